@@ -1,0 +1,74 @@
+#include "analysis.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "config/config.hpp"
+#include "diagnostics.hpp"
+#include "pipeline/fail_on.hpp"
+#include "triage/across_runs.hpp"
+#include "triage/triage.hpp"
+
+namespace nearmiss {
+namespace {
+
+Evidence read(const std::vector<Input>& inputs, const Families& families, size_t jobs) {
+  Progress progress;
+  return read_inputs(inputs, families,
+                     {jobs > 0 ? jobs : std::max(1U, std::thread::hardware_concurrency()),
+                      [&](size_t bytes) { progress.add(bytes); }});
+}
+
+Result<Evidence> read_baseline(const AnalysisOptions& options, const Families& families) {
+  Evidence baseline = read({{options.baseline}}, families, options.jobs);
+  // A saved report also carries the errors of the run that made it; those are history.
+  for (const std::string& error : baseline.errors) {
+    if (error.starts_with(options.baseline)) return Error{"baseline " + error};
+  }
+  const auto is_stray = [&](const Run& run) {
+    return !run.has_tests && run.source == options.baseline;
+  };
+  if (std::ranges::any_of(baseline.runs, is_stray)) {
+    return Error{"baseline " + options.baseline + ": neither a JSON report nor a log with tests"};
+  }
+  return baseline;
+}
+
+}  // namespace
+
+Result<Analysis> analyse(const AnalysisOptions& options) {
+  Result<Config> config = load_config(options.config);
+  if (!config) return config.error();
+  const Policy& policy = config->policy;
+  Analysis analysis{Families(std::move(config->families))};
+  const Families& families = analysis.families;
+  Result<Evidence> baseline =
+      options.baseline.empty() ? Evidence{} : read_baseline(options, families);
+  if (!baseline) return baseline.error();
+
+  Report& report = analysis.report;
+  report = triage(read(options.inputs, families, options.jobs), families, policy, options.group_by);
+  if (!options.baseline.empty())
+    compare_with_baseline(report, triage(std::move(*baseline), families, policy), policy);
+  for (const std::string& error : report.evidence->errors) report_error(error);
+  for (const Run& run : report.evidence->runs) {
+    if (!run.has_tests) report_warning(run.source + ": no test output was found");
+  }
+  return analysis;
+}
+
+ExitCode exit_code_for(const Report& report, const AnalysisOptions& options) {
+  if (!report.evidence->errors.empty()) return ExitCode::trouble;
+  const auto holds = [&](const std::string& condition) {
+    return condition_holds(condition, report);
+  };
+  return std::ranges::any_of(options.fail_on, holds) ? ExitCode::condition_holds
+                                                     : ExitCode::complete;
+}
+
+ExitCode fail(const Error& error) {
+  report_error(error.message);
+  return ExitCode::trouble;
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "options.hpp"
+#include "support/result.hpp"
+
+/// The part that all subcommands share: from options to a report, and from a report to an exit
+/// code.
+namespace nearmiss {
+
+struct Analysis {
+  Families families;
+  Report report;
+};
+
+/// Says on standard error which inputs could not be read. A bad configuration or baseline is an
+/// error, because the report would mislead without it.
+Result<Analysis> analyse(const AnalysisOptions& options);
+
+ExitCode exit_code_for(const Report& report, const AnalysisOptions& options);
+
+/// Reports the error, for `return fail(...)`.
+ExitCode fail(const Error& error);
+
+}  // namespace nearmiss

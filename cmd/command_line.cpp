@@ -1,0 +1,154 @@
+// The only file that includes CLI11, which is slow to compile and to lint.
+
+#include <algorithm>
+
+#include <CLI/CLI.hpp>
+#include <unistd.h>
+
+#include "diagnostics.hpp"
+#include "options.hpp"
+#include "pipeline/fail_on.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr const char* kDescription =
+    "Reads CI logs and tells rounding from bugs. For rounding, it gives the tolerance to write.";
+constexpr const char* kFooter =
+    "An INPUT is a log, a folder, an archive, a JUnit XML file, a saved JSON report, or - for\n"
+    "standard input. `nearmiss INPUT...` is short for `nearmiss analyze INPUT...`.\n\n"
+    "Exit status: 0 the analysis is complete, 1 a --fail-on condition holds, 2 wrong usage or an\n"
+    "input that could not be read whole.";
+
+/// Declares the flags that every subcommand has, and completes them once they are parsed.
+class AnalysisFlags {
+ public:
+  AnalysisFlags(CLI::App& command, AnalysisOptions& options)
+      : command_(command), options_(options) {
+    command.footer(kFooter);
+    inputs_option_ =
+        command.add_option("INPUT", paths_, "What to read; standard input if it is a pipe")
+            ->type_name("");
+    labels_option_ =
+        command
+            .add_option("--platform", labels_,
+                        "Name the inputs' platform; if repeated, each names those after it")
+            ->type_name("LABEL")
+            ->allow_extra_args(false);
+    command
+        .add_option("--config", options.config, "The project's policy [default: .nearmiss.toml]")
+        ->type_name("FILE");
+    command
+        .add_option("-j,--jobs", options.jobs,
+                    "Read this many files at once [default: one per core]")
+        ->type_name("N")
+        ->check(CLI::Range(1, 256).description(""));
+  }
+
+  /// The flags of the subcommands that write a report.
+  void add_report_flags() {
+    command_
+        .add_option("--baseline", options_.baseline,
+                    "Mark failures as new, known or gone against a JSON report")
+        ->type_name("REPORT");
+    add_list("--group-by", group_by_, {Names<GroupKey>::kAll.begin(), Names<GroupKey>::kAll.end()},
+             "Cluster by these [default: dtype,op,platform]");
+    add_list("--fail-on", options_.fail_on, fail_conditions(),
+             "Exit with 1 if any of these is found");
+  }
+
+  /// Throws as CLI11 does.
+  void complete() {
+    assign_labels();
+    if (options_.inputs.empty()) {
+      if (isatty(STDIN_FILENO) != 0)
+        throw CLI::ValidationError("no input: name a log, or pipe one in");
+      options_.inputs.push_back({"-", labels_.empty() ? "" : labels_.back()});
+    }
+    if (!group_by_.empty()) options_.group_by.clear();
+    for (const std::string& key : group_by_)
+      options_.group_by.push_back(from_name<GroupKey>(key).value_or(GroupKey::op));
+    if (options_.baseline.empty() && std::ranges::count(options_.fail_on, "new") > 0) {
+      throw CLI::ValidationError("--fail-on new needs --baseline");
+    }
+  }
+
+ private:
+  void add_list(const std::string& name, std::vector<std::string>& values,
+                const std::vector<std::string>& choices, const std::string& help) {
+    command_.add_option(name, values, help + ":\n" + join(choices, ", "))
+        ->type_name("A,B")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(choices).description(""));
+  }
+
+  void assign_labels() {
+    std::string label = labels_.size() == 1 ? labels_.front() : "";
+    size_t next_label = 0;
+    size_t next_path = 0;
+    for (const CLI::Option* option : command_.parse_order()) {
+      if (option == labels_option_) label = labels_.at(next_label++);
+      if (option == inputs_option_) options_.inputs.push_back({paths_.at(next_path++), label});
+    }
+  }
+
+  CLI::App& command_;
+  AnalysisOptions& options_;
+  std::vector<std::string> paths_;
+  std::vector<std::string> labels_;
+  std::vector<std::string> group_by_;
+  const CLI::Option* inputs_option_;
+  const CLI::Option* labels_option_;
+};
+
+void add_analyze_flags(CLI::App& app, AnalyzeCommand& command) {
+  app.add_option("-f,--format", command.format, "text (the default), json or markdown")
+      ->type_name("FORMAT")
+      ->check(CLI::IsMember({"text", "json", "markdown"}).description(""));
+  app.add_option("-o,--output", command.output, "Write the report to this file")->type_name("FILE");
+  app.add_flag("--all", command.lists_all, "In the text report, list every test");
+}
+
+/// `nearmiss LOG` means `nearmiss analyze LOG`.
+void supply_subcommand(const CLI::App& app, std::vector<std::string>& arguments) {
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  if (first.empty() && isatty(STDIN_FILENO) != 0) arguments.emplace_back("--help");
+  const auto is_named = [&](const CLI::App* command) { return command->check_name(first); };
+  if (app.get_subcommands(is_named).empty() &&
+      (arguments.empty() || !is_one_of(arguments.front(), {"-h", "--help", "--version"}))) {
+    arguments.insert(arguments.begin(), "analyze");
+  }
+}
+
+}  // namespace
+
+Command parse_command_line(std::vector<std::string> arguments) {
+  CLI::App app(kDescription, "nearmiss");
+  app.set_version_flag("--version", "nearmiss " NEARMISS_VERSION);
+  app.footer(kFooter)->require_subcommand(1);
+  app.get_formatter()->column_width(26);
+
+  AnalyzeCommand analyze;
+  CLI::App& analyze_app =
+      *app.add_subcommand("analyze", "Report the failures in logs (the default)");
+  add_analyze_flags(analyze_app, analyze);
+  AnalysisFlags analyze_flags(analyze_app, analyze.analysis);
+  analyze_flags.add_report_flags();
+
+  try {
+    supply_subcommand(app, arguments);
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+    analyze_flags.complete();
+    return analyze;
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitCode::complete;
+  } catch (const CLI::Error& error) {
+    report_error(std::string(error.what()) + " (see --help)");
+    return ExitCode::trouble;
+  }
+}
+
+}  // namespace nearmiss

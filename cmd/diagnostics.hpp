@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdio>
+#include <mutex>
+#include <string_view>
+
+/// Everything that goes to standard error.
+namespace nearmiss {
+
+void report_error(std::string_view message);
+void report_warning(std::string_view message);
+void report_note(std::string_view message);
+
+/// Whether the stream is a terminal whose user has not turned colour off.
+bool wants_colour(std::FILE* stream);
+
+/// A line on the terminal that says how much has been read. Quick work shows none.
+class Progress {
+ public:
+  Progress() = default;
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  /// Safe to call from any thread.
+  void add(size_t bytes);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::mutex mutex_;
+  Clock::time_point next_update_ = Clock::now() + std::chrono::milliseconds(500);
+  size_t bytes_ = 0;
+  bool is_shown_ = false;
+};
+
+}  // namespace nearmiss

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/report.hpp"
+#include "pipeline/read_inputs.hpp"
+
+namespace nearmiss {
+
+enum class ExitCode : uint8_t { complete = 0, condition_holds = 1, trouble = 2 };
+
+/// What to read and how to judge it; every subcommand takes these.
+struct AnalysisOptions {
+  std::vector<Input> inputs;
+  std::string config;
+  std::string baseline;
+  std::vector<GroupKey> group_by{GroupKey::dtype, GroupKey::op, GroupKey::platform};
+  std::vector<std::string> fail_on;
+  size_t jobs = 0;  ///< 0 is one per core.
+};
+
+struct AnalyzeCommand {
+  AnalysisOptions analysis;
+  std::string format = "text";
+  std::string output;
+  bool lists_all = false;
+};
+
+/// An exit code stands for a command line that has been dealt with: help, or wrong usage.
+using Command = std::variant<ExitCode, AnalyzeCommand>;
+
+Command parse_command_line(std::vector<std::string> arguments);
+
+ExitCode run(const AnalyzeCommand& command);
+
+inline ExitCode run(ExitCode code) {
+  return code;
+}
+
+}  // namespace nearmiss

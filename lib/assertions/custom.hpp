@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "assertions/family.hpp"
+#include "support/result.hpp"
+
+namespace nearmiss {
+
+/// A project's own assertion message.
+struct CustomAssertion {
+  std::string name;
+  std::string pattern;  ///< RE2, with named groups.
+  PassRule rule;
+  bool shows_every_mismatch = false;
+  std::string code;  ///< The line to paste, with `$atol` and `$rtol`.
+};
+
+/// An error says what is wrong with the pattern.
+Result<Family> custom_family(const CustomAssertion& assertion);
+
+}  // namespace nearmiss

@@ -1,0 +1,239 @@
+// Python's tracebacks, as the interpreter prints them and in each of pytest's styles.
+
+#include <algorithm>
+
+#include "assertions/message.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr size_t kLongestSource = 2000;
+
+size_t indent_of(std::string_view line) {
+  return line.size() - trim_left(line).size();
+}
+
+bool is_error_line(std::string_view body) {
+  return body == "E" || body.starts_with("E ");
+}
+
+bool starts_a_chain_link(std::string_view body) {
+  return starts_with_any(body, {"During handling of the above", "The above exception was"});
+}
+
+/// `module.SomeError: text`, or the bare class.
+bool is_exception_line(std::string_view body, bool is_outdented) {
+  const std::string_view path = consume_while(body, [](char c) { return is_word(c) || c == '.'; });
+  const std::string_view name = after_last(path, ".");
+  if (name.empty() || !(body.empty() || body.front() == ':')) return false;
+  return name.ends_with("Error") || name.ends_with("Exception") ||
+         (is_outdented && is_upper(name.front()));
+}
+
+void extend_source(std::string& source, std::string_view body) {
+  const bool is_underline = body.find_first_not_of("^~") == kNotFound;
+  if (is_underline || body.starts_with("...<") || source.size() > kLongestSource) return;
+  source.append(source.empty() ? "" : "\n").append(body);
+}
+
+/// A tensor's text is long; what matters in it is at its two ends.
+std::string abridged(std::string_view value) {
+  constexpr size_t kKept = 60;
+  const std::string line = one_line(value);
+  if (line.size() <= 2 * kKept) return printable(line);
+  return printable(shorten(line, kKept) + line.substr(line.size() - kKept));
+}
+
+class TraceReader {
+ public:
+  explicit TraceReader(std::string_view text) : lines_(split(text, "\n")) {
+    for (const std::string_view line : lines_) {
+      if (trim(line).empty()) continue;
+      margin_ = std::min(margin_, indent_of(line));
+      from_pytest_ = from_pytest_ || is_error_line(trim(line));
+    }
+    parts_.is_chain = true;
+    parts_.messages.emplace_back();
+  }
+
+  Dissection read() && {
+    for (const std::string_view line : lines_) read_line(line, trim(line));
+    end_arguments();
+    end_link();
+    if (parts_.test.empty()) parts_.test = test_in_frames();
+    if (!has_exception_) {
+      message().text = unclaimed_;
+      message().is_plain_output = true;
+    }
+    if (parts_.messages.size() > 1 && message().text.empty()) parts_.messages.pop_back();
+    return std::move(parts_);
+  }
+
+ private:
+  Message& message() { return parts_.messages.back(); }
+
+  void read_line(std::string_view line, std::string_view body) {
+    if (contains(body, "python ")) read_repro_command(body);
+    if (starts_a_chain_link(body) || body.starts_with("Traceback (most recent")) {
+      end_link();
+      if (!message().text.empty()) parts_.messages.emplace_back();
+    } else if (from_pytest_ && is_error_line(body)) {
+      read_error_line(body.substr(1));
+    } else if (in_message_) {
+      message().text.append(line) += '\n';
+    } else if (read_native_frame(line, body) || read_pytest_frame(body)) {
+      end_arguments();
+    } else if (!from_pytest_ && is_exception_line(body, indent_of(line) < frame_indent_)) {
+      in_message_ = has_exception_ = true;
+      parts_.is_failure = parts_.is_failure || contains(before(body, ":"), "Assertion");
+      message().text.append(body) += '\n';
+    } else {
+      read_echo(line, body);
+    }
+  }
+
+  void read_error_line(std::string_view text) {
+    end_arguments();
+    if (message().text.empty()) error_indent_ = indent_of(text);
+    message().text.append(text.substr(std::min(error_indent_, indent_of(text)))) += '\n';
+    has_exception_ = parts_.is_failure = true;
+    source_follows_ = in_statement_ = in_listing_ = false;
+  }
+
+  /// PyTorch prints the command that runs the failing test alone.
+  void read_repro_command(std::string_view body) {
+    static const Pattern kRepro(R"(\bpython \S+\.py (?:-k )?((?:\w+\.)?test\w+)$)");
+    if (const Match match = kRepro.find(body)) parts_.test = match[1];
+  }
+
+  bool read_native_frame(std::string_view line, std::string_view body) {
+    if (!consume(body, "File \"")) return false;
+    std::string_view rest = after(body, "\", line ");
+    const uint64_t number = parse_count(consume_while(rest, is_digit)).value_or(0);
+    message().frames.push_back(
+        {std::string(before(body, "\"")), number, std::string(after(rest, " in ")), ""});
+    frame_indent_ = indent_of(line);
+    source_follows_ = true;
+    return true;
+  }
+
+  /// `a.py:12: in f` stands above its source; in the long style `a.py:12:` stands below it.
+  bool read_pytest_frame(std::string_view body) {
+    const size_t extension = body.find(".py");
+    const size_t colon = body.find(':', extension);
+    if (colon == kNotFound || colon > extension + 4 || body.starts_with('>')) return false;
+    std::string_view rest = body.substr(colon + 1);
+    const auto number = parse_count(consume_while(rest, is_digit));
+    if (!number || !consume(rest, ":") || contains_any(body.substr(0, colon), {"# ", "\"", "= "})) {
+      return false;
+    }
+    source_follows_ = consume(rest, " in ");
+    if (!source_follows_ && contains(trim(rest), " ")) return false;  // a warning
+    Frame frame = source_follows_ ? Frame{.function = std::string(rest)} : std::move(listed_);
+    frame.file = body.substr(0, colon);
+    frame.line = *number;
+    message().frames.push_back(std::move(frame));
+    listed_ = {};
+    in_statement_ = in_listing_ = false;
+    return true;
+  }
+
+  /// Source and arguments, as pytest echoes them.
+  void read_echo(std::string_view line, std::string_view body) {
+    if (source_follows_ && !body.empty() && !body.starts_with("_ _")) {
+      extend_source(message().frames.back().source, body);
+      return;
+    }
+    source_follows_ = false;
+    if (!has_exception_) unclaimed_.append(line) += '\n';
+    if (body.starts_with("> ")) {
+      listed_.source = trim_left(body.substr(1));
+      in_statement_ = in_listing_ = true;
+    } else if (in_statement_) {
+      in_statement_ = !body.empty();
+      if (in_statement_) extend_source(listed_.source, body);
+    } else if (consume(body, "def ") || consume(body, "async def ")) {
+      if (listed_.function.empty()) listed_.function = before(body, "(");
+      in_listing_ = true;
+    } else if (body.starts_with('@')) {
+      in_listing_ = true;
+    } else if (!in_listing_) {
+      read_arguments(line, body);
+    }
+  }
+
+  void read_arguments(std::string_view line, std::string_view body) {
+    const size_t equals = body.find(" = ");
+    if (equals != kNotFound && indent_of(line) == margin_ &&
+        is_identifier(trim(body.substr(0, equals)))) {
+      end_arguments();
+      arguments_ = body;
+    } else if (!arguments_.empty() && indent_of(line) > margin_ &&
+               closing_bracket(arguments_, arguments_.find('(')) == kNotFound &&
+               arguments_.size() < kLongestSource) {
+      arguments_.append(" ").append(body);
+    }
+  }
+
+  void end_arguments() {
+    constexpr size_t kMostArguments = 24;
+    for (const std::string_view part : split_outside_brackets(arguments_, ", ")) {
+      const std::string_view name = trim(before(part, " = "));
+      const auto is_same = [&](const Argument& known) { return known.name == name; };
+      if (!contains(part, " = ") || !is_identifier(name) || name == "self" ||
+          parts_.arguments.size() == kMostArguments ||
+          std::ranges::any_of(parts_.arguments, is_same)) {
+        continue;
+      }
+      parts_.arguments.push_back({std::string(name), abridged(after(part, " = "))});
+    }
+    arguments_.clear();
+  }
+
+  /// A paste may end before the location that belongs under its source.
+  void end_link() {
+    if (!listed_.source.empty() || listed_.function.starts_with("test")) {
+      message().frames.push_back(std::move(listed_));
+    }
+    listed_ = {};
+    in_message_ = source_follows_ = in_statement_ = in_listing_ = false;
+  }
+
+  std::string test_in_frames() const {
+    for (const Message& link : parts_.messages) {
+      for (const Frame& frame : link.frames) {
+        if (frame.function.starts_with("test") && !is_framework_file(frame.file)) {
+          return frame.function;
+        }
+      }
+    }
+    return {};
+  }
+
+  std::vector<std::string_view> lines_;
+  size_t margin_ = kNotFound;
+  bool from_pytest_ = false;
+  Dissection parts_;
+
+  Frame listed_;  ///< The frame whose source is being listed.
+  std::string arguments_;
+  std::string unclaimed_;
+  size_t frame_indent_ = 0;
+  size_t error_indent_ = 0;
+  bool has_exception_ = false;
+  bool in_message_ = false;
+  bool in_listing_ = false;
+  bool in_statement_ = false;
+  bool source_follows_ = false;
+};
+
+}  // namespace
+
+Dissection dissect_python(std::string_view text) {
+  return TraceReader(text).read();
+}
+
+}  // namespace nearmiss

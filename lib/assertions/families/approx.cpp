@@ -1,0 +1,62 @@
+// Rust's approx crate. It echoes the macro's source, so a tolerance may be a name or be absent.
+// `epsilon` is absolute in all three macros.
+
+#include "assertions/families/all.hpp"
+#include "assertions/values.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss {
+namespace {
+
+std::optional<double> evaluate(std::string_view option) {
+  if (option.ends_with("f32::EPSILON")) return epsilon(Dtype::f32);
+  if (option.ends_with("f64::EPSILON")) return epsilon(Dtype::f64);
+  return parse_number(option);
+}
+
+Reading read_approx(const Message& message) {
+  const std::string_view text = message.text;
+  static const Pattern kMacro(R"(\b(assert_(?:abs_diff|relative|ulps)_(eq|ne))! ?\()");
+  const Match macro = contains(text, "assert_") ? kMacro.find(text) : Match{};
+  if (!macro) return Unrecognised{};
+  if (macro[2] == "ne") return NotNumeric{};
+
+  const std::string_view from_call =
+      text.substr(static_cast<size_t>(macro[0].data() - text.data()));
+  const std::string_view call = trim(before(from_call, "left  ="));
+  const std::vector<std::string_view> arguments = call_arguments(call, macro[1]);
+  const std::string_view absolute = keyword_argument(arguments, "epsilon");
+  const std::string_view relative = keyword_argument(arguments, "max_relative");
+  Comparison comparison{.family = "approx." + std::string(macro[1]),
+                        .rule = {.combine = Combine::max, .scale = Scale::larger},
+                        .tolerance = {.atol = evaluate(absolute), .rtol = evaluate(relative)},
+                        .call = one_line(call)};
+  static const Pattern kType(R"((?:\bas |\d_?)(f32|f64)\b|\b(f32|f64)::)");
+  const Match type = kType.find(call);
+  comparison.dtype = from_name<Dtype>(type[1].empty() ? type[2] : type[1]);
+  const std::string_view operands = after(from_call, "left  =");
+  add_operands(comparison, before(operands, "right ="),
+               before(trim(after(operands, "right =")), "\n\n"));
+  return comparison;
+}
+
+Syntax macro_named(const std::string& name) {
+  return {.id = "approx." + name,
+          .language = Language::rust,
+          .calls = {name},
+          .form = name + "!($actual, $expected, $tolerance)",
+          .rtol = {name == "assert_relative_eq" ? "max_relative = $value" : ""},
+          .atol = {"epsilon = $value"},
+          .rule = {.combine = Combine::max, .scale = Scale::larger}};
+}
+
+}  // namespace
+
+Family approx_family() {
+  return {read_approx,
+          {macro_named("assert_abs_diff_eq"), macro_named("assert_relative_eq"),
+           macro_named("assert_ulps_eq")}};
+}
+
+}  // namespace nearmiss

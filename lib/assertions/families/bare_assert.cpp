@@ -1,0 +1,155 @@
+// Python's `assert`, as pytest explains it: `err < tol`, `a == b`, and allclose and isclose.
+
+#include "assertions/families/all.hpp"
+#include "assertions/values.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// A number, or the product or quotient that pytest shows for a scaled tolerance.
+std::optional<double> evaluate(std::string_view text) {
+  text = trim(text);
+  if (const auto scalar = parse_python_scalar(text)) return scalar->number.value;
+  constexpr size_t kLongestExpression = 200;
+  if (!consume(text, "(") || !consume_suffix(text, ")") || text.size() > kLongestExpression) {
+    return std::nullopt;
+  }
+  for (const std::string_view sign : {" + ", " * ", " / "}) {
+    const size_t at = find_outside_brackets(text, sign);
+    if (at == kNotFound) continue;
+    const auto left = evaluate(text.substr(0, at));
+    const auto right = evaluate(text.substr(at + sign.size()));
+    if (!left || !right) return std::nullopt;
+    if (sign == " + ") return *left + *right;
+    return sign == " * " ? *left * *right : *left / *right;
+  }
+  return std::nullopt;
+}
+
+Reading read_bound(const Message& message, std::string_view error_text, std::string_view limit_text,
+                   bool strict) {
+  std::optional<Scalar> error = parse_python_scalar(error_text);
+  if (const auto quotient = evaluate(error_text); !error && quotient)
+    error = {{*quotient, 0}, true, {}};
+  const auto limit = evaluate(limit_text);
+  if (!error) return Unrecognised{};
+  const std::string context = std::string(message.source()).append("\n").append(message.text);
+  const bool tiny = limit && *limit > 0 && *limit <= 1e-3 && !speaks_of_time_or_size(context);
+  if (!error->is_float || !(tiny || speaks_of_an_error(context))) return NotNumeric{};
+  Comparison bound = error_bound(error->number, limit, strict, context);
+  bound.dtype = error->dtype;
+  if (contains(error_text, " / ")) {
+    bound = error_bound(error->number, limit, strict, "relative");
+  }
+  if (limit && !parse_python_scalar(limit_text)) bound.tolerance_expression = trim(limit_text);
+  // The operands of a plain difference show its scale.
+  static const Pattern kOperands(
+      R"(abs\w*'?>?\(\(((?:np\.\w+\()?[^ ]+) - ((?:np\.\w+\()?[^ ()]+\)?)\)\))");
+  const Match operands = kOperands.find(message.text);
+  if (!bound.max_rel) bound.samples = pair_up(parse_values(operands[1]), parse_values(operands[2]));
+  return bound;
+}
+
+Reading read_closeness(const Message& message, std::string_view function, std::string_view call) {
+  const std::vector<std::string_view> arguments =
+      split_outside_brackets(call.substr(0, closing_bracket(call, 0)).substr(1), ",");
+  const bool is_math = contains(function, "built-in function isclose");
+  const bool is_torch = contains(call, "tensor(");
+  const auto knob = [&](std::string_view keyword, size_t position, double otherwise) {
+    if (position < arguments.size() && parse_number(arguments[position])) {
+      return parse_number(arguments[position]);
+    }
+    const std::string_view given = keyword_argument(arguments, keyword);
+    if (!given.empty()) return evaluate(given);
+    return closing_bracket(call, 0) == kNotFound ? std::nullopt : std::optional(otherwise);
+  };
+  Comparison comparison{.family = is_math ? "math.isclose" : "python.allclose"};
+  if (is_math) {
+    comparison.rule = {.combine = Combine::max, .scale = Scale::larger};
+    comparison.tolerance = {.atol = knob("abs_tol", kNotFound, 0),
+                            .rtol = knob("rel_tol", kNotFound, 1e-9)};
+  } else {
+    comparison.tolerance = {.atol = knob("atol", 3, 1e-8), .rtol = knob("rtol", 2, 1e-5)};
+  }
+  comparison.dtype = stated_dtype(call);
+  if (arguments.size() < 2 || contains_any(arguments[0], {" - ", " * "}) ||
+      contains_any(arguments[1], {" - ", " * ", " + ", " @ ", " / "})) {
+    return comparison;
+  }
+  Digits digits;
+  if (contains(call, "array(") || is_torch) digits = Digits::decimals(is_torch ? 4 : 8);
+  add_operands(comparison, arguments[0], arguments[1], digits);
+  if (contains(message.source(), "assert not ")) return NotNumeric{};
+  return comparison;
+}
+
+Reading read_equality(const Message& message, std::string_view left, std::string_view right) {
+  if (speaks_of_time_or_size(message.source())) return NotNumeric{};
+  const auto first = parse_python_scalar(left);
+  const auto second = parse_python_scalar(right);
+  if (first && second) {
+    if (!first->is_float && !second->is_float) return NotNumeric{};
+    Comparison comparison{
+        .family = "python.equal", .tolerance = {.atol = 0, .rtol = 0}, .dtype = first->dtype};
+    add_only_pair(comparison, Pair{first->number.value, second->number.value,
+                                   first->number.slack + second->number.slack});
+    return comparison;
+  }
+  static const Pattern kFirstDifference(R"(At index \d+ diff: (\S+) != (\S+))");
+  if (const Match element = kFirstDifference.find(message.text); element && element[1] != left) {
+    Reading reading = read_equality(message, element[1], element[2]);
+    if (auto* comparison = std::get_if<Comparison>(&reading)) comparison->hides_more = true;
+    return reading;
+  }
+  return NotNumeric{};
+}
+
+Reading read_assert(const Message& message) {
+  const std::string_view text = message.text;
+  if (!contains(text, "assert ")) return Unrecognised{};
+  static const Pattern kCloseness(
+      R"((<[^<>\n]*\b(?:allclose|isclose)\b[^<>\n]*>|= allclose|= isclose)(\(.*))");
+  if (const Match match = kCloseness.find(text)) return read_closeness(message, match[1], match[2]);
+
+  static const Pattern kStatement(R"((?m)^ *(?:AssertionError: )?assert (.+)$)");
+  const std::string_view claim = kStatement.find(text)[1];
+  for (const std::string_view sign : {" <= ", " < ", " >= ", " > ", " == "}) {
+    const size_t at = find_outside_brackets(claim, sign);
+    if (at == kNotFound) continue;
+    const std::string_view left = claim.substr(0, at);
+    const std::string_view right = claim.substr(at + sign.size());
+    if (sign == " == ") return read_equality(message, left, right);
+    const bool strict = !contains(sign, "=");
+    if (contains(sign, "<")) return read_bound(message, left, right, strict);
+    // `score > 0.99` is a floor; `tol > err` has its small number on the left.
+    const bool limit_first = evaluate(left).value_or(1) <= 1e-3 && evaluate(left) > 0 &&
+                             contains_any(before(message.source(), ">"), {"tol", "eps", "e-"});
+    return limit_first ? read_bound(message, right, left, strict) : NotNumeric{};
+  }
+  return Unrecognised{};
+}
+
+}  // namespace
+
+Family bare_assert_family() {
+  return {read_assert,
+          {{.id = std::string(kBound),
+            .rtol = {"a limit of $value"},
+            .atol = {"a limit of $value"},
+            .takes_arguments = false},
+           {.id = "python.allclose",
+            .calls = {"allclose", "isclose"},
+            .form = "assert allclose($actual, $expected, $tolerance)",
+            .rtol = {"rtol=$value", 2},
+            .atol = {"atol=$value", 3}},
+           {.id = "math.isclose",
+            .calls = {"isclose"},
+            .form = "assert math.isclose($actual, $expected, $tolerance)",
+            .rtol = {"rel_tol=$value"},
+            .atol = {"abs_tol=$value"}},
+           {.id = "python.equal", .replacement = "pytest.approx"}}};
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,157 @@
+// Catch2 and doctest, which print an expression and then its values. Their Approx look alike and
+// follow different rules.
+
+#include <limits>
+
+#include "assertions/families/all.hpp"
+#include "assertions/values.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr double kDefaultEpsilon = std::numeric_limits<float>::epsilon() * 100;
+
+struct Expansion {
+  std::string expression;
+  std::string values;
+  bool from_doctest = false;
+
+  /// Before 3.6 Catch2 prints 5 decimals of a float and 10 of a double.
+  Digits digits() const {
+    if (from_doctest) return Digits::significant(6);
+    return Digits::decimals(has_float() ? 5 : 10);
+  }
+
+  bool has_float() const {
+    static const Pattern kSuffixed(R"(\df\b)");
+    return kSuffixed.occurs_in(values);
+  }
+};
+
+std::optional<Expansion> expansion_in(std::string_view text) {
+  if (contains(text, "with expansion:")) {
+    const std::string_view values =
+        before(before(after(text, "with expansion:"), "\nwith mess"), "\n\n");
+    return Expansion{one_line(before(text, "with expansion:")), one_line(values)};
+  }
+  if (!contains(text, " is NOT correct!")) return std::nullopt;
+  std::string_view values = after(before(after(text, "values: "), "\n"), "( ");
+  consume_suffix(values, " )");
+  return Expansion{one_line(before(text, " is NOT correct!")), std::string(values), true};
+}
+
+/// The argument of `.epsilon(...)` or `.margin(...)`, where the expression shows the Approx itself.
+std::optional<double> setting(std::string_view expression, std::string_view name,
+                              double otherwise) {
+  const std::vector<std::string_view> given = call_arguments(expression, name);
+  if (!given.empty()) return parse_number(given.front());
+  return contains(expression, "Approx(") ? std::optional(otherwise) : std::nullopt;
+}
+
+std::optional<Comparison> read_approx(const Expansion& shown) {
+  static const Pattern kValueFirst(R"({num}f? [<>=]= Approx\( {num})");
+  static const Pattern kApproxFirst(R"(Approx\( {num}f? \) == {num})");
+  const Match value_first = kValueFirst.find(shown.values);
+  const Match approx_first = kApproxFirst.find(shown.values);
+  if (!value_first && !approx_first) return std::nullopt;
+  Comparison comparison{.family = "catch2.approx",
+                        .rule = {.combine = Combine::max, .in_double = true}};
+  comparison.tolerance.rtol = setting(shown.expression, "epsilon", kDefaultEpsilon);
+  if (shown.from_doctest) {
+    comparison.family = "doctest.approx";
+    comparison.rule = {.scale = Scale::larger_plus_one, .strict = true, .in_double = true};
+    if (contains(shown.expression, ".scale(")) comparison.rule.scale = Scale::larger;
+  } else {
+    comparison.tolerance.atol = setting(shown.expression, "margin", 0);
+  }
+  add_only_pair(comparison, value_first
+                                ? parse_pair(value_first[1], value_first[2], shown.digits())
+                                : parse_pair(approx_first[2], approx_first[1], shown.digits()));
+  return comparison;
+}
+
+std::optional<Comparison> read_matcher(const Expansion& shown) {
+  static const Pattern kAbsolute(R"(^{num}f? .*?is within {num} of {num})");
+  static const Pattern kRelative(R"(^{num}f? (?:\( )?and {num}f? are within {num}% of each other)");
+  static const Pattern kUlps(R"(^{num}f? is within (\d+) ULPs of {num})");
+  Comparison comparison{.rule = {.scale = Scale::larger, .in_double = true}};
+  if (const Match match = kRelative.find(shown.values)) {
+    comparison.family = "catch2.within_rel";
+    if (const auto percent = parse_number(match[3])) comparison.tolerance.rtol = *percent / 100;
+    auto pair = parse_pair(match[1], match[2], shown.digits());
+    // Version 2 prints the target with six digits.
+    if (pair) pair->slack += parse_significant(match[2], 6).value_or(Printed{}).slack;
+    add_only_pair(comparison, pair);
+  } else if (const Match ulps = kUlps.find(shown.values)) {
+    comparison.family = "catch2.equal";
+    comparison.tolerance.ulps = parse_number(ulps[2]);
+    add_only_pair(comparison, parse_pair(ulps[1], ulps[3], shown.digits()));
+  } else if (const Match within = kAbsolute.find(shown.values)) {
+    comparison.family = "catch2.within_abs";
+    const std::vector<std::string_view> written = call_arguments(shown.expression, "WithinAbs");
+    const auto literal = written.size() == 2 ? parse_number(written[1]) : std::nullopt;
+    comparison.tolerance.atol = literal ? literal : parse_number(within[2]);
+    add_only_pair(comparison, parse_pair(within[1], within[3], shown.digits()));
+  } else {
+    return std::nullopt;
+  }
+  return comparison;
+}
+
+std::optional<Comparison> read_operator(const Expansion& shown) {
+  static const Pattern kBinary(R"(^{num}f? +(==|<=?) +{num}f?$)");
+  const Match match = kBinary.find(shown.values);
+  if (!is_float_literal(match[1]) && !is_float_literal(match[3])) return std::nullopt;
+  if (match[2] == "==") {
+    Comparison comparison{.family = shown.from_doctest ? "doctest.equal" : "catch2.equal",
+                          .tolerance = {.atol = 0, .rtol = 0}};
+    add_only_pair(comparison, parse_pair(match[1], match[3], shown.digits()));
+    return comparison;
+  }
+  const auto error = parse_value(match[1], shown.digits());
+  if (!error || !speaks_of_an_error(shown.expression)) return std::nullopt;
+  return error_bound(*error, parse_number(match[3]), match[2] == "<", shown.expression);
+}
+
+Reading read_expansion(const Message& message) {
+  const auto shown = expansion_in(message.text);
+  if (!shown) return Unrecognised{};
+  auto comparison = read_approx(*shown);
+  if (!comparison) comparison = read_matcher(*shown);
+  if (!comparison) comparison = read_operator(*shown);
+  if (!comparison && (shown->values == "false" || shown->values.empty())) return Unrecognised{};
+  if (!comparison || contains(shown->expression, "_FALSE(")) return NotNumeric{};
+  if (shown->has_float()) comparison->dtype = Dtype::f32;
+  comparison->call = shown->expression;
+  return *comparison;
+}
+
+Syntax chained(const std::string& id, const std::string& form, const std::string& rtol,
+               const std::string& atol, PassRule rule = {}) {
+  return {.id = id,
+          .language = Language::cpp,
+          .form = form,
+          .rtol = {rtol},
+          .atol = {atol},
+          .takes_arguments = false,
+          .rule = rule,
+          .largest_rtol = 0.5};
+}
+
+}  // namespace
+
+Family catch2_family() {
+  return {read_expansion,
+          {chained("catch2.approx", "Approx($expected)$tolerance", ".epsilon($value)",
+                   ".margin($value)"),
+           chained("catch2.within_abs", "WithinAbs($expected, $tolerance)", "", "$value"),
+           chained("catch2.within_rel", "WithinRel($expected, $tolerance)", "$value", ""),
+           chained("doctest.approx", "doctest::Approx($expected)$tolerance", ".epsilon($value)", "",
+                   {.scale = Scale::larger_plus_one, .strict = true, .in_double = true}),
+           {.id = "catch2.equal", .language = Language::cpp, .replacement = "catch2.within_abs"},
+           {.id = "doctest.equal", .language = Language::cpp, .replacement = "doctest.approx"}}};
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,116 @@
+// EXPECT_EQ, EXPECT_FLOAT_EQ and EXPECT_DOUBLE_EQ, which share their words, and EXPECT_LE and
+// EXPECT_LT as bounds on an error.
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "assertions/families/all.hpp"
+#include "assertions/values.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss {
+namespace {
+
+struct Operand {
+  std::string_view expression;
+  std::string_view value;
+};
+
+/// `Which is:` is left out where the value reads like the expression.
+Operand operand(std::string_view expression, std::string_view value) {
+  return {trim(expression), trim(value.empty() ? expression : value)};
+}
+
+/// EXPECT_EQ prints 6 digits, FLOAT_EQ 8 and DOUBLE_EQ 17, and each drops trailing zeros.
+int digits_of(const Operand& first, const Operand& second) {
+  const int shown = std::max(significant_digits(first.value), significant_digits(second.value));
+  if (shown > 9) return 17;
+  return shown > 6 ? 8 : 6;
+}
+
+Reading read_equality(const Operand& first, const Operand& second) {
+  static const Pattern kFloating(R"(\b(?:double|float)\b|\d\.\d)");
+  const std::string call = fmt::format("EXPECT_EQ({}, {})", first.expression, second.expression);
+  const int digits = digits_of(first, second);
+  std::optional<Comparison> comparison;
+  if (first.value.starts_with('{') || first.value.starts_with('(')) {
+    comparison = compare_exactly(first.value, second.value, Digits::significant(6));
+    if (comparison) comparison->family = "gmock.container_equal";
+  } else if (const auto pair = parse_pair(first.value, second.value, Digits::significant(digits))) {
+    if (!is_float_literal(first.value) && !is_float_literal(second.value) &&
+        !kFloating.occurs_in(call)) {
+      return NotNumeric{};
+    }
+    comparison =
+        Comparison{.family = "gtest.equal", .rule = {.scale = Scale::larger}, .call = call};
+    add_only_pair(*comparison, pair);
+    if (digits == 8) {
+      comparison->dtype = Dtype::f32;
+      comparison->dtype_source = DtypeSource::values;
+    }
+  }
+  if (!comparison) return NotNumeric{};
+  return *comparison;
+}
+
+Reading read_ordering(const Match& match) {
+  const bool reversed = match[2].starts_with('>');
+  const std::string_view measure = match[reversed ? 3 : 1];
+  const std::string_view bound = match[reversed ? 1 : 3];
+  const std::string_view error_text = match[reversed ? 5 : 4];
+  const auto error = parse_significant(error_text, 6);
+  const auto limit = parse_number(match[reversed ? 4 : 5]);
+  const std::string both = fmt::format("{} {}", measure, bound);
+  const bool tiny = !reversed && limit > 0 && limit <= 1e-3 && !speaks_of_time_or_size(both);
+  const bool floating = is_float_literal(error_text) || is_float_literal(match[reversed ? 4 : 5]);
+  if (!error || !(tiny || speaks_of_an_error(reversed ? measure : both))) return NotNumeric{};
+  Comparison comparison = error_bound(*error, limit, match[2].size() == 1, measure);
+  // A norm of an image's difference is a whole number, and still an error.
+  comparison.integers = !floating;
+  comparison.family = reversed ? kBound : "gtest.less";
+  comparison.call = fmt::format("EXPECT_{}({}, {})", match[2] == "<" ? "LT" : "LE", measure, bound);
+  if (!parse_number(bound) && !is_identifier(bound) && limit > 0)
+    comparison.tolerance_expression = bound;
+  return comparison;
+}
+
+Reading read_comparison(const Message& message) {
+  const std::string_view text = message.text;
+  if (!contains(text, "Expected")) return Unrecognised{};
+  static const Pattern kEquality(
+      R"(Expected equality of these values:\n(.*)(?:\n *Which is: (.*))?\n(.*)(?:\n *Which is: (.*))?)");
+  static const Pattern kEquality18(
+      R"(Expected: (.*)(?:\n *Which is: (.*))?\n *To be equal to: (.*)(?:\n *Which is: (.*))?)");
+  static const Pattern kEquality17(
+      R"(Value of: (.*)(?:\n *Actual: (.*))?\n *Expected: (.*)(?:\n *Which is: (.*))?)");
+  static const Pattern kOrdering(R"(Expected: \((.*)\) ([<>]=?) \((.*)\), actual: {num} vs {num})");
+  if (const Match match = kOrdering.find(text)) return read_ordering(match);
+  for (const Pattern* wording : {&kEquality, &kEquality18, &kEquality17}) {
+    const Match match = wording->find(text);
+    if (!match) continue;
+    // EXPECT_TRUE reads like the oldest wording, and may carry a message of the project's own.
+    if (starts_with_any(match[2], {"false", "true"}) && wording == &kEquality17) break;
+    return read_equality(operand(match[1], match[2]), operand(match[3], match[4]));
+  }
+  return Unrecognised{};
+}
+
+}  // namespace
+
+Family gtest_compare_family() {
+  return {read_comparison,
+          {{.id = "gtest.equal",
+            .language = Language::cpp,
+            .calls = {"EXPECT_FLOAT_EQ", "ASSERT_FLOAT_EQ", "EXPECT_DOUBLE_EQ", "ASSERT_DOUBLE_EQ",
+                      "EXPECT_EQ", "ASSERT_EQ"},
+            .replacement = "gtest.near"},
+           {.id = "gtest.less",
+            .language = Language::cpp,
+            .calls = {"EXPECT_LE", "ASSERT_LE", "EXPECT_LT", "ASSERT_LT"},
+            .form = "EXPECT_LE(error, $tolerance)",
+            .rtol = {"$value", 1},
+            .atol = {"$value", 1}}}};
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,61 @@
+// JAX's test utilities, which fail with numpy's message.
+
+#include "assertions/families/all.hpp"
+
+namespace nearmiss {
+namespace {
+
+Reading read_jax(const Message& message) {
+  const bool gradient = contains_any(message.text, {"JVP tangent", "JVP primal", "VJP primal",
+                                                    "VJP cotangent", "VJP of ", "JVP of "});
+  if (!gradient && !message.passes_through(
+                       {"jax/_src/test_util", "jax/_src/public_test_util", "jax/test_util"})) {
+    return Unrecognised{};
+  }
+  Reading reading = read_numpy(message);
+  auto* comparison = std::get_if<Comparison>(&reading);
+  if (comparison == nullptr || comparison->family != "numpy.assert_allclose") return reading;
+
+  const std::string_view source = message.source();
+  if (gradient || contains_any(source, {"check_grads", "check_close", "check_jvp", "check_vjp"})) {
+    comparison->family = "jax.check_grads";
+    // Both tolerances are multiplied by the number of elements.
+    comparison->tolerance_multiplier = static_cast<double>(comparison->total.value_or(1));
+    comparison->hides_more = gradient;
+  } else {
+    comparison->family = "jax.assertAllClose";
+  }
+  return reading;
+}
+
+Syntax per_dtype(Syntax syntax) {
+  syntax.without_dtype = syntax.id + ".any_dtype";
+  syntax.rtol = {"rtol={jnp.$dtype: $value}"};
+  syntax.atol = {"atol={jnp.$dtype: $value}"};
+  return syntax;
+}
+
+Syntax any_dtype(Syntax syntax) {
+  syntax.id += ".any_dtype";
+  syntax.rtol = {"rtol=$value"};
+  syntax.atol = {"atol=$value"};
+  return syntax;
+}
+
+}  // namespace
+
+Family jax_family() {
+  const Syntax values{
+      .id = "jax.assertAllClose",
+      .calls = {"assertAllClose", "assertArraysAllClose", "_CheckAgainstNumpy", "_CompileAndCheck"},
+      .form = "self.assertAllClose($actual, $expected, $tolerance)"};
+  const Syntax gradients{
+      .id = "jax.check_grads",
+      .calls = {"check_grads", "check_close", "check_jvp", "check_vjp"},
+      .form = "check_grads(f, args, order, $tolerance)",
+      .note = "JAX multiplies this by the number of elements, so it is smaller than the log's."};
+  return {read_jax,
+          {per_dtype(values), any_dtype(values), per_dtype(gradients), any_dtype(gradients)}};
+}
+
+}  // namespace nearmiss

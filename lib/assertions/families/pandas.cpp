@@ -1,0 +1,75 @@
+// pandas.testing. It prints no tolerance, and of a frame only the first column that differs.
+
+#include "assertions/families/all.hpp"
+#include "assertions/values.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr PassRule kRule{.combine = Combine::max, .scale = Scale::larger};
+
+Tolerance tolerance_in(std::string_view source) {
+  for (const std::string_view call : {"assert_frame_equal", "assert_series_equal"}) {
+    const std::vector<std::string_view> arguments = call_arguments(source, call);
+    if (arguments.empty() || !source.ends_with(')') || contains(source, "check_")) continue;
+    const std::string_view atol = keyword_argument(arguments, "atol");
+    const std::string_view rtol = keyword_argument(arguments, "rtol");
+    return {.atol = atol.empty() ? 1e-8 : parse_number(atol),
+            .rtol = rtol.empty() ? 1e-5 : parse_number(rtol)};
+  }
+  return {};
+}
+
+std::string_view list_after(std::string_view text, std::string_view label) {
+  const std::string_view rest = trim_left(after(text, label));
+  const size_t close = rest.starts_with('[') ? closing_bracket(rest, 0) : rest.find('\n');
+  return rest.substr(0, close == kNotFound ? close : close + 1);
+}
+
+Reading read_pandas(const Message& message) {
+  const std::string_view text = message.text;
+  static const Pattern kScalar(R"(expected {num} but got {num}, with rtol={num}, atol={num})");
+  if (const Match match = contains(text, ", with rtol=") ? kScalar.find(text) : Match{}) {
+    Comparison comparison{
+        .family = "pandas",
+        .rule = kRule,
+        .tolerance = {.atol = parse_number(match[4]), .rtol = parse_number(match[3])}};
+    add_only_pair(comparison, parse_pair(match[2], match[1], Digits::decimals(5)));
+    return comparison;
+  }
+  if (!contains(text, " are different") ||
+      !contains_any(text, {"[left]:", "values are different"})) {
+    return Unrecognised{};
+  }
+  static const Pattern kShare(R"(values are different \({num} %\))");
+  const auto percent = parse_number(kShare.find(text)[1]);
+  const std::string_view left = list_after(text, "[left]:");
+  const std::string_view right = list_after(text, "[right]:");
+  const Values values = parse_values(left);
+  // Labels, dates and strings have more than commas between their digits.
+  if (!percent || values.skeleton.find_first_not_of("[],#") != kNotFound) return NotNumeric{};
+
+  Comparison comparison{.family = "pandas",
+                        .rule = kRule,
+                        .tolerance = tolerance_in(message.source()),
+                        .mismatched_share = *percent / 100,
+                        .hides_more = contains(text, "DataFrame")};
+  comparison.integers = !left.empty() && !values.has_floats && !parse_values(right).has_floats;
+  add_operands(comparison, left, right);
+  return comparison;
+}
+
+}  // namespace
+
+Family pandas_family() {
+  return {read_pandas,
+          {{.id = "pandas",
+            .calls = {"assert_frame_equal", "assert_series_equal"},
+            .form = "assert_series_equal($actual, $expected, $tolerance)",
+            .rtol = {"rtol=$value"},
+            .atol = {"atol=$value"}}}};
+}
+
+}  // namespace nearmiss

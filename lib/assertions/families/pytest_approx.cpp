@@ -1,0 +1,142 @@
+// pytest.approx. It prints only the bound that rel and abs result in, and for sequences a relative
+// maximum that divides by the obtained value although the rule scales by the expected one.
+
+#include <algorithm>
+#include <cmath>
+
+#include "assertions/families/all.hpp"
+#include "assertions/values.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr double kDefaultRel = 1e-6;
+constexpr double kDefaultAbs = 1e-12;
+
+/// The tolerance in the echoed call, if it is all literals.
+std::optional<Tolerance> tolerance_in(std::string_view source) {
+  const std::vector<std::string_view> arguments = call_arguments(source, "approx");
+  const size_t open = source.find("approx(");
+  if (arguments.empty() || open == kNotFound || closing_bracket(source, open + 6) == kNotFound) {
+    return std::nullopt;
+  }
+  const auto given = [&](std::string_view keyword, size_t position) {
+    const bool by_position = position < arguments.size() && !contains(arguments[position], "=");
+    return by_position ? arguments[position] : keyword_argument(arguments, keyword);
+  };
+  const std::string_view rel = given("rel", 1);
+  const std::string_view abs = given("abs", 2);
+  if ((!rel.empty() && !parse_number(rel)) || (!abs.empty() && !parse_number(abs)) ||
+      arguments.back().starts_with("**")) {
+    return std::nullopt;
+  }
+  Tolerance tolerance{.atol = abs.empty() ? kDefaultAbs : parse_number(abs),
+                      .rtol = parse_number(rel)};
+  if (rel.empty() && abs.empty()) tolerance.rtol = kDefaultRel;
+  return tolerance;
+}
+
+void add_row(Comparison& comparison, const Match& row) {
+  auto pair = parse_pair(row[1], row[2]);
+  if (!pair) return;
+  pair->allowed = parse_number(row[3]);
+  comparison.mismatches.push_back(*pair);
+}
+
+void read_table(std::string_view text, Comparison& comparison) {
+  static const Pattern kCount(R"(Mismatched elements: {num} / {num})");
+  static const Pattern kAbsolute(R"(Max absolute difference: {num})");
+  static const Pattern kRelative(R"(Max relative difference: {num})");
+  static const Pattern kRow(R"((?m)\| +{num} +\| +{num}(?: \S{1,4} {num})? *$)");
+  const Match count = kCount.find(text);
+  comparison.mismatched = parse_count(count[1]);
+  comparison.total = parse_count(count[2]);
+  for (const Match& row : kRow.find_all(text)) add_row(comparison, row);
+  comparison.lists_all = comparison.mismatched == comparison.mismatches.size();
+  comparison.max_abs = parse_exact(kAbsolute.find(text)[1]);
+  comparison.max_rel = parse_exact(kRelative.find(text)[1]);
+  // Rows with a NaN are left out of both maxima.
+  if (comparison.max_abs && comparison.max_abs->value < 0) {
+    comparison.non_finite = true;
+    comparison.max_abs = comparison.max_rel = std::nullopt;
+  }
+  if (comparison.max_rel && comparison.max_rel->value < 1) {
+    const double printed = comparison.max_rel->value;
+    comparison.max_rel->slack = printed / (1 - printed) - printed;
+  } else {
+    comparison.rel_is_partial = true;
+  }
+}
+
+void read_scalar(std::string_view text, Comparison& comparison) {
+  static const Pattern kDetail(R"(Obtained: (.*)\n *Expected: {num}(?: \S{1,4} {num})?)");
+  static const Pattern kInline(R"(assert (.+?) == {num} \S{1,4} {num})");
+  static const Pattern kMirrored(R"(assert {num} \S{1,4} {num} == (.+))");
+  std::string_view actual;
+  std::string_view expected;
+  std::string_view bound;
+  if (const Match match = kDetail.occurs_in(text) ? kDetail.find(text) : kInline.find(text)) {
+    actual = match[1], expected = match[2], bound = match[3];
+  } else if (const Match mirrored = kMirrored.find(text)) {
+    actual = mirrored[3], expected = mirrored[1], bound = mirrored[2];
+  }
+  if (!comparison.tolerance.atol) comparison.tolerance.atol = parse_number(bound);
+  add_operands(comparison, actual, expected,
+               contains(actual, "[") ? Digits::decimals(8) : Digits{});
+  if (const auto scalar = parse_python_scalar(before(after(text, "assert "), " == "))) {
+    comparison.dtype = scalar->dtype;
+  }
+}
+
+/// Without the source, the bounds must say what the tolerance was.
+void infer_tolerance(Comparison& comparison) {
+  if (comparison.mismatches.empty()) return;
+  const Pair& worst = *std::ranges::max_element(comparison.mismatches, {}, &Pair::gap);
+  if (worst.allowed) comparison.tolerance.atol = worst.allowed;
+  const double share = comparison.tolerance.atol.value_or(0) / std::abs(worst.expected);
+  if (std::abs(share / kDefaultRel - 1) < 0.05) comparison.tolerance.rtol = kDefaultRel;
+}
+
+Reading read_approx(const Message& message) {
+  const std::string_view text = message.text;
+  const bool is_approx = contains_any(text, {"comparison failed", "== approx(", "= approx("}) ||
+                         (contains(text, "assert ") && contains_any(text, {" ± ", " +- "}));
+  if (!is_approx ||
+      (contains(text, "comparison failed") && !contains_any(text, {"Obtained", "Mismatched"}))) {
+    return Unrecognised{};
+  }
+  if (contains_any(text, {"Impossible to compare", "have different keys", " != approx("})) {
+    return NotNumeric{};
+  }
+  auto stated = tolerance_in(message.source());
+  if (!stated && contains(text, "= approx(") && !contains(text, "== approx("))
+    stated = tolerance_in(text);
+  Comparison comparison{.family = "pytest.approx",
+                        .rule = {.combine = Combine::max},
+                        .tolerance = stated.value_or(Tolerance{})};
+  if (contains(text, "Mismatched elements")) {
+    read_table(text, comparison);
+  } else {
+    read_scalar(text, comparison);
+  }
+  if (!stated) infer_tolerance(comparison);
+  for (Pair& pair : comparison.mismatches) pair.allowed.reset();
+  return comparison;
+}
+
+}  // namespace
+
+Family pytest_approx_family() {
+  return {read_approx,
+          {{.id = "pytest.approx",
+            .calls = {"approx"},
+            .form = "assert $actual == pytest.approx($expected, $tolerance)",
+            .rtol = {"rel=$value", 1},
+            .atol = {"abs=$value", 2},
+            .written = Written::rtol_with_atol,
+            .rule = {.combine = Combine::max}}}};
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,34 @@
+// Rust's assert_eq! on floats, on arrays and on records that hold floats.
+
+#include "assertions/families/all.hpp"
+#include "assertions/values.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss {
+namespace {
+
+Reading read_assert_eq(const Message& message) {
+  const std::string_view text = message.text;
+  if (contains(text, "left != right")) return NotNumeric{};
+  if (!contains(text, "left == right") && !text.starts_with("left: ")) return Unrecognised{};
+  static const Pattern kQuoted(R"((?s)left: `(.*?)`,\s*right: `([^`]*))");
+  static const Pattern kPlain(R"((?s)\bleft: (.*?)\n *right: (.*?)(?:\n\n|\n\S|$))");
+  const Match operands = contains(text, "left: `") ? kQuoted.find(text) : kPlain.find(text);
+  auto comparison = compare_exactly(operands[1], operands[2]);
+  // Durations print as floats too.
+  if (!comparison || trim(operands[1]).ends_with('s')) return NotNumeric{};
+  comparison->family = "rust.assert_eq";
+  return *comparison;
+}
+
+}  // namespace
+
+Family rust_assert_family() {
+  return {read_assert_eq,
+          {{.id = "rust.assert_eq",
+            .language = Language::rust,
+            .replacement = "approx.assert_relative_eq",
+            .note = "The macro is from the `approx` crate; for arrays, compare slices."}}};
+}
+
+}  // namespace nearmiss

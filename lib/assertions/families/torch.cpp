@@ -1,0 +1,109 @@
+// torch.testing.assert_close, and assertEqual in PyTorch's own test suite. The maxima cover the
+// mismatches only, so a tolerance may be raised but never traded for the other.
+
+#include <array>
+
+#include "assertions/families/all.hpp"
+#include "assertions/values.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// The dtype is never printed, but each has a default tolerance of its own.
+std::optional<Dtype> dtype_of_default(const Tolerance& tolerance) {
+  if (tolerance.rtol == 1.6e-2) return Dtype::bf16;
+  if (tolerance.rtol == 1.3e-6) return Dtype::f32;
+  if (tolerance.rtol == 1e-3 && tolerance.atol == 1e-5) return Dtype::f16;
+  if (tolerance.rtol == 1e-7 && tolerance.atol == 1e-7) return Dtype::f64;
+  return std::nullopt;
+}
+
+std::string syntax_of(const Message& message) {
+  if (contains_any(message.text, {"Caused by sample input", "Caused by reference input",
+                                  "PYTORCH_OPINFO_SAMPLE_INPUT_INDEX"})) {
+    return "torch.opinfo";
+  }
+  const std::string_view source = message.source();
+  const bool internal = source.empty() ? contains(message.text, "To execute this test, run")
+                                       : contains(source, "assertEqual");
+  if (internal) return "torch.assertEqual";
+  return "torch.assert_close";
+}
+
+Reading read_torch(const Message& message) {
+  const std::string_view text = message.text;
+  if (contains_any(text, {"The values for attribute '", "The length of the sequences mismatch"})) {
+    return NotNumeric{};
+  }
+  if (!contains_any(
+          text, {"Greatest absolute diff", "Greatest relative diff", "are not close!",
+                 "Tensor-likes are not ", "Scalars are not equal!", "Tensors are not equal!"})) {
+    return Unrecognised{};
+  }
+  static const Pattern kCount(R"(Mismatched elements: {num} / {num})");
+  static const Pattern kAbsolute(
+      R"((?:Greatest a|A)bsolute difference: {num}(?: at (?:index )?(\([^)]*\)|\d+))?)"
+      R"((?: \(up to {num} allowed)?)");
+  static const Pattern kRelative(
+      R"((?:Greatest r|R)elative difference: {num}(?: at (?:index )?(\([^)]*\)|\d+))?)"
+      R"((?: \(up to {num} allowed)?)");
+  static const Pattern kScalars(R"(Expected {num} but got {num})");
+  const Match count = kCount.find(text);
+  const Match absolute = kAbsolute.find(text);
+  const Match relative = kRelative.find(text);
+
+  Comparison comparison{
+      .family = syntax_of(message),
+      .tolerance = {.atol = parse_number(absolute[3]), .rtol = parse_number(relative[3])},
+      .max_abs = parse_exact(absolute[1]),
+      .max_rel = parse_exact(relative[1]),
+      .maxima_coincide = absolute && relative && absolute[2] == relative[2],
+      .mismatched = parse_count(count[1]),
+      .total = parse_count(count[2])};
+  if (contains_any(text, {"are not equal!", "are not 'equal'!"})) {
+    comparison.tolerance = {.atol = 0, .rtol = 0};
+  }
+  comparison.integers = comparison.max_abs && !is_float_literal(absolute[1]);
+  if (contains(text, "Scalars are not ")) {
+    const Match scalars = kScalars.find(text);
+    // The full stop after the second value is not a decimal point.
+    const bool counts =
+        is_all_digits(scalars[1]) && !contains(scalars[2].substr(0, scalars[2].size() - 1), ".");
+    if (comparison.integers || (counts && !comparison.max_abs)) return NotNumeric{};
+    add_only_pair(comparison, parse_pair(scalars[2], scalars[1]));
+  } else {
+    comparison.dtype = dtype_of_default(comparison.tolerance);
+    comparison.dtype_source = DtypeSource::default_tolerance;
+  }
+  return comparison;
+}
+
+}  // namespace
+
+Family torch_family() {
+  return {read_torch,
+          {{.id = "torch.assert_close",
+            .calls = {"assert_close", "assert_allclose"},
+            .form = "torch.testing.assert_close($actual, $expected, $tolerance)",
+            .rtol = {"rtol=$value"},
+            .atol = {"atol=$value"},
+            .written = Written::both},
+           {.id = "torch.assertEqual",
+            .calls = {"assertEqual"},
+            .form = "self.assertEqual($actual, $expected, $tolerance)",
+            .rtol = {"rtol=$value"},
+            .atol = {"atol=$value"},
+            .written = Written::both},
+           {.id = "torch.opinfo",
+            .form = "toleranceOverride({torch.$dtype: tol(atol=$atol, rtol=$rtol)})",
+            .rtol = {"rtol=$value"},
+            .atol = {"atol=$value"},
+            .written = Written::both,
+            .takes_arguments = false,
+            .without_dtype = "torch.assertEqual",
+            .note = "Wrap the override in a `DecorateInfo` that names this test and device type. "
+                    "Samples after the failing one did not run."}}};
+}
+
+}  // namespace nearmiss

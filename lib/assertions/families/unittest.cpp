@@ -1,0 +1,116 @@
+// unittest's assertAlmostEqual, assertLess and assertEqual.
+
+#include "assertions/families/all.hpp"
+#include "assertions/values.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr double kPlacesFactor = 0.5;
+
+std::optional<Pair> pair_of(const std::optional<Scalar>& first,
+                            const std::optional<Scalar>& second) {
+  if (!first || !second) return std::nullopt;
+  return Pair{first->number.value, second->number.value,
+              first->number.slack + second->number.slack};
+}
+
+Reading read_almost_equal(const Match& match) {
+  const auto first = parse_python_scalar(match[1]);
+  const auto second = parse_python_scalar(match[2]);
+  const auto difference = parse_python_scalar(match[5]);
+  if (first && second && !first->is_float && !second->is_float) return NotNumeric{};
+  if (contains(match[1], "datetime")) return NotNumeric{};
+  Comparison comparison{.family = "unittest.assertAlmostEqual", .rule = {.scale = Scale::larger}};
+  comparison.tolerance.atol = parse_number(match[3]);
+  if (match[4] == "places" && comparison.tolerance.atol) {
+    const int places = static_cast<int>(std::clamp(*comparison.tolerance.atol, -300.0, 300.0));
+    comparison.rule.strict = true;
+    comparison.rule.digit_factor = kPlacesFactor;
+    comparison.tolerance = {.atol = kPlacesFactor * power_of_ten(-places), .digits = places};
+  }
+  if (first) comparison.dtype = first->dtype;
+  if (difference) comparison.max_abs = difference->number;
+  add_only_pair(comparison, pair_of(first, second));
+  return comparison;
+}
+
+Reading read_less(const Message& message, const Match& match) {
+  const auto error = parse_python_scalar(match[1]);
+  const auto limit = parse_python_scalar(match[3]);
+  if (!error || !error->is_float) return NotNumeric{};
+  const std::string context = std::string(message.source()).append(" ").append(match[4]);
+  // With nothing else to go by, a limit this small is a tolerance.
+  const bool tiny = limit && limit->number.value > 0 && limit->number.value <= 1e-2 &&
+                    !speaks_of_time_or_size(context);
+  if (!tiny && !speaks_of_an_error(context)) return NotNumeric{};
+  Comparison bound =
+      error_bound(error->number, limit ? std::optional(limit->number.value) : std::nullopt,
+                  match[2].empty(), context);
+  bound.dtype = error->dtype;
+  // Up to 1.4, PyTorch's assertEqual failed in these words.
+  bound.family = contains(message.source(), "assertEqual") ? "torch.prec" : "unittest.assertLess";
+  return bound;
+}
+
+Reading read_equal(const Message& message, std::string_view first, std::string_view second) {
+  const auto left = parse_python_scalar(first);
+  const auto right = parse_python_scalar(second);
+  if (!left || !right) return Unrecognised{};
+  if ((!left->is_float && !right->is_float) || speaks_of_time_or_size(message.source())) {
+    return NotNumeric{};
+  }
+  Comparison comparison{
+      .family = "unittest.assertEqual", .tolerance = {.atol = 0, .rtol = 0}, .dtype = left->dtype};
+  add_only_pair(comparison, pair_of(left, right));
+  return comparison;
+}
+
+Reading read_unittest(const Message& message) {
+  const std::string_view text = message.text;
+  if (!contains_any(text, {" != ", " not less than "})) return Unrecognised{};
+  static const Pattern kAlmost(
+      R"((?m)(?:^|Error: )([^:\n]+?) != (.+?) within {num} (places|delta)(?: \((.*?) difference\))?)");
+  static const Pattern kLess(
+      R"((?m)(?:^|Error: )([^ \n(]+(?:\(.*?\))?) not less than (or equal to )?([^ \n(]+(?:\(.*?\))?)(.*))");
+  static const Pattern kEqual(R"((?m)AssertionError: (\S+) != (\S+)(?: :.*)?$)");
+  static const Pattern kElement(R"(First differing element \d+:\n *(\S+)\n *(\S+))");
+  if (const Match match = kAlmost.find(text)) return read_almost_equal(match);
+  if (const Match match = kLess.find(text)) return read_less(message, match);
+  if (const Match match = kEqual.find(text)) return read_equal(message, match[1], match[2]);
+  const Match element = kElement.find(text);
+  Reading reading = read_equal(message, element[1], element[2]);
+  if (auto* comparison = std::get_if<Comparison>(&reading)) {
+    comparison->family = "python.sequence_equal";
+    comparison->hides_more = true;
+  }
+  return reading;
+}
+
+}  // namespace
+
+Family unittest_family() {
+  return {read_unittest,
+          {{.id = "unittest.assertAlmostEqual",
+            .calls = {"assertAlmostEqual", "assertAlmostEquals"},
+            .form = "self.assertAlmostEqual($actual, $expected, $tolerance)",
+            .atol = {"delta=$value"},
+            .digits = {"places=$value", 2}},
+           {.id = "unittest.assertEqual",
+            .calls = {"assertEqual", "assertEquals"},
+            .replacement = "unittest.assertAlmostEqual"},
+           {.id = "python.sequence_equal", .replacement = "numpy.assert_allclose"},
+           {.id = "unittest.assertLess",
+            .calls = {"assertLess", "assertLessEqual"},
+            .form = "self.assertLess(error, $tolerance)",
+            .rtol = {"$value", 1},
+            .atol = {"$value", 1}},
+           {.id = "torch.prec",
+            .calls = {"assertEqual"},
+            .form = "self.assertEqual($actual, $expected, $tolerance)",
+            .atol = {"prec=$value", 2}}}};
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,58 @@
+#include "assertions/message.hpp"
+
+#include <algorithm>
+
+namespace nearmiss {
+
+bool is_framework_file(std::string_view path) {
+  const std::string slashed = replace_all(path, "\\", "/");
+  return contains_any(slashed, {"numpy/testing/",
+                                "torch/testing/",
+                                "unittest/case.py",
+                                "unittest/mock.py",
+                                "/contextlib.py",
+                                "_pytest/",
+                                "pluggy/",
+                                "nose/case.py",
+                                "absl/testing/",
+                                "pandas/_testing",
+                                "pandas/_libs/",
+                                "pandas/util/testing",
+                                "jax/_src/test_util",
+                                "jax/_src/public_test_util",
+                                "jax/test_util",
+                                "python/framework/test_util.py",
+                                "scipy/_lib/_array_api",
+                                "torch/autograd/gradcheck",
+                                "/threading.py",
+                                "/runpy.py"}) ||
+         is_one_of(file_name(path), {"op_test.py", "eager_op_test.py"});
+}
+
+std::string_view Message::source() const {
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    if (!is_framework_file(frame->file)) return frame->source;
+  }
+  return {};
+}
+
+bool Message::passes_through(Literals files) const {
+  return std::ranges::any_of(frames, [&](const Frame& frame) {
+    return contains_any(replace_all(frame.file, "\\", "/"), files);
+  });
+}
+
+Dissection dissect(std::string_view text, std::string_view test) {
+  const bool from_pytest = text.starts_with("E  ") || contains(text, "\nE  ");
+  Dissection parts;
+  if (!from_pytest) parts = dissect_cpp(text);
+  if (!from_pytest && parts.messages.empty()) parts = dissect_panics(text, test);
+  if (parts.messages.empty()) parts = dissect_python(text);
+  for (Message& message : parts.messages) {
+    message.text = trim(message.text);
+    message.test = test;
+  }
+  return parts;
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,215 @@
+#include "assertions/spelling.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "numeric/dtype_names.hpp"
+#include "numeric/printed.hpp"
+#include "support/brackets.hpp"
+#include "support/text.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// A knob that has to be written, and its whole text.
+struct Setting {
+  const Knob* knob;
+  std::string text;
+};
+
+std::string literal(const std::optional<double>& value, Language language) {
+  return value.value_or(0) == 0 && language == Language::python ? "0"
+                                                                : format_literal(value.value_or(0));
+}
+
+std::string fill(std::string text, const Rewrite& rewrite) {
+  const Dtype dtype = real_part(rewrite.dtype.value_or(Dtype::f64));
+  std::string_view precision = "half";
+  if (dtype == Dtype::f32) precision = "single";
+  if (dtype == Dtype::f64) precision = "double";
+  text = replace_all(text, "$precision", precision);
+  text = replace_all(text, "$matcher", dtype == Dtype::f64 ? "DoubleNear" : "FloatNear");
+  text = replace_all(text, "$dtype", python_name(rewrite.dtype.value_or(Dtype::f64)));
+  text = replace_all(text, "$atol", literal(rewrite.tolerance.atol, rewrite.to.language));
+  return replace_all(text, "$rtol", literal(rewrite.tolerance.rtol, rewrite.to.language));
+}
+
+std::vector<Setting> settings_of(const Rewrite& rewrite) {
+  const Syntax& syntax = rewrite.to;
+  const Tolerance& now = rewrite.tolerance;
+  const Tolerance& before = rewrite.old_tolerance;
+  const auto setting = [&](const Knob& knob, const std::string& value) {
+    return Setting{&knob, replace_all(fill(knob.text, rewrite), "$value", value)};
+  };
+  if (now.digits) return {setting(syntax.digits, std::to_string(*now.digits))};
+  if (now.ulps) return {setting(syntax.ulps, fmt::format("{:.0f}", *now.ulps))};
+
+  // An assertion that is switched to has defaults of its own, which must not come into force.
+  const bool all = syntax.written == Written::both || !rewrite.from.replacement.empty();
+  const bool atol_moves = now.atol != before.atol;
+  const bool rtol_moves = now.rtol != before.rtol;
+  const auto figure = [&](const std::optional<double>& value, bool moves) {
+    return moves && !rewrite.expression.empty() ? rewrite.expression
+                                                : literal(value, syntax.language);
+  };
+  std::vector<Setting> settings;
+  if (syntax.rtol && now.rtol &&
+      (rtol_moves || all || (atol_moves && syntax.written == Written::rtol_with_atol))) {
+    settings.push_back(setting(syntax.rtol, figure(now.rtol, rtol_moves)));
+  }
+  if (syntax.atol && now.atol && (atol_moves || syntax.written == Written::both)) {
+    settings.push_back(setting(syntax.atol, figure(now.atol, atol_moves)));
+  }
+  return settings;
+}
+
+std::string_view keyword_of(std::string_view text) {
+  const std::string_view name = consume_while(text, is_word);
+  text = trim_left(text);
+  return text.starts_with('=') && !text.starts_with("==") ? name : std::string_view{};
+}
+
+/// The whole argument that gives the knob, by keyword or by position.
+std::string_view argument_for(const Call& call, const Knob& knob) {
+  const std::string_view keyword = keyword_of(knob.text);
+  for (const std::string_view argument : call.arguments) {
+    if (!keyword.empty() && keyword_of(argument) == keyword) return argument;
+  }
+  const auto position = static_cast<size_t>(knob.position);
+  if (position >= call.arguments.size() || !keyword_of(call.arguments[position]).empty()) return {};
+  return call.arguments[position];
+}
+
+std::string_view value_in(std::string_view argument) {
+  return keyword_of(argument).empty() ? argument : trim_left(after(argument, "="));
+}
+
+/// The name among the new syntax's that goes with the old one: ASSERT_NEAR for ASSERT_FLOAT_EQ.
+std::string renamed(std::string_view name, const Syntax& syntax) {
+  for (const std::string& candidate : syntax.calls) {
+    if (candidate.substr(0, 2) == name.substr(0, 2)) return candidate;
+  }
+  return syntax.calls.front();
+}
+
+std::string fill_form(const Rewrite& rewrite, std::string_view actual, std::string_view expected) {
+  std::string form =
+      replace_all(fill(rewrite.to.form, rewrite), "$tolerance", spell_knobs(rewrite));
+  return replace_all(replace_all(form, "$actual", actual), "$expected", expected);
+}
+
+}  // namespace
+
+std::string spell_knobs(const Rewrite& rewrite) {
+  std::string text;
+  for (const Setting& setting : settings_of(rewrite)) {
+    text.append(text.empty() || setting.text.starts_with('.') ? "" : ", ").append(setting.text);
+  }
+  return text;
+}
+
+std::string spell_change(const Rewrite& rewrite) {
+  const bool bare = rewrite.to.atol.text == "$value" || rewrite.to.rtol.text == "$value";
+  if (rewrite.to.form.empty() || (!bare && rewrite.from.id == rewrite.to.id) ||
+      rewrite.from.without_dtype == rewrite.to.id) {
+    return spell_knobs(rewrite);
+  }
+  std::string form = replace_all(fill_form(rewrite, "…", "…"), "…, …", "…");
+  return replace_all(replace_all(form, "np.testing.", ""), "self.", "");
+}
+
+std::string spell_statement(const Rewrite& rewrite, std::string_view call) {
+  const std::vector<Call> calls = find_calls(call, rewrite.from);
+  if (rewrite.to.takes_arguments && calls.size() == 1) {
+    if (const auto edits = edit_call(call, calls.front(), rewrite)) {
+      const std::string statement = apply_edits(call, *edits);
+      // A comment would swallow the rest of a statement that is joined into one line.
+      if (!contains(statement, "#")) {
+        return replace_all(replace_all(replace_all(one_line(statement), "( ", "("), ", )", ")"),
+                           " )", ")");
+      }
+    }
+  }
+  return fill_form(rewrite, "actual", "expected");
+}
+
+std::vector<Call> find_calls(std::string_view text, const Syntax& syntax) {
+  std::vector<Call> calls;
+  for (const std::string& name : syntax.calls) {
+    for (size_t at = find_word(text, name); at != kNotFound; at = find_word(text, name, at + 1)) {
+      std::string_view rest = text.substr(at + name.size());
+      if (consume(rest, "::<")) rest = rest.substr(std::min(rest.find('('), rest.size()));
+      consume(rest, "!");
+      rest = trim_left(rest);
+      const size_t close = rest.starts_with('(') ? closing_bracket(rest, 0) : kNotFound;
+      if (close == kNotFound) continue;
+      calls.push_back(
+          {text.substr(at, name.size()), split_outside_brackets(rest.substr(1, close - 1), ",")});
+    }
+  }
+  return calls;
+}
+
+std::string_view knob_value(const Call& call, const Knob& knob) {
+  return value_in(argument_for(call, knob));
+}
+
+Result<std::vector<TextEdit>> edit_call(std::string_view text, const Call& call,
+                                        const Rewrite& rewrite) {
+  const auto start_of = [&](std::string_view part) {
+    return static_cast<size_t>(part.data() - text.data());
+  };
+  const auto end_of = [&](std::string_view part) { return start_of(part) + part.size(); };
+  const auto is_unpacked = [](std::string_view argument) { return argument.starts_with('*'); };
+  if (rewrite.to.language == Language::python && std::ranges::any_of(call.arguments, is_unpacked)) {
+    return Error{"its arguments are unpacked from a variable"};
+  }
+
+  std::vector<TextEdit> edits;
+  const bool switches = !rewrite.from.replacement.empty() && rewrite.from.id != rewrite.to.id;
+  const std::string_view digits =
+      rewrite.tolerance.digits ? "" : argument_for(call, rewrite.from.digits);
+  if (switches || !digits.empty()) {
+    // What follows the operands by position would mean something else afterwards.
+    for (size_t i = 2; i < call.arguments.size(); ++i) {
+      if (call.arguments[i].data() != digits.data() && keyword_of(call.arguments[i]).empty()) {
+        return Error{"it has further arguments by position"};
+      }
+    }
+  }
+  if (switches)
+    edits.push_back({start_of(call.name), call.name.size(), renamed(call.name, rewrite.to)});
+
+  std::string added;
+  for (const Setting& setting : settings_of(rewrite)) {
+    const std::string_view given = switches ? "" : knob_value(call, *setting.knob);
+    const std::string_view value = value_in(setting.text);
+    if (given.empty()) {
+      added.append(added.empty() ? "" : ", ").append(setting.text);
+    } else if (!parse_number(given) || parse_number(given) != parse_number(value)) {
+      edits.push_back({start_of(given), given.size(), std::string(value)});
+    }
+  }
+  if (!digits.empty()) {
+    edits.push_back({start_of(digits), digits.size(), added});
+  } else if (!added.empty() && call.arguments.empty()) {
+    edits.push_back({text.find('(', end_of(call.name)) + 1, 0, added});
+  } else if (!added.empty()) {
+    edits.push_back({end_of(call.arguments.back()), 0, ", " + added});
+  }
+  std::ranges::stable_sort(edits, {}, &TextEdit::offset);
+  return edits;
+}
+
+std::string apply_edits(std::string_view text, const std::vector<TextEdit>& edits) {
+  std::string edited;
+  size_t copied = 0;
+  for (const TextEdit& edit : edits) {
+    edited.append(text.substr(copied, edit.offset - copied)).append(edit.replacement);
+    copied = edit.offset + edit.length;
+  }
+  return edited.append(text.substr(copied));
+}
+
+}  // namespace nearmiss

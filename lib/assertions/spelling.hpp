@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "assertions/syntax.hpp"
+#include "support/result.hpp"
+
+/// Writes a new tolerance in an assertion's own syntax.
+namespace nearmiss {
+
+/// A new tolerance for one assertion.
+struct Rewrite {
+  const Syntax& from;
+  const Syntax& to;
+  Tolerance old_tolerance;
+  Tolerance tolerance;
+  std::optional<Dtype> dtype;
+  /// Source text to write for the knob that moves, in place of its figure.
+  std::string expression;
+};
+
+struct TextEdit {
+  size_t offset = 0;
+  size_t length = 0;
+  std::string replacement;
+};
+
+/// The knobs that have to be written: "rtol=1e-3, atol=2e-5".
+std::string spell_knobs(const Rewrite& rewrite);
+
+/// The change in few words: the knobs, inside their call where they would be bare figures.
+std::string spell_change(const Rewrite& rewrite);
+
+/// The statement to paste: the echoed `call` with its arguments changed, or else the syntax's form.
+std::string spell_statement(const Rewrite& rewrite, std::string_view call);
+
+/// A call of one of a syntax's assertions. The views point into the searched text.
+struct Call {
+  std::string_view name;
+  std::vector<std::string_view> arguments;
+};
+
+/// Every complete call of the syntax's assertions in the text.
+std::vector<Call> find_calls(std::string_view text, const Syntax& syntax);
+
+/// The text of the knob's value among the call's arguments; empty if it is not given.
+std::string_view knob_value(const Call& call, const Knob& knob);
+
+/// The edits, in order, that give a call in `text` the new tolerance.
+Result<std::vector<TextEdit>> edit_call(std::string_view text, const Call& call,
+                                        const Rewrite& rewrite);
+
+std::string apply_edits(std::string_view text, const std::vector<TextEdit>& edits);
+
+}  // namespace nearmiss

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "numeric/pass_rule.hpp"
+
+namespace nearmiss {
+
+enum class Language : uint8_t { python, rust, cpp };
+
+/// How one part of a tolerance is written.
+///
+/// In the texts of a Knob and a Syntax, `$value` is the knob's figure, `$atol` and `$rtol` are the
+/// two figures, `$tolerance` is the knobs' texts together, `$actual` and `$expected` are the
+/// operands, `$dtype` is "float16" and so on, and `$precision` is "half", "single" or "double".
+struct Knob {
+  std::string text;   ///< Empty if the assertion has no such knob.
+  int position = -1;  ///< Its place among the call's arguments, if it can be given by position.
+
+  explicit operator bool() const { return !text.empty(); }
+};
+
+/// Which knobs must be written when one changes.
+enum class Written : uint8_t { changed, both, rtol_with_atol };
+
+/// How a tolerance is spelled for one assertion. Advice and `fix` both work from this.
+struct Syntax {
+  std::string id;
+  Language language = Language::python;
+  std::vector<std::string> calls;  ///< The names that the assertion is called by.
+  std::string form;                ///< The whole statement.
+  Knob rtol;
+  Knob atol;
+  Knob digits;
+  Knob ulps;
+  Written written = Written::changed;
+
+  /// The knobs are arguments of the call. Else `form` is something to add, such as a setter.
+  bool takes_arguments = true;
+  /// The form sets one dtype's tolerance. This is the syntax to use when the dtype is unknown.
+  std::string without_dtype;
+  /// The syntax to switch to where this one has no knob that fits.
+  std::string replacement;
+  PassRule rule;  ///< Holds for an assertion that is switched to this syntax.
+  double largest_rtol = std::numeric_limits<double>::infinity();
+  std::string note;
+};
+
+}  // namespace nearmiss

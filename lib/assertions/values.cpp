@@ -1,0 +1,265 @@
+#include "assertions/values.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "assertions/families/all.hpp"
+#include "numeric/dtype_names.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// Removes the characters of a number, damage included, from the front of the text.
+std::string_view consume_number(std::string_view& text) {
+  const std::string_view start = text;
+  if (!consume(text, "-")) consume(text, "+");
+  for (const std::string_view word : {"nan", "NaN", "inf", "Inf"}) {
+    if (text.starts_with(word) && (text.size() == 3 || !is_word(text[3]) || text[3] == 'j')) {
+      text.remove_prefix(3);
+      return start.substr(0, start.size() - text.size());
+    }
+  }
+  if (text.empty() || !(is_digit(text.front()) || text.starts_with("***"))) {
+    text = start;
+    return {};
+  }
+  consume_while(text, [](char c) { return is_digit(c) || c == '.' || c == '*'; });
+  if (text.size() > 1 && (text[0] == 'e' || text[0] == 'E') && !is_letter(text[1])) {
+    text.remove_prefix(2);
+    consume_while(text, [](char c) { return is_digit(c) || c == '*' || c == '.'; });
+  }
+  consume(text, kCutMark);
+  return start.substr(0, start.size() - text.size());
+}
+
+/// What follows the elements in numpy's, torch's and ndarray's text is about the array.
+std::string_view without_attributes(std::string_view text) {
+  size_t end = text.size();
+  for (const std::string_view name :
+       {"dtype=", "shape=", "device=", "grad_fn=", "unit=", "mask="}) {
+    end = std::min(end, text.find(name));
+  }
+  return text.substr(0, end);
+}
+
+/// Rules compare complex values by the modulus of their difference, so that is what a Pair keeps.
+std::optional<Pair> pair_of(const Values::Number& actual, const Values::Number& expected,
+                            Digits digits) {
+  const auto real = parse_pair(actual.real, expected.real, digits);
+  if (actual.imaginary.empty() && expected.imaginary.empty()) return real;
+  const auto or_zero = [](std::string_view text) { return text.empty() ? "0" : text; };
+  const auto imaginary = parse_pair(or_zero(actual.imaginary), or_zero(expected.imaginary), digits);
+  if (!real || !imaginary) return std::nullopt;
+  const double modulus = std::hypot(real->expected, imaginary->expected);
+  return Pair{modulus + std::hypot(real->gap(), imaginary->gap()), modulus,
+              real->slack + imaginary->slack + ulp(modulus, Dtype::f64)};
+}
+
+bool differs(const Comparison& comparison, const Pair& pair) {
+  if (std::isnan(pair.actual) && std::isnan(pair.expected)) return false;
+  if (pair.gap() == 0) return false;
+  return !passes(comparison.rule, comparison.tolerance, pair, Dtype::f64) ||
+         !passes(comparison.rule, comparison.tolerance, pair,
+                 comparison.dtype.value_or(Dtype::f32));
+}
+
+}  // namespace
+
+std::optional<Printed> parse_value(std::string_view text, Digits digits) {
+  if (digits.kind == Digits::Kind::shortest) return parse_exact(text);
+  if (digits.kind == Digits::Kind::significant) return parse_significant(text, digits.count);
+  if (text.find_first_of("eE") != kNotFound) return parse_rounded(text);
+  auto value = parse_rounded(text);
+  if (value) value->slack = std::min(value->slack, power_of_ten(-digits.count) / 2);
+  return value;
+}
+
+std::optional<Pair> parse_pair(std::string_view actual, std::string_view expected, Digits digits) {
+  const auto first = parse_value(actual, digits);
+  const auto second = parse_value(expected, digits);
+  if (!first || !second) return std::nullopt;
+  Pair pair{first->value, second->value, first->slack + second->slack};
+  // Short digits may stand for f32 values, which can lie further apart than the digits do.
+  constexpr int kDigitsOfF32 = 9;
+  if (significant_digits(actual) <= kDigitsOfF32 && significant_digits(expected) <= kDigitsOfF32) {
+    const Pair narrow{round_to(pair.actual, Dtype::f32), round_to(pair.expected, Dtype::f32)};
+    if (narrow.is_finite()) pair.slack += std::max(0.0, narrow.gap() - pair.gap());
+  }
+  return pair;
+}
+
+Values parse_values(std::string_view text) {
+  Values values;
+  const std::string_view whole = trim(text);
+  const size_t open = whole.find_first_of("([{");
+  values.is_complete = open == kNotFound || closing_bracket(whole, open) != kNotFound;
+  std::optional<size_t> first_gap;
+  for (text = without_attributes(whole); !text.empty();) {
+    if (const std::string_view number = consume_number(text); !number.empty()) {
+      // A number that a cut or a mask has touched ends what can be trusted.
+      if (!parse_number(number)) {
+        values.is_complete = false;
+        break;
+      }
+      values.has_floats = values.has_floats || is_float_literal(number);
+      if (!consume(text, "j")) {
+        values.numbers.push_back({number, {}});
+      } else if (!values.numbers.empty() && values.skeleton.ends_with('#') &&
+                 !is_digit(number.front())) {
+        values.numbers.back().imaginary = number;
+      } else {
+        values.numbers.push_back({"0", number});
+      }
+      values.skeleton += '#';
+    } else if (consume(text, "...")) {
+      first_gap = first_gap.value_or(values.numbers.size());
+      values.is_complete = false;
+      if (!text.empty() && is_digit(text.front())) break;
+    } else if (is_word(text.front())) {
+      values.skeleton += consume_while(text, is_word);
+    } else if (!consume(text, "\\n")) {
+      if (!is_space(text.front())) values.skeleton += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  values.before_first_gap = first_gap.value_or(values.numbers.size());
+  return values;
+}
+
+std::vector<Pair> pair_up(const Values& actual, const Values& expected, Digits digits) {
+  // An array may be compared with one scalar.
+  const bool broadcast = expected.is_complete && expected.numbers.size() == 1;
+  size_t count =
+      broadcast ? actual.numbers.size() : std::min(actual.numbers.size(), expected.numbers.size());
+  if (!broadcast && actual.before_first_gap != expected.before_first_gap) {
+    count = std::min(actual.before_first_gap, expected.before_first_gap);
+  }
+  std::vector<Pair> pairs;
+  for (size_t i = 0; i < count; ++i) {
+    const auto pair = pair_of(actual.numbers[i], expected.numbers[broadcast ? 0 : i], digits);
+    if (pair) pairs.push_back(*pair);
+  }
+  return pairs;
+}
+
+void add_elements(Comparison& comparison, const std::vector<Pair>& pairs, bool is_complete) {
+  double largest = 0;
+  double hidden = 0;
+  for (const Pair& pair : pairs) {
+    const bool failed = differs(comparison, pair);
+    (failed ? comparison.mismatches : comparison.samples).push_back(pair);
+    if (failed) largest = std::max(largest, pair.gap());
+    if (!failed && pair.gap() == 0) hidden = std::max(hidden, pair.slack);
+  }
+  // Elements that print alike may still differ by more than those that do not.
+  comparison.lists_all = is_complete && !comparison.mismatches.empty() && hidden <= largest;
+}
+
+void add_operands(Comparison& comparison, std::string_view actual, std::string_view expected,
+                  Digits digits) {
+  const Values first = parse_values(actual);
+  const Values second = parse_values(expected);
+  const std::vector<Pair> pairs = pair_up(first, second, digits);
+  const bool is_complete = first.is_complete && second.is_complete;
+  if (is_complete && pairs.size() == 1 && first.numbers.size() == 1) {
+    add_only_pair(comparison, pairs.front());
+  } else {
+    add_elements(comparison, pairs, is_complete);
+  }
+}
+
+void add_only_pair(Comparison& comparison, const std::optional<Pair>& pair) {
+  if (!pair) return;
+  comparison.mismatches = {*pair};
+  comparison.lists_all = true;
+}
+
+std::optional<Comparison> compare_exactly(std::string_view actual, std::string_view expected,
+                                          Digits digits) {
+  if (contains(actual, "\"") && actual.find('"') < actual.find_first_of("([{")) return std::nullopt;
+  const Values first = parse_values(actual);
+  const Values second = parse_values(expected);
+  const size_t shared = std::min(first.skeleton.size(), second.skeleton.size());
+  const bool same_shape = first.is_complete && second.is_complete
+                              ? first.skeleton == second.skeleton
+                              : first.skeleton.compare(0, shared, second.skeleton, 0, shared) == 0;
+  if (!same_shape || first.numbers.empty() || second.numbers.empty()) return std::nullopt;
+
+  Comparison comparison{.tolerance = {.atol = 0, .rtol = 0}};
+  comparison.integers = !first.has_floats && !second.has_floats;
+  if (comparison.integers) {
+    constexpr size_t kLongestShape = 5;
+    const bool is_array = first.skeleton.find_first_not_of("[],#") == kNotFound;
+    if (!is_array || (first.numbers.size() <= kLongestShape && !first.skeleton.starts_with("[["))) {
+      return std::nullopt;
+    }
+  } else {
+    // In a record, a count that differs is no matter of rounding.
+    for (size_t i = 0; i < std::min(first.numbers.size(), second.numbers.size()); ++i) {
+      const std::string_view left = first.numbers[i].real;
+      const std::string_view right = second.numbers[i].real;
+      if (left != right && !is_float_literal(left) && !is_float_literal(right) &&
+          digits.kind == Digits::Kind::shortest) {
+        return std::nullopt;
+      }
+    }
+  }
+  add_operands(comparison, actual, expected, digits);
+  return comparison;
+}
+
+std::optional<Scalar> parse_python_scalar(std::string_view text) {
+  text = trim(text);
+  if (const auto bare = parse_exact(text)) return Scalar{*bare, is_float_literal(text), {}};
+  static const Pattern kWrapped(R"(^([\w.]+)\(\[*{num}\]*(?:\)|, *\w+=.*\))$)");
+  const Match match = kWrapped.find(text);
+  const std::string_view wrapper = after_last(match[1], ".");
+  std::optional<Dtype> dtype = dtype_named(wrapper);
+  const bool is_array = is_one_of(lower(wrapper), {"tensor", "array", "devicearray"});
+  if (!dtype && !is_array && !contains(wrapper, "int")) return std::nullopt;
+  // torch prints 4 decimals, and numpy 8.
+  const auto number = is_array
+                          ? parse_value(match[2], Digits::decimals(wrapper == "tensor" ? 4 : 8))
+                          : parse_exact(match[2]);
+  if (!number) return std::nullopt;
+  if (!dtype) dtype = stated_dtype(text);
+  return Scalar{*number, is_float_literal(match[2]), dtype};
+}
+
+std::optional<Dtype> stated_dtype(std::string_view text) {
+  if (!contains(text, "dtype")) return std::nullopt;
+  static const Pattern kStated(R"(\bdtype ?[=:] ?(?:<class |<type |<dtype: |dtype\()?'?([\w.]+))");
+  return dtype_named(after_last(kStated.find(text)[1], "."));
+}
+
+bool speaks_of_time_or_size(std::string_view text) {
+  static const Pattern kWords(
+      R"((?i)(?:^|[^a-z])(?:time|timing|timeout|timedelta|elapsed|duration|latency|took|seconds?|)"
+      R"(secs?|millis\w*|ms|perf_counter|speed|speedup|throughput|memory|mem|bytes|[kmg]i?b|)"
+      R"(p_?value|overhead)(?:[^a-z]|$))");
+  return kWords.occurs_in(text);
+}
+
+bool speaks_of_an_error(std::string_view text) {
+  static const Pattern kWords(
+      R"((?i)abs\b|norm|diff|(?:^|[^a-z])(?:err|eps|rms|r?mse|nmse|mae|l[12]\b|[ar]?tol|delta|dist|)"
+      R"(ulp)|(?:max|rel|abs)err|_error|resid|deviation|discrep|toleran)");
+  return kWords.occurs_in(replace_all(text, "AssertionError", "")) && !speaks_of_time_or_size(text);
+}
+
+Comparison error_bound(Printed error, std::optional<double> limit, bool strict,
+                       std::string_view context) {
+  static const Pattern kRelative(
+      R"((?i)(?:^|[^a-z])(?:rel(?:ative|err|diff|[^a-z]|$)|rtol)|\) */ *[\w.:]*(?:abs|norm))");
+  Comparison comparison{
+      .family = std::string(kBound), .rule = {.strict = strict}, .metric = Metric::bound};
+  const bool relative = kRelative.occurs_in(context);
+  (relative ? comparison.max_rel : comparison.max_abs) = error;
+  (relative ? comparison.tolerance.rtol : comparison.tolerance.atol) = limit;
+  return comparison;
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/comparison.hpp"
+
+/// Printed operands, and what readers of every family do with them.
+namespace nearmiss {
+
+/// How a framework prints a value.
+struct Digits {
+  enum class Kind : uint8_t { shortest, decimals, significant };
+  Kind kind = Kind::shortest;
+  int count = 0;
+
+  static Digits decimals(int count) { return {Kind::decimals, count}; }
+  static Digits significant(int count) { return {Kind::significant, count}; }
+};
+
+std::optional<Printed> parse_value(std::string_view text, Digits digits);
+std::optional<Pair> parse_pair(std::string_view actual, std::string_view expected,
+                               Digits digits = {});
+
+/// The numbers in the text of a value: a scalar, a nested list, an array's repr or a struct.
+struct Values {
+  struct Number {
+    std::string_view real;
+    std::string_view imaginary;
+  };
+  std::vector<Number> numbers;
+  std::string skeleton;         ///< What stands between the numbers, without white space.
+  size_t before_first_gap = 0;  ///< The count of numbers ahead of the first `...`.
+  bool is_complete = true;
+  bool has_floats = false;
+};
+
+Values parse_values(std::string_view text);
+
+/// The elements that stand at the same place in both, as far as that is certain.
+std::vector<Pair> pair_up(const Values& actual, const Values& expected, Digits digits = {});
+
+/// Sorts printed elements into the comparison's mismatches and samples by replaying its rule.
+/// `is_complete` says that these are all of the elements.
+void add_elements(Comparison& comparison, const std::vector<Pair>& pairs, bool is_complete);
+
+/// The same for the two operands' texts.
+void add_operands(Comparison& comparison, std::string_view actual, std::string_view expected,
+                  Digits digits = {});
+
+/// Records the one pair that an assertion on scalars compared.
+void add_only_pair(Comparison& comparison, const std::optional<Pair>& pair);
+
+/// An exact comparison of two values' texts, if they differ in their floats alone or are arrays of
+/// integers. A few integers in a row are taken for a shape.
+std::optional<Comparison> compare_exactly(std::string_view actual, std::string_view expected,
+                                          Digits digits = {});
+
+/// A number as Python code prints it: bare, or in `np.float32(...)`, `tensor(...)`, `array(...)`.
+struct Scalar {
+  Printed number;
+  bool is_float = false;
+  std::optional<Dtype> dtype;
+};
+std::optional<Scalar> parse_python_scalar(std::string_view text);
+
+/// The dtype in `dtype=torch.float16` and its like, anywhere in the text.
+std::optional<Dtype> stated_dtype(std::string_view text);
+
+/// Whether an expression, or the words around it, measure an error and not a time or a count.
+bool speaks_of_an_error(std::string_view text);
+bool speaks_of_time_or_size(std::string_view text);
+
+/// The comparison for `error < limit`. `context` is source text that tells absolute from relative.
+Comparison error_bound(Printed error, std::optional<double> limit, bool strict,
+                       std::string_view context);
+
+}  // namespace nearmiss

@@ -1,0 +1,171 @@
+#include "config/config.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <set>
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include "assertions/custom.hpp"
+#include "input/byte_source.hpp"
+#include "input/utf16.hpp"
+#include "numeric/dtype_names.hpp"
+#include "support/limits.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// Mistakes in meaning are thrown as toml++ throws those in syntax, so both come out alike.
+[[noreturn]] void reject(const toml::source_region& place, const std::string& cause) {
+  throw toml::parse_error(cause.c_str(), place);
+}
+
+const toml::table& table_of(const toml::node& node, std::string_view name) {
+  if (!node.is_table()) reject(node.source(), fmt::format("'{}' must be a table", name));
+  return *node.as_table();
+}
+
+void expect_keys(const toml::table& table, Literals known) {
+  for (const auto& [key, value] : table) {
+    if (is_one_of(key.str(), known)) continue;
+    reject(key.source(), fmt::format("unknown key '{}'; the keys here are {}", key.str(),
+                                     join({known.begin(), known.end()}, ", ")));
+  }
+}
+
+std::string text_of(const toml::node& node, std::string_view name) {
+  std::string text = node.value_exact<std::string>().value_or("");
+  if (text.empty())
+    reject(node.source(), fmt::format("'{}' must be a string that is not empty", name));
+  return text;
+}
+
+bool flag_of(const toml::node& node, std::string_view name) {
+  if (!node.is_boolean()) reject(node.source(), fmt::format("'{}' must be true or false", name));
+  return node.value_or(false);
+}
+
+double number_of(const toml::node& node, std::string_view name, double least) {
+  const double number = node.is_number() ? node.value_or(-1.0) : -1.0;
+  if (number < least || !std::isfinite(number)) {
+    reject(node.source(), fmt::format("'{}' must be a number of at least {}", name, least));
+  }
+  return number;
+}
+
+template <class Enum>
+Enum choice_of(std::string_view text, const toml::source_region& place) {
+  if (const auto known = from_name<Enum>(text)) return *known;
+  reject(place, fmt::format("'{}' is not one of {}", text,
+                            join({Names<Enum>::kAll.begin(), Names<Enum>::kAll.end()}, ", ")));
+}
+
+Dtype dtype_of(std::string_view text, const toml::source_region& place) {
+  const auto dtype = dtype_named(text);
+  return dtype ? *dtype : choice_of<Dtype>(text, place);
+}
+
+void read_aliases(const toml::table& aliases, Policy& policy) {
+  expect_keys(aliases, {"op", "dtype", "platform"});
+  for (const auto& [kind, entries] : aliases) {
+    for (const auto& [key, value] : table_of(entries, kind.str())) {
+      const std::string word(key.str());
+      if (std::ranges::none_of(word, [](char c) { return is_letter(c) || is_digit(c); })) {
+        reject(key.source(), "an alias needs a letter or a digit");
+      }
+      const std::string meaning = text_of(value, word);
+      if (kind == "op") policy.op_aliases[word] = meaning;
+      if (kind == "dtype") policy.dtype_aliases[word] = dtype_of(meaning, value.source());
+      if (kind == "platform") policy.platform_aliases[word] = meaning;
+    }
+  }
+}
+
+Family read_assertion(const toml::table& table, std::set<std::string>& names) {
+  expect_keys(table,
+              {"name", "pattern", "combine", "scale", "strict", "shows_every_mismatch", "code"});
+  CustomAssertion assertion;
+  for (const auto& [key, value] : table) {
+    if (key == "name") assertion.name = text_of(value, key);
+    if (key == "pattern") assertion.pattern = text_of(value, key);
+    if (key == "code") assertion.code = text_of(value, key);
+    if (key == "combine")
+      assertion.rule.combine = choice_of<Combine>(text_of(value, key), value.source());
+    if (key == "scale")
+      assertion.rule.scale = choice_of<Scale>(text_of(value, key), value.source());
+    if (key == "strict") assertion.rule.strict = flag_of(value, key);
+    if (key == "shows_every_mismatch") assertion.shows_every_mismatch = flag_of(value, key);
+  }
+  if (assertion.name.empty() || assertion.pattern.empty())
+    reject(table.source(), "an assertion needs a 'name' and a 'pattern'");
+  if (!names.insert(assertion.name).second)
+    reject(table.source(), fmt::format("there are two assertions named '{}'", assertion.name));
+  Result<Family> family = custom_family(assertion);
+  if (!family) reject(table.at("pattern").source(), "bad pattern: " + family.error().message);
+  return std::move(*family);
+}
+
+Config read_config(const toml::table& file) {
+  expect_keys(file, {"margin", "ceilings", "aliases", "assertions"});
+  Config config;
+  if (const toml::node* margin = file.get("margin"))
+    config.policy.margin = number_of(*margin, "margin", 1);
+  if (const toml::node* ceilings = file.get("ceilings")) {
+    for (const auto& [key, value] : table_of(*ceilings, "ceilings")) {
+      config.policy.ceilings[dtype_of(key, key.source())] = number_of(value, key, 0);
+    }
+  }
+  if (const toml::node* aliases = file.get("aliases"))
+    read_aliases(table_of(*aliases, "aliases"), config.policy);
+  if (const toml::node* assertions = file.get("assertions")) {
+    if (!assertions->is_array())
+      reject(assertions->source(), "write each assertion under [[assertions]]");
+    std::set<std::string> names;
+    for (const toml::node& entry : *assertions->as_array()) {
+      config.families.push_back(read_assertion(table_of(entry, "assertions"), names));
+    }
+  }
+  return config;
+}
+
+std::string nearest_config() {
+  namespace fs = std::filesystem;
+  std::error_code unreadable;
+  fs::path found;
+  for (fs::path folder = fs::current_path(unreadable); !folder.empty();
+       folder = folder.parent_path()) {
+    if (found.empty() && fs::exists(folder / ".nearmiss.toml", unreadable))
+      found = folder / ".nearmiss.toml";
+    if (fs::exists(folder / ".git", unreadable)) return fs::proximate(found, unreadable).string();
+    if (folder == folder.root_path()) break;
+  }
+  // Outside a repository, the folders above belong to someone else.
+  return fs::exists(".nearmiss.toml", unreadable) ? ".nearmiss.toml" : "";
+}
+
+}  // namespace
+
+Result<Config> parse_config(std::string_view toml, const std::string& name) {
+  try {
+    return read_config(toml::parse(toml));
+  } catch (const toml::parse_error& error) {
+    return Error{fmt::format("{}:{}: {}", name, error.source().begin.line, error.description())};
+  }
+}
+
+Result<Config> load_config(const std::string& path) {
+  const std::string name = path.empty() ? nearest_config() : path;
+  if (name.empty()) return Config{};
+  auto file = FileSource::open(name);
+  if (!file) return Error{name + ": " + file.error().message};
+  PeekedSource bytes(**file);
+  const auto decoded = decode_if_utf16(bytes);
+  const Result<std::string> text =
+      read_all(decoded ? *decoded : bytes, limits::kMiB, "a configuration");
+  if (!text) return Error{name + ": " + text.error().message};
+  return parse_config(*text, name);
+}
+
+}  // namespace nearmiss

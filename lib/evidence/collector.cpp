@@ -1,0 +1,229 @@
+#include "evidence/collector.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "support/limits.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// Takes the message, frames and comparisons from the mentions of one role.
+void fill_from(const Entry& entry, Role role, Failure& failure) {
+  const bool had_numbers = !failure.comparisons.empty();
+  for (Mention* mention : entry.mentions) {
+    if (mention->sighting.role != role || had_numbers) continue;
+    const bool is_first_numeric = failure.comparisons.empty() && !mention->comparisons.empty();
+    if (is_first_numeric || (failure.message.empty() && !mention->message.empty())) {
+      failure.message = std::move(mention->message);
+      if (!mention->frames.empty()) failure.frames = std::move(mention->frames);
+      if (role == Role::report) failure.log_line = mention->sighting.line;
+    }
+    for (Comparison& comparison : mention->comparisons) {
+      constexpr size_t kMostComparisons = 200;
+      if (failure.comparisons.size() < kMostComparisons &&
+          std::ranges::find(failure.comparisons, comparison) == failure.comparisons.end()) {
+        failure.comparisons.push_back(std::move(comparison));
+      }
+    }
+  }
+}
+
+/// Subtests report several times in one attempt, and wrappers repeat what they have printed.
+uint64_t count_attempts(const Entry& entry) {
+  std::unordered_set<const Session*> sessions;
+  uint64_t retries = 0;
+  for (const Mention* mention : entry.mentions) {
+    const Sighting& seen = mention->sighting;
+    if (seen.role != Role::report || mention->message.empty()) continue;
+    if (seen.standing == Standing::retried || seen.runner == "nextest") {
+      ++retries;
+    } else {
+      sessions.insert(seen.session.get());
+    }
+  }
+  return std::max<uint64_t>(1, retries + sessions.size());
+}
+
+Failure failure_of(const Entry& entry) {
+  Failure failure{.test = entry.test,
+                  .suite = entry.suite,
+                  .runner = std::string(entry.first().runner),
+                  .attempts = count_attempts(entry),
+                  .log_line = entry.first().line};
+  for (Mention* mention : entry.mentions) {
+    const Sighting& seen = mention->sighting;
+    failure.crashed = failure.crashed || seen.crashed;
+    if (seen.parameters.size() > failure.parameters.size()) failure.parameters = seen.parameters;
+    if (failure.arguments.empty()) failure.arguments = std::move(mention->arguments);
+    if (seen.runner == "gtest" && seen.test != entry.test) failure.alias = seen.test;
+  }
+  // What a crashed test printed last says less than the cause that its runner gives.
+  const auto tells_nothing = [](const Mention* mention) {
+    return !mention->shows_failure && mention->comparisons.empty();
+  };
+  if (failure.crashed && std::ranges::all_of(entry.mentions, tells_nothing)) {
+    fill_from(entry, Role::summary, failure);
+  }
+  fill_from(entry, Role::report, failure);
+  fill_from(entry, Role::summary, failure);
+  return failure;
+}
+
+}  // namespace
+
+bool Collector::is_full() const {
+  constexpr size_t kMentionsPerFailure = 5;
+  return mentioned_.size() > limits::kFailuresPerLog ||
+         mentions_.size() > limits::kFailuresPerLog * kMentionsPerFailure;
+}
+
+void Collector::saw(Sighting sighting) {
+  if (is_full()) return;
+  const bool is_cut = sighting.text_is_cut;
+  Mention mention = read_sighting(std::move(sighting), families_);
+  const Sighting& seen = mention.sighting;
+  const bool says_nothing = mention.comparisons.empty() && !mention.shows_failure &&
+                            !seen.is_wrapper && !seen.in_summary_order &&
+                            (seen.test.empty() || seen.may_be_short);
+  if (is_cut) {
+    run_.warnings.push_back(
+        fmt::format("the text at line {} is longer than the limit of {} MiB for "
+                    "one failure, so its middle was cut",
+                    seen.line, limits::kFailureTextBytes / limits::kMiB));
+  }
+  if (seen.standing == Standing::presumed && says_nothing) return;
+  mentioned_.insert(test_hash(seen.suite, seen.test));
+  mention.order = ++order_;
+  mentions_.push_back(std::move(mention));
+}
+
+void Collector::passed(const Pass& pass) {
+  const uint64_t test = test_hash(pass.suite, pass.test);
+  constexpr size_t kMostCaseBytes = 16 * limits::kMiB;
+  if (passes_.insert(test).second && pass.test.ends_with(']') &&
+      passed_cases_.size() < kMostCaseBytes) {
+    passed_cases_.append(pass.test) += '\n';
+  }
+  ++order_;
+  if (pass.after_retry || (!mentioned_.empty() && mentioned_.contains(test))) {
+    Recovery& recovery = recoveries_[test];
+    recovery = {order_, pass.session, pass.session == nullptr ? "" : pass.session->variant,
+                recovery.after_retry || pass.after_retry};
+  }
+}
+
+void Collector::left(const std::shared_ptr<const Session>& session) {
+  run_.has_tests = run_.has_tests || session->started || session->ended;
+  has_summary_ = has_summary_ || session->ended;
+  (session->is_wrapper ? passed_in_wrappers_ : passed_in_totals_) += session->passed;
+  constexpr size_t kMostChecked = 10'000;
+  const bool may_lack_failures = session->failed > 0 || (session->started && !session->ended);
+  if (may_lack_failures && sessions_to_check_.size() < kMostChecked)
+    sessions_to_check_.push_back(session);
+}
+
+void Collector::learned(PlatformClue clue) {
+  constexpr size_t kMostClues = 32;
+  if (run_.clues.size() < kMostClues && std::ranges::find(run_.clues, clue) == run_.clues.end()) {
+    run_.clues.push_back(std::move(clue));
+  }
+}
+
+bool Collector::recovered(uint64_t test, const Mention& last_failure) const {
+  const auto found = recoveries_.find(test);
+  if (found == recoveries_.end()) return false;
+  const Recovery& pass = found->second;
+  const Session* session = last_failure.sighting.session.get();
+  if (pass.after_retry) return true;
+  if (pass.session == nullptr || session == nullptr) return pass.order > last_failure.order;
+  return pass.order > last_failure.order && pass.session != session &&
+         pass.variant == session->variant;
+}
+
+bool Collector::is_flaky(const Entry& entry) const {
+  const Mention* last = nullptr;
+  for (const Mention* mention : entry.mentions) {
+    if (mention->sighting.standing == Standing::retried) continue;
+    if (last == nullptr || mention->order > last->order) last = mention;
+  }
+  const uint64_t test = test_hash(entry.suite, entry.test);
+  if (last == nullptr) return passes_.contains(test) || entry.first().session->ended;
+  if (last->sighting.repeated && passes_.contains(test)) return true;
+  return recovered(test, *last) ||
+         recovered(test_hash(entry.suite, last->sighting.short_name), *last) ||
+         (!entry.suite.empty() && recovered(test_hash("", entry.suite), *last));
+}
+
+void Collector::check_totals(const std::vector<Entry>& entries) {
+  // A runner counts a test once for each subtest or phase that fails.
+  std::map<const Session*, std::array<uint64_t, 4>> found;
+  uint64_t wrappers = 0;
+  for (const Entry& entry : entries) {
+    wrappers += entry.first().is_wrapper ? 1U : 0U;
+    std::unordered_set<const Session*> sessions;
+    for (const Mention* mention : entry.mentions) {
+      const Session* session = mention->sighting.session.get();
+      ++found[session].at(static_cast<size_t>(mention->sighting.role));
+      if (sessions.insert(session).second) ++found[session].back();
+    }
+  }
+  for (const auto& session : sessions_to_check_) {
+    const std::array<uint64_t, 4>& counts = found[session.get()];
+    const uint64_t shown =
+        session->is_wrapper ? wrappers : std::max({counts[1], counts[2], counts[3]});
+    if (!session->ended) {
+      run_.warnings.push_back(fmt::format(
+          "the {} run that starts at line {} ends before its summary, so failures may be missing",
+          session->runner, session->line));
+    } else if (session->failed > shown) {
+      run_.warnings.push_back(fmt::format("{} counts {} at line {}, but the log shows only {}",
+                                          session->runner, counted(session->failed, "failure"),
+                                          session->line, shown));
+    }
+  }
+  if (!has_summary_ && run_.warnings.empty() && (!entries.empty() || !passes_.empty())) {
+    run_.warnings.emplace_back("the log has no runner's summary, so failures may be missing");
+  }
+  constexpr size_t kMostWarnings = 10;
+  if (const size_t count = run_.warnings.size(); count > kMostWarnings + 1) {
+    run_.warnings.resize(kMostWarnings);
+    run_.warnings.push_back(fmt::format("{} more warnings of these kinds", count - kMostWarnings));
+  }
+}
+
+void Collector::keep_passed_siblings() {
+  std::unordered_set<std::string_view> bodies;
+  for (const Failure& failure : run_.failures) bodies.insert(before(failure.test, "["));
+  for (const std::string_view name : split(passed_cases_, "\n")) {
+    if (!name.empty() && bodies.contains(before(name, "[")))
+      run_.passed_siblings.push_back(printable(name));
+  }
+}
+
+Run Collector::finish() {
+  std::vector<Entry> entries = join_mentions(mentions_, passes_);
+  check_totals(entries);
+  drop_explained_wrappers(entries);
+  for (const Entry& entry : entries) {
+    const bool flaky = is_flaky(entry);
+    run_.failures.push_back(failure_of(entry));
+    run_.failures.back().flaky = flaky;
+    // A test that failed in this job is no evidence of where it passes.
+    passes_.erase(test_hash(entry.suite, entry.test));
+  }
+  mentions_.clear();
+  keep_passed_siblings();
+  run_.has_tests = run_.has_tests || !entries.empty() || !passes_.empty();
+  run_.passed = std::max<uint64_t>(passed_in_totals_ == 0 ? passed_in_wrappers_ : passed_in_totals_,
+                                   has_summary_ ? 0 : passes_.size());
+  run_.passes.assign(passes_.begin(), passes_.end());
+  std::ranges::sort(run_.passes);
+  return std::move(run_);
+}
+
+}  // namespace nearmiss

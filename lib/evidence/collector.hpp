@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "evidence/join.hpp"
+#include "runners/events.hpp"
+
+namespace nearmiss {
+
+/// Gathers what the runners of one job tell, and turns it into a Run.
+class Collector : public Events {
+ public:
+  explicit Collector(const Families& families) : families_(families) {}
+
+  void saw(Sighting sighting) override;
+  void passed(const Pass& pass) override;
+  void left(const std::shared_ptr<const Session>& session) override;
+  void learned(PlatformClue clue) override;
+
+  /// Whether the job has more failures than the limit; later ones are ignored.
+  bool is_full() const;
+
+  Run finish();
+
+ private:
+  /// The latest pass of a test that had failed.
+  struct Recovery {
+    size_t order = 0;
+    const Session* session = nullptr;
+    std::string variant;
+    bool after_retry = false;
+  };
+
+  bool is_flaky(const Entry& entry) const;
+  bool recovered(uint64_t test, const Mention& last_failure) const;
+  void check_totals(const std::vector<Entry>& entries);
+  void keep_passed_siblings();
+
+  const Families& families_;
+  Run run_;
+  size_t order_ = 0;
+  std::deque<Mention> mentions_;
+  std::unordered_set<uint64_t> mentioned_;
+  std::unordered_set<uint64_t> passes_;
+  std::unordered_map<uint64_t, Recovery> recoveries_;
+  std::string passed_cases_;  ///< One name a line.
+  std::vector<std::shared_ptr<const Session>> sessions_to_check_;
+  uint64_t passed_in_totals_ = 0;
+  uint64_t passed_in_wrappers_ = 0;
+  bool has_summary_ = false;
+};
+
+}  // namespace nearmiss

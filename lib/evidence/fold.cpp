@@ -1,0 +1,100 @@
+#include "evidence/fold.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+
+namespace nearmiss {
+namespace {
+
+constexpr size_t kMostPairs = 24;
+
+bool is_same_assertion(const Comparison& a, const Comparison& b) {
+  const bool scalars =
+      a.metric == Metric::bound || (!a.total && !b.total && !a.max_rel && !b.max_rel);
+  // A tolerance that the test computes per element differs from one failure to the next.
+  const bool computed = !a.tolerance_expression.empty() || a.family == "onnxruntime";
+  return scalars && a.family == b.family && a.metric == b.metric && a.frames == b.frames &&
+         a.call == b.call && a.integers == b.integers &&
+         (a.tolerance == b.tolerance || (computed && a.metric != Metric::bound));
+}
+
+/// NaN counts as the largest.
+double size_of(double value) {
+  return std::isnan(value) ? std::numeric_limits<double>::infinity() : value;
+}
+
+bool raise(std::optional<Printed>& maximum, const std::optional<Printed>& figure) {
+  if (!figure || (maximum && size_of(maximum->value) >= size_of(figure->value))) return false;
+  maximum = figure;
+  return true;
+}
+
+/// Evenly spaced, so that what is kept still shows the data's scale.
+std::vector<Pair> spread(const std::vector<Pair>& pairs, size_t count) {
+  std::vector<Pair> kept;
+  kept.reserve(kMostPairs);
+  for (size_t i = 0; i < count; ++i) kept.push_back(pairs[i * pairs.size() / count]);
+  return kept;
+}
+
+void thin_out(std::vector<Pair>& pairs, const Comparison& comparison) {
+  if (pairs.size() <= kMostPairs) return;
+  const Scale scale = comparison.rule.scale;
+  const double atol = comparison.tolerance.atol.value_or(0);
+  const double rtol = comparison.tolerance.rtol.value_or(0);
+  const std::vector<std::function<double(const Pair&)>> demands{
+      [](const Pair& pair) { return pair.largest_gap(); },
+      [&](const Pair& pair) { return pair.largest_gap() - rtol * scale_of(pair, scale); },
+      [&](const Pair& pair) { return pair.largest_gap() / scale_of(pair, scale); },
+      [&](const Pair& pair) { return (pair.largest_gap() - atol) / scale_of(pair, scale); },
+      [](const Pair& pair) { return pair.largest_gap() / pair.allowed.value_or(1); },
+      [](const Pair& pair) { return pair.gap() * relative_gap(pair, Scale::larger); },
+      [](const Pair& pair) { return pair.is_finite() ? 0.0 : 1.0; }};
+  std::vector<Pair> kept = spread(pairs, kMostPairs - demands.size());
+  for (const auto& demand : demands) {
+    const Pair& worst = *std::ranges::max_element(pairs, {}, [&](const Pair& pair) {
+      const double value = demand(pair);
+      return std::isnan(value) ? 0 : value;
+    });
+    if (std::ranges::find(kept, worst) == kept.end()) kept.push_back(worst);
+  }
+  pairs = std::move(kept);
+}
+
+}  // namespace
+
+void fold_into(std::vector<Comparison>& comparisons, Comparison next) {
+  constexpr size_t kMostAssertions = 200;
+  const auto same = std::ranges::find_if(
+      comparisons, [&](const Comparison& known) { return is_same_assertion(known, next); });
+  if (same == comparisons.end()) {
+    if (comparisons.size() < kMostAssertions) {
+      comparisons.push_back(std::move(next));
+    } else {
+      comparisons.front().hides_more = true;
+    }
+    return;
+  }
+  if (raise(same->max_abs, next.max_abs)) same->tolerance = next.tolerance;
+  raise(same->max_rel, next.max_rel);
+  if (same->metric != Metric::bound) {
+    same->mismatched = same->mismatched.value_or(1) + next.mismatched.value_or(1);
+  }
+  same->mismatches.insert(same->mismatches.end(), next.mismatches.begin(), next.mismatches.end());
+  same->lists_all = same->lists_all && next.lists_all;
+  same->hides_more = same->hides_more || next.hides_more;
+  same->non_finite = same->non_finite || next.non_finite;
+  if (!same->dtype) {
+    same->dtype = next.dtype;
+    same->dtype_source = next.dtype_source;
+  }
+}
+
+void thin_out(Comparison& comparison) {
+  thin_out(comparison.mismatches, comparison);
+  thin_out(comparison.samples, comparison);
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "model/comparison.hpp"
+
+namespace nearmiss {
+
+/// Adds a comparison of one attempt. An assertion that fails once per element, as EXPECT_NEAR in a
+/// loop does, becomes one comparison with many mismatches.
+void fold_into(std::vector<Comparison>& comparisons, Comparison next);
+
+/// Drops elements that can decide neither a verdict nor a tolerance.
+void thin_out(Comparison& comparison);
+
+}  // namespace nearmiss

@@ -1,0 +1,295 @@
+#include "evidence/join.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace nearmiss {
+namespace {
+
+/// `test_x` of `Class.test_x[1]`: all that a traceback knows of a test.
+std::string_view function_of(std::string_view short_name) {
+  return after_last(before(short_name, "["), ".");
+}
+
+/// Whether one path is the other, seen from another folder.
+bool is_same_path(std::string_view a, std::string_view b) {
+  while (consume(a, "../")) {
+  }
+  while (consume(b, "../")) {
+  }
+  if (a.size() < b.size()) std::swap(a, b);
+  return consume_suffix(a, b) && (a.empty() || a.ends_with('/'));
+}
+
+bool passes_through_file_of(const Mention& mention, const Entry& entry) {
+  return std::ranges::any_of(mention.frames, [&](const Frame& frame) {
+    return is_same_path(replace_all(frame.file, "\\", "/"), before(entry.test, "::"));
+  });
+}
+
+class Joiner {
+ public:
+  explicit Joiner(const std::unordered_set<uint64_t>& passes) : passes_(passes) {}
+
+  std::vector<Entry> join(std::deque<Mention>& mentions) && {
+    std::vector<Mention*> short_named;
+    std::vector<Mention*> presumed;
+    for (Mention& mention : mentions) {
+      const Sighting& seen = mention.sighting;
+      has_summary_ = has_summary_ || (seen.session && seen.session->ended);
+      if (seen.standing == Standing::presumed) {
+        presumed.push_back(&mention);
+      } else if (seen.may_be_short) {
+        short_named.push_back(&mention);
+      } else {
+        add_fully_named(mention);
+      }
+    }
+    for (Mention* mention : short_named) {
+      if (!attach(*mention)) orphans_[mention->sighting.session.get()].push_back(mention);
+    }
+    std::erase_if(presumed, [&](Mention* mention) {
+      if (mention->sighting.in_summary_order)
+        orphans_[mention->sighting.session.get()].push_back(mention);
+      return mention->sighting.in_summary_order || attach(*mention);
+    });
+    place_orphans();
+    place_presumed(presumed);
+    merge_into_suites();
+    std::ranges::stable_sort(entries_, {},
+                             [](const Entry& entry) { return entry.mentions.front()->order; });
+    return std::move(entries_);
+  }
+
+ private:
+  using Index = std::unordered_map<uint64_t, std::vector<size_t>>;
+
+  static const std::vector<size_t>& lookup(const Index& index, uint64_t key) {
+    static const std::vector<size_t> kNone;
+    const auto found = index.find(key);
+    return found == index.end() ? kNone : found->second;
+  }
+
+  void add_entry(Mention& mention) {
+    const Sighting& seen = mention.sighting;
+    if (!seen.test.empty()) by_name_[test_hash(seen.suite, seen.test)].push_back(entries_.size());
+    if (!seen.short_name.empty() && !seen.may_be_short) {
+      by_short_name_[test_hash(seen.suite, seen.short_name)].push_back(entries_.size());
+      by_function_[test_hash(seen.suite, function_of(seen.short_name))].push_back(entries_.size());
+    }
+    by_session_[seen.session.get()].push_back(entries_.size());
+    entries_.push_back({seen.test, seen.suite, {&mention}});
+  }
+
+  void add_fully_named(Mention& mention) {
+    const Sighting& seen = mention.sighting;
+    if (attach_by_name(mention)) return;
+    // xdist spells ids from the root folder, and the summary from the current one.
+    for (const size_t index : lookup(by_short_name_, test_hash(seen.suite, seen.short_name))) {
+      Entry& entry = entries_[index];
+      if (entry.first().session == seen.session && !entry.has(seen.role) &&
+          is_same_path(entry.test, seen.test)) {
+        entry.mentions.push_back(&mention);
+        return;
+      }
+    }
+    add_entry(mention);
+  }
+
+  bool attach_by_name(Mention& mention) {
+    const Sighting& seen = mention.sighting;
+    for (const size_t index : lookup(by_name_, test_hash(seen.suite, seen.test))) {
+      Entry& entry = entries_[index];
+      // With no summary, two files' tests of the same name differ only in their frames.
+      const std::vector<Frame>& known = entry.mentions.front()->frames;
+      const bool in_another_file = seen.runner == "pytest" && entry.first().may_be_short &&
+                                   !known.empty() && !mention.frames.empty() &&
+                                   known.front().function.starts_with("test") &&
+                                   mention.frames.front().function.starts_with("test") &&
+                                   known.front().file != mention.frames.front().file;
+      if (in_another_file || entry.first().is_wrapper != seen.is_wrapper) continue;
+      entry.mentions.push_back(&mention);
+      return true;
+    }
+    return false;
+  }
+
+  bool attach(Mention& mention) {
+    const Sighting& seen = mention.sighting;
+    if (seen.test.empty()) return false;
+    const uint64_t key = test_hash(seen.suite, seen.short_name);
+    const std::vector<size_t>* candidates = &lookup(by_short_name_, key);
+    if (candidates->empty() && (seen.standing == Standing::presumed || seen.crashed)) {
+      candidates = &lookup(by_function_, key);
+    }
+    if (!seen.may_be_short || candidates->empty()) return attach_by_name(mention);
+    const auto fit = [&](size_t index) {
+      const Entry& entry = entries_[index];
+      const auto in_session = [&](const Mention* other) {
+        return other->sighting.session == seen.session;
+      };
+      return std::tuple(passes_through_file_of(mention, entry),
+                        std::ranges::any_of(entry.mentions, in_session), !entry.has(Role::report));
+    };
+    const size_t best = candidates->size() == 1 ? candidates->front()
+                                                : *std::ranges::max_element(*candidates, {}, fit);
+    entries_[best].mentions.push_back(&mention);
+    return true;
+  }
+
+  std::vector<size_t> lacking_a_report(const Session* session) {
+    std::vector<size_t> lacking = by_session_[session];
+    std::erase_if(lacking, [&](size_t index) {
+      return entries_[index].has(Role::report) || entries_[index].first().is_wrapper;
+    });
+    return lacking;
+  }
+
+  /// pytest prints reports in the order of its summary. That places those whose header matches no
+  /// id, as a plugin's may, and those that have no header.
+  void place_orphans() {
+    std::vector<Mention*> left;
+    for (const auto& [session, orphans] : orphans_) {
+      const std::vector<size_t> lacking = lacking_a_report(session);
+      const bool in_order = session != nullptr && session->ended && session->runner == "pytest" &&
+                            lacking.size() == orphans.size() &&
+                            session->failed <= by_session_[session].size();
+      for (size_t i = 0; i < orphans.size(); ++i) {
+        if (in_order) {
+          entries_[lacking[i]].mentions.push_back(orphans[i]);
+        } else {
+          left.push_back(orphans[i]);
+        }
+      }
+    }
+    std::ranges::sort(left, {}, &Mention::order);
+    for (Mention* mention : left) {
+      if (mention->sighting.test.empty() &&
+          !lacking_a_report(mention->sighting.session.get()).empty())
+        continue;
+      if (!attach_by_name(*mention)) add_entry(*mention);
+    }
+  }
+
+  /// Whether the runner's own account of the session leaves room for one more message.
+  bool has_room(const Session* session) {
+    if (session == nullptr || !session->ended) return true;
+    const auto [known, added] = has_room_.try_emplace(session);
+    if (added) {
+      known->second =
+          by_session_[session].size() < session->failed || !lacking_a_report(session).empty();
+    }
+    return known->second;
+  }
+
+  bool is_plausible(const Mention& mention) {
+    const Sighting& seen = mention.sighting;
+    if (passes_.contains(test_hash(seen.suite, seen.test)) || !has_room(seen.session.get()))
+      return false;
+    if (!mention.comparisons.empty()) return true;
+    return mention.shows_failure && (!seen.test.empty() || (!has_summary_ && entries_.empty()) ||
+                                     lacking_a_report(seen.session.get()).size() == 1);
+  }
+
+  void place_presumed(const std::vector<Mention*>& presumed) {
+    std::vector<std::vector<Mention*>> unnamed;
+    size_t last_order = 0;
+    for (Mention* mention : presumed) {
+      const Sighting& seen = mention->sighting;
+      if (!is_plausible(*mention)) continue;
+      if (!seen.test.empty()) {
+        if (!attach_by_name(*mention)) add_entry(*mention);
+        continue;
+      }
+      if (unnamed.empty() || mention->order != last_order + 1) unnamed.emplace_back();
+      unnamed.back().push_back(mention);
+      last_order = mention->order;
+    }
+    for (const std::vector<Mention*>& messages : unnamed)
+      place_unnamed(messages, unnamed.size() == 1);
+  }
+
+  /// Unnamed messages belong to the one test that lacks any, or else to the wrapper around them.
+  void place_unnamed(const std::vector<Mention*>& messages, bool are_the_only_ones) {
+    const Sighting& seen = messages.front()->sighting;
+    std::vector<size_t> owners =
+        are_the_only_ones ? lacking_a_report(seen.session.get()) : std::vector<size_t>{};
+    if (owners.size() != 1) owners = lookup(by_name_, test_hash("", seen.suite));
+    auto rest = messages.begin();
+    if (owners.size() != 1) {
+      owners = {entries_.size()};
+      add_entry(**rest++);
+    }
+    std::vector<Mention*>& mentions = entries_[owners.front()].mentions;
+    mentions.insert(mentions.end(), rest, messages.end());
+  }
+
+  /// Build tools repeat the end of a log outside the stream that named its suite.
+  void merge_into_suites() {
+    Index in_suites;
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      if (!entries_[i].suite.empty()) in_suites[stable_hash(entries_[i].test)].push_back(i);
+    }
+    for (Entry& entry : entries_) {
+      const std::vector<size_t>& homes = lookup(in_suites, stable_hash(entry.test));
+      if (!entry.suite.empty() || entry.test.empty() || entry.first().is_wrapper ||
+          homes.size() != 1)
+        continue;
+      std::vector<Mention*>& home = entries_[homes.front()].mentions;
+      home.insert(home.end(), entry.mentions.begin(), entry.mentions.end());
+      entry.mentions.clear();
+    }
+    std::erase_if(entries_, [](const Entry& entry) { return entry.mentions.empty(); });
+  }
+
+  const std::unordered_set<uint64_t>& passes_;
+  std::vector<Entry> entries_;
+  Index by_name_;
+  Index by_short_name_;
+  Index by_function_;
+  std::map<const Session*, std::vector<size_t>> by_session_;
+  std::map<const Session*, std::vector<Mention*>> orphans_;
+  std::map<const Session*, bool> has_room_;
+  bool has_summary_ = false;
+};
+
+}  // namespace
+
+bool Entry::has(Role role) const {
+  return std::ranges::any_of(
+      mentions, [&](const Mention* mention) { return mention->sighting.role == role; });
+}
+
+std::vector<Entry> join_mentions(std::deque<Mention>& mentions,
+                                 const std::unordered_set<uint64_t>& passes) {
+  return Joiner(passes).join(mentions);
+}
+
+void drop_explained_wrappers(std::vector<Entry>& entries) {
+  // A log that is cut at the top has lost the line that says which wrapper a stream belongs to.
+  std::map<std::string_view, const Entry*> by_stream;
+  std::vector<const Entry*> wrappers;
+  for (const Entry& entry : entries) {
+    if (!entry.first().is_wrapper) continue;
+    wrappers.push_back(&entry);
+    for (const Mention* mention : entry.mentions) {
+      if (!mention->sighting.stream.empty()) by_stream[mention->sighting.stream] = &entry;
+    }
+  }
+  if (wrappers.empty()) return;
+  const bool only_in_summary = wrappers.size() == 1 && !wrappers.front()->has(Role::report);
+  std::unordered_set<uint64_t> explained;
+  for (Entry& entry : entries) {
+    if (entry.first().is_wrapper) continue;
+    const auto wrapper = by_stream.find(entry.first().stream);
+    if (entry.suite.empty() && wrapper != by_stream.end()) entry.suite = wrapper->second->test;
+    if (entry.suite.empty() && only_in_summary) entry.suite = wrappers.front()->test;
+    explained.insert({stable_hash(entry.suite), stable_hash(entry.test)});
+  }
+  std::erase_if(entries, [&](const Entry& entry) {
+    return entry.first().is_wrapper && explained.contains(stable_hash(entry.test));
+  });
+}
+
+}  // namespace nearmiss

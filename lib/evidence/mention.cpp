@@ -1,0 +1,123 @@
+#include "evidence/mention.hpp"
+
+#include <algorithm>
+
+#include "assertions/families/all.hpp"
+#include "evidence/fold.hpp"
+#include "support/pattern.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr size_t kLongestMessage = 1500;
+constexpr size_t kLongestName = 2000;
+constexpr size_t kMostFrames = 12;
+
+/// Of output that no framework has marked up, the part most likely to say what went wrong.
+std::string_view telling_part(std::string_view output) {
+  static const Pattern kTrouble(
+      R"((?im)^.*(?:\berror\b|\bfail|fatal|abort|segm|timed? ?out|terminate|panic|mismatch))");
+  constexpr size_t kSearched = size_t{16} * 1024;
+  output.remove_prefix(output.size() - std::min(output.size(), kSearched));
+  const Match line = kTrouble.find(output);
+  return line ? output.substr(static_cast<size_t>(line[0].data() - output.data()))
+              : after_last(output, "\n");
+}
+
+/// Makes frames fit to store: few, short and printable.
+void tidy(std::vector<Frame>& frames) {
+  std::erase_if(frames, [](const Frame& frame) {
+    return frame.file.empty() ||
+           (is_framework_file(frame.file) && !frame.function.starts_with("test"));
+  });
+  if (frames.size() > kMostFrames) {
+    frames.erase(frames.begin() + kMostFrames / 2, frames.end() - kMostFrames / 2);
+  }
+  for (Frame& frame : frames) {
+    frame.file = printable(shorten(frame.file, kLongestName));
+    frame.function = printable(shorten(frame.function, kLongestName));
+    frame.source = printable(shorten(frame.source, kLongestMessage));
+  }
+}
+
+void keep(Comparison comparison, Mention& mention) {
+  tidy(comparison.frames);
+  comparison.call = printable(shorten(comparison.call, kLongestMessage));
+  comparison.op = printable(shorten(comparison.op, kLongestName));
+  comparison.tolerance_expression =
+      printable(shorten(comparison.tolerance_expression, kLongestMessage));
+  comparison.hides_more = comparison.hides_more || mention.sighting.text_is_cut;
+  fold_into(mention.comparisons, std::move(comparison));
+}
+
+/// Returns the message to show: the first that is numeric, else the one that ended the test.
+Message& read_messages(Dissection& parts, const Families& families, Mention& mention) {
+  std::vector<Message>& messages = parts.messages;
+  if (parts.is_chain) {
+    // An exception raised while handling another has the outer frames of both.
+    std::ranges::reverse(messages);
+    for (size_t i = 1; i < messages.size(); ++i) {
+      const std::vector<Frame>& outer = messages.front().frames;
+      std::vector<Frame>& inner = messages[i].frames;
+      const bool overlaps =
+          !outer.empty() && !inner.empty() && outer.back().function == inner.front().function;
+      inner.insert(inner.begin(), outer.begin(), outer.end() - (overlaps ? 1 : 0));
+    }
+  }
+  Message* shown = &messages.front();
+  for (Message& message : messages) {
+    Reading reading = families.read(message);
+    auto* comparison = std::get_if<Comparison>(&reading);
+    if (comparison == nullptr) continue;
+    if (mention.comparisons.empty()) shown = &message;
+    keep(std::move(*comparison), mention);
+    if (parts.is_chain) break;
+  }
+  if (!mention.comparisons.empty() || parts.lead_in.empty()) return *shown;
+
+  // Some projects print their numbers first and then fail without any.
+  Reading printed = read_printed_failure(parts.lead_in);
+  if (auto* comparison = std::get_if<Comparison>(&printed);
+      comparison != nullptr && std::holds_alternative<Unrecognised>(families.read(*shown))) {
+    comparison->frames = shown->frames;
+    keep(std::move(*comparison), mention);
+    shown->text = std::string(telling_part(trim(parts.lead_in))) + "\n" + shown->text;
+  }
+  return *shown;
+}
+
+}  // namespace
+
+Mention read_sighting(Sighting sighting, const Families& families) {
+  const std::string text = std::exchange(sighting.text, {});
+  for (std::string* name :
+       {&sighting.test, &sighting.short_name, &sighting.suite, &sighting.parameters}) {
+    *name = printable(shorten(*name, kLongestName));
+  }
+  Mention mention{.sighting = std::move(sighting)};
+  if (trim(text).empty()) return mention;
+
+  Sighting& seen = mention.sighting;
+  Dissection parts = dissect(text, seen.test);
+  if (seen.role == Role::status && !parts.is_failure) return mention;
+  if (seen.role == Role::status) seen.role = Role::summary;
+
+  Message& shown = read_messages(parts, families, mention);
+  for (Comparison& comparison : mention.comparisons) thin_out(comparison);
+  const bool is_unmarked =
+      shown.is_plain_output && seen.role == Role::report && mention.comparisons.empty();
+  mention.message =
+      printable(shorten(is_unmarked ? telling_part(shown.text) : shown.text, kLongestMessage));
+  mention.frames = std::move(shown.frames);
+  tidy(mention.frames);
+  mention.arguments = std::move(parts.arguments);
+  mention.shows_failure = parts.is_failure;
+  if (seen.test.empty() && !parts.test.empty()) {
+    seen.test = seen.short_name = printable(shorten(parts.test, kLongestName));
+    seen.may_be_short = true;
+  }
+  return mention;
+}
+
+}  // namespace nearmiss

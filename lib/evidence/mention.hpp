@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "assertions/family.hpp"
+#include "model/evidence.hpp"
+#include "runners/events.hpp"
+
+namespace nearmiss {
+
+/// A sighting whose text has been read and let go.
+struct Mention {
+  Sighting sighting;
+  size_t order = 0;  ///< Among the job's mentions and passes.
+  std::string message;
+  std::vector<Frame> frames;
+  std::vector<Argument> arguments;
+  std::vector<Comparison> comparisons;
+  bool shows_failure = false;  ///< Its text holds a failed assertion or a panic.
+};
+
+/// A name that only the text gives is taken as the sighting's own, as one that may be short.
+Mention read_sighting(Sighting sighting, const Families& families);
+
+}  // namespace nearmiss

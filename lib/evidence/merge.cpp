@@ -1,0 +1,167 @@
+#include "evidence/merge.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace nearmiss {
+namespace {
+
+template <class T>
+void move_to_end(std::vector<T>& to, std::vector<T>& from) {
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
+
+template <class T>
+void sort_and_drop_repeats(std::vector<T>& values) {
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+/// Tells apart the logs of two shards that have the same file name.
+uint64_t fingerprint(const Run& run) {
+  uint64_t hash = run.passed;
+  for (const uint64_t pass : run.passes) hash = stable_hash("", hash ^ pass);
+  for (const PlatformClue& clue : run.clues) hash = stable_hash(clue.text, hash);
+  for (const Failure& failure : run.failures) {
+    hash = stable_hash(failure.message, stable_hash(failure.test, hash + failure.log_line));
+  }
+  return hash;
+}
+
+std::string_view folder_of(std::string_view path) {
+  return path.substr(0, path.size() - after_last(path, "/").size());
+}
+
+/// A file named `<number>_<name>.txt`: a whole job, or one of its steps.
+struct Numbered {
+  int64_t number = 0;
+  std::string_view name;
+};
+
+std::optional<Numbered> numbered(std::string_view path) {
+  std::string_view name = after_last(path, "/");
+  const bool negative = consume(name, "-");
+  const auto number = parse_count(consume_while(name, is_digit));
+  if (!number || !consume(name, "_") || !consume_suffix(name, ".txt")) return std::nullopt;
+  return Numbered{negative ? -1 : static_cast<int64_t>(*number), trim(name)};
+}
+
+std::string_view stated_job_name(const Run& run) {
+  const auto clue = std::ranges::find(run.clues, ClueKind::job_name, &PlatformClue::kind);
+  return clue == run.clues.end() ? std::string_view{} : clue->text;
+}
+
+void add_step(Run& job, Run& step) {
+  for (Failure& failure : step.failures) {
+    const auto same = std::ranges::find_if(job.failures, [&](const Failure& known) {
+      return known.log != step.source && known.test == failure.test && known.suite == failure.suite;
+    });
+    failure.log = step.source;
+    if (same == job.failures.end() || failure.test.empty()) {
+      job.failures.push_back(std::move(failure));
+    } else {
+      same->attempts += failure.attempts;
+      move_to_end(same->comparisons, failure.comparisons);
+    }
+  }
+  for (const std::string& warning : step.warnings) {
+    job.warnings.push_back(std::string(after_last(step.source, "/")) + ": " + warning);
+  }
+  job.has_tests = job.has_tests || step.has_tests;
+  job.passed += step.passed;
+  move_to_end(job.clues, step.clues);
+  move_to_end(job.passes, step.passes);
+  move_to_end(job.passed_siblings, step.passed_siblings);
+  sort_and_drop_repeats(job.passes);
+}
+
+/// The whole-job files, by the name that the folder of their steps would have.
+std::map<std::string, Run*> whole_jobs(std::vector<Run>& runs) {
+  std::map<std::string, Run*> jobs;
+  for (Run& run : runs) {
+    const auto file = numbered(run.source);
+    if (!file) continue;
+    Run*& job = jobs[std::string(folder_of(run.source)).append(file->name) + "/"];
+    // An older backend adds a second copy under a negative number, which sorts first.
+    if (job != nullptr && job->source.at(folder_of(job->source).size()) == '-')
+      job->has_tests = false;
+    job = &run;
+  }
+  return jobs;
+}
+
+void fold_steps(std::vector<Run>& runs) {
+  const std::map<std::string, Run*> jobs = whole_jobs(runs);
+  std::map<std::string, std::vector<Run*>> folders;
+  for (Run& run : runs) {
+    if (numbered(run.source) || run.source.ends_with("/system.txt")) {
+      folders[std::string(folder_of(run.source))].push_back(&run);
+    }
+  }
+  std::vector<Run> from_steps;
+  for (auto& [folder, files] : folders) {
+    const auto whole = jobs.find(folder);
+    const auto marks_steps = [](const Run* file) {
+      return file->source.ends_with("/system.txt") || file->source.ends_with("_Set up job.txt");
+    };
+    if (whole == jobs.end() && std::ranges::none_of(files, marks_steps)) continue;
+    std::ranges::sort(files, {}, [](const Run* file) {
+      return numbered(file->source).value_or(Numbered{}).number;
+    });
+    const std::string path = folder.substr(0, folder.size() - 1);
+    Run job{
+        .source = path, .job = std::string(after_last(path, "/")), .label = files.front()->label};
+    for (Run* file : files) {
+      add_step(job, *file);
+      file->has_tests = false;
+    }
+    if (whole == jobs.end()) {
+      from_steps.push_back(std::move(job));
+      continue;
+    }
+    whole->second->job = job.job;
+    std::erase_if(job.clues,
+                  [](const PlatformClue& clue) { return clue.kind != ClueKind::labels; });
+    move_to_end(whole->second->clues, job.clues);
+  }
+  // File and folder can spell a job's name differently; its header does not.
+  std::set<std::string_view> stated;
+  for (const auto& [folder, job] : jobs) {
+    if (job->has_tests) stated.insert(stated_job_name(*job));
+  }
+  stated.erase("");
+  std::erase_if(from_steps, [&](const Run& job) { return stated.contains(stated_job_name(job)); });
+  move_to_end(runs, from_steps);
+}
+
+}  // namespace
+
+void merge(Evidence& evidence, Evidence more) {
+  move_to_end(evidence.runs, more.runs);
+  move_to_end(evidence.errors, more.errors);
+  sort_and_drop_repeats(evidence.errors);
+  std::map<std::tuple<std::string, std::string, std::string, uint64_t>, Run> ordered;
+  for (Run& run : evidence.runs) {
+    auto key = std::tuple(run.source, run.job, run.label, fingerprint(run));
+    ordered.try_emplace(std::move(key), std::move(run));
+  }
+  evidence.runs.clear();
+  for (auto& [key, run] : ordered) evidence.runs.push_back(std::move(run));
+}
+
+std::vector<Run> jobs_of_input(const std::string& input, std::vector<Run> runs) {
+  std::ranges::stable_sort(runs, {}, &Run::source);
+  if (runs.size() > 1) fold_steps(runs);
+  for (Run& run : runs) {
+    if (const std::string_view name = stated_job_name(run); !name.empty()) run.job = name;
+  }
+  if (runs.size() == 1) return runs;
+  std::erase_if(runs, [](const Run& run) { return !run.has_tests; });
+  if (runs.empty()) runs.push_back({.source = input});
+  return runs;
+}
+
+}  // namespace nearmiss

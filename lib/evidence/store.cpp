@@ -1,0 +1,260 @@
+#include "evidence/store.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <concepts>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "support/json.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+// Each record's stored names, listed once for both directions. `field` gets a name and a member.
+
+template <class Record, class Self>
+concept Is = std::same_as<Record, Self>;
+
+void fields(Is<Printed> auto*, const auto& field) {
+  field("value", &Printed::value);
+  field("slack", &Printed::slack);
+}
+
+void fields(Is<Pair> auto*, const auto& field) {
+  field("actual", &Pair::actual);
+  field("expected", &Pair::expected);
+  field("slack", &Pair::slack);
+  field("allowed", &Pair::allowed);
+}
+
+void fields(Is<PassRule> auto*, const auto& field) {
+  field("combine", &PassRule::combine);
+  field("scale", &PassRule::scale);
+  field("strict", &PassRule::strict);
+  field("in_double", &PassRule::in_double);
+  field("digit_factor", &PassRule::digit_factor);
+}
+
+void fields(Is<Tolerance> auto*, const auto& field) {
+  field("atol", &Tolerance::atol);
+  field("rtol", &Tolerance::rtol);
+  field("digits", &Tolerance::digits);
+  field("ulps", &Tolerance::ulps);
+}
+
+void fields(Is<Frame> auto*, const auto& field) {
+  field("file", &Frame::file);
+  field("line", &Frame::line);
+  field("function", &Frame::function);
+  field("source", &Frame::source);
+}
+
+void fields(Is<Comparison> auto*, const auto& field) {
+  field("family", &Comparison::family);
+  field("rule", &Comparison::rule);
+  field("metric", &Comparison::metric);
+  field("tolerance", &Comparison::tolerance);
+  field("tolerance_expression", &Comparison::tolerance_expression);
+  field("tolerance_multiplier", &Comparison::tolerance_multiplier);
+  field("max_abs", &Comparison::max_abs);
+  field("max_rel", &Comparison::max_rel);
+  field("max_ulps", &Comparison::max_ulps);
+  field("maxima_coincide", &Comparison::maxima_coincide);
+  field("rel_is_partial", &Comparison::rel_is_partial);
+  field("mismatched", &Comparison::mismatched);
+  field("total", &Comparison::total);
+  field("mismatched_share", &Comparison::mismatched_share);
+  field("mismatches", &Comparison::mismatches);
+  field("lists_all", &Comparison::lists_all);
+  field("hides_more", &Comparison::hides_more);
+  field("samples", &Comparison::samples);
+  field("non_finite", &Comparison::non_finite);
+  field("integers", &Comparison::integers);
+  field("dtype", &Comparison::dtype);
+  field("dtype_source", &Comparison::dtype_source);
+  field("op", &Comparison::op);
+  field("call", &Comparison::call);
+  field("frames", &Comparison::frames);
+}
+
+void fields(Is<Argument> auto*, const auto& field) {
+  field("name", &Argument::name);
+  field("value", &Argument::value);
+}
+
+void fields(Is<Failure> auto*, const auto& field) {
+  field("test", &Failure::test);
+  field("alias", &Failure::alias);
+  field("suite", &Failure::suite);
+  field("runner", &Failure::runner);
+  field("flaky", &Failure::flaky);
+  field("crashed", &Failure::crashed);
+  field("attempts", &Failure::attempts);
+  field("log_line", &Failure::log_line);
+  field("log", &Failure::log);
+  field("parameters", &Failure::parameters);
+  field("arguments", &Failure::arguments);
+  field("message", &Failure::message);
+  field("frames", &Failure::frames);
+  field("comparisons", &Failure::comparisons);
+}
+
+void fields(Is<PlatformClue> auto*, const auto& field) {
+  field("kind", &PlatformClue::kind);
+  field("text", &PlatformClue::text);
+}
+
+/// "passes" and "failures" are written apart.
+void fields(Is<Run> auto*, const auto& field) {
+  field("source", &Run::source);
+  field("job", &Run::job);
+  field("label", &Run::label);
+  field("clues", &Run::clues);
+  field("has_tests", &Run::has_tests);
+  field("passed", &Run::passed);
+  field("passed_siblings", &Run::passed_siblings);
+  field("warnings", &Run::warnings);
+}
+
+template <class T>
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
+template <class T>
+concept List = std::same_as<T, std::vector<typename T::value_type>>;
+
+template <class T>
+Json encode(const T& value) {
+  if constexpr (std::same_as<T, double>) {
+    return json_number(value);
+  } else if constexpr (std::is_enum_v<T>) {
+    return name_of(value);
+  } else if constexpr (std::is_integral_v<T> || std::same_as<T, std::string>) {
+    return value;
+  } else if constexpr (Optional<T>) {
+    return value ? encode(*value) : Json();
+  } else if constexpr (List<T>) {
+    Json list = Json::array();
+    for (const auto& element : value) list.push_back(encode(element));
+    return list;
+  } else {
+    static const T kDefault{};
+    Json record = Json::object();
+    fields(static_cast<T*>(nullptr), [&](const char* name, auto member) {
+      if (value.*member != kDefault.*member) record[name] = encode(value.*member);
+    });
+    return record;
+  }
+}
+
+void require(bool holds, const Json& json, std::string_view wanted) {
+  if (!holds)
+    throw std::runtime_error(fmt::format("found {} where {} belongs", json.type_name(), wanted));
+}
+
+/// A report may come from a fork's job, so its text is cleaned as a log's is.
+template <class T>
+void decode(const Json& json, T& value) {
+  if constexpr (std::same_as<T, double>) {
+    const auto number =
+        json.is_string() ? parse_number(json.get<std::string>()) : json.get<double>();
+    require(number.has_value(), json, "a number");
+    value = number.value_or(0);
+  } else if constexpr (std::is_enum_v<T>) {
+    const auto known = from_name<T>(json.get<std::string>());
+    require(known.has_value(), json, "a known name");
+    value = known.value_or(T{});
+  } else if constexpr (std::same_as<T, std::string>) {
+    value = printable(json.get<std::string>());
+  } else if constexpr (std::is_integral_v<T>) {
+    require(!json.is_number_float(), json, "a whole number");
+    value = json.get<T>();
+  } else if constexpr (Optional<T>) {
+    if (!json.is_null()) decode(json, value.emplace(typename T::value_type{}));
+  } else if constexpr (List<T>) {
+    require(json.is_array(), json, "a list");
+    for (const Json& element : json) decode(element, value.emplace_back());
+  } else {
+    require(json.is_object(), json, "an object");
+    fields(static_cast<T*>(nullptr), [&](const char* name, auto member) {
+      if (const auto found = json.find(name); found != json.end()) decode(*found, value.*member);
+    });
+  }
+}
+
+constexpr size_t kHashDigits = 16;
+
+std::vector<uint64_t> decode_passes(const Json& json) {
+  const auto& digits = json.get_ref<const std::string&>();
+  require(digits.size() % kHashDigits == 0, json, "a run of test hashes");
+  std::vector<uint64_t> passes(digits.size() / kHashDigits);
+  for (size_t i = 0; i < passes.size(); ++i) {
+    const char* start = digits.data() + i * kHashDigits;
+    require(std::from_chars(start, start + kHashDigits, passes[i], 16).ptr == start + kHashDigits,
+            json, "a run of test hashes");
+  }
+  std::ranges::sort(passes);
+  return passes;
+}
+
+Result<Evidence> decode_report(const Json& report) {
+  const int version = report.at("schema_version").get<int>();
+  if (version > kSchemaVersion) {
+    return Error{
+        fmt::format("the report has schema version {}, and this nearmiss reads up to {}; "
+                    "use a newer one",
+                    version, kSchemaVersion)};
+  }
+  const Json& stored = report.at("evidence");
+  Evidence evidence;
+  decode(stored.at("errors"), evidence.errors);
+  for (const Json& json : stored.at("runs")) {
+    Run& run = evidence.runs.emplace_back();
+    decode(json, run);
+    decode(json.at("failures"), run.failures);
+    run.passes = decode_passes(json.at("passes"));
+  }
+  return evidence;
+}
+
+}  // namespace
+
+void write_evidence(const Evidence& evidence, const Sink& sink) {
+  sink("{\"errors\":" + json_line(encode(evidence.errors)) + ",\"runs\":[");
+  for (const Run& run : evidence.runs) {
+    Json head = encode(run);
+    std::string passes;
+    for (const uint64_t pass : run.passes) passes += fmt::format("{:016x}", pass);
+    head["passes"] = passes;
+    std::string open = json_line(head);
+    open.pop_back();
+    sink((&run == evidence.runs.data() ? "\n" : ",\n") + open + ",\"failures\":[");
+    for (const Failure& failure : run.failures) {
+      sink((&failure == run.failures.data() ? "\n" : ",\n") + json_line(encode(failure)));
+    }
+    sink("]}");
+  }
+  sink("]}");
+}
+
+bool is_saved_report(std::string_view head) {
+  consume(head, "\xEF\xBB\xBF");
+  head = trim_left(head);
+  // A tool that sorts keys moves the version to the end.
+  return consume(head, "{") &&
+         starts_with_any(trim_left(head), {"\"schema_version\"", "\"baseline\""}) &&
+         contains_any(head, {"\"summary\"", "\"caveats\"", "\"failures\""});
+}
+
+Result<Evidence> read_saved_report(std::string_view json) {
+  try {
+    return decode_report(Json::parse(json));
+  } catch (const std::exception& error) {
+    const std::string_view cause = error.what();
+    return Error{"damaged JSON report: " +
+                 printable(shorten(cause.starts_with('[') ? after(cause, "] ") : cause, 200))};
+  }
+}
+
+}  // namespace nearmiss

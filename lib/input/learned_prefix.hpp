@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace nearmiss {
+
+/// A prefix of no known shape, such as an editor's `[ctest] ` or a logger's `INFO - `. It is
+/// learned from whatever stands in front of a line that only a test runner would print.
+class LearnedPrefix {
+ public:
+  /// Removes the prefix learned so far; its numbers may differ from line to line.
+  bool consume_from(std::string_view& text) const;
+
+  /// Learns from this line if it shows a prefix, and removes it.
+  bool learn_from(std::string_view& text);
+
+ private:
+  std::string shape_;
+};
+
+/// A cheap test for the lines with which a runner starts, the ones worth learning from.
+bool may_open_a_run(std::string_view text);
+
+}  // namespace nearmiss

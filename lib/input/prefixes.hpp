@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+/// The shapes that CI systems put in front of a line. Each function removes its shape, and the one
+/// space after it, from the front of `text`; where the shape is not there it changes nothing.
+namespace nearmiss {
+
+/// A date, a clock or elapsed seconds, bare or in brackets; also a bracketed step, rank or host.
+bool consume_stamp(std::string_view& text);
+
+/// GitLab's stream marker after the time stamp. `continues` says that the line before goes on here.
+bool consume_gitlab_stream(std::string_view& text, bool& continues);
+
+/// The tag of a stream that can interleave with others: CTest's `12:`, docker's `#12 3.456`,
+/// Nix's `name>`, Compose's `name-1 |`. Returns its name, or nothing.
+std::string_view consume_stream_tag(std::string_view& text);
+
+/// A workflow tag such as `##[error]`. Returns its name, or nothing.
+std::string_view consume_workflow_tag(std::string_view& text);
+
+/// The `job<TAB>step<TAB>` columns of `gh run view --log`, if a time stamp follows. Returns both.
+std::string_view consume_job_columns(std::string_view& text);
+
+}  // namespace nearmiss

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/comparison.hpp"
+#include "support/names.hpp"
+#include "support/text.hpp"
+
+/// What the logs say, before any judgement. A JSON report stores all of it.
+namespace nearmiss {
+
+/// A value that the test was called with, as pytest prints it.
+struct Argument {
+  std::string name;
+  std::string value;
+
+  bool operator==(const Argument&) const = default;
+};
+
+/// One failing test in one job, however often the log mentions it.
+struct Failure {
+  std::string test;   ///< Empty if the log never names it.
+  std::string alias;  ///< A shorter name under which the same runner reports passes.
+  std::string suite;
+  std::string runner;
+  bool flaky = false;
+  bool crashed = false;  ///< It died or timed out before giving a result.
+  uint64_t attempts = 1;
+  uint64_t log_line = 0;
+  std::string log;  ///< The file that `log_line` counts in, where that is not the run's source.
+
+  std::string parameters;  ///< Text that the runner prints beside the name, such as TypeParam.
+  std::vector<Argument> arguments;
+  std::string message;
+  std::vector<Frame> frames;
+  std::vector<Comparison> comparisons;
+
+  bool operator==(const Failure&) const = default;
+};
+
+/// What a piece of text about the machine is, most reliable first.
+enum class ClueKind : uint8_t { gpu, target, image, system, labels, job_name };
+
+template <>
+struct Names<ClueKind> {
+  static constexpr auto kAll =
+      std::to_array<std::string_view>({"gpu", "target", "image", "system", "labels", "job_name"});
+};
+
+struct PlatformClue {
+  ClueKind kind = ClueKind::system;
+  std::string text;
+
+  bool operator==(const PlatformClue&) const = default;
+};
+
+/// One job, or one log that belongs to no known job.
+struct Run {
+  std::string source;
+  std::string job;
+  std::string label;  ///< The user's name for the platform.
+  std::vector<PlatformClue> clues;
+
+  bool has_tests = false;
+  uint64_t passed = 0;  ///< By the runners' own count, where they give one.
+  std::vector<Failure> failures;
+  std::vector<uint64_t> passes;  ///< Sorted test hashes.
+  /// The passing cases of parameterised tests that also have failing ones.
+  std::vector<std::string> passed_siblings;
+  std::vector<std::string> warnings;
+
+  bool operator==(const Run&) const = default;
+};
+
+struct Evidence {
+  std::vector<Run> runs;
+  std::vector<std::string> errors;  ///< One per input that could not be read whole.
+};
+
+inline uint64_t test_hash(std::string_view suite, std::string_view test) {
+  return stable_hash(test, stable_hash(suite));
+}
+
+}  // namespace nearmiss

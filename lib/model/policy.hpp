@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "numeric/dtype.hpp"
+
+namespace nearmiss {
+
+/// A project's choices about advice. The defaults need no configuration.
+struct Policy {
+  /// The needed tolerance is multiplied by this, then rounded up to a tidy figure.
+  double margin = 1.25;
+  /// No tolerance above this is suggested for the dtype.
+  std::map<Dtype, double> ceilings;
+
+  // Each maps a word of a test's name, or of a job's, to what it stands for.
+  std::map<std::string, std::string> op_aliases;
+  std::map<std::string, Dtype> dtype_aliases;
+  std::map<std::string, std::string> platform_aliases;
+};
+
+}  // namespace nearmiss

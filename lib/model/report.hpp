@@ -1,0 +1,175 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/evidence.hpp"
+#include "support/names.hpp"
+
+/// The judged evidence, from which every output format is written. In its sentences, text between
+/// backticks is code or comes from a log.
+namespace nearmiss {
+
+/// In the order in which a reviewer should see them.
+enum class Verdict : uint8_t { suspect, unclear, rounding, not_numeric, no_details };
+enum class Guarantee : uint8_t { sufficient, lower_bound };
+enum class OpSource : uint8_t { message, test, file };
+enum class Tf32 : uint8_t { likely, possible };
+enum class Novelty : uint8_t { added, known };
+enum class GroupKey : uint8_t { dtype, op, platform, verdict };
+
+template <>
+struct Names<Verdict> {
+  static constexpr auto kAll = std::to_array<std::string_view>(
+      {"suspect", "unclear", "rounding", "not_numeric", "no_details"});
+};
+template <>
+struct Names<Guarantee> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"sufficient", "lower_bound"});
+};
+template <>
+struct Names<OpSource> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"message", "test", "file"});
+};
+template <>
+struct Names<Tf32> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"likely", "possible"});
+};
+template <>
+struct Names<Novelty> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"new", "known"});
+};
+template <>
+struct Names<GroupKey> {
+  static constexpr auto kAll =
+      std::to_array<std::string_view>({"dtype", "op", "platform", "verdict"});
+};
+
+/// Unknown parts are empty.
+struct Platform {
+  std::string label;
+  std::string os;
+  std::string arch;
+  std::string accelerator;
+};
+
+struct Observed {
+  std::optional<double> max_abs;
+  std::optional<double> max_rel;
+  std::optional<double> ulps;
+  std::optional<uint64_t> mismatched;
+  std::optional<uint64_t> total;
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::no_details;
+  std::vector<std::string> reasons;
+  std::string next_step;
+  std::optional<Tf32> tf32;
+};
+
+struct Suggestion {
+  std::string family;   ///< The assertion to write; another one if the failed one has no knob.
+  Tolerance tolerance;  ///< All of it, unchanged parts included.
+  bool moves_rtol = false;
+  Guarantee guarantee = Guarantee::sufficient;
+  bool needs_review = false;     ///< The verdict is unclear: it passes, but may cover a bug.
+  std::optional<double> factor;  ///< For a tolerance that is an expression: multiply it by this.
+  double headroom = 0;           ///< The new allowance over the one that was needed.
+  std::optional<double> times_looser;
+
+  std::string change;  ///< The tolerance alone, in few words.
+  std::string code;    ///< What to paste; empty if the test asserts through a helper.
+  std::vector<std::string> notes;
+  std::vector<std::string> only_on;  ///< The failing platforms, if the test passes on others.
+};
+
+/// The judgement of one assertion of a failing test.
+struct Assessment {
+  const Comparison* comparison = nullptr;
+  Observed observed;
+  Judgement judgement;
+  std::optional<Suggestion> suggestion;
+};
+
+struct Finding {
+  const Run* run = nullptr;
+  const Failure* failure = nullptr;
+
+  std::optional<Dtype> dtype;
+  std::optional<DtypeSource> dtype_source;
+  std::string op;
+  std::optional<OpSource> op_source;
+  Platform platform;
+
+  const Frame* location = nullptr;  ///< The test's own frame.
+  const Frame* helper = nullptr;    ///< The project's helper that made the assertion.
+  bool location_is_shared = false;  ///< It is a helper's line or a macro's call site.
+
+  Judgement judgement;
+  Observed observed;                    ///< The worst of each figure.
+  std::vector<Assessment> assessments;  ///< The deciding one first.
+
+  uint64_t runs_seen = 1;  ///< Failed attempts on this platform, over all inputs.
+  std::vector<std::string> passes_on;
+
+  std::optional<Novelty> novelty;
+  std::optional<double> error_growth;  ///< This error over the baseline's, if clearly larger.
+
+  const Suggestion* suggestion() const {
+    if (assessments.empty()) return nullptr;
+    const std::optional<Suggestion>& first = assessments.front().suggestion;
+    return first ? &*first : nullptr;
+  }
+};
+
+/// Findings that agree on the grouping keys. Parts that are not grouped by, or unknown, are empty.
+struct Cluster {
+  std::optional<Dtype> dtype;
+  std::string op;
+  std::string platform;
+  std::optional<Verdict> verdict;
+  std::string message;  ///< For failures that are not numeric: their message, numbers masked.
+  std::vector<size_t> findings;
+};
+
+/// A failure of the baseline that is not among today's.
+struct GoneFailure {
+  std::string test;
+  std::string suite;
+  std::string platform;
+  bool passed = false;  ///< Else it may not have run at all.
+};
+
+/// How the failing tests of each op fare on each platform.
+struct PlatformMatrix {
+  struct Cell {
+    uint64_t failed = 0;
+    uint64_t passed = 0;
+  };
+  std::vector<std::string> platforms;
+  std::map<std::string, std::vector<Cell>> ops;
+};
+
+struct Report {
+  std::shared_ptr<const Evidence> evidence;  ///< Owns what the findings point to.
+  std::vector<Finding> findings;
+  std::vector<GroupKey> group_by;
+  std::vector<Cluster> clusters;
+  PlatformMatrix matrix;                         ///< Empty with fewer than two platforms.
+  std::optional<std::vector<GoneFailure>> gone;  ///< Set when there is a baseline.
+  std::vector<std::string> patterns;             ///< What several failures have in common.
+  std::vector<std::string> caveats;              ///< What the advice cannot know.
+  std::vector<std::string> warnings;
+  bool has_tests = false;
+  uint64_t passed = 0;
+};
+
+}  // namespace nearmiss

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "support/names.hpp"
+
+namespace nearmiss {
+
+enum class Dtype : uint8_t { f64, f32, f16, bf16, f8, c64, c128 };
+
+template <>
+struct Names<Dtype> {
+  static constexpr auto kAll =
+      std::to_array<std::string_view>({"f64", "f32", "f16", "bf16", "f8", "c64", "c128"});
+};
+
+/// The type of one component: a complex64 has the precision of an f32.
+Dtype real_part(Dtype dtype);
+
+/// The distance from 1 to the next larger value. f8 is taken to be e4m3.
+double epsilon(Dtype dtype);
+
+/// The spacing of the type's values at this magnitude.
+double ulp(double value, Dtype dtype);
+
+/// The nearest value of the type, ties to even; infinite past its range.
+double round_to(double value, Dtype dtype);
+
+bool is_exact_in(double value, Dtype dtype);
+
+/// The first whole number at which adding 1 changes nothing: 2048 in f16.
+double stall_point(Dtype dtype);
+
+/// The odd m for which |value| = m * 2^k; 0 for zero and non-finite values.
+uint64_t odd_significand(double value);
+
+}  // namespace nearmiss

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "assertions/family.hpp"
+#include "input/byte_source.hpp"
+#include "model/evidence.hpp"
+
+namespace nearmiss {
+
+/// What the documents of one input hold.
+struct Harvest {
+  std::vector<Run> runs;  ///< One per log and job, before a job's files are put together.
+  Evidence saved;         ///< From reports, whose runs are complete as they are.
+};
+
+/// Reads a log, a JUnit file or a saved report, whichever the content is. After an error, what came
+/// before it is in the harvest.
+MaybeError read_document(const std::string& name, PeekedSource& content, const Families& families,
+                         Harvest& harvest);
+
+}  // namespace nearmiss

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/report.hpp"
+
+/// The report as a person reads it. The text, Markdown and annotation writers differ only in
+/// markup. As in the report, a sentence has code and log text between backticks.
+namespace nearmiss {
+
+/// Tests that get the same advice, or none.
+struct Advice {
+  const Assessment* assessment = nullptr;  ///< Null where there is no suggestion.
+  const Frame* location = nullptr;
+  std::vector<const Finding*> findings;
+
+  const Suggestion& suggestion() const;
+};
+
+/// The findings of one cluster that have one verdict.
+struct Row {
+  Verdict verdict = Verdict::no_details;
+  const Cluster* cluster = nullptr;
+  std::vector<const Finding*> findings;  ///< The largest error first.
+
+  const Finding& worst() const { return *findings.front(); }
+};
+
+/// The most important first. Failures with no message share one row.
+std::vector<Row> rows_of(const Report& report);
+std::vector<Advice> advice_of(const Row& row);
+
+/// "18 tests failed on macos-arm64: 4 look like a bug, 13 like rounding, 1 shows no message."
+std::string headline(const Report& report);
+/// What changed since the baseline; empty without one.
+std::string baseline_summary(const Report& report);
+
+/// "f16, 4 tests", with the platform where the headline does not give it, and how many are new.
+std::string describe_row(const Report& report, const Row& row);
+/// The op, or else what the row's tests have in common.
+std::string title_of(const Row& row);
+bool has_several_platforms(const Report& report);
+
+/// "rel 1.7e-3, 5 ULPs"
+std::string describe_error(const Finding& finding);
+/// "rtol 1e-3, atol 1e-5"
+std::string describe_tolerance(const Tolerance& tolerance);
+/// "now rtol 1e-3; 5x looser; headroom 2.9x"
+std::string describe_cost(const Assessment& assessment);
+/// The suggestion's notes, its scope and its helper.
+std::vector<std::string> remarks_on(const Advice& advice);
+
+/// "3 failed, 2 passed", or "not seen".
+std::string describe_cell(const PlatformMatrix::Cell& cell);
+
+/// The name, with its suite.
+std::string name_of_test(const Finding& finding);
+/// "flaky, new, 3 runs seen, passes on linux"; empty if there is nothing to add.
+std::string tags_of(const Finding& finding);
+/// "a.py:12"; empty for null.
+std::string spell_location(const Frame* frame);
+/// "ci.log:40"
+std::string log_position(const Finding& finding);
+
+/// Log text as it stands in a sentence.
+std::string quoted(std::string_view text);
+
+/// Breaks up what GitHub's runner would take for a workflow command if the text were printed.
+std::string without_commands(std::string_view text);
+
+}  // namespace nearmiss

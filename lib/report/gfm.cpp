@@ -1,0 +1,69 @@
+#include "report/gfm.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss::gfm {
+namespace {
+
+/// More backticks than the text has in a row.
+std::string delimiter_for(std::string_view text, size_t shortest) {
+  size_t longest = 0;
+  size_t run = 0;
+  for (const char c : text) {
+    run = c == '`' ? run + 1 : 0;
+    longest = std::max(longest, run);
+  }
+  std::string delimiter(std::max(shortest, longest + 1), '`');
+  return delimiter;
+}
+
+}  // namespace
+
+std::string code_span(std::string_view text) {
+  constexpr size_t kLongestSpan = 400;
+  const std::string clean = printable(shorten(one_line(text), kLongestSpan));
+  if (clean.empty()) return {};
+  const std::string delimiter = delimiter_for(clean, 1);
+  const std::string_view padding = delimiter.size() > 1 ? " " : "";
+  return fmt::format("{0}{1}{2}{1}{0}", delimiter, padding, clean);
+}
+
+std::string fenced(std::string_view text, std::string_view language) {
+  while (consume_suffix(text, "\n")) {
+  }
+  return fmt::format("{0}{1}\n{2}\n{0}\n", delimiter_for(text, 3), language, printable(text));
+}
+
+std::string sentence(std::string_view text) {
+  std::string markdown;
+  bool is_code = false;
+  for (const std::string_view part : split(text, "`")) {
+    if (is_code) {
+      markdown += code_span(part);
+    } else {
+      for (const char c : printable(part)) {
+        if (contains("\\*<>[]~&$#@", {&c, 1})) markdown += '\\';
+        markdown += c == '\n' ? ' ' : c;
+      }
+    }
+    is_code = !is_code;
+  }
+  return markdown;
+}
+
+std::string cell(std::string_view markdown) {
+  // A backslash before a bar would undo the escape, and cannot itself be escaped in a code span.
+  return replace_all(replace_all(markdown, "\\|", "\\ |"), "|", "\\|");
+}
+
+std::string details(std::string_view summary, std::string_view markdown) {
+  return fmt::format("<details><summary>{}</summary>\n\n{}\n\n</details>\n", summary,
+                     trim_right(markdown));
+}
+
+}  // namespace nearmiss::gfm

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "model/evidence.hpp"
+
+/// What runners tell the next stage. They report each mention of a test as they meet it; deciding
+/// which mentions are the same test is not their job.
+namespace nearmiss {
+
+/// One invocation of a runner.
+struct Session {
+  std::string_view runner;
+  /// What tells this build or interpreter from others. A pass under another one is not a retry.
+  std::string variant;
+  uint64_t line = 0;
+  bool is_wrapper = false;
+  bool started = false;  ///< The log has its first line.
+  bool ended = false;    ///< The log has its totals.
+  uint64_t failed = 0;
+  uint64_t passed = 0;
+};
+
+enum class Standing : uint8_t {
+  failed,
+  retried,   ///< This attempt failed and another followed.
+  presumed,  ///< It reads like a failure, but no runner has said so.
+};
+
+enum class Role : uint8_t {
+  status,   ///< A result alone.
+  summary,  ///< A result with a message that may be shortened.
+  report,   ///< The full text of an attempt.
+};
+
+/// One mention of a failing test.
+struct Sighting {
+  std::string_view runner;
+  std::string suite;
+  std::string test;  ///< Empty if this mention does not name it.
+  /// What the runner's other mentions of the test have in common with this one.
+  std::string short_name;
+  bool may_be_short = false;  ///< Another mention may give a fuller id.
+  std::string parameters;
+
+  Standing standing = Standing::failed;
+  Role role = Role::status;
+  bool is_wrapper = false;
+  bool crashed = false;
+  bool repeated = false;  ///< The runner repeats every test, so an earlier pass counts as well.
+  bool in_summary_order = false;  ///< Unnamed, but in the order in which the summary names tests.
+
+  std::shared_ptr<const Session> session;
+  /// The tag of the stream that it stands in; for a wrapper, that of the stream it wraps.
+  std::string stream;
+  uint64_t line = 0;
+  std::string text;
+  bool text_is_cut = false;
+};
+
+struct Pass {
+  std::string_view suite;
+  std::string_view test;
+  const Session* session = nullptr;  ///< Null for a wrapper's test.
+  bool after_retry = false;          ///< The runner itself calls the test flaky.
+};
+
+class Events {
+ public:
+  Events() = default;
+  Events(const Events&) = delete;
+  Events& operator=(const Events&) = delete;
+  virtual ~Events() = default;
+
+  virtual void saw(Sighting sighting) = 0;
+  virtual void passed(const Pass& pass) = 0;
+  /// The session ended, or the log left it behind.
+  virtual void left(const std::shared_ptr<const Session>& session) = 0;
+  virtual void learned(PlatformClue clue) = 0;
+};
+
+}  // namespace nearmiss

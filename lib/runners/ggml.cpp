@@ -1,0 +1,43 @@
+// ggml's test-backend-ops, which gives each test one line. The error stands before or after the
+// test's name, depending on the release.
+
+#include "runners/runner.hpp"
+#include "support/pattern.hpp"
+#include "support/text.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr std::string_view kName = "ggml";
+
+class Ggml : public Runner {
+ public:
+  using Runner::Runner;
+
+  bool read(const Line& line) override {
+    const std::string_view body = line.body;
+    const bool passed = body.ends_with("): OK");
+    const bool measured = body.front() == '[' && contains_any(body, {"] NMSE = ", "] ERR = "});
+    if (!passed && !measured && !body.ends_with(" FAIL")) return false;
+    static const Pattern kTest(R"((?:^|\s)([A-Z][A-Z0-9_]+\((?:\w+=\S*)?\)):(?: |$))");
+    const std::string_view test = kTest.find(body)[1];
+    if (passed && !test.empty()) {
+      out().pass(test);
+    } else if (!test.empty() || measured) {
+      Sighting sighting = out().sighting(kName, test);
+      sighting.role = Role::report;
+      if (test.empty()) sighting.standing = Standing::presumed;
+      sighting.text = test.empty() ? body : replace_all(body, std::string(test) + ":", "");
+      out().report(std::move(sighting));
+    }
+    return !test.empty() || measured;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_ggml(Transcript& transcript) {
+  return std::make_unique<Ggml>(transcript);
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,72 @@
+// Messages under no runner: a script's traceback, or a paste that has lost its header.
+
+#include "runners/runner.hpp"
+#include "support/text.hpp"
+
+namespace nearmiss {
+namespace {
+
+bool starts_a_trace(std::string_view text) {
+  return starts_with_any(text, {"Traceback (most recent", "def test"});
+}
+
+bool starts_a_message(std::string_view text) {
+  switch (text.front()) {
+    case 'A':
+      return starts_with_any(text, {"AssertionError", "Arrays are not "});
+    case 'E':
+      return starts_with_any(text, {"E   ", "Expected equality of", "Expected: ("});
+    case 'M':
+      return starts_with_any(text,
+                             {"Mismatched elements: ", "Max absolute diff", "Mismatch count"});
+    case 'T':
+      return starts_with_any(text, {"The difference between ", "Tensors are not ", "Tensor-likes"});
+    case 'G':
+      return text.starts_with("Greatest absolute difference");
+    case 'N':
+      return text.starts_with("Not equal to tolerance");
+    case 'V':
+      return text.starts_with("Value of: ");
+    case 'n':
+      return text.starts_with("not close ");
+    default:
+      return false;
+  }
+}
+
+class Headless : public Runner {
+ public:
+  using Runner::Runner;
+
+  bool read(const Line& line) override {
+    const std::string_view body = line.body;
+    const bool trace = starts_a_trace(body);
+    if (!trace && !starts_a_message(body) && !body.starts_with("File \"")) {
+      if (has_message_ && contains_any(body, {"During handling of", "was the direct cause"})) {
+        has_message_ = false;
+      }
+      if (has_message_ && out().block() == nullptr) has_message_ = false;
+      return false;
+    }
+    const bool is_own = out().block() != nullptr && out().block()->runner.empty();
+    const bool starts_another = has_message_ && (trace || body.starts_with("AssertionError"));
+    if (out().block() == nullptr || (is_own && starts_another)) {
+      out().open_unnamed({});
+      has_message_ = false;
+    }
+    has_message_ = has_message_ || starts_a_message(body);
+    out().keep_open();
+    return false;
+  }
+
+ private:
+  bool has_message_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_headless(Transcript& transcript) {
+  return std::make_unique<Headless>(transcript);
+}
+
+}  // namespace nearmiss

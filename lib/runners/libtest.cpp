@@ -1,0 +1,232 @@
+// `cargo test`.
+
+#include <deque>
+#include <set>
+#include <string>
+
+#include "runners/runner.hpp"
+#include "support/pattern.hpp"
+#include "support/text.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr std::string_view kName = "cargo";
+
+bool is_test_path(std::string_view text) {
+  std::string_view rest = text;
+  consume_while(rest, [](char c) { return is_word(c) || c == ':' || c == '#'; });
+  const bool doc_test = contains(text, " - ") && contains(text, "(line ") && text.ends_with(')');
+  return doc_test || (rest.empty() && !text.empty() && !text.ends_with(':'));
+}
+
+struct Binary {
+  std::string name;
+  std::string hash;  ///< Differs between feature sets.
+};
+
+class Libtest : public Runner {
+ public:
+  using Runner::Runner;
+
+  bool read(const Line& line) override {
+    std::string_view body = line.body;
+    const bool follows_binary = std::exchange(after_binary_line_, false);
+    if (listing_ && read_listed(line)) return true;
+    switch (body.front()) {
+      case 't':
+        if (consume(body, "test ")) return read_status(body);
+        return body.starts_with("thread '") && read_panic(body);
+      case 'p':
+        if (body.starts_with("panicked at ")) return read_panic(body);
+        return body.starts_with("process didn't exit successfully") && read_crash(body);
+      case '-':
+        return consume(body, "---- ") && consume_suffix(body, " ----") && read_header(body);
+      case 'r':
+        return consume(body, "running ") && read_start(body);
+      case 'R':
+      case 'D':
+        return read_binary(body, follows_binary);
+      case 'f':
+      case 's':
+        if ((body == "failures:" || body == "successes:") && may_speak()) {
+          out().close();
+          in_successes_ = body.front() == 's';
+          listing_ = !in_successes_;
+          return true;
+        }
+        break;
+      default:
+        break;
+    }
+    if (!running_.empty() && (body == "ok" || body == "FAILED")) return conclude(running_, body);
+    return body.back() == 'D' && consume_suffix(body, " --- FAILED") && conclude(body, "FAILED");
+  }
+
+  void finish() override {
+    // Only a test that libtest itself found slow is known to be the one that hung.
+    for (const std::string& test : slow_) report_crash(test, "did not finish");
+    if (!running_.empty() && out().in_session_of(kName)) report_crash(running_, "did not finish");
+    reset();
+    binaries_.clear();
+  }
+
+ private:
+  bool may_speak() { return out().is_free() || out().block_of(kName) != nullptr; }
+
+  void reset() {
+    running_.clear();
+    slow_.clear();
+    failed_.clear();
+    listing_ = in_successes_ = crash_is_named_ = false;
+  }
+
+  /// cargo names a binary on stderr, which can overtake the results of the binaries before it.
+  bool read_binary(std::string_view body, bool follows_binary) {
+    if (!starts_with_any(body, {"Running ", "Doc-tests "})) return false;
+    static const Pattern kBinary(R"(^Running .*[/\\]([\w-]+)-([0-9a-f]{16})(?:\.\w+)?\)?$)");
+    const Match match = kBinary.find(body);
+    if (!match && body.front() == 'R') return false;
+    // A binary with a harness of its own never starts a session.
+    if (!follows_binary && !out().in_session_of(kName)) binaries_.clear();
+    binaries_.push_back({std::string(match ? match[1] : body), std::string(match[2])});
+    after_binary_line_ = true;
+    return true;
+  }
+
+  bool read_start(std::string_view rest) {
+    const std::string_view count = consume_while(rest, is_digit);
+    if (count.empty() || (rest != " tests" && rest != " test")) return false;
+    reset();
+    out().begin_session(kName);
+    out().set_variant(count);
+    if (!binaries_.empty()) {
+      out().set_suite(binaries_.front().name);
+      out().set_variant(binaries_.front().hash);
+      binaries_.pop_front();
+    }
+    return true;
+  }
+
+  bool read_status(std::string_view rest) {
+    if (consume(rest, "result: ")) {
+      if (!contains(rest, " passed")) return false;
+      reset();
+      out().end_session(kName, count_before(rest, " failed"), count_before(rest, " passed"));
+      return true;
+    }
+    if (consume_suffix(rest, " has been running for over 60 seconds")) {
+      slow_.emplace(rest);
+      return true;
+    }
+    const size_t dots = rest.find(" ...");
+    if (dots == kNotFound) return false;
+    std::string_view test = rest.substr(0, dots);
+    const std::string_view result = trim_left(rest.substr(dots + 4));
+    for (const std::string_view mode : {" - should panic", " - compile fail", " - compile"}) {
+      consume_suffix(test, mode);
+    }
+    if (is_one_of(before(result, " "), {"ok", "FAILED", "ignored", "ignored,", "bench:"})) {
+      return conclude(test, before(result, " "));
+    }
+    // With one thread and no capture, the test's own output comes before its result.
+    if (!out().in_session_of(kName) && !contains(test, "::")) return false;
+    running_ = test;
+    if (result.starts_with("thread '")) read_panic(result);
+    return true;
+  }
+
+  bool conclude(std::string_view test, std::string_view result) {
+    if (Sighting* block = out().block(); block != nullptr && !block->is_wrapper) out().close();
+    if (result == "ok") out().pass(test);
+    if (result == "FAILED") fail(test);
+    if (!slow_.empty()) slow_.erase(std::string(test));
+    running_.clear();
+    return true;
+  }
+
+  void fail(std::string_view test) {
+    failed_.emplace(test);
+    out().report(out().sighting(kName, test));
+  }
+
+  bool read_listed(const Line& line) {
+    const bool plausible = line.text.size() > line.body.size() || contains(line.body, "::") ||
+                           failed_.contains(line.body);
+    listing_ = plausible && (is_test_path(line.body) || failed_.contains(line.body));
+    if (listing_) fail(line.body);
+    return listing_;
+  }
+
+  bool read_header(std::string_view test) {
+    const bool captured = consume_suffix(test, " stdout") || consume_suffix(test, " stderr");
+    if (!captured && !failed_.contains(test)) return false;
+    Sighting sighting = out().sighting(kName, test);
+    if (in_successes_) sighting.standing = Standing::presumed;
+    out().open(std::move(sighting));
+    return true;
+  }
+
+  /// A test's thread bears its name. Any other thread belongs to the test around it.
+  bool read_panic(std::string_view body) {
+    const bool overflowed = body.ends_with("has overflowed its stack");
+    if (!may_speak() || !(overflowed || contains(body, "panicked at "))) return false;
+    std::string_view test = body.starts_with("thread '") ? before(after(body, "'"), "' ") : "";
+    const Sighting* block = out().block_of(kName);
+    const bool has_header = block != nullptr && block->standing == Standing::failed;
+    const bool surely_a_test = contains(test, "::") || failed_.contains(test);
+    if (!is_test_path(test) || test == "main" || (has_header && !surely_a_test)) {
+      test = has_header ? block->test : running_;
+    }
+    if (overflowed) {
+      report_crash(test, body);
+      return true;
+    }
+    if (block != nullptr && block->test == test) {
+      out().keep_open();
+    } else if (test.empty()) {
+      if (out().block() == nullptr) out().open_unnamed(kName);
+      out().keep_open();
+    } else {
+      Sighting sighting = out().sighting(kName, test);
+      sighting.standing = Standing::presumed;
+      out().open_unterminated(std::move(sighting));
+    }
+    out().append(body);
+    return true;
+  }
+
+  bool read_crash(std::string_view body) {
+    if (!out().in_session_of(kName)) return false;
+    const std::string cause = "the test binary died: (" + std::string(after_last(body, "` ("));
+    if (!crash_is_named_) report_crash(running_, cause);
+    reset();
+    return true;
+  }
+
+  void report_crash(std::string_view test, std::string_view cause) {
+    Sighting sighting = out().sighting(kName, test);
+    sighting.crashed = true;
+    sighting.role = Role::summary;
+    sighting.text = cause;
+    out().report(std::move(sighting));
+    crash_is_named_ = true;
+  }
+
+  std::deque<Binary> binaries_;
+  std::string running_;
+  std::set<std::string, std::less<>> slow_;
+  std::set<std::string, std::less<>> failed_;
+  bool after_binary_line_ = false;
+  bool listing_ = false;
+  bool in_successes_ = false;
+  bool crash_is_named_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_libtest(Transcript& transcript) {
+  return std::make_unique<Libtest>(transcript);
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,308 @@
+// pytest, with xdist, reruns and subtests.
+
+#include <string>
+
+#include "runners/pytest_ids.hpp"
+#include "runners/runner.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
+#include "support/text.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr std::string_view kName = "pytest";
+
+enum class Section : uint8_t { progress, failures, reruns, harmless, summary };
+
+/// The title of `==== title ====`; empty for any other line.
+std::string_view title_between(std::string_view text, std::string_view mark) {
+  if (!text.ends_with(mark)) return {};
+  while (consume(text, mark)) {
+  }
+  while (consume_suffix(text, mark)) {
+  }
+  return text.starts_with(' ') && text.ends_with(' ') ? trim(text) : std::string_view{};
+}
+
+bool is_totals(std::string_view text) {
+  static const Pattern kTotals(
+      R"(^(?:(?:[\d*]+ [a-z -]+, )*[\d*]+ (?:subtests )?(?:passed|failed|errors?|skipped|warnings?|)"
+      R"(deselected|xfailed|xpassed|rerun|pytest-warnings)|no tests ran) in [\d.*]+ ?s)");
+  return contains(text, " in ") && kTotals.occurs_in(text);
+}
+
+bool names_a_test(std::string_view header) {
+  return contains_any(header, {"test", "Test"}) || header.starts_with("ERROR ");
+}
+
+bool is_node_id(std::string_view id) {
+  const std::string_view path = before(id, "::");
+  return path.ends_with(".py") || (path.size() < id.size() && contains(path, "."));
+}
+
+class Pytest : public Runner {
+ public:
+  using Runner::Runner;
+
+  bool read(const Line& line) override {
+    const std::string_view body = line.body;
+    switch (body.front()) {
+      case '=':
+        if (read_banner(title_between(body, "="))) return true;
+        break;
+      case '_':
+        return read_header(title_between(body, "_"));
+      case '\xE2':  // pytest-sugar
+        return read_header(title_between(body, "―"));
+      case '-':
+      case '!':
+        return read_divider(title_between(body, body.substr(0, 1)));
+      case '[':
+        return !captured_ && read_worker_status(body);
+      default:
+        break;
+    }
+    if ((is_digit(body.front()) || body.front() == 'n') && (!captured_ || nested_ == 0) &&
+        is_totals(body)) {
+      return end_session(body);
+    }
+    if (captured_) return false;
+    if (is_upper(body.front()) && (read_summary(body) || read_late_status(body))) return true;
+    if (section_ == Section::failures) return read_in_failures(line);
+    return read_crash(body) || read_progress(body);
+  }
+
+  bool has_the_floor() const override { return captured_; }
+
+  void finish() override {
+    if (!running_.empty() && out().in_session_of(kName)) {
+      Sighting sighting = sighting_of(running_);
+      sighting.crashed = true;
+      out().report(std::move(sighting));
+    }
+    enter(Section::progress);
+    nested_ = 0;
+  }
+
+ private:
+  void enter(Section section) {
+    section_ = section;
+    captured_ = has_headers_ = false;
+    running_.clear();
+  }
+
+  bool read_banner(std::string_view title) {
+    if (title.empty()) return false;
+    // A test that runs pytest itself has a whole session in its captured output.
+    if (captured_ && title == "test session starts") ++nested_;
+    if (nested_ > 0) {
+      if (is_totals(title)) --nested_;
+      return true;
+    }
+    if (is_totals(title)) return end_session(title);
+    if (title == "test session starts") {
+      finish();
+      out().begin_session(kName);
+      return true;
+    }
+    if (is_one_of(title, {"FAILURES", "ERRORS"})) {
+      enter(Section::failures);
+    } else if (title == "RERUNS") {
+      enter(Section::reruns);
+    } else if (title.ends_with("test summary info")) {
+      enter(Section::summary);
+    } else if (is_one_of(title, {"PASSES", "XFAILURES", "XPASSES", "tests coverage"}) ||
+               starts_with_any(title, {"warnings summary", "slowest "})) {
+      enter(Section::harmless);
+    } else {
+      return false;
+    }
+    out().close();
+    return true;
+  }
+
+  bool end_session(std::string_view totals) {
+    enter(Section::progress);
+    // A test that fails and then errors in teardown is in both counts.
+    const uint64_t failed =
+        std::max(count_before(totals, " failed"), count_before(totals, " error"));
+    out().end_session(kName, failed, count_before(totals, " passed"));
+    return true;
+  }
+
+  bool read_divider(std::string_view title) {
+    if (title.empty() || nested_ > 0) return false;
+    const bool captured = title.starts_with("Captured ");
+    if (!captured &&
+        !starts_with_any(title, {"coverage:", "generated ", "Interrupted", "stopping"})) {
+      return false;
+    }
+    out().close();
+    captured_ = captured;
+    return true;
+  }
+
+  bool read_header(std::string_view header) {
+    if (header.empty() || header.starts_with("_ ") || nested_ > 0) return false;
+    const bool expected =
+        (section_ == Section::failures || section_ == Section::reruns) && !captured_;
+    if (!expected && !names_a_test(header)) return false;
+    out().close();
+    has_headers_ = true;
+    // Whatever follows the header of a test that passed is quoted output.
+    captured_ = section_ == Section::harmless;
+    if (captured_) return true;
+    if (section_ != Section::reruns) section_ = Section::failures;
+    Sighting sighting = out().sighting(kName, test_in_header(header));
+    sighting.short_name = sighting.test;
+    sighting.may_be_short = true;
+    if (section_ == Section::reruns) sighting.standing = Standing::retried;
+    out().open(std::move(sighting));
+    return true;
+  }
+
+  bool read_in_failures(const Line& line) {
+    // Old versions leave out the underscores around a name that fills the line.
+    if (line.text.starts_with(" test") && line.body.ends_with(']') &&
+        is_identifier(before(line.body, "["))) {
+      return read_header(line.body);
+    }
+    if (has_headers_) return line.body.front() == 'E' && claim_as_text(line);
+    // With --tb=line, each failure is its location and message under no header.
+    static const Pattern kLocated(R"(^(\S.*\.py:\d+): (.+)$)");
+    const Match match = kLocated.find(line.text);
+    if (!match) return line.body.front() == 'E' && out().block_of(kName) == nullptr;
+    Sighting sighting = out().sighting(kName, "");
+    sighting.standing = Standing::presumed;
+    sighting.in_summary_order = true;
+    out().open(std::move(sighting));
+    out().append(std::string(match[1]) + ":");
+    out().append(match[2]);
+    return true;
+  }
+
+  /// An exception's text may quote any runner.
+  bool claim_as_text(const Line& line) {
+    out().append(line.text);
+    return true;
+  }
+
+  Sighting sighting_of(std::string_view id) {
+    Sighting sighting = out().sighting(kName, id);
+    sighting.short_name = header_of_node(id);
+    return sighting;
+  }
+
+  /// `FAILED id - message`, also with a duration or a subtest's parameters before the id.
+  bool read_summary(std::string_view text) {
+    const std::string_view status = consume_while(text, is_upper);
+    if (!is_one_of(status, {"FAILED", "ERROR", "PASSED", "SUBFAILED", "SUBFAIL", "FAIL", "RERUN",
+                            "XFAIL", "XPASS", "SKIPPED"})) {
+      return false;
+    }
+    while (starts_with_any(trim_left(text), {"(", "["})) {
+      text = trim_left(text);
+      const size_t close = closing_bracket(text, 0);
+      if (close == kNotFound) return false;
+      text.remove_prefix(close + 1);
+    }
+    if (!consume(text, " ")) return false;
+    const std::string_view id = consume_node_id(text);
+    const bool listed = section_ == Section::summary && (text.empty() || text.starts_with("- "));
+    if (!listed && !is_node_id(id)) return false;
+    if (!listed && !contains(id, "::") && !text.empty() && !text.starts_with("- ")) return false;
+    out().close();
+    if (consume(text, "- ") && !starts_with_any(status, {"P", "X", "SK"})) {
+      out().open_unterminated(sighting_of(id), Role::summary);
+      out().append(text);
+      return true;
+    }
+    conclude(id, status);
+    return true;
+  }
+
+  bool conclude(std::string_view id, std::string_view text) {
+    consume(text, "('");
+    const std::string_view status = consume_while(text, is_upper);
+    if (status == "PASSED") {
+      out().pass(id);
+    } else if (is_one_of(status, {"FAILED", "ERROR", "SUBFAILED", "SUBFAIL", "FAIL", "RERUN"})) {
+      // A logger's level after the id is the test's own output.
+      if (status == "ERROR" && !text.empty() && !text.ends_with(']')) return false;
+      Sighting sighting = sighting_of(id);
+      if (status == "RERUN") sighting.standing = Standing::retried;
+      // A paste may have the failure's text right under its status.
+      out().open_unterminated(std::move(sighting),
+                              section_ == Section::summary ? Role::summary : Role::status);
+    } else if (!starts_with_any(status, {"SKIP", "XFAIL", "XPASS", "SUB"})) {
+      return false;
+    }
+    running_.clear();
+    return true;
+  }
+
+  /// xdist: `[gw0] [ 50%] FAILED id`.
+  bool read_worker_status(std::string_view text) {
+    if (!consume(text, "[gw")) return false;
+    text = after(text, "] ");
+    if (text.starts_with('[')) text = after(text, "] ");
+    running_.clear();
+    return read_summary(text);
+  }
+
+  /// With -v: `id PASSED [ 50%]`. Without capture the status follows on a later line.
+  bool read_progress(std::string_view text) {
+    if (text.starts_with("platform ") && out().in_session_of(kName)) {
+      out().set_variant(text);
+      return true;
+    }
+    if (text.starts_with("created: ") || text.starts_with("gw0 ")) has_workers_ = true;
+    const size_t colon = text.find(':');
+    if (colon == kNotFound || !text.substr(colon).starts_with("::") ||
+        !text.substr(0, colon).ends_with(".py") || contains(text.substr(0, colon), " ")) {
+      return false;
+    }
+    if (section_ != Section::progress) return false;
+    const std::string_view id = consume_node_id(text);
+    if (consume(text, "<- ")) text = after(text, " ");
+    if (Sighting* block = out().block(); block != nullptr && !block->is_wrapper) out().close();
+    if (conclude(id, text) || conclude(id, after_last(before(text, " ["), " "))) return true;
+    if (!has_workers_) running_ = id;
+    read_crash(text);
+    return true;
+  }
+
+  bool read_late_status(std::string_view body) {
+    return !running_.empty() && conclude(std::string(running_), body);
+  }
+
+  /// The interpreter's last words, and pytest-timeout's. Their stack names the test.
+  bool read_crash(std::string_view text) {
+    const bool fatal = text.starts_with("Fatal Python error: ") ||
+                       (out().in_session_of(kName) && contains(text, "Fatal Python error: "));
+    const bool timeout = text.ends_with("+++") && contains(text, "+ Timeout +");
+    if ((!fatal && !timeout) || has_workers_) return false;
+    Sighting sighting = running_.empty() ? out().sighting(kName, "") : sighting_of(running_);
+    sighting.crashed = true;
+    out().open_unterminated(std::move(sighting));
+    out().append(fatal ? text.substr(text.find("Fatal")) : "Timeout");
+    running_.clear();
+    return true;
+  }
+
+  Section section_ = Section::progress;
+  std::string running_;
+  bool has_headers_ = false;
+  bool has_workers_ = false;
+  bool captured_ = false;
+  int nested_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_pytest(Transcript& transcript) {
+  return std::make_unique<Pytest>(transcript);
+}
+
+}  // namespace nearmiss

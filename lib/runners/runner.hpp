@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "input/line_reader.hpp"
+#include "runners/transcript.hpp"
+
+namespace nearmiss {
+
+/// Reads one test runner's grammar from one stream. Every runner is offered every line, so it must
+/// turn down a foreign one on its first few bytes.
+class Runner {
+ public:
+  explicit Runner(Transcript& transcript) : out_(transcript) {}
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  virtual ~Runner() = default;
+
+  /// True if the line is this runner's own. Other lines go on to the next runner, and at last into
+  /// the open block. The line's body is never empty.
+  virtual bool read(const Line& line) = 0;
+
+  /// True while no other runner may interpret lines, as when it echoes a test's captured output.
+  virtual bool has_the_floor() const { return false; }
+
+  /// The program's output is over, with or without its summary.
+  virtual void finish() {}
+
+ protected:
+  Transcript& out() const { return out_; }
+
+ private:
+  Transcript& out_;
+};
+
+/// How a wrapper marks off the output of the programs that it runs.
+class Wrapped {
+ public:
+  Wrapped() = default;
+  Wrapped(const Wrapped&) = delete;
+  Wrapped& operator=(const Wrapped&) = delete;
+  virtual ~Wrapped() = default;
+
+  /// Ends the output of the program that wrote to the wrapper's own stream.
+  virtual void end_output() = 0;
+  /// Announces a stream whose lines will carry this tag.
+  virtual void begin_stream(std::string_view tag, Sighting wrapper) = 0;
+  /// Ends that stream. Returns whether it had any lines.
+  virtual bool end_stream(std::string_view tag, bool passed) = 0;
+};
+
+std::unique_ptr<Runner> make_bazel(Transcript& transcript, Wrapped& wrapped);
+std::unique_ptr<Runner> make_ctest(Transcript& transcript, Wrapped& wrapped);
+
+std::unique_ptr<Runner> make_catch2(Transcript& transcript);
+std::unique_ptr<Runner> make_doctest(Transcript& transcript);
+std::unique_ptr<Runner> make_ggml(Transcript& transcript);
+std::unique_ptr<Runner> make_gtest(Transcript& transcript);
+std::unique_ptr<Runner> make_libtest(Transcript& transcript);
+std::unique_ptr<Runner> make_nextest(Transcript& transcript);
+std::unique_ptr<Runner> make_pytest(Transcript& transcript);
+std::unique_ptr<Runner> make_unittest(Transcript& transcript);
+/// Picks up messages that stand under no runner, as in a paste.
+std::unique_ptr<Runner> make_headless(Transcript& transcript);
+
+/// Whether the line is at least `length` repetitions of `mark` and nothing else.
+inline bool is_rule(std::string_view text, char mark, size_t length) {
+  return text.size() >= length && text.front() == mark &&
+         text.find_first_not_of(mark) == std::string_view::npos;
+}
+
+}  // namespace nearmiss

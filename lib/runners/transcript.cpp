@@ -1,0 +1,158 @@
+#include "runners/transcript.hpp"
+
+#include <utility>
+
+#include "support/limits.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr uint64_t kUnterminatedLines = 80;
+
+// A paste often starts in the middle of a failure, so its first lines belong to the first message.
+constexpr uint64_t kLeadInLines = 120;
+
+}  // namespace
+
+Session& Transcript::session() {
+  recognised_ = true;
+  if (!session_) session_ = std::make_shared<Session>(Session{.line = line_});
+  return *session_;
+}
+
+Sighting Transcript::sighting(std::string_view runner, std::string_view test) {
+  session();
+  return {.runner = runner,
+          .suite = std::string(suite()),
+          .test = std::string(test),
+          .session = session_,
+          .stream = stream_,
+          .line = line_};
+}
+
+Sighting Transcript::wrapper_sighting(std::string_view runner, std::string_view test) {
+  recognised_ = true;
+  return {.runner = runner, .test = std::string(test), .is_wrapper = true, .line = line_};
+}
+
+void Transcript::pass(std::string_view test, bool after_retry) {
+  lead_in_.clear();
+  events_.passed({suite(), test, &session(), after_retry});
+}
+
+void Transcript::pass_wrapper(std::string_view test, bool after_retry) {
+  recognised_ = true;
+  lead_in_.clear();
+  events_.passed({{}, test, nullptr, after_retry});
+}
+
+void Transcript::open(Sighting sighting, Role role) {
+  close();
+  lead_in_.clear();
+  lines_left_.reset();
+  sighting.role = role;
+  block_ = std::move(sighting);
+}
+
+void Transcript::open_unterminated(Sighting sighting, Role role) {
+  open(std::move(sighting), role);
+  lines_left_ = kUnterminatedLines;
+}
+
+void Transcript::open_unnamed(std::string_view runner) {
+  Sighting unnamed = sighting(runner, "");
+  unnamed.standing = Standing::presumed;
+  unnamed.text = std::move(lead_in_);
+  open_unterminated(std::move(unnamed));
+}
+
+void Transcript::keep_open() {
+  if (lines_left_) lines_left_ = kUnterminatedLines;
+}
+
+void Transcript::append(std::string_view text) {
+  if (!block_) {
+    if (line_ > kLeadInLines) {
+      lead_in_.clear();
+    } else if (lead_in_.size() + text.size() < limits::kLineBytes) {
+      lead_in_.append(text) += '\n';
+    }
+    return;
+  }
+  std::string& kept = block_->text;
+  if (kept.size() + text.size() > limits::kFailureTextBytes) {
+    // Some runners print the message first and some last, so it is the middle that goes.
+    const size_t from = kept.find('\n', kept.size() / 4);
+    const size_t to = kept.find('\n', kept.size() / 8 * 7);
+    kept.replace(from, to - from, std::string("\n").append(kCutMark));
+    block_->text_is_cut = true;
+  }
+  kept.append(text) += '\n';
+  if (lines_left_ && --*lines_left_ == 0) close();
+}
+
+void Transcript::close() {
+  if (!block_) return;
+  events_.saw(std::move(*block_));
+  block_.reset();
+}
+
+Sighting* Transcript::block_of(std::string_view runner) {
+  return block_ && block_->runner == runner ? &*block_ : nullptr;
+}
+
+void Transcript::leave_session() {
+  if (session_) events_.left(std::exchange(session_, nullptr));
+}
+
+void Transcript::begin_session(std::string_view runner) {
+  if (block_ && !block_->is_wrapper) close();
+  lead_in_.clear();
+  leave_session();
+  suite_.clear();
+  session() = {.runner = runner, .line = line_, .started = true};
+}
+
+void Transcript::end_session(std::string_view runner, uint64_t failed, uint64_t passed) {
+  if (block_ && !block_->is_wrapper) close();
+  lead_in_.clear();
+  if (session().started && session_->runner != runner) leave_session();
+  Session& ending = session();
+  ending.runner = runner;
+  ending.line = line_;
+  ending.ended = true;
+  ending.failed = failed;
+  ending.passed = passed;
+  leave_session();
+  suite_.clear();
+}
+
+void Transcript::end_wrapper_session(std::string_view runner, uint64_t failed, uint64_t passed) {
+  recognised_ = true;
+  events_.left(std::make_shared<Session>(Session{.runner = runner,
+                                                 .line = line_,
+                                                 .is_wrapper = true,
+                                                 .ended = true,
+                                                 .failed = failed,
+                                                 .passed = passed}));
+}
+
+bool Transcript::in_session_of(std::string_view runner) const {
+  return session_ && session_->runner == runner;
+}
+
+void Transcript::finish() {
+  close();
+  leave_session();
+  suite_.clear();
+  wrapper_.clear();
+}
+
+void Transcript::report_unrecognised() {
+  if (recognised_ || lead_in_.empty()) return;
+  const std::string text = std::move(lead_in_);
+  events_.saw({.standing = Standing::presumed, .role = Role::report, .line = 1, .text = text});
+}
+
+}  // namespace nearmiss

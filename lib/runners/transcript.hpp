@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "input/line_reader.hpp"
+#include "runners/events.hpp"
+
+namespace nearmiss {
+
+/// What the runners of one stream share: the session, the suite, and the one open block, which
+/// collects every line that no runner claims.
+class Transcript {
+ public:
+  Transcript(Events& events, std::string_view stream) : events_(events), stream_(stream) {}
+
+  void move_to(const Line& line) { line_ = line.number; }
+
+  /// A mention of this test, here and now.
+  Sighting sighting(std::string_view runner, std::string_view test);
+  Sighting wrapper_sighting(std::string_view runner, std::string_view test);
+  void report(Sighting sighting) { events_.saw(std::move(sighting)); }
+  void pass(std::string_view test, bool after_retry = false);
+  void pass_wrapper(std::string_view test, bool after_retry = false);
+
+  /// Closes the open block and starts one that a runner will close.
+  void open(Sighting sighting, Role role = Role::report);
+  /// The same for a block whose end nothing marks: it closes unless it is kept open.
+  void open_unterminated(Sighting sighting, Role role = Role::report);
+  /// An unterminated block for a message that no header introduced.
+  void open_unnamed(std::string_view runner);
+  void keep_open();
+  void append(std::string_view text);
+  void close();
+  void discard() { block_.reset(); }
+
+  Sighting* block() { return block_ ? &*block_ : nullptr; }
+  /// The open block if this runner opened it.
+  Sighting* block_of(std::string_view runner);
+  /// Whether no test has a claim to the lines that come now.
+  bool is_free() const { return !block_ || block_->is_wrapper || block_->test.empty(); }
+
+  void begin_session(std::string_view runner);
+  void end_session(std::string_view runner, uint64_t failed, uint64_t passed);
+  void end_wrapper_session(std::string_view runner, uint64_t failed, uint64_t passed);
+  bool in_session_of(std::string_view runner) const;
+  void set_variant(std::string_view variant) { session().variant = variant; }
+
+  void set_suite(std::string_view suite) { suite_ = suite; }
+  /// A wrapper's name for what runs inside it; it takes precedence over the runner's own.
+  void set_wrapper(std::string_view test) { wrapper_ = test; }
+  bool is_wrapped() const { return !wrapper_.empty(); }
+
+  /// Closes whatever is open, at the end of a step or a stream.
+  void finish();
+  /// Reports the text of a short log in which nothing at all was recognised.
+  void report_unrecognised();
+
+ private:
+  Session& session();
+  void leave_session();
+  std::string_view suite() const { return wrapper_.empty() ? suite_ : wrapper_; }
+
+  Events& events_;
+  std::string stream_;
+  uint64_t line_ = 0;
+  std::shared_ptr<Session> session_;
+  std::string suite_;
+  std::string wrapper_;
+  std::optional<Sighting> block_;
+  std::optional<uint64_t> lines_left_;
+  std::string lead_in_;  ///< The unclaimed lines at the top of the log.
+  bool recognised_ = false;
+};
+
+}  // namespace nearmiss

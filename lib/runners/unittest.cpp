@@ -1,0 +1,165 @@
+// Python's unittest, and nose and absl, which print the same reports.
+
+#include <string>
+
+#include "runners/runner.hpp"
+#include "support/pattern.hpp"
+#include "support/text.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr std::string_view kName = "unittest";
+constexpr size_t kShortestRule = 20;
+
+struct TestName {
+  std::string id;               ///< `test_x (module.Class)`
+  std::string short_name;       ///< `Class.test_x`, as absl's status lines have it
+  std::string_view parameters;  ///< A subtest's, or a parameterised test's
+};
+
+TestName parse_name(std::string_view text) {
+  static const Pattern kMethodAndClass(R"(^(\S+)(.*?) \(((?:\w+\.)+\w+)\)(.*)$)");
+  const Match match = kMethodAndClass.find(text);
+  if (!match) return {std::string(text), std::string(text), {}};
+  const std::string method(match[1]);
+  std::string_view owner = match[3];
+  // From Python 3.11 the method is repeated after its class.
+  consume_suffix(owner, "." + method);
+  return {std::string(text.substr(0, text.size() - match[4].size())),
+          std::string(after_last(owner, ".")) + "." + method,
+          trim(match[4].empty() ? match[2] : match[4])};
+}
+
+/// `test_x (module.Class)` at the start of a verbose line; else empty.
+std::string_view verbose_name(std::string_view text) {
+  std::string_view rest = text;
+  consume_while(rest, is_word);
+  if (!consume(rest, " (")) return {};
+  const std::string_view owner = consume_while(rest, [](char c) { return is_word(c) || c == '.'; });
+  if (!contains(owner, ".") || !consume(rest, ")")) return {};
+  return text.substr(0, text.size() - rest.size());
+}
+
+class Unittest : public Runner {
+ public:
+  using Runner::Runner;
+
+  bool read(const Line& line) override {
+    const std::string_view body = line.body;
+    const bool under_rule = std::exchange(after_rule_, false);
+    switch (body.front()) {
+      case '=':
+        after_rule_ = is_rule(body, '=', kShortestRule);
+        if (after_rule_ && in_report()) out().close();
+        return false;
+      case '-':
+        return in_report() && is_rule(body, '-', kShortestRule);
+      case 'R':
+        return read_count(body);
+      case 'F':
+      case 'E':
+      case 'O':
+        return read_header(body, under_rule) || read_totals(body) || read_verbose(body);
+      default:
+        return read_verbose(body);
+    }
+  }
+
+  void finish() override {
+    if (!running_.empty() && has_results_) {
+      Sighting sighting = sighting_of(parse_name(running_));
+      sighting.crashed = true;
+      out().report(std::move(sighting));
+    }
+    running_.clear();
+    ran_.reset();
+    has_results_ = false;
+  }
+
+ private:
+  bool in_report() { return out().block_of(kName) != nullptr; }
+
+  Sighting sighting_of(const TestName& name) {
+    Sighting sighting = out().sighting(kName, name.id);
+    sighting.short_name = name.short_name;
+    sighting.parameters = name.parameters;
+    return sighting;
+  }
+
+  bool read_header(std::string_view text, bool under_rule) {
+    if (!consume(text, "FAIL") && !consume(text, "ERROR")) return false;
+    if (text.starts_with(" [")) text = after(text, "]");  // xmlrunner's duration
+    if (!consume(text, ": ")) return false;
+    // Build tools print `ERROR:` under rules too, but in sentences.
+    const std::string_view first = before(before(text, " "), "(");
+    const bool has_class = !verbose_name(text).empty() && contains_any(text, {"test", "Test"});
+    const bool test_like = contains_any(first, {"test", "Test", "Failure:"}) || text.ends_with(')');
+    if (!has_class && !(under_rule && test_like && !first.starts_with("//"))) return false;
+    running_.clear();
+    out().open(sighting_of(parse_name(text)));
+    return true;
+  }
+
+  bool read_count(std::string_view text) {
+    if (!consume(text, "Ran ")) return false;
+    const std::string_view count = consume_while(text, is_digit);
+    if (!starts_with_any(text, {" tests in ", " test in "})) return false;
+    if (in_report()) out().close();
+    ran_ = parse_count(count).value_or(0);
+    running_.clear();
+    return true;
+  }
+
+  bool read_totals(std::string_view text) {
+    const bool failed = starts_with_any(text, {"FAILED (failures=", "FAILED (errors="});
+    if (!failed && !(ran_ && (text == "OK" || starts_with_any(text, {"OK (", "FAILED ("})))) {
+      return false;
+    }
+    static const Pattern kCount(R"([(,] ?([A-Za-z ]+)=(\d+))");
+    uint64_t failures = 0;
+    uint64_t others = 0;
+    for (const Match& count : kCount.find_all(text)) {
+      (is_one_of(count[1], {"failures", "errors"}) ? failures : others) +=
+          parse_count(count[2]).value_or(0);
+    }
+    const uint64_t ran = ran_.value_or(0);
+    out().end_session(kName, failures, ran - std::min(ran, failures + others));
+    finish();
+    return true;
+  }
+
+  /// `test_x (module.Class) ... ok`. A docstring or the test's output can come between the two.
+  bool read_verbose(std::string_view body) {
+    const std::string_view name = body.starts_with("test") ? verbose_name(body) : "";
+    if (!name.empty()) {
+      if (in_report()) return false;
+      running_ = name;
+    }
+    if (running_.empty()) return false;
+    const std::string_view result = before(after_last(body, " ... "), " (");
+    if (result == "ok") {
+      out().pass(running_);
+    } else if (result == "FAIL" || result == "ERROR") {
+      out().report(sighting_of(parse_name(running_)));
+    } else if (!starts_with_any(result, {"skip", "SKIP", "expected failure", "unexpected succ"})) {
+      return !name.empty();
+    }
+    running_.clear();
+    has_results_ = true;
+    return true;
+  }
+
+  std::string running_;
+  std::optional<uint64_t> ran_;
+  bool after_rule_ = false;
+  bool has_results_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_unittest(Transcript& transcript) {
+  return std::make_unique<Unittest>(transcript);
+}
+
+}  // namespace nearmiss

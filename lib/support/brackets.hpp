@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+/// Bracket matching for expressions and values as logs echo them. Quoted strings are opaque.
+namespace nearmiss {
+
+/// The position of the bracket that closes the one at `open`, or kNotFound.
+size_t closing_bracket(std::string_view text, size_t open);
+
+/// Where `mark` first stands outside all brackets, or kNotFound.
+size_t find_outside_brackets(std::string_view text, std::string_view mark);
+
+/// The trimmed parts between the separators that stand outside all brackets.
+std::vector<std::string_view> split_outside_brackets(std::string_view text,
+                                                     std::string_view separator);
+
+/// The arguments of the first call of `name`; those that are shown, if the call is cut short.
+std::vector<std::string_view> call_arguments(std::string_view text, std::string_view name);
+
+/// The value of `keyword=value` among the arguments; empty if it is not there.
+std::string_view keyword_argument(const std::vector<std::string_view>& arguments,
+                                  std::string_view keyword);
+
+}  // namespace nearmiss

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdio>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "support/result.hpp"
+
+namespace nearmiss {
+
+/// Receives output piece by piece.
+using Sink = std::function<void(std::string_view)>;
+using Producer = std::function<void(const Sink&)>;
+
+/// Writes to an open stream. A reader that has gone away, as `head` does, is no error.
+MaybeError write_stream(std::FILE* stream, std::string_view name, const Producer& produce);
+
+/// Replaces the file only once all of the new content is written, and keeps its mode.
+MaybeError replace_file(const std::string& path, const Producer& produce);
+
+MaybeError append_to_file(const std::string& path, std::string_view text);
+
+/// "name: No such file or directory", from `errno`.
+Error system_error(std::string_view name);
+
+}  // namespace nearmiss

@@ -1,0 +1,145 @@
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cstring>
+
+namespace nearmiss {
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != kNotFound;
+}
+
+bool contains_any(std::string_view text, Literals parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
+bool is_one_of(std::string_view text, Literals choices) {
+  return std::ranges::find(choices, text) != choices.end();
+}
+
+bool is_all_digits(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, is_digit);
+}
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && !is_digit(text.front()) && std::ranges::all_of(text, is_word);
+}
+
+size_t find_word(std::string_view text, std::string_view word, size_t from) {
+  for (size_t at = text.find(word, from); at != kNotFound; at = text.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || !is_word(text[at - 1])) && (end == text.size() || !is_word(text[end]))) {
+      return at;
+    }
+  }
+  return kNotFound;
+}
+
+std::string_view before(std::string_view text, std::string_view mark) {
+  return text.substr(0, text.find(mark));
+}
+
+std::string_view after(std::string_view text, std::string_view mark) {
+  const size_t at = text.find(mark);
+  return text.substr(at == kNotFound ? text.size() : at + mark.size());
+}
+
+std::string_view after_last(std::string_view text, std::string_view mark) {
+  const size_t at = text.rfind(mark);
+  return at == kNotFound ? text : text.substr(at + mark.size());
+}
+
+std::string_view file_name(std::string_view path) {
+  return after_last(after_last(path, "/"), "\\");
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
+  std::vector<std::string_view> parts;
+  for (size_t at = text.find(separator); at != kNotFound; at = text.find(separator)) {
+    parts.push_back(text.substr(0, at));
+    text.remove_prefix(at + separator.size());
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string joined;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) joined += separator;
+    joined += part;
+  }
+  return joined;
+}
+
+std::string lower(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) {
+    if (is_upper(c)) c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lowered;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string replaced;
+  for (size_t at = text.find(from); at != kNotFound; at = text.find(from)) {
+    replaced.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return replaced.append(text);
+}
+
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const char c : trim(text)) {
+    if (!is_space(c)) {
+      line += c;
+    } else if (line.back() != ' ') {
+      line += ' ';
+    }
+  }
+  return line;
+}
+
+std::optional<uint64_t> parse_count(std::string_view digits) {
+  uint64_t count = 0;
+  const char* end = digits.data() + digits.size();
+  const auto [stop, error] = std::from_chars(digits.data(), end, count);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return count;
+}
+
+uint64_t count_before(std::string_view text, std::string_view label) {
+  for (size_t at = text.find(label); at != kNotFound; at = text.find(label, at + 1)) {
+    const std::string_view head = trim_right(text.substr(0, at));
+    const size_t start = head.find_last_not_of("0123456789*") + 1;
+    if (const auto count = parse_count(head.substr(start))) return *count;
+  }
+  return 0;
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+uint64_t stable_hash(std::string_view text, uint64_t seed) {
+  const auto mix = [](uint64_t x) {
+    x = (x ^ (x >> 32U)) * 0x9E3779B97F4A7C15ULL;
+    x = (x ^ (x >> 29U)) * 0xBF58476D1CE4E5B9ULL;
+    return x ^ (x >> 32U);
+  };
+  uint64_t hash = mix(seed + text.size() + 1);
+  for (; text.size() >= sizeof hash; text.remove_prefix(sizeof hash)) {
+    uint64_t word = 0;
+    std::memcpy(&word, text.data(), sizeof word);
+    if constexpr (std::endian::native == std::endian::big) word = __builtin_bswap64(word);
+    hash = mix(hash ^ word);
+  }
+  uint64_t tail = 0;
+  for (const char c : text) tail = (tail << 8U) | static_cast<unsigned char>(c);
+  return mix(hash ^ tail);
+}
+
+}  // namespace nearmiss

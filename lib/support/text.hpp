@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// ASCII-only helpers: the locale must never change how a log is read.
+namespace nearmiss {
+
+inline constexpr size_t kNotFound = std::string_view::npos;
+using Literals = std::initializer_list<std::string_view>;
+
+constexpr bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+constexpr bool is_upper(char c) {
+  return c >= 'A' && c <= 'Z';
+}
+constexpr bool is_lower(char c) {
+  return c >= 'a' && c <= 'z';
+}
+constexpr bool is_letter(char c) {
+  return is_upper(c) || is_lower(c);
+}
+constexpr bool is_word(char c) {
+  return is_letter(c) || is_digit(c) || c == '_';
+}
+constexpr bool is_space(char c) {
+  return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+constexpr std::string_view trim_left(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  return text;
+}
+constexpr std::string_view trim_right(std::string_view text) {
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+constexpr std::string_view trim(std::string_view text) {
+  return trim_right(trim_left(text));
+}
+
+/// Removes `prefix` from the front of `text` if it is there.
+constexpr bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+/// Removes `suffix` from the end of `text` if it is there.
+constexpr bool consume_suffix(std::string_view& text, std::string_view suffix) {
+  if (!text.ends_with(suffix)) return false;
+  text.remove_suffix(suffix.size());
+  return true;
+}
+
+/// Removes and returns the leading characters that satisfy `wanted`.
+template <class Predicate>
+constexpr std::string_view consume_while(std::string_view& text, Predicate wanted) {
+  size_t count = 0;
+  while (count < text.size() && wanted(text[count])) ++count;
+  const std::string_view taken = text.substr(0, count);
+  text.remove_prefix(count);
+  return taken;
+}
+
+constexpr bool starts_with_any(std::string_view text, Literals prefixes) {
+  for (const std::string_view prefix : prefixes) {
+    if (text.starts_with(prefix)) return true;
+  }
+  return false;
+}
+
+bool contains(std::string_view text, std::string_view part);
+bool contains_any(std::string_view text, Literals parts);
+bool is_one_of(std::string_view text, Literals choices);
+bool is_all_digits(std::string_view text);
+bool is_identifier(std::string_view text);
+
+/// Where `word` stands with no letter, digit or underscore next to it.
+size_t find_word(std::string_view text, std::string_view word, size_t from = 0);
+
+/// The text before the first `mark`; all of it if there is none.
+std::string_view before(std::string_view text, std::string_view mark);
+/// The text after the first `mark`; empty if there is none.
+std::string_view after(std::string_view text, std::string_view mark);
+/// The text after the last `mark`; all of it if there is none.
+std::string_view after_last(std::string_view text, std::string_view mark);
+/// A path's last component, with either kind of slash.
+std::string_view file_name(std::string_view path);
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string lower(std::string_view text);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+/// Runs of white space, line ends included, as single spaces.
+std::string one_line(std::string_view text);
+
+/// The value of a string of digits, or nothing for any other text.
+std::optional<uint64_t> parse_count(std::string_view digits);
+/// The number in front of `label`, as in "3 failed"; 0 if there is none.
+uint64_t count_before(std::string_view text, std::string_view label);
+
+/// "1 test", "2 tests".
+std::string counted(uint64_t count, std::string_view noun);
+
+/// A hash that is the same on every machine, because reports store it.
+uint64_t stable_hash(std::string_view text, uint64_t seed = 0);
+
+}  // namespace nearmiss

@@ -1,0 +1,142 @@
+#include "triage/across_runs.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include "triage/infer_platform.hpp"
+
+namespace nearmiss {
+namespace {
+
+bool passed_in(const Run& run, const Failure& failure) {
+  const auto has = [&](std::string_view name) {
+    return !name.empty() && std::ranges::binary_search(run.passes, test_hash(failure.suite, name));
+  };
+  return has(failure.test) || has(failure.alias);
+}
+
+/// An unnamed failure is known only by where it is, or else by what it says.
+uint64_t identity_of(const Finding& finding) {
+  const Failure& failure = *finding.failure;
+  if (!failure.test.empty()) return test_hash(failure.suite, failure.test);
+  return test_hash(failure.suite,
+                   finding.location == nullptr
+                       ? failure.message
+                       : finding.location->file + ":" + std::to_string(finding.location->line));
+}
+
+std::map<const Run*, std::string> labels_of(const Evidence& evidence, const Policy& policy) {
+  std::map<const Run*, std::string> labels;
+  for (const Run& run : evidence.runs) labels[&run] = platform_of_run(run, policy).label;
+  return labels;
+}
+
+/// The outcomes of one test over all jobs, by platform.
+struct History {
+  std::vector<Finding*> findings;
+  std::map<std::string, uint64_t> failed_attempts;
+  std::vector<std::string> passes_on;
+};
+
+void scope_advice(const History& history, Finding& finding) {
+  finding.passes_on = history.passes_on;
+  if (history.passes_on.empty()) return;
+  std::set<std::string> failing;
+  for (const Finding* other : history.findings) failing.insert(other->platform.label);
+  if (failing.contains("")) return;
+  for (Assessment& assessment : finding.assessments) {
+    if (assessment.suggestion)
+      assessment.suggestion->only_on.assign(failing.begin(), failing.end());
+  }
+}
+
+void add_to_matrix(const History& history, PlatformMatrix& matrix) {
+  const Finding& first = *history.findings.front();
+  if (first.assessments.empty()) return;
+  std::vector<PlatformMatrix::Cell>& row = matrix.ops[first.op];
+  row.resize(matrix.platforms.size());
+  for (size_t i = 0; i < row.size(); ++i) {
+    row[i].failed += history.failed_attempts.count(matrix.platforms[i]);
+    row[i].passed +=
+        static_cast<uint64_t>(std::ranges::count(history.passes_on, matrix.platforms[i]));
+  }
+}
+
+double error_of(const Finding& finding, bool absolute) {
+  return (absolute ? finding.observed.max_abs : finding.observed.max_rel).value_or(0);
+}
+
+}  // namespace
+
+void compare_runs(Report& report, const Policy& policy) {
+  const std::map<const Run*, std::string> labels = labels_of(*report.evidence, policy);
+  std::set<std::string> platforms;
+  for (const auto& [run, label] : labels) {
+    if (!label.empty() && run->has_tests) platforms.insert(label);
+  }
+  if (platforms.size() > 1) report.matrix.platforms.assign(platforms.begin(), platforms.end());
+
+  std::unordered_map<uint64_t, History> histories;
+  for (Finding& finding : report.findings) {
+    History& history = histories[identity_of(finding)];
+    history.findings.push_back(&finding);
+    history.failed_attempts[labels.at(finding.run)] += finding.failure->attempts;
+  }
+  for (auto& [test, history] : histories) {
+    std::set<std::string> passing;
+    for (const auto& [run, label] : labels) {
+      if (!label.empty() && !history.failed_attempts.contains(label) &&
+          passed_in(*run, *history.findings.front()->failure)) {
+        passing.insert(label);
+      }
+    }
+    history.passes_on.assign(passing.begin(), passing.end());
+    for (Finding* finding : history.findings) {
+      finding->runs_seen = history.failed_attempts[labels.at(finding->run)];
+      scope_advice(history, *finding);
+    }
+    if (platforms.size() > 1) add_to_matrix(history, report.matrix);
+  }
+  if (report.matrix.ops.empty()) report.matrix = {};
+}
+
+void compare_with_baseline(Report& report, const Report& baseline, const Policy& policy) {
+  // Random inputs move an error this much from run to run.
+  constexpr double kClearGrowth = 1.5;
+  std::unordered_map<uint64_t, std::vector<const Finding*>> before;
+  for (const Finding& finding : baseline.findings) before[identity_of(finding)].push_back(&finding);
+  const auto is_same_platform = [](std::string_view a, std::string_view b) {
+    return a == b || a.empty() || b.empty();
+  };
+
+  std::set<const Finding*> still_failing;
+  for (Finding& finding : report.findings) {
+    finding.novelty = Novelty::added;
+    const bool absolute = finding.observed.max_abs.has_value();
+    double old_error = 0;
+    for (const Finding* old : before[identity_of(finding)]) {
+      if (!is_same_platform(old->platform.label, finding.platform.label)) continue;
+      finding.novelty = Novelty::known;
+      still_failing.insert(old);
+      old_error = std::max(old_error, error_of(*old, absolute));
+    }
+    const double growth = old_error > 0 ? error_of(finding, absolute) / old_error : 0;
+    if (growth >= kClearGrowth) finding.error_growth = growth;
+  }
+
+  const std::map<const Run*, std::string> labels = labels_of(*report.evidence, policy);
+  const std::map<const Run*, std::string> old_labels = labels_of(*baseline.evidence, policy);
+  std::vector<GoneFailure> gone;
+  for (const Finding& old : baseline.findings) {
+    if (still_failing.contains(&old)) continue;
+    const bool passed = std::ranges::any_of(labels, [&](const auto& entry) {
+      return is_same_platform(entry.second, old_labels.at(old.run)) &&
+             passed_in(*entry.first, *old.failure);
+    });
+    gone.push_back({old.failure->test, old.failure->suite, old.platform.label, passed});
+  }
+  report.gone = std::move(gone);
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,61 @@
+#include "triage/locate.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "triage/words.hpp"
+
+namespace nearmiss {
+namespace {
+
+bool is_support_file(std::string_view path) {
+  const std::vector<std::string> words = words_of(before(file_name(path), "."));
+  return contains_any(path, {".cargo/registry", "/rustc/"}) ||
+         std::ranges::any_of(words, [](std::string_view word) {
+           return is_one_of(word, {"util", "utils", "testutil", "helper", "helpers", "checkers",
+                                   "common", "conftest"});
+         });
+}
+
+}  // namespace
+
+const Frame* own_frame(const std::vector<Frame>& frames) {
+  const auto test = std::find_if(frames.rbegin(), frames.rend(), [](const Frame& frame) {
+    return frame.function.starts_with("test") && frame.function != "test_wrapper";
+  });
+  if (test != frames.rend()) return &*test;
+  return frames.empty() ? nullptr : &frames.front();
+}
+
+void mark_shared_locations(std::vector<Finding>& findings) {
+  std::map<std::pair<std::string_view, uint64_t>, std::set<std::string>> bodies;
+  for (const Finding& finding : findings) {
+    if (finding.location == nullptr || !finding.location->function.empty()) continue;
+    bodies[{finding.location->file, finding.location->line}].insert(test_body(*finding.failure));
+  }
+  for (Finding& finding : findings) {
+    const Frame* frame = finding.location;
+    if (frame == nullptr || frame->function.starts_with("test")) continue;
+    finding.location_is_shared =
+        bodies[{frame->file, frame->line}].size() > 1 || is_support_file(frame->file);
+  }
+}
+
+bool asserts_through_helper(const Finding& finding, const Comparison& comparison,
+                            const Syntax& syntax) {
+  if (!syntax.takes_arguments || syntax.id.starts_with("burn")) return false;
+  const Frame* own = own_frame(comparison.frames);
+  if (own != nullptr && own != &comparison.frames.back()) return true;
+  if (syntax.language != Language::python) return finding.location_is_shared;
+  // pytest hides the frames of a helper that asks for it, and then only the call gives it away.
+  std::string_view call = comparison.call;
+  const std::string_view name =
+      after_last(consume_while(call, [](char c) { return is_word(c) || c == '.'; }), ".");
+  return call.starts_with('(') &&
+         contains_any(lower(name), {"assert", "check", "compare", "close"}) &&
+         !syntax.calls.empty() && std::ranges::find(syntax.calls, name) == syntax.calls.end() &&
+         syntax.id != "pytest.approx" && !name.starts_with("assertTrue");
+}
+
+}  // namespace nearmiss

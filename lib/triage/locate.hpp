@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "assertions/syntax.hpp"
+#include "model/report.hpp"
+
+namespace nearmiss {
+
+/// The frame in the test's own body; failing that, the outermost. Null if there are none.
+const Frame* own_frame(const std::vector<Frame>& frames);
+
+/// Marks the findings whose location cannot be their test's own line.
+void mark_shared_locations(std::vector<Finding>& findings);
+
+/// Whether the test reaches the assertion through a function of the project's own.
+bool asserts_through_helper(const Finding& finding, const Comparison& comparison,
+                            const Syntax& syntax);
+
+}  // namespace nearmiss

@@ -1,0 +1,63 @@
+#include "triage/triage.hpp"
+
+#include <algorithm>
+
+#include "triage/across_runs.hpp"
+#include "triage/assess.hpp"
+#include "triage/clusters.hpp"
+#include "triage/patterns.hpp"
+
+namespace nearmiss {
+namespace {
+
+std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
+  const auto any_advice = [&](std::string_view holding) {
+    return std::ranges::any_of(findings, [&](const Finding& finding) {
+      return finding.suggestion() != nullptr && contains(finding.suggestion()->code, holding);
+    });
+  };
+  std::vector<std::string> caveats;
+  if (any_advice("")) {
+    caveats.emplace_back(
+        "Each tolerance passes the assertion that failed, on this run's values. Assertions after "
+        "it "
+        "did not run, and random inputs may need more.");
+  }
+  if (any_advice("set_half_precision"))
+    caveats.emplace_back("burn's half-precision setters loosen f16 and bf16 alike.");
+  return caveats;
+}
+
+void add_warnings(const Run& run, Report& report) {
+  const std::string name = run.job.empty() || contains(run.source, run.job)
+                               ? run.source
+                               : run.source + " (" + run.job + ")";
+  if (!run.has_tests) {
+    report.warnings.push_back(name +
+                              ": no test output was found, so nothing is known about its tests");
+  }
+  for (const std::string& warning : run.warnings)
+    report.warnings.push_back(std::string(name).append(": ").append(warning));
+}
+
+}  // namespace
+
+Report triage(Evidence evidence, const Families& families, const Policy& policy,
+              std::vector<GroupKey> group_by) {
+  Report report{.evidence = std::make_shared<const Evidence>(std::move(evidence)),
+                .group_by = std::move(group_by)};
+  report.findings = assess(*report.evidence, families, policy);
+  compare_runs(report, policy);
+  report.clusters = cluster(report.findings, report.group_by);
+  report.patterns = failing_defaults(report.findings, families);
+  std::ranges::move(separating_parameters(report.findings), std::back_inserter(report.patterns));
+  report.caveats = caveats_of(report.findings);
+  for (const Run& run : report.evidence->runs) {
+    report.has_tests = report.has_tests || run.has_tests;
+    report.passed += run.passed;
+    add_warnings(run, report);
+  }
+  return report;
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "assertions/family.hpp"
+#include "model/policy.hpp"
+#include "model/report.hpp"
+
+namespace nearmiss {
+
+/// Judges the evidence. The same evidence always gives the same report.
+Report triage(Evidence evidence, const Families& families, const Policy& policy,
+              std::vector<GroupKey> group_by = {GroupKey::dtype, GroupKey::op, GroupKey::platform});
+
+}  // namespace nearmiss

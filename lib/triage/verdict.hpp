@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "model/report.hpp"
+#include "triage/infer_platform.hpp"
+#include "triage/measure.hpp"
+#include "triage/thresholds.hpp"
+
+namespace nearmiss {
+
+/// All that a verdict on one comparison rests on.
+struct Case {
+  const Comparison& comparison;
+  const Measurement& measured;
+  const Thresholds& limits;
+  std::optional<InferredDtype> dtype;
+  OpKind kind = OpKind::unknown;
+  Tf32Support tf32 = Tf32Support::no;
+  std::string_view accelerator;
+};
+
+struct Ruling {
+  Judgement judgement;
+  /// The relative error is large only because values are near zero, so atol is the knob to move.
+  bool near_zero = false;
+};
+
+Ruling judge(const Case& facts);
+
+/// A pattern that rounding does not produce, whatever the error's size.
+std::optional<Judgement> find_sign_of_a_bug(const Case& facts);
+
+}  // namespace nearmiss

@@ -1,0 +1,27 @@
+project(
+  'nearmiss',
+  'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=3'],
+)
+
+compiler = meson.get_compiler('cpp')
+add_project_arguments(
+  compiler.get_supported_arguments(
+    '-Wconversion',
+    '-Wshadow',
+    # Records are built with designated initialisers, and what is left out takes its default.
+    '-Wno-missing-field-initializers',
+    # GCC reports this inside std::optional's own comparisons.
+    '-Wno-maybe-uninitialized',
+    # A fused multiply-add would make the same log give other digits on another machine.
+    '-ffp-contract=off',
+  ),
+  language: 'cpp',
+)
+
+subdir('lib')
+subdir('cmd')
+subdir('tests')

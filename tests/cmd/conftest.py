@@ -1,0 +1,48 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Nearmiss:
+    """Runs the real program in a scratch folder, cut off from the caller's GitHub settings."""
+
+    program = os.path.abspath(os.environ.get("NEARMISS", ROOT / "build/cmd/nearmiss"))
+    root = ROOT
+    logs = ROOT / "testdata/logs"
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.environment = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("GITHUB_", "GH_", "NO_COLOR")) and "proxy" not in name.lower()
+        }
+        # A port on which nothing listens, until a test starts a server of its own.
+        self.environment["GITHUB_API_URL"] = "http://127.0.0.1:1"
+
+    def __call__(self, *arguments, stdin=b"", env=None):
+        done = subprocess.run(
+            [self.program, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            cwd=self.folder,
+            env=self.environment | (env or {}),
+            timeout=120,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        return done
+
+    def report(self, *arguments, status=0, **keywords):
+        done = self("--format", "json", *arguments, **keywords)
+        assert done.returncode == status, done.stderr
+        return json.loads(done.stdout)
+
+
+@pytest.fixture
+def nearmiss(tmp_path):
+    return Nearmiss(tmp_path)

@@ -1,0 +1,35 @@
+wanted = get_option('tests')
+gtest = dependency('gtest_main', required: wanted, include_type: 'system')
+gmock = dependency('gmock', required: wanted, include_type: 'system')
+rapidcheck = compiler.find_library('rapidcheck', required: wanted)
+# Debian's Python packages belong to its own interpreter, which need not be the first on the PATH.
+python = find_program('/usr/bin/python3', 'python3', required: wanted)
+
+if not (gtest.found() and gmock.found() and rapidcheck.found() and python.found())
+  subdir_done()
+endif
+
+unit_tests = executable(
+  'unit_tests',
+  'analysed.cpp',
+  dependencies: [core, gtest, gmock, rapidcheck],
+  override_options: ['optimization=0'],
+  build_by_default: false,
+)
+
+environment = {
+  'NEARMISS': nearmiss.full_path(),
+  'NEARMISS_TESTDATA': meson.project_source_root() / 'testdata',
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'RC_PARAMS': 'seed=1 max_success=300',
+}
+
+test('unit', unit_tests, args: '--gtest_brief=1', env: environment, timeout: 300)
+test(
+  'command',
+  python,
+  args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'cmd'],
+  depends: nearmiss,
+  env: environment,
+  timeout: 600,
+)
