@@ -5,6 +5,7 @@
 
 #include "config/config.hpp"
 #include "diagnostics.hpp"
+#include "fix/diff.hpp"
 #include "pipeline/fail_on.hpp"
 #include "triage/across_runs.hpp"
 #include "triage/triage.hpp"
@@ -54,6 +55,10 @@ Result<Analysis> analyse(const AnalysisOptions& options) {
   for (const Run& run : report.evidence->runs) {
     if (!run.has_tests) report_warning(run.source + ": no test output was found");
   }
+  if (options.root.empty()) return analysis;
+  const Result<Fixes> fixes = plan_fixes(report, families, {options.root});
+  if (!fixes) return fixes.error();
+  analysis.patch = unified_diff(fixes->files);
   return analysis;
 }
 

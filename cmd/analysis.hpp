@@ -10,6 +10,7 @@ namespace nearmiss {
 struct Analysis {
   Families families;
   Report report;
+  std::string patch;  ///< Empty without a root.
 };
 
 /// Says on standard error which inputs could not be read. A bad configuration or baseline is an

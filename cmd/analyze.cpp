@@ -15,7 +15,7 @@ ExitCode run(const AnalyzeCommand& command) {
     if (command.format == "json") {
       write_json(report, sink);
     } else if (command.format == "markdown") {
-      sink(render_markdown(report));
+      sink(render_markdown(report, {.patch = analysis->patch}));
     } else {
       sink(render_text(report, {to_stdout && wants_colour(stdout), command.lists_all}));
     }

@@ -55,6 +55,9 @@ class AnalysisFlags {
              "Cluster by these [default: dtype,op,platform]");
     add_list("--fail-on", options_.fail_on, fail_conditions(),
              "Exit with 1 if any of these is found");
+    command_
+        .add_option("--root", options_.root, "In Markdown, include the patch for this checkout")
+        ->type_name("DIR");
   }
 
   /// Throws as CLI11 does.
@@ -110,6 +113,13 @@ void add_analyze_flags(CLI::App& app, AnalyzeCommand& command) {
   app.add_flag("--all", command.lists_all, "In the text report, list every test");
 }
 
+void add_fix_flags(CLI::App& app, FixCommand& command) {
+  app.add_option("--root", command.fix.root, "The checkout to edit [default: .]")->type_name("DIR");
+  app.add_flag("--write", command.writes, "Edit the files, where the default is to print a diff");
+  app.add_flag("--unclear", command.fix.includes_unclear,
+               "Also apply tolerances whose verdict is unclear");
+}
+
 /// `nearmiss LOG` means `nearmiss analyze LOG`.
 void supply_subcommand(const CLI::App& app, std::vector<std::string>& arguments) {
   const std::string first = arguments.empty() ? "" : arguments.front();
@@ -136,10 +146,19 @@ Command parse_command_line(std::vector<std::string> arguments) {
   AnalysisFlags analyze_flags(analyze_app, analyze.analysis);
   analyze_flags.add_report_flags();
 
+  FixCommand fix;
+  CLI::App& fix_app = *app.add_subcommand("fix", "Write the suggested tolerances into the tests");
+  add_fix_flags(fix_app, fix);
+  AnalysisFlags fix_flags(fix_app, fix.analysis);
+
   try {
     supply_subcommand(app, arguments);
     std::ranges::reverse(arguments);
     app.parse(arguments);
+    if (fix_app.parsed()) {
+      fix_flags.complete();
+      return fix;
+    }
     analyze_flags.complete();
     return analyze;
   } catch (const CLI::Success& request) {

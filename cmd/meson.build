@@ -4,6 +4,7 @@ nearmiss = executable(
   'analyze.cpp',
   'command_line.cpp',
   'diagnostics.cpp',
+  'fix.cpp',
   'main.cpp',
   cpp_args: '-DNEARMISS_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "fix/edits.hpp"
 #include "model/report.hpp"
 #include "pipeline/read_inputs.hpp"
 
@@ -20,7 +21,8 @@ struct AnalysisOptions {
   std::string baseline;
   std::vector<GroupKey> group_by{GroupKey::dtype, GroupKey::op, GroupKey::platform};
   std::vector<std::string> fail_on;
-  size_t jobs = 0;  ///< 0 is one per core.
+  std::string root;  ///< If set, a Markdown report includes the patch for this checkout.
+  size_t jobs = 0;   ///< 0 is one per core.
 };
 
 struct AnalyzeCommand {
@@ -30,12 +32,19 @@ struct AnalyzeCommand {
   bool lists_all = false;
 };
 
+struct FixCommand {
+  AnalysisOptions analysis;
+  FixOptions fix{.root = "."};
+  bool writes = false;
+};
+
 /// An exit code stands for a command line that has been dealt with: help, or wrong usage.
-using Command = std::variant<ExitCode, AnalyzeCommand>;
+using Command = std::variant<ExitCode, AnalyzeCommand, FixCommand>;
 
 Command parse_command_line(std::vector<std::string> arguments);
 
 ExitCode run(const AnalyzeCommand& command);
+ExitCode run(const FixCommand& command);
 
 inline ExitCode run(ExitCode code) {
   return code;

@@ -16,6 +16,7 @@ namespace {
 struct Setting {
   const Knob* knob;
   std::string text;
+  bool moves = true;
 };
 
 std::string literal(const std::optional<double>& value, Language language) {
@@ -25,10 +26,7 @@ std::string literal(const std::optional<double>& value, Language language) {
 
 std::string fill(std::string text, const Rewrite& rewrite) {
   const Dtype dtype = real_part(rewrite.dtype.value_or(Dtype::f64));
-  std::string_view precision = "half";
-  if (dtype == Dtype::f32) precision = "single";
-  if (dtype == Dtype::f64) precision = "double";
-  text = replace_all(text, "$precision", precision);
+  text = replace_all(text, "$precision", precision_name(dtype));
   text = replace_all(text, "$matcher", dtype == Dtype::f64 ? "DoubleNear" : "FloatNear");
   text = replace_all(text, "$dtype", python_name(rewrite.dtype.value_or(Dtype::f64)));
   text = replace_all(text, "$atol", literal(rewrite.tolerance.atol, rewrite.to.language));
@@ -57,9 +55,11 @@ std::vector<Setting> settings_of(const Rewrite& rewrite) {
   if (syntax.rtol && now.rtol &&
       (rtol_moves || all || (atol_moves && syntax.written == Written::rtol_with_atol))) {
     settings.push_back(setting(syntax.rtol, figure(now.rtol, rtol_moves)));
+    settings.back().moves = rtol_moves;
   }
   if (syntax.atol && now.atol && (atol_moves || syntax.written == Written::both)) {
     settings.push_back(setting(syntax.atol, figure(now.atol, atol_moves)));
+    settings.back().moves = atol_moves;
   }
   return settings;
 }
@@ -187,7 +187,7 @@ Result<std::vector<TextEdit>> edit_call(std::string_view text, const Call& call,
     const std::string_view value = value_in(setting.text);
     if (given.empty()) {
       added.append(added.empty() ? "" : ", ").append(setting.text);
-    } else if (!parse_number(given) || parse_number(given) != parse_number(value)) {
+    } else if (setting.moves) {
       edits.push_back({start_of(given), given.size(), std::string(value)});
     }
   }

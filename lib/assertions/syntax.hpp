@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "numeric/pass_rule.hpp"
@@ -19,6 +22,7 @@ enum class Language : uint8_t { python, rust, cpp };
 struct Knob {
   std::string text;   ///< Empty if the assertion has no such knob.
   int position = -1;  ///< Its place among the call's arguments, if it can be given by position.
+  std::vector<double> defaults;  ///< What it can be when it is not given; empty if that is unknown.
 
   explicit operator bool() const { return !text.empty(); }
 };
@@ -40,6 +44,9 @@ struct Syntax {
 
   /// The knobs are arguments of the call. Else `form` is something to add, such as a setter.
   bool takes_arguments = true;
+  /// For a tolerance that is the call's last argument, and that setters are appended to: what the
+  /// argument's source text amounts to, if it is made of literals.
+  std::function<std::optional<Tolerance>(std::string_view, const PassRule&, Dtype)> evaluate;
   /// The form sets one dtype's tolerance. This is the syntax to use when the dtype is unknown.
   std::string without_dtype;
   /// The syntax to switch to where this one has no knob that fits.

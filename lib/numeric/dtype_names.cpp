@@ -27,4 +27,9 @@ std::string_view python_name(Dtype dtype) {
   return kNames.at(static_cast<size_t>(dtype));
 }
 
+std::string_view precision_name(Dtype dtype) {
+  if (real_part(dtype) == Dtype::f64) return "double";
+  return real_part(dtype) == Dtype::f32 ? "single" : "half";
+}
+
 }  // namespace nearmiss

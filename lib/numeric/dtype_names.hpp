@@ -14,4 +14,7 @@ std::optional<Dtype> dtype_named(std::string_view word);
 /// The name that Python's array libraries share: "float16".
 std::string_view python_name(Dtype dtype);
 
+/// "half", "single" or "double", by the size of one component.
+std::string_view precision_name(Dtype dtype);
+
 }  // namespace nearmiss

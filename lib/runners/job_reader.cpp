@@ -113,7 +113,7 @@ void JobReader::read(const Line& line) {
     tagged_.clear();
   }
   clues_.read(line);
-  if (!line.is_boundary) stream_for(line.stream).read(line);
+  stream_for(line.stream).read(line);
 }
 
 void JobReader::finish() {

@@ -52,7 +52,7 @@ class Nextest : public Runner {
     const size_t bracket = body.substr(0, 20).find(" [");
     if (bracket == kNotFound || body.size() < 2 || !is_upper(body[1])) return false;
     static const Pattern kStatus(
-        R"(^(?:TRY \d+ )?([A-Z][A-Z+ -]*?)(?: \d+/\d+)? \[[ >\d.*]+s?\] +(?:\[\d+/\d+\] +)?)"
+        R"(^(?:TRY \d+ )?([A-Z][A-Z+ -]*?)(?: \d+/\d+)? \[(?:[ >\d.*]+s| +)\] +(?:\[\d+/\d+\] +)?)"
         R"((?:\([^)]*\) +)?(\S+) +(\S.*)$)");
     const Match match = kStatus.find(body);
     if (!match) return false;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <map>
 
 #include <fmt/core.h>
@@ -11,7 +10,6 @@
 #include "triage/locate.hpp"
 #include "triage/suggest.hpp"
 #include "triage/verdict.hpp"
-#include "triage/words.hpp"
 
 namespace nearmiss {
 namespace {
@@ -38,16 +36,10 @@ Judgement judge_without_numbers(const Failure& failure) {
   return {Verdict::not_numeric, {"The message is not about a floating-point comparison."}, ""};
 }
 
-/// The same for tests that one line of source serves. A line alone can be a helper's or a macro's.
+/// One template can serve many ops, and each op and dtype can have a tolerance of its own.
 std::string assertion_key(const Finding& finding, const Comparison& comparison) {
-  const Frame* own = own_frame(comparison.frames);
-  const Failure& failure = *finding.failure;
-  return fmt::format("{}|{}|{}|{}:{}|{}|{}",
-                     failure.test.empty() ? finding.run->source + std::to_string(failure.log_line)
-                                          : test_body(failure),
-                     finding.op, comparison.family, own == nullptr ? "" : file_name(own->file),
-                     own == nullptr ? 0 : own->line, finding.dtype ? name_of(*finding.dtype) : "",
-                     own == nullptr ? "" : comparison.frames.back().source);
+  return fmt::format("{}|{}|{}|{}", assertion_site(finding, comparison), finding.op,
+                     comparison.family, finding.dtype ? name_of(*finding.dtype) : "");
 }
 
 /// Parameters can set the tolerance, and then each setting needs its own suggestion.

@@ -171,12 +171,10 @@ std::vector<Candidate> candidates_of(const Failure& failure, const TestName& nam
   for (const Comparison& comparison : failure.comparisons) {
     if (!comparison.op.empty() && candidates.empty()) add(comparison.op, OpSource::message);
   }
-  auto scope = name.scopes.rbegin();
-  while (scope != name.scopes.rend() && is_one_of(*scope, {"tests", "test"})) ++scope;
   // Rust keeps one op's tests in one module; elsewhere the function is the more specific.
   const bool module_first = name.file.empty() && contains(failure.test, "::");
   if (!module_first) add(without_template(name.function), OpSource::test);
-  if (scope != name.scopes.rend()) add(*scope, OpSource::test);
+  add(name.innermost_scope(), OpSource::test);
   if (module_first) add(name.function, OpSource::test);
   std::string_view file = name.file;
   if (file.empty() && !failure.frames.empty() && !module_first) file = failure.frames.front().file;

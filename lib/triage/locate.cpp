@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include <fmt/core.h>
+
 #include "triage/words.hpp"
 
 namespace nearmiss {
@@ -26,6 +28,17 @@ const Frame* own_frame(const std::vector<Frame>& frames) {
   });
   if (test != frames.rend()) return &*test;
   return frames.empty() ? nullptr : &frames.front();
+}
+
+std::string assertion_site(const Finding& finding, const Comparison& comparison) {
+  const Failure& failure = *finding.failure;
+  const std::string body = failure.test.empty()
+                               ? fmt::format("{}:{}", finding.run->source, failure.log_line)
+                               : test_body(failure);
+  const Frame* own = own_frame(comparison.frames);
+  if (own == nullptr) return body;
+  return fmt::format("{}|{}:{}|{}", body, file_name(own->file), own->line,
+                     comparison.frames.back().line);
 }
 
 void mark_shared_locations(std::vector<Finding>& findings) {

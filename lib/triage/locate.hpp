@@ -10,6 +10,10 @@ namespace nearmiss {
 /// The frame in the test's own body; failing that, the outermost. Null if there are none.
 const Frame* own_frame(const std::vector<Frame>& frames);
 
+/// The same for comparisons that one assertion in one test body made. A line alone would not do: it
+/// can be a helper's, or a macro's call site.
+std::string assertion_site(const Finding& finding, const Comparison& comparison);
+
 /// Marks the findings whose location cannot be their test's own line.
 void mark_shared_locations(std::vector<Finding>& findings);
 

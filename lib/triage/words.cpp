@@ -51,6 +51,13 @@ bool has_phrase(const std::vector<std::string>& words, std::string_view phrase) 
   return !std::ranges::search(words, words_of(phrase)).empty();
 }
 
+std::string_view TestName::innermost_scope() const {
+  const auto scope = std::find_if(scopes.rbegin(), scopes.rend(), [](std::string_view name) {
+    return !is_one_of(name, {"tests", "test"});
+  });
+  return scope == scopes.rend() ? std::string_view{} : *scope;
+}
+
 TestName parse_test_name(const Failure& failure) {
   TestName name;
   std::string_view id = failure.test;
@@ -87,15 +94,11 @@ TestName parse_test_name(const Failure& failure) {
 std::string test_body(const Failure& failure) {
   const TestName name = parse_test_name(failure);
   // Rust macros expand one body into many modules, and only the innermost is the body's own.
-  auto scope = name.scopes.rbegin();
-  while (scope != name.scopes.rend() && is_one_of(*scope, {"tests", "test"})) ++scope;
-  std::string body(name.file);
-  if (scope != name.scopes.rend()) {
-    for (const std::string_view part : split(*scope, "/")) {
-      if (!is_all_digits(part)) body = std::string(name.file).append(":").append(part);
-    }
+  std::string_view scope;
+  for (const std::string_view part : split(name.innermost_scope(), "/")) {
+    if (!is_all_digits(part)) scope = part;
   }
-  return body.append(":").append(name.function);
+  return std::string(name.file).append(":").append(scope).append(":").append(name.function);
 }
 
 }  // namespace nearmiss

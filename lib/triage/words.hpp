@@ -21,6 +21,9 @@ struct TestName {
   std::vector<std::string_view> scopes;  ///< Modules, classes and suites, outermost first.
   std::string_view function;
   std::string_view parameters;
+
+  /// The last scope that says more than "tests"; empty if there is none.
+  std::string_view innermost_scope() const;
 };
 
 TestName parse_test_name(const Failure& failure);

@@ -6,6 +6,8 @@
 
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
+#include "numeric/dtype_names.hpp"
+#include "support/brackets.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
@@ -55,6 +57,53 @@ void settle_absolute_rule(Comparison& comparison) {
   comparison.rule = {.scale = Scale::larger, .in_double = true};
   comparison.tolerance = {.atol = worst.allowed};
   comparison.tolerance_multiplier = multiplier_in(worst);
+}
+
+/// The constructors of `Tolerance`. The default changed together with the rule.
+std::optional<Tolerance> constructed(std::string_view name, const std::vector<double>& values,
+                                     const PassRule& rule, Dtype dtype) {
+  const double smallest_normal = ulp(0, dtype) / epsilon(dtype);
+  if (name == "rel_abs" && values.size() == 2) return Tolerance{values[1], values[0]};
+  if (name == "relative" && values.size() == 1) return Tolerance{0, values[0]};
+  if (name == "absolute" && values.size() == 1) return Tolerance{values[0], 0};
+  if (name == "default" && rule.scale == Scale::sum) {
+    return Tolerance{16 * smallest_normal, 64 * epsilon(dtype)};
+  }
+  if (name == "default" || name == "balanced") return Tolerance{1e-5, 5e-3};
+  if (name == "strict") return Tolerance{64 * smallest_normal, 0};
+  if (name == "permissive") return Tolerance{1e-2, 1e-2};
+  return std::nullopt;
+}
+
+/// `Tolerance::rel_abs(1e-5, 1e-5).set_half_precision_relative(1e-3)`: the last setter that applies
+/// to the type wins.
+std::optional<Tolerance> evaluate_tolerance(std::string_view source, const PassRule& rule,
+                                            Dtype dtype) {
+  static const Pattern kLink(
+      R"((?s)^((?:\w+::)*(?:Tolerance(?:::<\w+>)?|Default)::)?(\w+)\((.*)\)$)");
+  std::optional<Tolerance> tolerance;
+  for (const std::string_view link : split_outside_brackets(source, ".")) {
+    const Match match = kLink.find(link);
+    if (!match || match[1].empty() != tolerance.has_value()) return std::nullopt;
+    std::vector<double> values;
+    for (const std::string_view argument : split_outside_brackets(match[3], ",")) {
+      const auto value = parse_number(argument);
+      if (!value) return std::nullopt;
+      values.push_back(*value);
+    }
+    std::string_view name = match[2];
+    if (!tolerance) {
+      tolerance = constructed(name, values, rule, dtype);
+      if (!tolerance) return std::nullopt;
+      continue;
+    }
+    if (!consume(name, "set_") || values.size() != 1) return std::nullopt;
+    if (contains(name, "_precision_") && !name.starts_with(precision_name(dtype))) continue;
+    (name.ends_with("relative") ? tolerance->rtol : tolerance->atol) = values[0];
+  }
+  if (!tolerance) return std::nullopt;
+  return Tolerance{round_to(tolerance->atol.value_or(0), dtype),
+                   round_to(tolerance->rtol.value_or(0), dtype)};
 }
 
 Reading read_burn(const Message& message) {
@@ -118,6 +167,7 @@ Family burn_family() {
         .rtol = {".set_$precision_precision_relative($value)"},
         .atol = {".set_$precision_precision_absolute($value)"},
         .takes_arguments = false,
+        .evaluate = evaluate_tolerance,
         .without_dtype = "burn.tolerance.any_dtype",
         .largest_rtol = 1},
        {.id = "burn.tolerance.any_dtype",

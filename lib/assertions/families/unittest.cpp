@@ -97,7 +97,7 @@ Family unittest_family() {
             .calls = {"assertAlmostEqual", "assertAlmostEquals"},
             .form = "self.assertAlmostEqual($actual, $expected, $tolerance)",
             .atol = {"delta=$value"},
-            .digits = {"places=$value", 2}},
+            .digits = {"places=$value", 2, {7}}},
            {.id = "unittest.assertEqual",
             .calls = {"assertEqual", "assertEquals"},
             .replacement = "unittest.assertAlmostEqual"},

@@ -1,0 +1,58 @@
+#include <fmt/core.h>
+
+#include "analysis.hpp"
+#include "diagnostics.hpp"
+#include "fix/diff.hpp"
+#include "support/output_file.hpp"
+
+namespace nearmiss {
+namespace {
+
+void tell(const Fixes& fixes, const Report& report, bool written) {
+  size_t edits = 0;
+  for (const FixOutcome& outcome : fixes.outcomes) {
+    const std::string subject =
+        fmt::format("{} ({})", outcome.place, counted(outcome.tests, "test"));
+    if (!outcome.refusal.empty()) {
+      report_warning(fmt::format("{} is not edited: {}\n    by hand: {}", subject, outcome.refusal,
+                                 outcome.change));
+      continue;
+    }
+    ++edits;
+    report_note(fmt::format("{}: {}{}{}", subject, outcome.change,
+                            outcome.remarks.empty() ? "" : "; ", join(outcome.remarks, "; ")));
+  }
+  size_t suspects = 0;
+  for (const Finding& finding : report.findings)
+    suspects += finding.judgement.verdict == Verdict::suspect ? 1U : 0U;
+  report_note(fmt::format(
+      "{} {}, {} declined{}", counted(edits, "edit"), written ? "written" : "in the patch",
+      fixes.outcomes.size() - edits,
+      suspects == 0 ? ""
+                    : fmt::format(", {} left red as a likely bug", counted(suspects, "test"))));
+}
+
+}  // namespace
+
+ExitCode run(const FixCommand& command) {
+  const Result<Analysis> analysis = analyse(command.analysis);
+  if (!analysis) return fail(analysis.error());
+  const Result<Fixes> fixes = plan_fixes(analysis->report, analysis->families, command.fix);
+  if (!fixes) return fail(fixes.error());
+
+  ExitCode code = exit_code_for(analysis->report, command.analysis);
+  const auto check = [&](const MaybeError& error) { code = error ? fail(*error) : code; };
+  if (command.writes) {
+    for (const EditedFile& file : fixes->files) {
+      check(replace_file(command.fix.root + "/" + file.path,
+                         [&](const Sink& sink) { sink(file.after); }));
+    }
+  } else {
+    check(write_stream(stdout, "standard output",
+                       [&](const Sink& sink) { sink(unified_diff(fixes->files)); }));
+  }
+  tell(*fixes, analysis->report, command.writes);
+  return code;
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,272 @@
+#include "fix/edits.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "fix/site.hpp"
+#include "numeric/dtype_names.hpp"
+#include "support/pattern.hpp"
+#include "triage/locate.hpp"
+#include "triage/suggest.hpp"
+#include "triage/words.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// One failure's wish for an assertion.
+struct Request {
+  const Finding* finding;
+  const Comparison* comparison;
+  const Suggestion* suggestion;
+};
+
+/// The requests that one edit serves.
+struct Change {
+  Site site;
+  std::vector<Request> requests;
+};
+
+std::set<Dtype> dtypes_named_in(std::string_view text) {
+  std::set<Dtype> dtypes;
+  for (const std::string& word : words_of(text)) {
+    if (const auto dtype = dtype_named(word)) dtypes.insert(*dtype);
+  }
+  return dtypes;
+}
+
+/// Whether the test runs its body for more than one dtype, by its source or by the log.
+bool serves_several_dtypes(const Change& change) {
+  static const Pattern kTakesType(R"((?i)\(.*\b\w*(?:dtype|type_?|precision)\b|TYPED_TEST)");
+  static const Pattern kVariesType(
+      R"(\bfor [\w, ]*(?:dtype|\bdt\b|_type\b)|\bself\.\w*dtype\b|\$\w+)");
+  const Site& site = change.site;
+  const Finding& first = *change.requests.front().finding;
+  // Strings are masked in the code, and dtypes are often given as strings.
+  const std::string_view head =
+      std::string_view(site.file->text)
+          .substr(site.file->offset_of(site.function.head), site.function.head.size());
+  const TestName name = parse_test_name(*first.failure);
+  const bool is_parameter = kTakesType.occurs_in(one_line(site.function.head)) ||
+                            !dtypes_named_in(name.parameters).empty() ||
+                            !dtypes_named_in(first.failure->parameters).empty();
+  const auto has_another_dtype = [&](const Request& request) {
+    return request.finding->dtype != first.dtype;
+  };
+  return std::ranges::any_of(change.requests, has_another_dtype) ||
+         kVariesType.occurs_in(site.function.body) ||
+         (is_parameter && dtypes_named_in(head).size() != 1);
+}
+
+/// The request that asks for most, with each knob raised to what any other asks for.
+Suggestion widest_of(const std::vector<Request>& requests) {
+  Suggestion widest =
+      *std::ranges::max_element(requests, {}, [](const Request& request) {
+         return std::pair(request.suggestion->tolerance.atol, request.suggestion->tolerance.ulps);
+       })->suggestion;
+  for (const Request& request : requests) {
+    widest.tolerance.rtol = std::max(widest.tolerance.rtol, request.suggestion->tolerance.rtol);
+    widest.guarantee = std::max(widest.guarantee, request.suggestion->guarantee);
+  }
+  return widest;
+}
+
+/// Changes the setter's figure where it is the last to apply, and else appends it.
+std::vector<TextEdit> edit_setters(const Site& site, const Rewrite& rewrite,
+                                   const Request& request) {
+  const std::string setters = spell_knobs(rewrite);
+  const std::string_view tolerance = site.call.arguments.back();
+  const size_t start = site.file->offset_of(tolerance);
+  const std::string name = std::string(before(setters, "(")) + "(";
+  const size_t at = tolerance.rfind(name);
+  if (at != kNotFound && setters.find(')') == setters.size() - 1) {
+    const TextEdit in_place{at, tolerance.find(')', at) + 1 - at, setters};
+    const auto result = [&](const std::string& source) {
+      return rewrite.from.evaluate(source, request.comparison->rule,
+                                   rewrite.dtype.value_or(Dtype::f32));
+    };
+    if (!contains(tolerance.substr(at, in_place.length), "\n") &&
+        result(apply_edits(tolerance, {in_place})) == result(std::string(tolerance) + setters)) {
+      return {{start + at, in_place.length, setters}};
+    }
+  }
+  return {{start + tolerance.size(), 0, setters}};
+}
+
+/// A Python assertion that is called by its bare name needs its replacement imported.
+MaybeError add_import(const Site& site, const Rewrite& rewrite, std::vector<TextEdit>& edits) {
+  const std::string_view code = site.file->code;
+  const size_t at = site.file->offset_of(site.call.name);
+  const bool is_renamed = edits.front().offset == at;
+  if (rewrite.to.language != Language::python || !is_renamed || (at > 0 && code[at - 1] == '.'))
+    return {};
+  const std::string name = edits.front().replacement;
+  if (find_word(code, name) < at) return std::nullopt;
+  const size_t imported = find_word(code, site.call.name);
+  const size_t statement = start_of_statement(code, imported);
+  if (!code.substr(statement).starts_with("from numpy.testing import")) {
+    return Error{fmt::format("it would need {}, which the file does not import", name)};
+  }
+  edits.push_back({imported, 0, name + ", "});
+  return std::nullopt;
+}
+
+class Fixer {
+ public:
+  Fixer(Checkout checkout, const Families& families, const FixOptions& options)
+      : checkout_(std::move(checkout)), families_(families), options_(options) {}
+
+  Fixes fix(const Report& report) && {
+    for (const Finding& finding : report.findings) {
+      for (const Assessment& assessment : finding.assessments) {
+        Verdict& gravest =
+            verdicts_
+                .try_emplace(assertion_site(finding, *assessment.comparison), Verdict::rounding)
+                .first->second;
+        gravest = std::min(gravest, assessment.judgement.verdict);
+      }
+    }
+    for (const Finding& finding : report.findings) {
+      for (const Assessment& assessment : finding.assessments) {
+        if (assessment.suggestion)
+          consider({&finding, assessment.comparison, &*assessment.suggestion},
+                   assessment.judgement);
+      }
+    }
+    for (const auto& [key, change] : changes_) make(change);
+    for (auto& [path, edits] : edits_)
+      fixes_.files.push_back(edited(*edits.first, std::move(edits.second)));
+    return std::move(fixes_);
+  }
+
+ private:
+  MaybeError objection_to(const Request& request, const Judgement& judgement,
+                          const Syntax& syntax) const {
+    const Verdict gravest = verdicts_.at(assertion_site(*request.finding, *request.comparison));
+    if (gravest == Verdict::suspect)
+      return Error{"another failure of this assertion looks like a bug"};
+    if (gravest == Verdict::unclear && !options_.includes_unclear) {
+      return Error{"it is unclear whether this is rounding; --unclear applies it all the same"};
+    }
+    if (judgement.tf32 == Tf32::likely)
+      return Error{"TF32 causes this, and an edit would loosen the test on CPUs too"};
+    const Syntax& target = families_.syntax(request.suggestion->family);
+    const bool is_editable = syntax.evaluate || (syntax.takes_arguments && target.takes_arguments &&
+                                                 !syntax.calls.empty());
+    if (!is_editable) return Error{"this kind of assertion is not edited automatically"};
+    if (request.suggestion->code.empty())
+      return Error{"the test asserts through a helper, which other tests may share"};
+    return std::nullopt;
+  }
+
+  void consider(const Request& request, const Judgement& judgement) {
+    const Syntax& syntax = families_.syntax(request.comparison->family);
+    if (const MaybeError objection = objection_to(request, judgement, syntax))
+      return decline({request}, *objection);
+    // The cases of one test body share their answer, and a body can have thousands.
+    const Finding& finding = *request.finding;
+    const Frame* own = own_frame(request.comparison->frames);
+    const std::string key =
+        fmt::format("{}|{}|{}|{}|{}|{}", assertion_site(finding, *request.comparison),
+                    own == nullptr ? "" : own->file, finding.dtype ? name_of(*finding.dtype) : "",
+                    request.comparison->tolerance.atol.value_or(-1),
+                    request.comparison->tolerance.rtol.value_or(-1), request.comparison->call);
+    auto known = sites_.find(key);
+    if (known == sites_.end())
+      known = sites_.emplace(key, find_site(checkout_, finding, *request.comparison, syntax)).first;
+    const Result<Site>& site = known->second;
+    if (!site) return decline({request}, site.error());
+    const std::string_view setter =
+        syntax.evaluate ? precision_name(finding.dtype.value_or(Dtype::f32)) : "";
+    Change& change = changes_[{site->file->path, site->file->offset_of(site->call.name), setter}];
+    change.site = *site;
+    change.requests.push_back(request);
+  }
+
+  void decline(const std::vector<Request>& requests, const Error& reason) {
+    for (const Request& request : requests) {
+      const Frame* frame = own_frame(request.comparison->frames);
+      const bool has_own_line = frame != nullptr && !request.finding->location_is_shared;
+      const FixOutcome outcome{
+          .place = has_own_line ? fmt::format("{}:{}", frame->file, frame->line)
+                                : std::string(parse_test_name(*request.finding->failure).function),
+          .change = request.suggestion->code.empty() ? request.suggestion->change
+                                                     : request.suggestion->code,
+          .refusal = reason.message};
+      const auto [known, is_new] = declined_.try_emplace(
+          outcome.place + outcome.change + outcome.refusal, fixes_.outcomes.size());
+      if (is_new) fixes_.outcomes.push_back(outcome);
+      ++fixes_.outcomes[known->second].tests;
+    }
+  }
+
+  Result<std::vector<TextEdit>> edits_for(const Change& change, const Rewrite& rewrite) const {
+    if (rewrite.from.evaluate) return edit_setters(change.site, rewrite, change.requests.front());
+    if (serves_several_dtypes(change))
+      return Error{"the assertion serves several dtypes, and would be loosened for all of them"};
+    Result<std::vector<TextEdit>> edits =
+        edit_call(change.site.file->code, change.site.call, rewrite);
+    if (!edits) return edits;
+    if (edits->empty()) return Error{"it has this tolerance already"};
+    if (MaybeError error = add_import(change.site, rewrite, *edits)) return *error;
+    return edits;
+  }
+
+  void make(const Change& change) {
+    const Request& first = change.requests.front();
+    const Suggestion widest = widest_of(change.requests);
+    const Syntax& from = families_.syntax(first.comparison->family);
+    const Rewrite rewrite{from, from.evaluate ? from : families_.syntax(widest.family),
+                          as_written(first.comparison->tolerance, *first.comparison),
+                          widest.tolerance, first.finding->dtype};
+    const Result<std::vector<TextEdit>> edits = edits_for(change, rewrite);
+    if (!edits) return decline(change.requests, edits.error());
+
+    const SourceFile& file = *change.site.file;
+    auto& [source, all] = edits_[file.path];
+    source = &file;
+    all.insert(all.end(), edits->begin(), edits->end());
+    FixOutcome outcome{.place = fmt::format("{}:{}", file.path,
+                                            file.line_at(file.offset_of(change.site.call.name))),
+                       .change = spell_change(rewrite),
+                       .tests = change.requests.size()};
+    if (widest.guarantee == Guarantee::lower_bound)
+      outcome.remarks.emplace_back("only a lower bound: the test may need more");
+    if (widest.needs_review) outcome.remarks.emplace_back("unclear: check that it covers no bug");
+    if (!widest.only_on.empty())
+      outcome.remarks.push_back("loosens every platform, and only " + join(widest.only_on, ", ") +
+                                " needs it");
+    fixes_.outcomes.push_back(std::move(outcome));
+  }
+
+  static EditedFile edited(const SourceFile& file, std::vector<TextEdit> edits) {
+    const auto parts = [](const TextEdit& edit) { return std::tie(edit.offset, edit.replacement); };
+    std::ranges::sort(edits, {}, parts);
+    // Several assertions can need the same import.
+    edits.erase(std::ranges::unique(edits, {}, parts).begin(), edits.end());
+    return {file.path, file.text, apply_edits(file.text, edits)};
+  }
+
+  Checkout checkout_;
+  const Families& families_;
+  const FixOptions& options_;
+  std::map<std::string, Verdict> verdicts_;
+  std::map<std::string, Result<Site>> sites_;
+  std::map<std::tuple<std::string, size_t, std::string_view>, Change> changes_;
+  std::map<std::string, std::pair<const SourceFile*, std::vector<TextEdit>>> edits_;
+  std::map<std::string, size_t> declined_;
+  Fixes fixes_;
+};
+
+}  // namespace
+
+Result<Fixes> plan_fixes(const Report& report, const Families& families,
+                         const FixOptions& options) {
+  Result<Checkout> checkout = Checkout::open(options.root);
+  if (!checkout) return checkout.error();
+  return Fixer(std::move(*checkout), families, options).fix(report);
+}
+
+}  // namespace nearmiss
