@@ -6,26 +6,12 @@ namespace nearmiss {
 
 bool is_framework_file(std::string_view path) {
   const std::string slashed = replace_all(path, "\\", "/");
-  return contains_any(slashed, {"numpy/testing/",
-                                "torch/testing/",
-                                "unittest/case.py",
-                                "unittest/mock.py",
-                                "/contextlib.py",
-                                "_pytest/",
-                                "pluggy/",
-                                "nose/case.py",
-                                "absl/testing/",
-                                "pandas/_testing",
-                                "pandas/_libs/",
-                                "pandas/util/testing",
-                                "jax/_src/test_util",
-                                "jax/_src/public_test_util",
-                                "jax/test_util",
-                                "python/framework/test_util.py",
-                                "scipy/_lib/_array_api",
-                                "torch/autograd/gradcheck",
-                                "/threading.py",
-                                "/runpy.py"}) ||
+  return contains_any(slashed,
+                      {"numpy/testing/", "torch/testing/", "unittest/case.py", "unittest/mock.py",
+                       "/contextlib.py", "_pytest/", "pluggy/", "nose/case.py", "absl/testing/",
+                       "pandas/_testing", "pandas/_libs/", "pandas/util/testing", "jax/_src/",
+                       "jax/test_util", "python/framework/test_util.py", "scipy/_lib/_array_api",
+                       "torch/autograd/gradcheck", "/threading.py", "/runpy.py"}) ||
          is_one_of(file_name(path), {"op_test.py", "eager_op_test.py"});
 }
 

@@ -13,6 +13,7 @@ struct Message {
   std::string text;
   std::vector<Frame> frames;     ///< Outermost first.
   std::string_view test;         ///< The test's name, if it is known.
+  std::string_view reraised_as;  ///< The text of the exception that this one caused.
   bool is_plain_output = false;  ///< Nothing marks it as a failure's; it may be a debug dump.
 
   /// The echoed statement of the innermost frame that is the project's own.

@@ -7,6 +7,7 @@
 #include "numeric/dtype_names.hpp"
 #include "numeric/printed.hpp"
 #include "support/brackets.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace nearmiss {
@@ -27,7 +28,7 @@ std::string literal(const std::optional<double>& value, Language language) {
 std::string fill(std::string text, const Rewrite& rewrite) {
   const Dtype dtype = real_part(rewrite.dtype.value_or(Dtype::f64));
   text = replace_all(text, "$precision", precision_name(dtype));
-  text = replace_all(text, "$matcher", dtype == Dtype::f64 ? "DoubleNear" : "FloatNear");
+  text = replace_all(text, "$matcher", rewrite.dtype == Dtype::f64 ? "DoubleNear" : "FloatNear");
   text = replace_all(text, "$dtype", python_name(rewrite.dtype.value_or(Dtype::f64)));
   text = replace_all(text, "$atol", literal(rewrite.tolerance.atol, rewrite.to.language));
   return replace_all(text, "$rtol", literal(rewrite.tolerance.rtol, rewrite.to.language));
@@ -99,6 +100,23 @@ std::string fill_form(const Rewrite& rewrite, std::string_view actual, std::stri
   return replace_all(replace_all(form, "$actual", actual), "$expected", expected);
 }
 
+/// For an assertion of no known form: its source, if the old limit stands in it exactly once.
+std::string with_limit_replaced(const Rewrite& rewrite, std::string_view source) {
+  static const Pattern kLiteral(R"([^\w.]{num})");
+  const bool absolute = rewrite.tolerance.atol != rewrite.old_tolerance.atol;
+  std::vector<TextEdit> edits;
+  for (const Match& match : kLiteral.find_all(source)) {
+    const auto old = parse_number(match[1]);
+    if (!old || old != (absolute ? rewrite.old_tolerance.atol : rewrite.old_tolerance.rtol))
+      continue;
+    edits.push_back(
+        {static_cast<size_t>(match[1].data() - source.data()), match[1].size(),
+         literal(absolute ? rewrite.tolerance.atol : rewrite.tolerance.rtol, Language::cpp)});
+  }
+  return edits.size() == 1 && !contains(source, "#") ? one_line(apply_edits(source, edits))
+                                                     : spell_knobs(rewrite);
+}
+
 }  // namespace
 
 std::string spell_knobs(const Rewrite& rewrite) {
@@ -111,8 +129,9 @@ std::string spell_knobs(const Rewrite& rewrite) {
 
 std::string spell_change(const Rewrite& rewrite) {
   const bool bare = rewrite.to.atol.text == "$value" || rewrite.to.rtol.text == "$value";
-  if (rewrite.to.form.empty() || (!bare && rewrite.from.id == rewrite.to.id) ||
-      rewrite.from.without_dtype == rewrite.to.id) {
+  const bool is_same =
+      rewrite.from.id == rewrite.to.id || rewrite.from.without_dtype == rewrite.to.id;
+  if (rewrite.to.form.empty() || (!bare && is_same)) {
     return spell_knobs(rewrite);
   }
   std::string form = replace_all(fill_form(rewrite, "…", "…"), "…, …", "…");
@@ -131,7 +150,11 @@ std::string spell_statement(const Rewrite& rewrite, std::string_view call) {
       }
     }
   }
-  return fill_form(rewrite, "actual", "expected");
+  if (rewrite.to.form.empty()) return with_limit_replaced(rewrite, call);
+  // A matcher's first argument is the expected value.
+  const bool is_matcher =
+      !rewrite.from.takes_arguments && calls.size() == 1 && !calls.front().arguments.empty();
+  return fill_form(rewrite, "actual", is_matcher ? calls.front().arguments.front() : "expected");
 }
 
 std::vector<Call> find_calls(std::string_view text, const Syntax& syntax) {

@@ -229,6 +229,19 @@ std::optional<Scalar> parse_python_scalar(std::string_view text) {
   return Scalar{*number, is_float_literal(match[2]), dtype};
 }
 
+std::optional<Pair> pair_of(const std::optional<Scalar>& actual,
+                            const std::optional<Scalar>& expected) {
+  if (!actual || !expected) return std::nullopt;
+  Pair pair{actual->number.value, expected->number.value,
+            actual->number.slack + expected->number.slack};
+  // A narrow type prints its shortest digits, which as a double are another value.
+  if (actual->dtype && actual->number.slack == 0)
+    pair.actual = round_to(pair.actual, *actual->dtype);
+  if (expected->dtype && expected->number.slack == 0)
+    pair.expected = round_to(pair.expected, *expected->dtype);
+  return pair;
+}
+
 std::optional<Dtype> stated_dtype(std::string_view text) {
   if (!contains(text, "dtype")) return std::nullopt;
   static const Pattern kStated(R"(\bdtype ?[=:] ?(?:<class |<type |<dtype: |dtype\()?'?([\w.]+))");

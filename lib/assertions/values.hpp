@@ -66,6 +66,8 @@ struct Scalar {
   std::optional<Dtype> dtype;
 };
 std::optional<Scalar> parse_python_scalar(std::string_view text);
+std::optional<Pair> pair_of(const std::optional<Scalar>& actual,
+                            const std::optional<Scalar>& expected);
 
 /// The dtype in `dtype=torch.float16` and its like, anywhere in the text.
 std::optional<Dtype> stated_dtype(std::string_view text);

@@ -1,6 +1,7 @@
 #include "evidence/mention.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "assertions/families/all.hpp"
 #include "evidence/fold.hpp"
@@ -28,8 +29,8 @@ std::string_view telling_part(std::string_view output) {
 /// Makes frames fit to store: few, short and printable.
 void tidy(std::vector<Frame>& frames) {
   std::erase_if(frames, [](const Frame& frame) {
-    return frame.file.empty() ||
-           (is_framework_file(frame.file) && !frame.function.starts_with("test"));
+    const bool is_test = frame.function.starts_with("test") && frame.function != "test_wrapper";
+    return frame.file.empty() || (is_framework_file(frame.file) && !is_test);
   });
   if (frames.size() > kMostFrames) {
     frames.erase(frames.begin() + kMostFrames / 2, frames.end() - kMostFrames / 2);
@@ -60,6 +61,7 @@ Message& read_messages(Dissection& parts, const Families& families, Mention& men
     for (size_t i = 1; i < messages.size(); ++i) {
       const std::vector<Frame>& outer = messages.front().frames;
       std::vector<Frame>& inner = messages[i].frames;
+      messages[i].reraised_as = messages.front().text;
       const bool overlaps =
           !outer.empty() && !inner.empty() && outer.back().function == inner.front().function;
       inner.insert(inner.begin(), outer.begin(), outer.end() - (overlaps ? 1 : 0));

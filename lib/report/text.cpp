@@ -66,7 +66,7 @@ class Page {
     return options_.lists_all || count <= most + 1 ? count : most;
   }
 
-  /// Wraps at spaces, and inside a word that is longer than a line.
+  /// Wraps at spaces, and a name that is longer than a line between its parts.
   void write(size_t indent, std::string_view text, std::string_view style = kPlain,
              size_t hanging = 0) {
     const std::string clean = replace_all(printable(one_line(text)), "##[", "## [");
@@ -74,8 +74,9 @@ class Page {
       std::string_view line =
           fit_width(rest, kWidth - indent - (contains(rest.substr(0, 8), "::") ? 1 : 0));
       const size_t space = rest.substr(0, line.size() + 1).rfind(' ');
-      if (line.size() < rest.size() && space != kNotFound && space > line.size() / 3)
-        line = line.substr(0, space);
+      const size_t joint =
+          space != kNotFound && space > line.size() / 3 ? space : line.find_last_of(":/[") + 1;
+      if (line.size() < rest.size() && joint > line.size() / 3) line = line.substr(0, joint);
       rest = trim_left(rest.substr(line.size()));
       const bool is_styled = options_.colour && !style.empty();
       const std::string safe = without_commands(line);
@@ -161,7 +162,10 @@ class Page {
     });
     write_more(indent, findings.size() - shown, "tests");
     if (findings.front()->judgement.verdict == Verdict::no_details) return;
-    const std::string source = location == nullptr ? "" : "at " + spell_location(location) + ", ";
+    const std::string source = location == nullptr
+                                   ? ""
+                                   : (findings.front()->location_is_shared ? "via " : "at ") +
+                                         spell_location(location) + ", ";
     write(indent, source + "log " + log_position(*findings.front()), kDim, 2);
   }
 

@@ -43,18 +43,20 @@ class Ctest : public Runner {
   bool read_status(std::string_view body) {
     if (!(is_digit(body.front()) || body.front() == 'T') || !body.ends_with(" sec")) return false;
     static const Pattern kStatus(
-        R"(^(?:\d+/\d+ +)?Test +#(\d+): (.+?) \.* *(?:[A-Za-z ]*\*\*\*)?)"
+        R"(^(?:\d+/\d+ +)?Test +#(\d+): (.+?) \.* *(?:([A-Za-z ]*)\*\*\*)?)"
         R"((Passed|Failed|Timeout|Exception|Skipped|Not Run)(.*?) *[\d.*]+ sec$)");
     const Match match = kStatus.find(body);
     if (!match) return false;
-    const std::string_view result = match[3];
+    const std::string_view result = match[4];
     const bool failed =
-        result != "Passed" && result != "Skipped" && !contains(match[4], "Disabled");
+        result != "Passed" && result != "Skipped" && !contains(match[5], "Disabled");
     wrapped_.end_output();
     is_repeat_ = wrapped_.end_stream(match[1], !failed) && failed;
     if (result == "Passed") out().pass_wrapper(match[2]);
     if (!failed) return true;
-    report(match[2], result == "Failed" ? "" : one_line(std::string(result).append(match[4])));
+    const std::string cause =
+        one_line(match[3].empty() ? std::string(result).append(match[5]) : match[3]);
+    report(match[2], result == "Failed" ? "" : cause);
     out().set_wrapper(match[2]);
     Sighting output = out().wrapper_sighting(kName, match[2]);
     output.stream = match[1];

@@ -1,6 +1,8 @@
 // ggml's test-backend-ops, which gives each test one line. The error stands before or after the
 // test's name, depending on the release.
 
+#include <utility>
+
 #include "runners/runner.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
@@ -16,6 +18,7 @@ class Ggml : public Runner {
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;
+    if (is_digit(body.front()) && body.ends_with(" tests passed")) return read_totals(body);
     const bool passed = body.ends_with("): OK");
     const bool measured = body.front() == '[' && contains_any(body, {"] NMSE = ", "] ERR = "});
     if (!passed && !measured && !body.ends_with(" FAIL")) return false;
@@ -30,8 +33,19 @@ class Ggml : public Runner {
       sighting.text = test.empty() ? body : replace_all(body, std::string(test) + ":", "");
       out().report(std::move(sighting));
     }
+    has_tests_ = has_tests_ || !test.empty();
     return !test.empty() || measured;
   }
+
+ private:
+  /// `7/9 tests passed`. Some releases count unsupported tests as passes, and some not at all.
+  bool read_totals(std::string_view body) {
+    if (!std::exchange(has_tests_, false)) return false;
+    out().end_session(kName, 0, count_before(body, "/"));
+    return true;
+  }
+
+  bool has_tests_ = false;
 };
 
 }  // namespace

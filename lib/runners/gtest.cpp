@@ -1,6 +1,7 @@
 // GoogleTest. absl's Python runner prints the same status lines.
 
 #include <string>
+#include <utility>
 
 #include "runners/runner.hpp"
 #include "support/text.hpp"

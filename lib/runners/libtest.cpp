@@ -3,6 +3,7 @@
 #include <deque>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "runners/runner.hpp"
 #include "support/pattern.hpp"
@@ -132,11 +133,15 @@ class Libtest : public Runner {
     // With one thread and no capture, the test's own output comes before its result.
     if (!out().in_session_of(kName) && !contains(test, "::")) return false;
     running_ = test;
-    if (result.starts_with("thread '")) read_panic(result);
+    Sighting output = out().sighting(kName, test);
+    output.standing = Standing::presumed;
+    out().open(std::move(output));
+    out().append(result);
     return true;
   }
 
   bool conclude(std::string_view test, std::string_view result) {
+    if (result == "ok" && !running_.empty() && out().block_of(kName) != nullptr) out().discard();
     if (Sighting* block = out().block(); block != nullptr && !block->is_wrapper) out().close();
     if (result == "ok") out().pass(test);
     if (result == "FAILED") fail(test);

@@ -1,6 +1,7 @@
 // Python's unittest, and nose and absl, which print the same reports.
 
 #include <string>
+#include <utility>
 
 #include "runners/runner.hpp"
 #include "support/pattern.hpp"

@@ -96,9 +96,12 @@ std::optional<Dtype> dtype_in_arguments(const Failure& failure, const Policy& po
   return in_parameters ? in_parameters : in_tensors;
 }
 
-/// The value as an f32, if that is what it is or what its shortest digits stand for.
-std::optional<double> as_f32(double value) {
-  if (is_exact_in(value, Dtype::f32) || is_shortest_f32(value)) return round_to(value, Dtype::f32);
+/// The value as an f32, if that is what it is. Rust alone prints an f32 with its own shortest
+/// digits.
+std::optional<double> as_f32(double value, bool is_rust) {
+  if (is_exact_in(value, Dtype::f32) || (is_rust && is_shortest_f32(value))) {
+    return round_to(value, Dtype::f32);
+  }
   return std::nullopt;
 }
 
@@ -111,7 +114,7 @@ bool is_telling(double value) {
   return odd_significand(value) >= 64 && value != std::floor(value);
 }
 
-std::optional<Dtype> dtype_in_values(const Comparison& comparison) {
+std::optional<Dtype> dtype_in_values(const Comparison& comparison, bool is_rust) {
   std::set<double> narrow;
   bool has_double = false;
   bool has_single = false;
@@ -119,14 +122,15 @@ std::optional<Dtype> dtype_in_values(const Comparison& comparison) {
     if (!pair.is_finite() || pair.slack > 2 * ulp(scale_of(pair, Scale::larger), Dtype::f32))
       return {};
     for (const double value : {pair.actual, pair.expected}) {
-      const auto single = as_f32(value);
+      const auto single = as_f32(value, is_rust);
       has_double = has_double || (!single && needs_digits(value, 11));
       has_single = has_single || (single && odd_significand(*single) > 2048 &&
                                   needs_digits(value, 7) && *single != std::floor(*single));
       if (single && is_telling(*single)) narrow.insert(*single);
     }
   }
-  // An f32 result may well be compared with a reference in f64.
+  if (has_double && is_rust) return Dtype::f64;
+  // Elsewhere an f32 result may well be compared with a reference in f64.
   if (has_single) return Dtype::f32;
   for (const Dtype dtype : {Dtype::bf16, Dtype::f16}) {
     const auto fits = [&](double value) { return is_exact_in(value, dtype); };
@@ -168,7 +172,8 @@ std::optional<InferredDtype> infer_dtype(const Failure& failure, const Policy& p
   }
   std::optional<Dtype> in_values;
   for (const Comparison& comparison : failure.comparisons)
-    keep_narrowest(in_values, dtype_in_values(comparison));
+    keep_narrowest(in_values,
+                   dtype_in_values(comparison, is_one_of(failure.runner, {"cargo", "nextest"})));
   if (!in_values) in_values = stated_by(failure, DtypeSource::values);
   if (!in_values) return std::nullopt;
   return InferredDtype{*in_values, DtypeSource::values};

@@ -24,7 +24,7 @@ bool is_support_file(std::string_view path) {
 
 const Frame* own_frame(const std::vector<Frame>& frames) {
   const auto test = std::find_if(frames.rbegin(), frames.rend(), [](const Frame& frame) {
-    return frame.function.starts_with("test") && frame.function != "test_wrapper";
+    return frame.function.starts_with("test");
   });
   if (test != frames.rend()) return &*test;
   return frames.empty() ? nullptr : &frames.front();

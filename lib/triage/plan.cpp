@@ -211,16 +211,22 @@ class Planner {
   /// The magnitude at which to compare what each knob gives up. Unless the log shows it, data is
   /// taken to be of order 1.
   double typical_scale() const {
-    double largest = 0;
+    double smallest = HUGE_VAL;
     for (const Demand& demand : demands_) {
       const Measurement& measured = *demand.measured;
       const bool is_one_element = measured.is_scalar || !demand.comparison->mismatches.empty();
       const double own =
           measured.absolute && measured.relative > 0 ? *measured.absolute / *measured.relative : 0;
-      largest =
-          std::max(largest, measured.scale.value_or(is_one_element ? own : std::max(own, 1.0)));
+      smallest =
+          std::min(smallest, measured.scale.value_or(is_one_element ? own : std::max(own, 1.0)));
     }
-    return largest;
+    return smallest;
+  }
+
+  bool shows_zeros() const {
+    return std::ranges::any_of(demands_, [](const Demand& demand) {
+      return std::ranges::count(demand.comparison->samples, 0.0, &Pair::expected) > 0;
+    });
   }
 
   /// atol gives up the small elements and rtol the large ones. Rounding is relative by nature, so
@@ -230,7 +236,10 @@ class Planner {
         first_.tolerance.atol > 0 && first_.tolerance.rtol.value_or(0) == 0;
     if (any_near_zero()) return false;
     const double cost = by_rtol.value * typical_scale() / by_atol.value;
-    if (by_atol.is_guaranteed != by_rtol.is_guaranteed) return by_rtol.is_guaranteed || cost < 0.01;
+    // A guarantee is worth much, but not an atol that would blind the test on its typical values.
+    if (by_atol.is_guaranteed != by_rtol.is_guaranteed) {
+      return by_rtol.is_guaranteed || (cost < 0.05 && !shows_zeros());
+    }
     if (is_absolute_test) return cost < 0.01;
     constexpr double kFewUlps = 32;
     return by_rtol.needed <= kFewUlps * epsilon(options_.dtype.value_or(Dtype::f32)) || cost <= 4;

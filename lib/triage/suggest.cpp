@@ -19,8 +19,10 @@ std::string spell_expression(const Plan& plan, const std::string& old) {
   if (plan.move != Move::multiply) return {};
   const bool is_one_term =
       is_identifier(old) || (old.starts_with('(') && old.find(')') == old.size() - 1);
+  // Rust does not multiply an integer with a float.
+  const bool is_whole = plan.to->language != Language::rust && plan.value < 1000;
   return fmt::format(fmt::runtime(is_one_term ? "{} * {}" : "{} * ({})"),
-                     format_literal(plan.value), old);
+                     is_whole ? format_brief(plan.value) : format_literal(plan.value), old);
 }
 
 /// By how much the knob that moves has grown; where it was 0, the allowance at the worst element.
@@ -53,7 +55,11 @@ std::string describe_effective(const Suggestion& suggestion, const Tolerance& be
                      old > 0 ? fmt::format(" ({} times today's)", format_brief(value / old)) : "");
 }
 
-std::string why_a_lower_bound(const Comparison& comparison) {
+std::string why_a_lower_bound(const Plan& plan, const Comparison& comparison) {
+  if (plan.move == Move::rtol && comparison.rel_is_partial && !comparison.hides_more) {
+    return "The log's relative error leaves out elements that should be 0. If one of those failed "
+           "too, it needs an atol.";
+  }
   if (comparison.family == "in_house")
     return "The assertion's rule is unknown, so this is the least that it needs.";
   if (!comparison.lists_all && comparison.mismatched > comparison.mismatches.size() &&
@@ -67,7 +73,7 @@ std::string why_a_lower_bound(const Comparison& comparison) {
 
 void add_notes(const Plan& plan, const Comparison& comparison, Suggestion& suggestion) {
   std::vector<std::string>& notes = suggestion.notes;
-  if (!plan.is_guaranteed) notes.push_back(why_a_lower_bound(comparison));
+  if (!plan.is_guaranteed) notes.push_back(why_a_lower_bound(plan, comparison));
   if (plan.coarser_digits) {
     notes.push_back(fmt::format(
         "`{}` would pass too, but allows {}.",

@@ -26,7 +26,7 @@ Ruling suspect(std::string reason) {
 
 std::string as_share(double share) {
   if (share >= 10) return format_brief(share) + " times";
-  return share >= 0.01 ? format_brief(100 * share) + "%" : format_brief(share);
+  return share >= 0.001 ? format_brief(100 * share) + "%" : format_brief(share);
 }
 
 /// "rounding in f16", "rounding".
@@ -147,9 +147,9 @@ Ruling judge_size(const Case& facts) {
   const double limit = facts.limits.rounding_limit(facts.kind);
   std::optional<Ruling> by_element;
   if (measured.relative) {
-    by_element = judge_relative(
-        facts, *measured.relative,
-        fmt::format("The relative error is {}{}", as_share(*measured.relative), in_ulps(facts)));
+    by_element = judge_relative(facts, *measured.relative,
+                                fmt::format("The error is {} of the value{}",
+                                            as_share(*measured.relative), in_ulps(facts)));
     if (*measured.relative <= limit || !measured.absolute) return *by_element;
   }
   const double absolute = measured.absolute.value_or(0);

@@ -1,5 +1,7 @@
 // Python's `assert`, as pytest explains it: `err < tol`, `a == b`, and allclose and isclose.
 
+#include <cmath>
+
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
@@ -8,41 +10,55 @@
 namespace nearmiss {
 namespace {
 
-/// A number, or the product or quotient that pytest shows for a scaled tolerance.
-std::optional<double> evaluate(std::string_view text) {
+double apply(std::string_view sign, double left, double right) {
+  if (sign == " + ") return left + right;
+  if (sign == " - ") return left - right;
+  if (sign == " ** ") return std::pow(left, right);
+  return sign == " * " ? left * right : left / right;
+}
+
+/// A number, or the arithmetic that pytest shows in place of its result: `(2e-06 * 1.24)`.
+std::optional<Scalar> evaluate_scalar(std::string_view text) {
   text = trim(text);
-  if (const auto scalar = parse_python_scalar(text)) return scalar->number.value;
+  if (const auto scalar = parse_python_scalar(text)) return scalar;
   constexpr size_t kLongestExpression = 200;
   if (!consume(text, "(") || !consume_suffix(text, ")") || text.size() > kLongestExpression) {
     return std::nullopt;
   }
-  for (const std::string_view sign : {" + ", " * ", " / "}) {
+  for (const std::string_view sign : {" + ", " - ", " * ", " / ", " ** "}) {
     const size_t at = find_outside_brackets(text, sign);
     if (at == kNotFound) continue;
-    const auto left = evaluate(text.substr(0, at));
-    const auto right = evaluate(text.substr(at + sign.size()));
+    const auto left = evaluate_scalar(text.substr(0, at));
+    const auto right = evaluate_scalar(text.substr(at + sign.size()));
     if (!left || !right) return std::nullopt;
-    if (sign == " + ") return *left + *right;
-    return sign == " * " ? *left * *right : *left / *right;
+    const Printed& a = left->number;
+    const Printed& b = right->number;
+    const double value = apply(sign, a.value, b.value);
+    const double slack = std::abs(apply(sign, a.value + a.slack, b.value) - value) +
+                         std::abs(apply(sign, a.value, b.value - b.slack) - value);
+    return Scalar{{value, slack},
+                  left->is_float || right->is_float || value != std::floor(value),
+                  left->dtype ? left->dtype : right->dtype};
   }
   return std::nullopt;
 }
 
+std::optional<double> evaluate(std::string_view text) {
+  const auto scalar = evaluate_scalar(text);
+  return scalar ? std::optional(scalar->number.value) : std::nullopt;
+}
+
 Reading read_bound(const Message& message, std::string_view error_text, std::string_view limit_text,
                    bool strict) {
-  std::optional<Scalar> error = parse_python_scalar(error_text);
-  if (const auto quotient = evaluate(error_text); !error && quotient)
-    error = {{*quotient, 0}, true, {}};
+  const auto error = evaluate_scalar(error_text);
   const auto limit = evaluate(limit_text);
   if (!error) return Unrecognised{};
   const std::string context = std::string(message.source()).append("\n").append(message.text);
   const bool tiny = limit && *limit > 0 && *limit <= 1e-3 && !speaks_of_time_or_size(context);
   if (!error->is_float || !(tiny || speaks_of_an_error(context))) return NotNumeric{};
-  Comparison bound = error_bound(error->number, limit, strict, context);
+  Comparison bound =
+      error_bound(error->number, limit, strict, contains(error_text, " / ") ? "relative" : context);
   bound.dtype = error->dtype;
-  if (contains(error_text, " / ")) {
-    bound = error_bound(error->number, limit, strict, "relative");
-  }
   if (limit && !parse_python_scalar(limit_text)) bound.tolerance_expression = trim(limit_text);
   // The operands of a plain difference show its scale.
   static const Pattern kOperands(
@@ -74,27 +90,29 @@ Reading read_closeness(const Message& message, std::string_view function, std::s
     comparison.tolerance = {.atol = knob("atol", 3, 1e-8), .rtol = knob("rtol", 2, 1e-5)};
   }
   comparison.dtype = stated_dtype(call);
-  if (arguments.size() < 2 || contains_any(arguments[0], {" - ", " * "}) ||
-      contains_any(arguments[1], {" - ", " * ", " + ", " @ ", " / "})) {
+  if (contains(message.source(), "assert not ")) return NotNumeric{};
+  if (arguments.size() < 2) return comparison;
+  add_only_pair(comparison, pair_of(evaluate_scalar(arguments[0]), evaluate_scalar(arguments[1])));
+  const auto is_computed = [](std::string_view text) {
+    return contains_any(text, {" - ", " * ", " + ", " @ ", " / "});
+  };
+  if (comparison.lists_all || is_computed(arguments[0]) || is_computed(arguments[1]))
     return comparison;
-  }
   Digits digits;
   if (contains(call, "array(") || is_torch) digits = Digits::decimals(is_torch ? 4 : 8);
   add_operands(comparison, arguments[0], arguments[1], digits);
-  if (contains(message.source(), "assert not ")) return NotNumeric{};
   return comparison;
 }
 
 Reading read_equality(const Message& message, std::string_view left, std::string_view right) {
   if (speaks_of_time_or_size(message.source())) return NotNumeric{};
-  const auto first = parse_python_scalar(left);
-  const auto second = parse_python_scalar(right);
+  const auto first = evaluate_scalar(left);
+  const auto second = evaluate_scalar(right);
   if (first && second) {
     if (!first->is_float && !second->is_float) return NotNumeric{};
     Comparison comparison{
         .family = "python.equal", .tolerance = {.atol = 0, .rtol = 0}, .dtype = first->dtype};
-    add_only_pair(comparison, Pair{first->number.value, second->number.value,
-                                   first->number.slack + second->number.slack});
+    add_only_pair(comparison, pair_of(first, second));
     return comparison;
   }
   static const Pattern kFirstDifference(R"(At index \d+ diff: (\S+) != (\S+))");

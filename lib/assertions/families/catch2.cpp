@@ -132,6 +132,7 @@ Syntax chained(const std::string& id, const std::string& form, const std::string
                const std::string& atol, PassRule rule = {}) {
   return {.id = id,
           .language = Language::cpp,
+          .calls = {"Approx", "WithinAbs", "WithinRel"},
           .form = form,
           .rtol = {rtol},
           .atol = {atol},
@@ -150,7 +151,11 @@ Family catch2_family() {
            chained("catch2.within_rel", "WithinRel($expected, $tolerance)", "$value", ""),
            chained("doctest.approx", "doctest::Approx($expected)$tolerance", ".epsilon($value)", "",
                    {.scale = Scale::larger_plus_one, .strict = true, .in_double = true}),
-           {.id = "catch2.equal", .language = Language::cpp, .replacement = "catch2.within_abs"},
+           {.id = "catch2.equal",
+            .language = Language::cpp,
+            .calls = {"WithinULP"},
+            .takes_arguments = false,
+            .replacement = "catch2.within_abs"},
            {.id = "doctest.equal", .language = Language::cpp, .replacement = "doctest.approx"}}};
 }
 

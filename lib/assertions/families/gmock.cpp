@@ -45,7 +45,7 @@ Reading read_gmock(const Message& message) {
   const Match matcher = matcher_for(expectation, actual);
   const Match distance = kDistance.find(actual);
   const bool is_container = actual.starts_with('{');
-  Comparison comparison{.family = is_container ? "gmock.pointwise" : "gmock.near",
+  Comparison comparison{.family = matcher ? "gmock.near" : "gmock.pointwise",
                         .rule = {.scale = Scale::larger},
                         .tolerance = {.atol = parse_number(matcher[2])}};
   if (contains(actual, "(of type float)")) comparison.dtype = Dtype::f32;
@@ -65,6 +65,7 @@ Reading read_gmock(const Message& message) {
   }
   if (is_container) {
     comparison.lists_all = false;
+    if (matcher) return comparison;
     const std::vector<Pair> elements = pair_up(
         parse_values(braced(actual)), parse_values(braced(expectation)), Digits::significant(6));
     for (const Pair& element : elements) {
@@ -81,12 +82,12 @@ Family gmock_family() {
   return {read_gmock,
           {{.id = "gmock.near",
             .language = Language::cpp,
-            .form = "EXPECT_THAT($actual, $matcher($expected, $tolerance))",
+            .form = "$matcher($expected, $tolerance)",
             .atol = {"$value"},
             .takes_arguments = false},
            {.id = "gmock.pointwise",
             .language = Language::cpp,
-            .form = "EXPECT_THAT($actual, Pointwise($matcher($tolerance), $expected))",
+            .form = "Pointwise($matcher($tolerance), $expected)",
             .atol = {"$value"},
             .takes_arguments = false},
            {.id = "gmock.container_equal",

@@ -1,8 +1,6 @@
 // torch.testing.assert_close, and assertEqual in PyTorch's own test suite. The maxima cover the
 // mismatches only, so a tolerance may be raised but never traded for the other.
 
-#include <array>
-
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/pattern.hpp"
@@ -20,10 +18,15 @@ std::optional<Dtype> dtype_of_default(const Tolerance& tolerance) {
 }
 
 std::string syntax_of(const Message& message) {
-  if (contains_any(message.text, {"Caused by sample input", "Caused by reference input",
-                                  "PYTORCH_OPINFO_SAMPLE_INPUT_INDEX"})) {
+  const auto names_a_sample = [](std::string_view text) {
+    return contains_any(
+        text, {"Caused by sample input", "Caused by reference input", "PYTORCH_OPINFO_SAMPLE"});
+  };
+  // Older releases name no sample, but these classes run nothing else.
+  const bool in_opinfo_class = contains_any(
+      message.test, {"TestCommonC", "TestInductorOpInfo", "TestDecompC", "TestConsistency"});
+  if (names_a_sample(message.text) || names_a_sample(message.reraised_as) || in_opinfo_class)
     return "torch.opinfo";
-  }
   const std::string_view source = message.source();
   const bool internal = source.empty() ? contains(message.text, "To execute this test, run")
                                        : contains(source, "assertEqual");

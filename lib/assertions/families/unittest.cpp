@@ -1,5 +1,7 @@
 // unittest's assertAlmostEqual, assertLess and assertEqual.
 
+#include <algorithm>
+
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
@@ -9,13 +11,6 @@ namespace nearmiss {
 namespace {
 
 constexpr double kPlacesFactor = 0.5;
-
-std::optional<Pair> pair_of(const std::optional<Scalar>& first,
-                            const std::optional<Scalar>& second) {
-  if (!first || !second) return std::nullopt;
-  return Pair{first->number.value, second->number.value,
-              first->number.slack + second->number.slack};
-}
 
 Reading read_almost_equal(const Match& match) {
   const auto first = parse_python_scalar(match[1]);

@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Makes the logs in testdata/logs/ again by running the suites. `./dev logs` installs what it needs
+# from Debian. Logs that need more are left as they are unless that is there too: cargo-nextest on
+# the PATH, and in CURRENT_PYTHON an interpreter with recent numpy, torch, pytest and jax.
+set -uo pipefail
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cp -r "$here/example" "$here"/suites/* "$work"
+unset CI
+export PYTHONDONTWRITEBYTECODE=1 COLUMNS=80 RUST_BACKTRACE=0
+current=${CURRENT_PYTHON:-}
+
+# keep NAME: stores standard input without this machine's own names.
+keep() {
+  sed -e "s|$work|/ci|g" -e "s|$(dirname "$(dirname "${current:-/none/bin/python}")")|/ci/env|g" \
+    -e 's| hostname="[^"]*"||' -e "s|$HOME|/home/ci|g" >"$here/logs/$1"
+}
+
+record() { "${@:2}" 2>&1 | keep "$1"; }
+
+pytest=(/usr/bin/python3 -m pytest -p no:cacheprovider)
+mkdir -p "$here/logs"
+
+cd "$work/example" || exit
+record example.log "${pytest[@]}" -v
+
+cd "$work/python" || exit
+for suite in numpy torch plain pandas tf32; do
+  record "pytest-$suite.log" "${pytest[@]}" --tb=short "test_$suite.py"
+done
+for style in long short line native no; do
+  record "pytest-tb-$style.log" "${pytest[@]}" --tb=$style test_runner.py
+done
+record pytest-quiet.log "${pytest[@]}" -q -rN test_runner.py
+record pytest-xdist.log "${pytest[@]}" -v -n 2 -rA --junitxml=report.xml test_runner.py
+keep junit-pytest.xml <report.xml
+record pytest-retries.log "${pytest[@]}" -v test_retries.py
+record pytest-collection.log "${pytest[@]}" test_broken_import.py
+record pytest-crash.log "${pytest[@]}" test_crash.py
+record unittest.log /usr/bin/python3 unittest_suite.py -v
+record absl.log /usr/bin/python3 unittest_suite.py --absl
+if [[ -n $current ]]; then
+  for suite in numpy torch plain jax retries; do
+    record "pytest-$suite-current.log" "$current" -m pytest -p no:cacheprovider --tb=short "test_$suite.py"
+  done
+  record pytest-tb-line-current.log "$current" -m pytest -p no:cacheprovider --tb=line test_runner.py
+fi
+
+cd "$work/cpp" || exit
+{ cmake -B build && cmake --build build -j 2; } >&2 || exit
+cd build || exit
+record gtest.log ./gtest_suite --gtest_output=xml:report.xml
+keep junit-gtest.xml <report.xml
+record gtest-names.log ./gtest_runner --gtest_filter=-Process.*
+record gtest-brief.log ./gtest_runner --gtest_filter=-Process.* --gtest_brief=1
+record gtest-repeat.log ./gtest_runner --gtest_filter=Repeated.* --gtest_repeat=3
+record gtest-crash.log ./gtest_runner --gtest_filter=Process.*
+record catch2.log ./catch2_suite
+record doctest.log ./doctest_suite
+record ctest.log ctest
+record ctest-on-failure.log ctest --output-on-failure
+record ctest-verbose.log ctest -V -j 3 --output-on-failure
+
+cd "$work/rust" || exit
+mkdir .cargo .config
+printf '[source.crates-io]\nreplace-with = "debian"\n[source.debian]\ndirectory = "%s"\n' \
+  /usr/share/cargo/registry >.cargo/config.toml
+cargo test --no-run --quiet || exit
+record cargo.log cargo test --no-fail-fast -- --test-threads=1
+record cargo-nocapture.log cargo test --lib -- --nocapture --test-threads=1
+if command -v cargo-nextest >/dev/null; then
+  printf '[profile.default.junit]\npath = "report.xml"\n' >.config/nextest.toml
+  record nextest.log cargo nextest run --no-fail-fast --retries 1
+  keep junit-nextest.xml <target/nextest/default/report.xml
+fi

@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.20)
+project(suites CXX)
+find_package(GTest REQUIRED)
+enable_testing()
+
+foreach(name gtest_suite gtest_runner)
+  add_executable(${name} ${name}.cc)
+  target_link_libraries(${name} GTest::gmock_main)
+endforeach()
+add_executable(catch2_suite catch2_suite.cc)
+add_executable(doctest_suite doctest_suite.cc)
+
+add_test(NAME near COMMAND gtest_suite --gtest_filter=*rounding_near_loop:*passes)
+add_test(NAME crash COMMAND gtest_runner --gtest_filter=Process.*)
+add_test(NAME green COMMAND gtest_suite --gtest_filter=*passes)
+add_test(NAME script COMMAND sh -c "echo FAILED: max error 3.1e-06 exceeds tolerance 1e-06; exit 1")
+add_test(NAME hangs COMMAND sleep 5)
+set_tests_properties(hangs PROPERTIES TIMEOUT 1)

@@ -1,0 +1,4 @@
+#[test]
+fn other_aborts() {
+    std::process::abort();
+}

@@ -1,0 +1,284 @@
+"""`nearmiss fix` on tests that really run: red, then the edit, then what is still red."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+PRELUDE = """\
+import unittest
+import numpy as np
+import pytest
+from numpy.testing import assert_array_almost_equal
+WANT = np.array([1.5, 2.25, 3.1])
+GOT = WANT + 3e-9
+TOL = 1e-10
+"""
+
+
+class Project:
+    def __init__(self, nearmiss):
+        self.nearmiss, self.root = nearmiss, nearmiss.folder
+        self.file = self.root / "test_it.py"
+
+    def write(self, source):
+        self.file.write_bytes((PRELUDE + source).encode())
+
+    def red(self):
+        command = [sys.executable, "-B", "-m", "pytest", "-v", "-p", "no:cacheprovider"]
+        environment = self.nearmiss.environment | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        done = subprocess.run(command, cwd=self.root, env=environment, capture_output=True)
+        (self.root / "ci.log").write_bytes(done.stdout)
+        return re.findall(r"::(\S+) FAILED", done.stdout.decode())
+
+    def fix(self, *arguments):
+        done = self.nearmiss("fix", *arguments, "ci.log")
+        assert done.returncode == 0, done.stderr
+        return done
+
+
+@pytest.fixture
+def project(nearmiss):
+    return Project(nearmiss)
+
+
+def test_the_example_ends_with_only_the_bug_and_the_unrelated_failure_red(project):
+    shutil.copytree(project.nearmiss.root / "testdata/example", project.root, dirs_exist_ok=True)
+    assert len(project.red()) == 6
+    patch = project.fix().stdout
+    assert patch in project.nearmiss("-f", "markdown", "--root", ".", "ci.log").stdout
+    subprocess.run(["git", "apply"], input=patch.encode(), cwd=project.root, check=True)
+    assert project.red() == ["test_layer_norm_fp32[10]", "test_load_weights"]
+
+
+EDITS = {
+    "np.testing.assert_allclose(GOT, WANT, rtol=1e-10)": "WANT, rtol=5e-9)",
+    "np.testing.assert_allclose(GOT, WANT, 1e-10, 0)": "WANT, 5e-9, 0)",
+    "np.testing.assert_allclose(GOT - 1.5, WANT - 1.5)": "WANT - 1.5, atol=5e-9)",
+    """np.testing.assert_allclose(  # rtol=1), atol=2
+        [x for x in (GOT[0], GOT[1])],
+        WANT[:2],
+        err_msg="a, b) rtol=1e-10 ' ",
+        rtol=1e-10,  # (
+    )""": "rtol=5e-9,  # (",
+    "assert_array_almost_equal(WANT + 1e-9, WANT, decimal=12)": "WANT, decimal=9)",
+    "assert_array_almost_equal(GOT - 1e-9, WANT, 12)": "assert_allclose(GOT - 1e-9, WANT, rtol=0",
+    "np.testing.assert_array_equal(GOT, WANT)": "assert_allclose(GOT, WANT, rtol=5e-9)",
+    "assert (\n        float(GOT[0])\n        == pytest.approx(1.5, abs=1e-10)\n    )": "abs=5e-9)",
+    "assert float(GOT[0]) - 1.5 == pytest.approx(0)": "approx(0, rel=1e-6, abs=5e-9)",
+    "unittest.TestCase().assertAlmostEqual(GOT[0], 1.5, 10)": "1.5, 8)",
+    "unittest.TestCase().assertAlmostEqual(1.5 + 6e-10, 1.5, places=10)": "1.5, delta=1e-9)",
+}
+
+
+def test_each_form_of_edit_turns_its_test_green(project):
+    project.write("".join(f"def test_{n}():\n    {line}\n" for n, line in enumerate(EDITS)))
+    assert len(project.red()) == len(EDITS)
+    project.fix("--write")
+    bodies = project.file.read_text().split("def test_")[1:]
+    assert [
+        edit for edit, body in zip(EDITS.values(), bodies, strict=True) if edit not in body
+    ] == []
+    edited = project.file.read_bytes()
+    project.fix("--write")
+    assert project.file.read_bytes() == edited
+    assert project.red() == []
+
+
+def test_cases_become_one_edit_and_all_other_bytes_stay(project):
+    before = (
+        PRELUDE + "# caf\xe9\n@pytest.mark.parametrize('error', [2e-10, 3e-9])\n"
+        "def test_x(error):\n\tnp.testing.assert_allclose(WANT + error, WANT, rtol=1e-11)"
+    ).replace("\n", "\r\n")
+    project.file.write_bytes(before.encode())
+    project.file.chmod(0o750)
+    project.red()
+    subprocess.run(
+        ["git", "apply", "--check"],
+        input=project.fix().stdout.encode(),
+        cwd=project.root,
+        check=True,
+    )
+    assert "(2 tests)" in project.fix("--write").stderr
+    assert project.file.read_bytes() == before.replace("1e-11", "5e-9").encode()
+    assert project.file.stat().st_mode & 0o777 == 0o750
+
+
+REFUSALS = """
+def check(got):
+    np.testing.assert_allclose(got, WANT, rtol=1e-10)
+def test_helper():
+    check(GOT)
+def test_constant():
+    np.testing.assert_allclose(GOT, WANT, rtol=TOL)
+def test_expression():
+    np.testing.assert_allclose(GOT, WANT, rtol=2 * 1e-10)
+def test_unpacked():
+    np.testing.assert_allclose(GOT, WANT, rtol=1e-10, **{})
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_dtypes(dtype):
+    np.testing.assert_allclose(WANT.astype(dtype), WANT, rtol=1e-10)
+@pytest.mark.parametrize("got", [GOT, -WANT])
+def test_beside_a_bug(got):
+    np.testing.assert_allclose(got, WANT, rtol=1e-10)
+def test_unclear():
+    np.testing.assert_allclose(WANT * 1.002, WANT, rtol=1e-10)
+def test_two_on_a_line():
+    assert 1 == pytest.approx(1, abs=1e-10) and 1 + 3e-9 == pytest.approx(1, abs=1e-10)
+def test_bare():
+    assert abs(GOT - WANT).max() < 1e-10
+"""
+
+
+def test_each_refusal_gives_its_reason(project):
+    project.write(REFUSALS)
+    project.red()
+    done = project.fix()
+    assert done.stdout == ""
+    for reason in [
+        "through a helper",
+        "is a name",
+        "is an expression",
+        "unpacked",
+        "several dtypes",
+        "--unclear applies it",
+        "fits 2 assertions",
+        "not edited automatically",
+        "1 test left red as a likely bug",
+        "by hand: np.testing.assert_allclose(GOT, WANT, rtol=5e-9)",
+    ]:
+        assert reason in done.stderr
+    patch = project.fix("--unclear").stdout
+    assert re.findall(r"^\+ .*", patch, re.M) == [
+        "+    np.testing.assert_allclose(WANT * 1.002, WANT, rtol=5e-3)"
+    ]
+
+
+SIMPLE = "def test_x():\n    np.testing.assert_allclose(GOT, WANT, rtol=1e-10)\n"
+
+
+@pytest.mark.parametrize(
+    "old, new", [("1e-10)", "2e-10)"), ("(GOT,", "(GOT * 2,"), ("def test", "\n\ndef test")]
+)
+def test_a_changed_file_is_declined(project, old, new):
+    project.write(SIMPLE)
+    project.red()
+    project.write(SIMPLE.replace(old, new))
+    done = project.fix()
+    assert done.stdout == ""
+    assert "the file has changed" in done.stderr
+
+
+def fix_logged_path(nearmiss, path, *arguments):
+    log = (
+        f'  File "{path}", line 9, in test_x\nAssertionError:\n'
+        "Not equal to tolerance rtol=1e-10, atol=0\nMismatched elements: 1 / 1\n"
+        "Max absolute difference: 3.e-09\nMax relative difference: 2.e-09\n"
+    )
+    return nearmiss("fix", "--root", "root", *arguments, "-", stdin=log.encode())
+
+
+def place(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(PRELUDE + SIMPLE)
+    return path
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/home/runner/work/p/p/src/pkg/tests/test_it.py",
+        "D:\\a\\p\\p\\src\\pkg\\tests\\test_it.py",
+        "/sandbox/bin/t.runfiles/_main/src/pkg/tests/test_it.py",
+        "../lib/site-packages/pkg/tests/test_it.py",
+        "pkg/other/../tests/test_it.py",
+    ],
+)
+def test_the_ci_machines_paths_map_to_the_checkout(nearmiss, path):
+    place(nearmiss.folder / "root/src/pkg/tests/test_it.py")
+    place(nearmiss.folder / "root/src/other/tests/test_it.py")
+    assert re.findall(r"\+\+\+ (.*)", fix_logged_path(nearmiss, path).stdout) == [
+        "b/src/pkg/tests/test_it.py"
+    ]
+
+
+def test_an_ambiguous_path_is_declined(nearmiss):
+    place(nearmiss.folder / "root/a/test_it.py")
+    place(nearmiss.folder / "root/b/test_it.py")
+    assert "ambiguous" in fix_logged_path(nearmiss, "test_it.py").stderr
+
+
+def test_nothing_outside_the_root_is_touched(nearmiss):
+    outside = place(nearmiss.folder / "outside/test_it.py")
+    (nearmiss.folder / "root").mkdir()
+    (nearmiss.folder / "root/test_it.py").symlink_to(outside)
+    (nearmiss.folder / "root/outside").symlink_to(outside.parent)
+    for path in (outside, "../outside/test_it.py", "outside/test_it.py", "test_it.py"):
+        assert "not below the root" in fix_logged_path(nearmiss, path, "--write").stderr
+    assert outside.read_text() == PRELUDE + SIMPLE
+
+
+def added_lines(nearmiss, root, log):
+    done = nearmiss("fix", "--root", root, log)
+    return [line.strip() for line in re.findall(r"^\+ (.*)", done.stdout, re.M)], done.stderr
+
+
+def test_googletest_edits(nearmiss):
+    suites = nearmiss.root / "testdata/suites"
+    added, said = added_lines(nearmiss, suites, nearmiss.logs / "gtest.log")
+    assert added == [
+        "for (size_t i = 0; i < kGot.size(); ++i) EXPECT_NEAR(kGot[i], kWant[i], 1e-4);",
+        "EXPECT_NEAR(1.0e18 + 256, 1.0e18, 500.0);",
+        "EXPECT_NEAR(kGot[1], kWant[1], 5e-6);",
+        "EXPECT_NEAR(std::sqrt(2.0) + 1e-14, std::sqrt(2.0), 2e-14);",
+        "EXPECT_LE(error, 5e-7);",
+    ]
+    assert "is an expression" in said
+    assert "several dtypes" in added_lines(nearmiss, suites, nearmiss.logs / "gtest-names.log")[1]
+
+
+def test_approx_and_torch_edits(nearmiss):
+    suites = nearmiss.root / "testdata/suites"
+    added, _ = added_lines(nearmiss, suites, nearmiss.logs / "cargo.log")
+    assert "assert_abs_diff_eq!(1.700003_f32, 1.7, epsilon = 5e-6);" in added
+    assert "assert_relative_eq!(got[..], want[..], max_relative = 5e-6);" in added
+    added, _ = added_lines(nearmiss, suites, nearmiss.logs / "pytest-torch.log")
+    assert added[0].endswith("WANT.float(), rtol=5e-5, atol=1e-5)")
+
+
+BURN = """\
+#[testgen({module})]
+mod tests {{
+    fn lifetime<'a>(text: &'a str) -> char {{ '}}' }}
+    /* fn {test}() {{ /* nested */ }} */
+    #[test]
+    fn {test}() {{
+        let note = r#"assert_approx_eq(")"#;
+        {body}
+    }}
+}}
+"""
+ASSERT = "output.into_data().assert_approx_eq::<FT>(&expected, Tolerance::{});"
+
+
+def test_burn_tests_are_found_by_name_and_edited_per_dtype(nearmiss):
+    half = "rel_abs(1e-5, 1e-5).set_half_precision_relative(1e-3)"
+    sources = {
+        ("tanh", "rounding_sum_rule"): ASSERT.format("strict()") + ASSERT.format(half),
+        ("sinh", "rounding_sum_rule"): ASSERT.format(half),
+        ("erf", "rounding_larger_rule"): ASSERT.format(half) + ASSERT.format(half),
+        ("matmul", "rounding_with_hidden_positions"): ASSERT.format("default()"),
+    }
+    for (module, test), body in sources.items():
+        (nearmiss.folder / f"{module}.rs").write_text(
+            BURN.format(module=module, test=test, body=body)
+        )
+    added, said = added_lines(nearmiss, ".", nearmiss.root / "testdata/written/burn.log")
+    assert added == [
+        ASSERT.format("default().set_single_precision_relative(5e-5)"),
+        ASSERT.format("strict()") + ASSERT.format(half.replace("1e-3", "2e-3")),
+    ]
+    assert "only a lower bound" in said
+    assert "fits 2 assertions" in said

@@ -1,0 +1,78 @@
+#include "config/config.hpp"
+
+#include <gmock/gmock.h>
+
+#include "analysed.hpp"
+#include "triage/triage.hpp"
+
+namespace nearmiss {
+namespace {
+
+Report analysed_with(std::string_view toml, std::string_view log) {
+  Result<Config> config = parse_config(toml, "policy.toml");
+  if (!config) throw std::runtime_error(config.error().message);
+  const Families families(std::move(config->families));
+  return triage(evidence_in(log, {"big-box.log"}, families), families, config->policy);
+}
+
+TEST(Config, SetsTheMargin) {
+  const Report report = analysed_with("margin = 4", fixture("written/burn.log"));
+  EXPECT_EQ(finding_named(report, "sum_rule").suggestion()->tolerance.rtol, 1e-2);
+}
+
+TEST(Config, SuggestsNothingAboveACeiling) {
+  const Report report = analysed_with("[ceilings]\nf16 = 3e-3", fixture("written/burn.log"));
+  EXPECT_NE(finding_named(report, "sum_rule").suggestion(), nullptr);
+  EXPECT_EQ(finding_named(report, "larger_rule").suggestion(), nullptr);
+  EXPECT_THAT(finding_named(report, "larger_rule").judgement.reasons.back(),
+              testing::HasSubstr("ceiling for f16 is 3e-3"));
+}
+
+TEST(Config, AliasesNameOpsDtypesAndPlatforms) {
+  const Report report = analysed_with(
+      "[aliases]\nop.fused_mlp = 'matmul'\ndtype.lowp = 'bf16'\nplatform.big-box = 'linux-h100'",
+      "FAILED a.py::test_fused_mlp[lowp]\n");
+  const Finding& finding = report.findings.at(0);
+  EXPECT_EQ(finding.op, "matmul");
+  EXPECT_EQ(finding.dtype, Dtype::bf16);
+  EXPECT_EQ(finding.platform.label, "linux-h100");
+  EXPECT_EQ(finding.platform.accelerator, "h100");
+}
+
+TEST(Config, TeachesAProjectsOwnAssertion) {
+  const Report report = analysed_with(
+      R"toml(
+[[assertions]]
+name = "drift"
+pattern = 'drifted: (?P<actual>\S+) from (?P<expected>\S+) in (?P<dtype>\w+), budget (?P<rtol>\S+)'
+scale = "larger"
+shows_every_mismatch = true
+code = "expect_no_drift(out, ref, budget=$rtol)"
+)toml",
+      pytest_failure("test_x", "DriftError: drifted: 2.50006 from 2.5 in float32, budget 1e-05"));
+  const Finding& finding = report.findings.at(0);
+  EXPECT_EQ(finding.dtype, Dtype::f32);
+  EXPECT_EQ(finding.suggestion()->code, "expect_no_drift(out, ref, budget=5e-5)");
+  EXPECT_EQ(finding.suggestion()->guarantee, Guarantee::sufficient);
+}
+
+TEST(Config, AMistakeGivesFileLineAndCause) {
+  for (const auto& [toml, message] : std::vector<std::pair<const char*, const char*>>{
+           {"\nmargn = 2", "policy.toml:2: unknown key 'margn'"},
+           {"margin = 0.5", "policy.toml:1: 'margin' must be a number of at least 1"},
+           {"margin = '2'", "policy.toml:1: 'margin' must be a number"},
+           {"margin = ", "policy.toml:1: "},
+           {"[ceilings]\nf12 = 1", "policy.toml:2: 'f12' is not one of f64"},
+           {"[aliases.ops]\na = 'b'", "policy.toml:1: unknown key 'ops'"},
+           {"[[assertions]]\nname = 'a'", "policy.toml:1: an assertion needs"},
+           {"[[assertions]]\nname = 'a'\npattern = '(?P<max_abs>'",
+            "policy.toml:3: bad pattern: missing )"},
+           {"[[assertions]]\nname = 'a'\npattern = '(?P<diff>.)'",
+            "policy.toml:3: bad pattern: unknown group 'diff'"}}) {
+    const Result<Config> config = parse_config(toml, "policy.toml");
+    EXPECT_THAT(config ? "" : config.error().message, testing::StartsWith(message));
+  }
+}
+
+}  // namespace
+}  // namespace nearmiss

@@ -1,0 +1,81 @@
+#include <algorithm>
+
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "analysed.hpp"
+#include "evidence/merge.hpp"
+#include "triage/triage.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// Two shards have the same file name, and some tests are in both.
+const std::vector<Evidence>& shards() {
+  static const std::vector<Evidence> kShards{
+      evidence_in(fixture("logs/pytest-numpy.log"), {"test.log", "linux"}),
+      evidence_in(fixture("logs/pytest-numpy-current.log"), {"test.log", "linux"}),
+      evidence_in(fixture("logs/gtest.log"), {"cpp.log", "macos"}),
+      evidence_in(fixture("written/burn.log"), {"rust.log"}),
+      evidence_in("nothing here\n", {"empty.log"})};
+  return kShards;
+}
+
+std::string report_on(Evidence evidence) {
+  return json_of(triage(std::move(evidence), built_in_families(), {}));
+}
+
+Evidence merged(const std::vector<Evidence>& parts) {
+  Evidence all;
+  for (const Evidence& part : parts) merge(all, part);
+  return all;
+}
+
+TEST(Merge, OrderAndGroupingDoNotChangeTheReport) {
+  const std::string expected = report_on(merged(shards()));
+  EXPECT_TRUE(rc::check([&] {
+    std::vector<Evidence> parts = shards();
+    for (size_t i = 1; i < parts.size(); ++i)
+      std::swap(parts[i], parts[*rc::gen::inRange<size_t>(0, i + 1)]);
+    const auto middle = parts.begin() + *rc::gen::inRange<ptrdiff_t>(0, std::ssize(parts));
+    RC_ASSERT(report_on(merged({merged({middle, parts.end()}), merged({parts.begin(), middle})})) ==
+              expected);
+  }));
+}
+
+TEST(Store, SavedReportsMergeLikeTheirLogs) {
+  std::vector<Evidence> reloaded;
+  for (const Evidence& shard : shards())
+    reloaded.push_back(evidence_in(report_on(shard), {"shard.json"}));
+  EXPECT_EQ(report_on(merged(reloaded)), report_on(merged(shards())));
+}
+
+TEST(Store, ARunThatIsGivenTwiceCountsOnce) {
+  EXPECT_EQ(report_on(merged({shards()[2], shards()[2]})), report_on(shards()[2]));
+}
+
+TEST(Store, AReportOfTheFirstVersionOpensWhole) {
+  const Report report = analysed(fixture("reports/version-1.json"));
+  EXPECT_THAT(report.evidence->errors, testing::IsEmpty());
+  EXPECT_EQ(report.findings.size(), 13U);
+  EXPECT_EQ(finding_named(report, "sum_rule").suggestion()->code,
+            ".set_half_precision_relative(2e-3)");
+  const Run& run = *finding_named(report, "sum_rule").run;
+  EXPECT_THAT(run.passes, testing::ElementsAre(
+                              test_hash("backend", "tests::tensor::f16_ty::tanh::tests::passes")));
+}
+
+TEST(Store, ADamagedOrNewerReportSaysSo) {
+  using testing::ElementsAre;
+  using testing::HasSubstr;
+  const std::string json = report_on(shards()[2]);
+  EXPECT_THAT(evidence_in(json.substr(0, json.size() / 2)).errors,
+              ElementsAre(HasSubstr("ci.log: damaged JSON report")));
+  EXPECT_THAT(evidence_in(replace_all(json, "\"lists_all\":true", "\"lists_all\":[]")).errors,
+              ElementsAre(HasSubstr("damaged JSON report")));
+  EXPECT_THAT(evidence_in(replace_all(json, "\"schema_version\":1", "\"schema_version\":2")).errors,
+              ElementsAre(HasSubstr("use a newer one")));
+}
+
+}  // namespace
+}  // namespace nearmiss

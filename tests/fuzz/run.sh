@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# run.sh BUILD SECONDS [TARGET...]: runs each fuzzer, starting from the logs and suites in testdata/.
+set -euo pipefail
+
+build=$1 seconds=$2
+shift 2
+(($# > 0)) || set -- edits messages prefixes runners
+
+for target; do
+  corpus=$build/corpus/$target
+  mkdir -p "$corpus"
+  if [[ $target == edits ]]; then
+    find testdata/suites testdata/example -type f -exec cp {} "$corpus" \;
+  else
+    # Short pieces mutate faster than whole logs, and are pastes cut at both ends besides.
+    for log in testdata/logs/* testdata/written/*; do split -l 25 "$log" "$corpus/${log##*/}-"; done
+  fi
+done
+
+printf '%s\n' "$@" | xargs -P "$(nproc)" -I '{}' "$build/tests/fuzz/{}" "$build/corpus/{}" \
+  -max_total_time="$seconds" -max_len=4096 -timeout=10 -verbosity=0 -print_final_stats=1 \
+  -artifact_prefix="$build/{}-"
