@@ -32,7 +32,7 @@ std::vector<std::string> tests_in(const Report& report);
 
 /// A pytest log in which the test fails with this message.
 std::string pytest_failure(std::string_view test, std::string_view message,
-                           std::string_view source = "check()");
+                           std::string_view source = "run()");
 
 std::string json_of(const Report& report);
 

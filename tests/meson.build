@@ -9,6 +9,10 @@ if not (gtest.found() and gmock.found() and rapidcheck.found() and python.found(
   subdir_done()
 endif
 
+if get_option('fuzzers')
+  subdir('fuzz')
+endif
+
 unit_tests = executable(
   'unit_tests',
   'analysed.cpp',

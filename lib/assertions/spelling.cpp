@@ -78,8 +78,9 @@ std::string_view argument_for(const Call& call, const Knob& knob) {
     if (!keyword.empty() && keyword_of(argument) == keyword) return argument;
   }
   const auto position = static_cast<size_t>(knob.position);
-  if (position >= call.arguments.size() || !keyword_of(call.arguments[position]).empty()) return {};
-  return call.arguments[position];
+  if (position >= call.arguments.size()) return {};
+  const std::string_view argument = call.arguments[position];
+  return keyword_of(argument).empty() && !argument.starts_with("**") ? argument : "";
 }
 
 std::string_view value_in(std::string_view argument) {

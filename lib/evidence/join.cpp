@@ -108,7 +108,7 @@ class Joiner {
                                    known.front().function.starts_with("test") &&
                                    mention.frames.front().function.starts_with("test") &&
                                    known.front().file != mention.frames.front().file;
-      if (in_another_file || entry.first().is_wrapper != seen.is_wrapper) continue;
+      if (in_another_file || (!seen.runner.empty() && seen.runner != entry.first().runner)) continue;
       entry.mentions.push_back(&mention);
       return true;
     }

@@ -103,7 +103,9 @@ MaybeError add_import(const Site& site, const Rewrite& rewrite, std::vector<Text
   if (rewrite.to.language != Language::python || !is_renamed || (at > 0 && code[at - 1] == '.'))
     return {};
   const std::string name = edits.front().replacement;
-  if (find_word(code, name) < at) return std::nullopt;
+  for (size_t use = find_word(code, name); use != kNotFound; use = find_word(code, name, use + 1)) {
+    if (use == 0 || code[use - 1] != '.') return std::nullopt;
+  }
   const size_t imported = find_word(code, site.call.name);
   const size_t statement = start_of_statement(code, imported);
   if (!code.substr(statement).starts_with("from numpy.testing import")) {

@@ -34,7 +34,7 @@ bool LearnedPrefix::learn_from(std::string_view& text) {
       R"(^(\S.{0,100}?(?:[\]):|>]| -|\b(?:INFO|DEBUG|WARN(?:ING)?|ERROR))[ \t]+|\[.{1,60}\]))"
       R"((?:\[ RUN      \] |\[==========\] Running |\[  FAILED  \] |running \d+ tests?$|)"
       R"(=+ (?:test session starts|FAILURES|short test summary info) =|={70}$|___+ [tT]est\S+ _|)"
-      R"(---- \S+ stdout ----|thread '[^']+' (?:\(\d+\) )?panicked at |FAIL: test\w* \(|)"
+      R"(---- \S+ stdout ----|thread '[^']+' (?:\(\d+\) )?panicked at |(?:FAIL: )?test\w* \(\w+\.|)"
       R"(FAILED \S+\.py::|Traceback \(most recent|E   +AssertionError))");
   const std::string_view prefix = kPrefixed.find(text)[1];
   // Echoed source and quoted messages mention such lines too.

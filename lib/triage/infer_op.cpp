@@ -84,7 +84,7 @@ std::string joined(const Words& words, size_t from, size_t to) {
 }
 
 /// The known op that can round most, with the words that qualify it: `adaptive_avg_pool2d`.
-std::optional<InferredOp> known_op(const Words& words) {
+std::optional<InferredOp> known_op(Words words) {
   std::optional<InferredOp> best;
   for (size_t at = 0; at < words.size(); ++at) {
     size_t end = at + 2;
@@ -92,6 +92,11 @@ std::optional<InferredOp> known_op(const Words& words) {
     if (end <= words.size())
       known = vocabulary().find(without_dimension(words[at] + words[at + 1]));
     if (known == vocabulary().end()) known = vocabulary().find(without_dimension(words[--end - 1]));
+    if (known == vocabulary().end()) {
+      // absl numbers the cases of a test: `testSum0`.
+      words[at].erase(words[at].find_last_not_of("0123456789") + 1);
+      known = vocabulary().find(words[at]);
+    }
     if (known == vocabulary().end()) continue;
     size_t start = at;
     while (start > 0 && qualifies_from_left(words[start - 1])) --start;

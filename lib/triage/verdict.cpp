@@ -25,8 +25,7 @@ Ruling suspect(std::string reason) {
 }
 
 std::string as_share(double share) {
-  if (share >= 10) return format_brief(share) + " times";
-  return share >= 0.001 ? format_brief(100 * share) + "%" : format_brief(share);
+  return share >= 0.001 && share < 10 ? format_brief(100 * share) + "%" : format_brief(share);
 }
 
 /// "rounding in f16", "rounding".
@@ -135,7 +134,7 @@ Ruling judge_without_scale(const Case& facts, double absolute) {
   if ((is_far_off && !is_few_ulps) || is_relatively_wrong) {
     return suspect(
         relative ? fmt::format("{} and the relative error {}: both are beyond {}.", error,
-                               as_share(*relative), rounding_in(facts))
+                               format_brief(*relative), rounding_in(facts))
                  : fmt::format("{}, far beyond {} on data of order 1.", error, rounding_in(facts)));
   }
   return unclear(error + ", and the log does not show how large the values are.",
@@ -147,9 +146,12 @@ Ruling judge_size(const Case& facts) {
   const double limit = facts.limits.rounding_limit(facts.kind);
   std::optional<Ruling> by_element;
   if (measured.relative) {
-    by_element = judge_relative(facts, *measured.relative,
-                                fmt::format("The error is {} of the value{}",
-                                            as_share(*measured.relative), in_ulps(facts)));
+    by_element = judge_relative(
+        facts, *measured.relative,
+        *measured.relative < 10
+            ? fmt::format("The error is {} of the value{}", as_share(*measured.relative),
+                          in_ulps(facts))
+            : fmt::format("The relative error is {}", format_brief(*measured.relative)));
     if (*measured.relative <= limit || !measured.absolute) return *by_element;
   }
   const double absolute = measured.absolute.value_or(0);
@@ -165,8 +167,8 @@ Ruling judge_size(const Case& facts) {
       by_scale.near_zero || !measured.relative || measured.at_scale < *measured.relative / 4;
   // Either yardstick can excuse an error; only both together condemn it.
   if (!by_element || by_scale.judgement.verdict > by_element->judgement.verdict) return by_scale;
-  return by_element->judgement.verdict == Verdict::suspect && !measured.is_scalar ? by_scale
-                                                                                  : *by_element;
+  // In an array, a huge relative error says less than the absolute one.
+  return measured.relative >= 1 && !measured.is_scalar ? by_scale : *by_element;
 }
 
 Ruling judge_ulps(const Case& facts, double ulps) {

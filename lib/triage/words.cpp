@@ -12,6 +12,7 @@ bool starts_a_word(std::string_view name, size_t at) {
   const char previous = name[at - 1];
   const bool lower_follows = at + 1 < name.size() && is_lower(name[at + 1]);
   if (is_digit(previous)) return name[at] != 'D' || lower_follows;
+  if (previous == 'D' && at >= 2 && is_digit(name[at - 2])) return true;
   if (previous == 'B' && name.substr(at).starts_with("Float")) return false;
   return is_lower(previous) || lower_follows;
 }

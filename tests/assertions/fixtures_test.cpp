@@ -84,7 +84,7 @@ TEST(Fixtures, AdviceIsSpelledInEachFamilysOwnSyntax) {
   }
 }
 
-Report of_message(std::string_view message, std::string_view source = "check()") {
+Report of_message(std::string_view message, std::string_view source = "run()") {
   return analysed(pytest_failure("test_x", message, source));
 }
 

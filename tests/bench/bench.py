@@ -20,7 +20,7 @@ def green_job() -> str:
     lines = []
     for n in range(3000):
         lines += [
-            f"Requirement already satisfied: package{n}>=1.{n % 9} in /ci/env/site-packages (2.{n})",
+            f"Requirement already satisfied: package{n}>=1.{n % 9} in /ci/site-packages (2.{n})",
             f"\x1b[1m\x1b[32m   Compiling\x1b[0m crate-{n} v0.{n % 40}.1",
             f"[{n % 100:3}%] Building CXX object src/CMakeFiles/kernels.dir/ops/kernel_{n}.cc.o",
         ]

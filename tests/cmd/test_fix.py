@@ -126,7 +126,7 @@ def test_beside_a_bug(got):
 def test_unclear():
     np.testing.assert_allclose(WANT * 1.002, WANT, rtol=1e-10)
 def test_two_on_a_line():
-    assert 1 == pytest.approx(1, abs=1e-10) and 1 + 3e-9 == pytest.approx(1, abs=1e-10)
+    assert 1 == pytest.approx(1, abs=1e-10); assert 1 + 3e-9 == pytest.approx(1, abs=1e-10)
 def test_bare():
     assert abs(GOT - WANT).max() < 1e-10
 """

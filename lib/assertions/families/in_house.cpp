@@ -16,14 +16,14 @@ constexpr size_t kLongestMessage = 4000;
 /// The figure of "max abs diff: 0.003", and the limit if it follows as in "> 0.001".
 void read_differences(std::string_view text, Comparison& comparison) {
   static const Pattern kDifference(
-      R"((?i)((?:[a-z]+[ _.]){0,2}(?:\b|max|abs|rel)(?:diff(?:erence)?s?|err(?:or)?|delta|deviation|)"
+      R"((?i)\b((?:[a-z0-9]+[ _.]){0,3}(?:max|abs|rel)?(?:diff(?:erence)?s?|err(?:or)?|delta|deviation|)"
       R"(residual|discrepancy|r?mse|distance)(?:[ _](?:abs|rel|max|mean|norm|between \S+ and \S+|)"
       R"(for \S+))?)[)\]]? ?(?:is|of|was|by|\(=?|\{)?:? ?=? *(?:tensor\()?{num}(%?))"
       R"((?:[)}]? *(?:>=?|exceeds|exceeded|(?:is )?(?:greater|larger) than)[a-z_ ]{0,24}[(=:]? *{num})?)");
   for (const Match& match : kDifference.find_all(text)) {
     const std::string label = lower(match[1]);
     auto figure = parse_rounded(match[2]);
-    if (!figure || !is_float_literal(match[2]) || contains(label, "assertionerror")) continue;
+    if (!figure || !is_float_literal(match[2])) continue;
     figure->value = std::abs(figure->value);
     const bool percent = !match[3].empty();
     if (percent) *figure = {figure->value / 100, figure->slack / 100};

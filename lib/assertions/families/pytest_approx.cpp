@@ -72,7 +72,8 @@ void read_table(std::string_view text, Comparison& comparison) {
 
 void read_scalar(std::string_view text, Comparison& comparison) {
   static const Pattern kDetail(R"(Obtained: (.*)\n *Expected: {num}(?: \S{1,4} {num})?)");
-  static const Pattern kInline(R"(assert (.+?) == {num} \S{1,4} {num})");
+  // Of conditions joined by `and`, the last one shown is the one that failed.
+  static const Pattern kInline(R"(assert (?:.* and )?(.+?) == {num} \S{1,4} {num})");
   static const Pattern kMirrored(R"(assert {num} \S{1,4} {num} == (.+))");
   std::string_view actual;
   std::string_view expected;
