@@ -10,6 +10,13 @@
 namespace nearmiss::gfm {
 namespace {
 
+/// The text made printable, with long runs of backticks broken up. GitHub's parser stops counting
+/// them at 80 in a span and 255 in a fence, so no delimiter could hold a longer run in.
+std::string as_code(std::string_view text) {
+  const std::string longest_run(32, '`');
+  return replace_all(printable(text), longest_run, longest_run + " ");
+}
+
 /// More backticks than the text has in a row.
 std::string delimiter_for(std::string_view text, size_t shortest) {
   size_t longest = 0;
@@ -26,7 +33,7 @@ std::string delimiter_for(std::string_view text, size_t shortest) {
 
 std::string code_span(std::string_view text) {
   constexpr size_t kLongestSpan = 400;
-  const std::string clean = printable(shorten(one_line(text), kLongestSpan));
+  const std::string clean = as_code(shorten(one_line(text), kLongestSpan));
   if (clean.empty()) return {};
   const std::string delimiter = delimiter_for(clean, 1);
   const std::string_view padding = delimiter.size() > 1 ? " " : "";
@@ -36,7 +43,8 @@ std::string code_span(std::string_view text) {
 std::string fenced(std::string_view text, std::string_view language) {
   while (consume_suffix(text, "\n")) {
   }
-  return fmt::format("{0}{1}\n{2}\n{0}\n", delimiter_for(text, 3), language, printable(text));
+  const std::string clean = as_code(text);
+  return fmt::format("{0}{1}\n{2}\n{0}\n", delimiter_for(clean, 3), language, clean);
 }
 
 std::string sentence(std::string_view text) {
