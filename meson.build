@@ -22,6 +22,18 @@ add_project_arguments(
   language: 'cpp',
 )
 
+portable = get_option('portable')
+if portable
+  # fmt, spdlog and toml++ have no static libraries in Debian, so they are used as headers.
+  add_project_arguments('-DFMT_HEADER_ONLY', '-DSPDLOG_FMT_EXTERNAL', language: 'cpp')
+  add_project_link_arguments(
+    '-static-libgcc',
+    '-static-libstdc++',
+    '-Wl,--gc-sections',
+    language: 'cpp',
+  )
+endif
+
 subdir('lib')
 subdir('cmd')
 subdir('tests')

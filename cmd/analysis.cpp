@@ -1,30 +1,25 @@
 #include "analysis.hpp"
 
 #include <algorithm>
-#include <thread>
 
 #include "config/config.hpp"
 #include "diagnostics.hpp"
 #include "fix/diff.hpp"
+#include "github/run_address.hpp"
 #include "pipeline/fail_on.hpp"
+#include "sources.hpp"
 #include "triage/across_runs.hpp"
 #include "triage/triage.hpp"
 
 namespace nearmiss {
 namespace {
 
-Evidence read(const std::vector<Input>& inputs, const Families& families, size_t jobs) {
-  Progress progress;
-  return read_inputs(inputs, families,
-                     {jobs > 0 ? jobs : std::max(1U, std::thread::hardware_concurrency()),
-                      [&](size_t bytes) { progress.add(bytes); }});
-}
-
 Result<Evidence> read_baseline(const AnalysisOptions& options, const Families& families) {
-  Evidence baseline = read({{options.baseline}}, families, options.jobs);
+  Evidence baseline = read_sources({{options.baseline}}, families, options);
   // A saved report also carries the errors of the run that made it; those are history.
   for (const std::string& error : baseline.errors) {
-    if (error.starts_with(options.baseline)) return Error{"baseline " + error};
+    if (github::is_url(options.baseline) || error.starts_with(options.baseline))
+      return Error{"baseline " + error};
   }
   const auto is_stray = [&](const Run& run) {
     return !run.has_tests && run.source == options.baseline;
@@ -48,7 +43,8 @@ Result<Analysis> analyse(const AnalysisOptions& options) {
   if (!baseline) return baseline.error();
 
   Report& report = analysis.report;
-  report = triage(read(options.inputs, families, options.jobs), families, policy, options.group_by);
+  report =
+      triage(read_sources(options.inputs, families, options), families, policy, options.group_by);
   if (!options.baseline.empty())
     compare_with_baseline(report, triage(std::move(*baseline), families, policy), policy);
   for (const std::string& error : report.evidence->errors) report_error(error);
@@ -60,6 +56,15 @@ Result<Analysis> analyse(const AnalysisOptions& options) {
   if (!fixes) return fixes.error();
   analysis.patch = unified_diff(fixes->files);
   return analysis;
+}
+
+MaybeError write_report(const std::string& path, const Producer& produce) {
+  const std::string& token = github::Environment::of_process().token;
+  const Producer masked = [&](const Sink& sink) {
+    produce([&](std::string_view piece) { sink(github::without_token(piece, token)); });
+  };
+  return path.empty() ? write_stream(stdout, "standard output", masked)
+                      : replace_file(path, masked);
 }
 
 ExitCode exit_code_for(const Report& report, const AnalysisOptions& options) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "options.hpp"
+#include "support/output_file.hpp"
 #include "support/result.hpp"
 
 /// The part that all subcommands share: from options to a report, and from a report to an exit
@@ -16,6 +17,9 @@ struct Analysis {
 /// Says on standard error which inputs could not be read. A bad configuration or baseline is an
 /// error, because the report would mislead without it.
 Result<Analysis> analyse(const AnalysisOptions& options);
+
+/// Writes to the file, or to standard output if the path is empty, with the token masked.
+MaybeError write_report(const std::string& path, const Producer& produce);
 
 ExitCode exit_code_for(const Report& report, const AnalysisOptions& options);
 

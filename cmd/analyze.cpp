@@ -1,5 +1,8 @@
 #include "analysis.hpp"
 #include "diagnostics.hpp"
+#include "github/pages.hpp"
+#include "github/repository_path.hpp"
+#include "report/annotations.hpp"
 #include "report/json.hpp"
 #include "report/markdown.hpp"
 #include "report/text.hpp"
@@ -10,19 +13,29 @@ ExitCode run(const AnalyzeCommand& command) {
   const Result<Analysis> analysis = analyse(command.analysis);
   if (!analysis) return fail(analysis.error());
   const Report& report = analysis->report;
-  const bool to_stdout = command.output.empty() || command.output == "-";
+  const github::Environment& environment = github::Environment::of_process();
+  const std::string path = command.output == "-" ? "" : command.output;
   const Producer write = [&](const Sink& sink) {
     if (command.format == "json") {
       write_json(report, sink);
     } else if (command.format == "markdown") {
       sink(render_markdown(report, {.patch = analysis->patch}));
+    } else if (command.format == "github") {
+      const std::string& root = command.analysis.root;
+      github::RepositoryPaths paths(root.empty() ? environment.workspace : root);
+      sink(render_annotations(report, [&](std::string_view file) { return paths.resolve(file); }));
     } else {
-      sink(render_text(report, {to_stdout && wants_colour(stdout), command.lists_all}));
+      sink(render_text(report, {path.empty() && wants_colour(stdout), command.lists_all}));
     }
   };
-  const MaybeError error = to_stdout ? write_stream(stdout, "standard output", write)
-                                     : replace_file(command.output, write);
-  return error ? fail(*error) : exit_code_for(report, command.analysis);
+
+  ExitCode code = exit_code_for(report, command.analysis);
+  const auto check = [&](const MaybeError& error) { code = error ? fail(*error) : code; };
+  check(write_report(path, write));
+  if (command.writes_step_summary)
+    check(github::append_step_summary(report, analysis->patch, environment));
+  if (command.writes_step_outputs) check(github::append_step_outputs(report, environment));
+  return code;
 }
 
 }  // namespace nearmiss

@@ -5,7 +5,10 @@
 #include <CLI/CLI.hpp>
 #include <unistd.h>
 
+#include "analysis.hpp"
 #include "diagnostics.hpp"
+#include "github/run_address.hpp"
+#include "man_page.hpp"
 #include "options.hpp"
 #include "pipeline/fail_on.hpp"
 
@@ -15,10 +18,21 @@ namespace {
 constexpr const char* kDescription =
     "Reads CI logs and tells rounding from bugs. For rounding, it gives the tolerance to write.";
 constexpr const char* kFooter =
-    "An INPUT is a log, a folder, an archive, a JUnit XML file, a saved JSON report, or - for\n"
-    "standard input. `nearmiss INPUT...` is short for `nearmiss analyze INPUT...`.\n\n"
+    "An INPUT is a log, a folder, an archive, a JUnit XML file, a saved JSON report, the URL of\n"
+    "a GitHub Actions run or job, or - for standard input. `nearmiss INPUT...` is short for\n"
+    "`nearmiss analyze INPUT...`.\n\n"
     "Exit status: 0 the analysis is complete, 1 a --fail-on condition holds, 2 wrong usage or an\n"
     "input that could not be read whole.";
+
+/// For a number that GitHub gave. CLI11 would also read a sign, octal and hexadecimal.
+CLI::Option* add_id(CLI::App& command, const std::string& name, uint64_t& id,
+                    const std::string& help) {
+  const auto assign = [name, &id](const std::string& text) {
+    id = parse_count(text).value_or(0);
+    if (id == 0) throw CLI::ValidationError(name, "'" + text + "' is not a positive whole number");
+  };
+  return command.add_option_function<std::string>(name, assign, help);
+}
 
 /// Declares the flags that every subcommand has, and completes them once they are parsed.
 class AnalysisFlags {
@@ -43,6 +57,7 @@ class AnalysisFlags {
                     "Read this many files at once [default: one per core]")
         ->type_name("N")
         ->check(CLI::Range(1, 256).description(""));
+    add_github_flags();
   }
 
   /// The flags of the subcommands that write a report.
@@ -56,12 +71,15 @@ class AnalysisFlags {
     add_list("--fail-on", options_.fail_on, fail_conditions(),
              "Exit with 1 if any of these is found");
     command_
-        .add_option("--root", options_.root, "In Markdown, include the patch for this checkout")
+        .add_option("--root", options_.root,
+                    "The checkout, for a patch in Markdown and for annotations' paths")
         ->type_name("DIR");
   }
 
   /// Throws as CLI11 does.
   void complete() {
+    if (run_ == 0 && !options_.repository.empty() && command_.get_name() != "comment")
+      throw CLI::ValidationError("--repo needs --run");
     assign_labels();
     if (options_.inputs.empty()) {
       if (isatty(STDIN_FILENO) != 0)
@@ -77,6 +95,30 @@ class AnalysisFlags {
   }
 
  private:
+  void add_github_flags() {
+    command_.add_option("--repo", options_.repository, "The repository [default: the workflow's]")
+        ->type_name("OWNER/NAME");
+    run_option_ = add_id(command_, "--run", run_, "Read the logs of this GitHub Actions run")
+                      ->type_name("ID");
+    command_
+        .add_option("--timeout", options_.timeout_seconds,
+                    "Give up on a server that is silent for this long [default: 30]")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(1, 3600).description(""));
+    command_
+        .add_option("--retries", options_.retries,
+                    "Repeat a request that fails at most this often [default: 3]")
+        ->type_name("N")
+        ->check(CLI::Range(0, 10).description(""));
+  }
+
+  std::string run_url() const {
+    const github::Environment& environment = github::Environment::of_process();
+    const auto repository = github::choose_repository(options_.repository, environment);
+    if (!repository) throw CLI::ValidationError(repository.error().message);
+    return github::url_of_run(*repository, run_, environment);
+  }
+
   void add_list(const std::string& name, std::vector<std::string>& values,
                 const std::vector<std::string>& choices, const std::string& help) {
     command_.add_option(name, values, help + ":\n" + join(choices, ", "))
@@ -93,6 +135,7 @@ class AnalysisFlags {
     for (const CLI::Option* option : command_.parse_order()) {
       if (option == labels_option_) label = labels_.at(next_label++);
       if (option == inputs_option_) options_.inputs.push_back({paths_.at(next_path++), label});
+      if (option == run_option_) options_.inputs.push_back({run_url(), label});
     }
   }
 
@@ -101,16 +144,35 @@ class AnalysisFlags {
   std::vector<std::string> paths_;
   std::vector<std::string> labels_;
   std::vector<std::string> group_by_;
+  uint64_t run_ = 0;
+  const CLI::Option* run_option_ = nullptr;
   const CLI::Option* inputs_option_;
   const CLI::Option* labels_option_;
 };
 
 void add_analyze_flags(CLI::App& app, AnalyzeCommand& command) {
-  app.add_option("-f,--format", command.format, "text (the default), json or markdown")
+  app.add_option("-f,--format", command.format,
+                 "text (the default), json, markdown, or github for annotations")
       ->type_name("FORMAT")
-      ->check(CLI::IsMember({"text", "json", "markdown"}).description(""));
+      ->check(CLI::IsMember({"text", "json", "markdown", "github"}).description(""));
   app.add_option("-o,--output", command.output, "Write the report to this file")->type_name("FILE");
   app.add_flag("--all", command.lists_all, "In the text report, list every test");
+  app.add_flag("--step-summary", command.writes_step_summary,
+               "In a workflow, also add the report to the step's summary");
+  app.add_flag("--step-outputs", command.writes_step_outputs,
+               "In a workflow, also set the counts as the step's outputs");
+}
+
+void add_comment_flags(CLI::App& app, CommentCommand& command) {
+  add_id(app, "--pr", command.pull_request, "The pull request [default: the workflow's]")
+      ->type_name("N");
+  app.add_option("--key", command.key, "Keep a separate comment under this name")
+      ->type_name("NAME")
+      ->check(
+          [](const std::string& key) { return key.size() > 200 ? "longer than 200 bytes" : ""; });
+  app.add_option("--author", command.author, "The login of an app's token, such as name[bot]")
+      ->type_name("LOGIN");
+  app.add_flag("--dry-run", command.is_dry_run, "Print the comment and post nothing");
 }
 
 void add_fix_flags(CLI::App& app, FixCommand& command) {
@@ -118,6 +180,19 @@ void add_fix_flags(CLI::App& app, FixCommand& command) {
   app.add_flag("--write", command.writes, "Edit the files, where the default is to print a diff");
   app.add_flag("--unclear", command.fix.includes_unclear,
                "Also apply tolerances whose verdict is unclear");
+}
+
+Manual manual_of(const CLI::App& app) {
+  Manual manual{NEARMISS_VERSION, std::string(kDescription) + "\n\n" + kFooter};
+  for (const CLI::App* command : app.get_subcommands({})) {
+    ManualCommand& section = manual.commands.emplace_back();
+    section = {command->get_name(), command->get_description()};
+    for (const CLI::Option* option : command->get_options()) {
+      const std::string names = replace_all(option->get_name(true, true), ",", ", ");
+      section.options.push_back({names + " " + option->get_type_name(), option->get_description()});
+    }
+  }
+  return manual;
 }
 
 /// `nearmiss LOG` means `nearmiss analyze LOG`.
@@ -146,15 +221,33 @@ Command parse_command_line(std::vector<std::string> arguments) {
   AnalysisFlags analyze_flags(analyze_app, analyze.analysis);
   analyze_flags.add_report_flags();
 
+  CommentCommand comment;
+  CLI::App& comment_app =
+      *app.add_subcommand("comment", "Create or update the one comment on a pull request");
+  add_comment_flags(comment_app, comment);
+  AnalysisFlags comment_flags(comment_app, comment.analysis);
+  comment_flags.add_report_flags();
+
   FixCommand fix;
   CLI::App& fix_app = *app.add_subcommand("fix", "Write the suggested tolerances into the tests");
   add_fix_flags(fix_app, fix);
   AnalysisFlags fix_flags(fix_app, fix.analysis);
 
+  // The build runs this to make the page that it installs.
+  if (arguments == std::vector<std::string>{"--man-page"}) {
+    const MaybeError error =
+        write_report("", [&](const Sink& sink) { sink(render_man_page(manual_of(app))); });
+    return error ? fail(*error) : ExitCode::complete;
+  }
+
   try {
     supply_subcommand(app, arguments);
     std::ranges::reverse(arguments);
     app.parse(arguments);
+    if (comment_app.parsed()) {
+      comment_flags.complete();
+      return comment;
+    }
     if (fix_app.parsed()) {
       fix_flags.complete();
       return fix;

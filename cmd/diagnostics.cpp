@@ -1,17 +1,25 @@
 #include "diagnostics.hpp"
 
+#include <atomic>
 #include <cstdlib>
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <unistd.h>
 
+#include "github/environment.hpp"
 #include "report/digest.hpp"
 #include "support/limits.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
 namespace {
+
+std::atomic<bool> is_progress_shown = false;
+
+void clear_progress_line() {
+  if (is_progress_shown.exchange(false)) fmt::print(stderr, "\r{:60}\r", "");
+}
 
 void log(spdlog::level::level_enum level, std::string_view message) {
   static const auto kLogger = [] {
@@ -22,8 +30,10 @@ void log(spdlog::level::level_enum level, std::string_view message) {
     logger->set_pattern("%n: %^%l%$: %v");
     return logger;
   }();
+  clear_progress_line();
+  const std::string& token = github::Environment::of_process().token;
   // Names in archives and replies from servers are as untrusted as logs are.
-  kLogger->log(level, without_commands(printable(message)));
+  kLogger->log(level, without_commands(printable(github::without_token(message, token))));
 }
 
 }  // namespace
@@ -48,16 +58,26 @@ bool wants_colour(std::FILE* stream) {
 }
 
 Progress::~Progress() {
-  if (is_shown_) fmt::print(stderr, "\r{:40}\r", "");
+  clear_progress_line();
 }
 
 void Progress::add(size_t bytes) {
   const std::scoped_lock lock(mutex_);
   bytes_ += bytes;
-  if (Clock::now() < next_update_) return;
+  if (Clock::now() >= next_update_) show();
+}
+
+void Progress::count_jobs(size_t done, size_t total) {
+  const std::scoped_lock lock(mutex_);
+  jobs_ = fmt::format("{} of {} jobs, ", done, total);
+  show();
+}
+
+void Progress::show() {
   next_update_ = Clock::now() + std::chrono::milliseconds(200);
-  is_shown_ = isatty(STDERR_FILENO) != 0;
-  if (is_shown_) fmt::print(stderr, "\rnearmiss: {} MiB read", bytes_ / limits::kMiB);
+  if (isatty(STDERR_FILENO) == 0) return;
+  fmt::print(stderr, "\rnearmiss: {}{} MiB read", jobs_, bytes_ / limits::kMiB);
+  is_progress_shown = true;
 }
 
 }  // namespace nearmiss

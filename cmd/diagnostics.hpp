@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <mutex>
+#include <string>
 #include <string_view>
 
 /// Everything that goes to standard error.
@@ -24,16 +25,19 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  /// Safe to call from any thread.
+  // Both are safe to call from any thread.
   void add(size_t bytes);
+  void count_jobs(size_t done, size_t total);
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  void show();
+
   std::mutex mutex_;
   Clock::time_point next_update_ = Clock::now() + std::chrono::milliseconds(500);
   size_t bytes_ = 0;
-  bool is_shown_ = false;
+  std::string jobs_;
 };
 
 }  // namespace nearmiss

@@ -23,6 +23,10 @@ struct AnalysisOptions {
   std::vector<std::string> fail_on;
   std::string root;  ///< If set, a Markdown report includes the patch for this checkout.
   size_t jobs = 0;   ///< 0 is one per core.
+
+  std::string repository;  ///< Empty is the workflow's own.
+  unsigned timeout_seconds = 30;
+  unsigned retries = 3;
 };
 
 struct AnalyzeCommand {
@@ -30,6 +34,16 @@ struct AnalyzeCommand {
   std::string format = "text";
   std::string output;
   bool lists_all = false;
+  bool writes_step_summary = false;
+  bool writes_step_outputs = false;
+};
+
+struct CommentCommand {
+  AnalysisOptions analysis;
+  uint64_t pull_request = 0;  ///< 0 is the one that the workflow is about.
+  std::string key;
+  std::string author;
+  bool is_dry_run = false;
 };
 
 struct FixCommand {
@@ -39,11 +53,12 @@ struct FixCommand {
 };
 
 /// An exit code stands for a command line that has been dealt with: help, or wrong usage.
-using Command = std::variant<ExitCode, AnalyzeCommand, FixCommand>;
+using Command = std::variant<ExitCode, AnalyzeCommand, CommentCommand, FixCommand>;
 
 Command parse_command_line(std::vector<std::string> arguments);
 
 ExitCode run(const AnalyzeCommand& command);
+ExitCode run(const CommentCommand& command);
 ExitCode run(const FixCommand& command);
 
 inline ExitCode run(ExitCode code) {

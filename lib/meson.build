@@ -42,6 +42,17 @@ sources = files(
   'fix/lexer.cpp',
   'fix/site.cpp',
   'fix/test_function.cpp',
+  'github/client.cpp',
+  'github/comment.cpp',
+  'github/environment.cpp',
+  'github/http.cpp',
+  'github/pages.cpp',
+  'github/payloads.cpp',
+  'github/pull_request.cpp',
+  'github/refusal.cpp',
+  'github/repository_path.cpp',
+  'github/run_address.cpp',
+  'github/run_logs.cpp',
   'input/archive.cpp',
   'input/byte_source.cpp',
   'input/documents.cpp',
@@ -58,6 +69,7 @@ sources = files(
   'pipeline/fail_on.cpp',
   'pipeline/read_document.cpp',
   'pipeline/read_inputs.cpp',
+  'report/annotations.cpp',
   'report/digest.cpp',
   'report/gfm.cpp',
   'report/json.cpp',
@@ -103,14 +115,25 @@ sources = files(
 )
 
 libraries = [
-  dependency('fmt', include_type: 'system'),
-  dependency('libarchive', include_type: 'system'),
+  dependency('libcurl', include_type: 'system'),
   dependency('nlohmann_json', include_type: 'system'),
-  dependency('pugixml', include_type: 'system'),
-  dependency('re2', include_type: 'system'),
+  dependency('pugixml', include_type: 'system', static: portable),
+  dependency('re2', include_type: 'system', static: portable),
   dependency('threads'),
-  dependency('tomlplusplus', include_type: 'system'),
 ]
+if portable
+  # pkg-config would add libxml2 and more for formats that are never enabled. These are what zip,
+  # tar and the four compressions need.
+  foreach name : ['archive', 'nettle', 'lzma', 'zstd', 'bz2', 'z']
+    libraries += compiler.find_library(name, static: true)
+  endforeach
+else
+  libraries += [
+    dependency('fmt', include_type: 'system'),
+    dependency('libarchive', include_type: 'system'),
+    dependency('tomlplusplus', include_type: 'system'),
+  ]
+endif
 
 # Internal: neither the library nor its headers are installed.
 core = declare_dependency(

@@ -19,6 +19,8 @@ unit_tests = executable(
   'assertions/fixtures_test.cpp',
   'config/config_test.cpp',
   'evidence/store_test.cpp',
+  'github/addresses_test.cpp',
+  'github/refusal_test.cpp',
   'input/lines_test.cpp',
   'numeric/numeric_test.cpp',
   'runners/runners_test.cpp',

@@ -1,0 +1,112 @@
+#include "github/comment.hpp"
+
+#include "analysis.hpp"
+#include "diagnostics.hpp"
+#include "github/pages.hpp"
+#include "github/pull_request.hpp"
+#include "github/run_address.hpp"
+#include "pipeline/fail_on.hpp"
+#include "report/markdown.hpp"
+#include "sources.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr const char* kHowToAllowComments =
+    "\n    Give the job `permissions: pull-requests: write`, and check that the conversation is "
+    "not locked.\n    The token of a fork's or Dependabot's pull request is always read-only: "
+    "comment on those from a `workflow_run` workflow.";
+
+/// Where the comment goes. With no number, it is the pull request that the event is about.
+struct Destination {
+  std::string repository;
+  uint64_t pull_request = 0;
+};
+
+Result<Destination> destination_of(const CommentCommand& command,
+                                   const github::Environment& environment) {
+  const auto repository = github::choose_repository(command.analysis.repository, environment);
+  if (!repository) return repository.error();
+  const bool is_own_workflow = lower(*repository) == lower(environment.repository) &&
+                               !(environment.event_path.empty() && environment.ref.empty());
+  if (command.pull_request == 0 && !is_own_workflow) return Error{"no pull request: give --pr N"};
+  if (environment.token.empty())
+    return Error{"no token: set GH_TOKEN or GITHUB_TOKEN, or use --dry-run"};
+  return Destination{*repository, command.pull_request};
+}
+
+std::string body_for(const CommentCommand& command, const Analysis& analysis,
+                     const github::Environment& environment, const github::Event& event) {
+  const uint64_t run = event.run ? event.run->id : parse_count(environment.run_id).value_or(0);
+  const std::string link = run != 0 && github::is_repository(environment.repository)
+                               ? github::url_of_run(environment.repository, run, environment)
+                               : "";
+  return github::comment_body(analysis.report,
+                              {command.key, analysis.patch, link, environment.token});
+}
+
+/// Shows a report that could not become a comment.
+MaybeError show_elsewhere(const Analysis& analysis, const github::Environment& environment) {
+  if (environment.step_summary.empty())
+    return write_report("", [&](const Sink& sink) {
+      sink(render_markdown(analysis.report, {.patch = analysis.patch}));
+    });
+  report_note("the report is in the step summary");
+  return github::append_step_summary(analysis.report, analysis.patch, environment);
+}
+
+MaybeError post(const CommentCommand& command, const Analysis& analysis, Destination to,
+                const github::Environment& environment, const github::Event& event) {
+  const Report& report = analysis.report;
+  const bool has_failures = condition_holds("any", report);
+  if (!has_failures && !report.evidence->errors.empty()) {
+    report_note("any earlier comment is left as it is, since its failures may still be there");
+    return std::nullopt;
+  }
+  const Result<github::Client> client = connect(command.analysis);
+  if (!client) return client.error();
+  github::MaybeRefusal refusal;
+  if (to.pull_request == 0)
+    refusal = github::find_pull_request(*client, environment, event, to.pull_request);
+  if (!refusal && to.pull_request == 0) {
+    report_note("no comment: this run belongs to no open pull request, or not to its last commit");
+    return show_elsewhere(analysis, environment);
+  }
+  if (!refusal) {
+    refusal = github::publish(
+        *client, {to.repository, to.pull_request, github::marker_for(command.key),
+                  body_for(command, analysis, environment, event), command.author, has_failures});
+  }
+  if (!refusal) return std::nullopt;
+  const std::string number = to.pull_request == 0 ? "" : "#" + std::to_string(to.pull_request);
+  const std::string message =
+      "could not comment on " + to.repository + number + ": " + refusal->message;
+  if (refusal->cause != github::Cause::forbidden) return Error{message};
+  report_warning(message + kHowToAllowComments);
+  return show_elsewhere(analysis, environment);
+}
+
+}  // namespace
+
+ExitCode run(const CommentCommand& command) {
+  const github::Environment& environment = github::Environment::of_process();
+  const Result<Destination> destination =
+      command.is_dry_run ? Destination{} : destination_of(command, environment);
+  if (!destination) return fail(destination.error());
+  const Result<github::Event> event = github::read_event(environment);
+  const bool needs_event = !command.is_dry_run && command.pull_request == 0;
+  if (!event && needs_event) return fail(event.error());
+  const github::Event known = event ? *event : github::Event{};
+  const Result<Analysis> analysis = analyse(command.analysis);
+  if (!analysis) return fail(analysis.error());
+
+  const auto print = [&](const Sink& sink) {
+    sink(body_for(command, *analysis, environment, known));
+  };
+  const MaybeError error = command.is_dry_run
+                               ? write_report("", print)
+                               : post(command, *analysis, *destination, environment, known);
+  return error ? fail(*error) : exit_code_for(analysis->report, command.analysis);
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,58 @@
+#include "github/pull_request.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "support/limits.hpp"
+#include "support/text.hpp"
+
+namespace nearmiss::github {
+namespace {
+
+uint64_t number_in_ref(std::string_view ref) {
+  return consume(ref, "refs/pull/") ? parse_count(before(ref, "/")).value_or(0) : 0;
+}
+
+/// An older commit's report must not replace a newer one's, so the head has to be the run's.
+uint64_t number_at_commit(const std::vector<PullRequest>& candidates, const std::string& sha) {
+  const auto found = std::ranges::find(candidates, sha, &PullRequest::head_sha);
+  return found == candidates.end() ? 0 : found->number;
+}
+
+}  // namespace
+
+Result<Event> read_event(const Environment& environment) {
+  if (environment.event_path.empty()) return Event{};
+  const auto failed = [&](const Error& cause) {
+    return Error{fmt::format("GITHUB_EVENT_PATH {}: {}", environment.event_path, cause.message)};
+  };
+  auto file = FileSource::open(environment.event_path);
+  if (!file) return failed(file.error());
+  const Result<std::string> json = read_all(**file, limits::kJsonBytes, "an event");
+  if (!json) return failed(json.error());
+  Result<Event> event = parse_event(*json);
+  if (!event) return failed(event.error());
+  return event;
+}
+
+MaybeRefusal find_pull_request(const Client& client, const Environment& environment,
+                               const Event& event, uint64_t& number) {
+  if (!event.run) {
+    number = event.pull_request != 0 ? event.pull_request : number_in_ref(environment.ref);
+    return std::nullopt;
+  }
+  const TriggeringRun& run = *event.run;
+  number = number_at_commit(run.pull_requests, run.head_sha);
+  if (number != 0 || run.head_owner.empty() || run.head_branch.empty()) return std::nullopt;
+  // The event does not name a fork's pull request, and nothing that the fork wrote can be asked.
+  std::vector<PullRequest> open;
+  MaybeRefusal refusal =
+      client.list(fmt::format("/repos/{}/pulls?state=open&head={}", environment.repository,
+                              http::percent_encoded(run.head_owner + ":" + run.head_branch)),
+                  parse_pull_requests, open);
+  number = number_at_commit(open, run.head_sha);
+  return refusal;
+}
+
+}  // namespace nearmiss::github

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "fix/checkout.hpp"
+
+namespace nearmiss::github {
+
+/// Turns paths as a log prints them, perhaps on another machine, into paths in the repository.
+class RepositoryPaths {
+ public:
+  /// `root` is the repository's folder here; it may be empty or missing.
+  explicit RepositoryPaths(const std::string& root);
+
+  /// Empty if the file is not known to lie in the repository.
+  std::string resolve(std::string_view printed);
+
+ private:
+  std::string complete(const std::string& relative);
+
+  std::string root_;
+  Result<Checkout> checkout_;
+};
+
+}  // namespace nearmiss::github
