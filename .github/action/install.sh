@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Sets the step's output `program`: the nearmiss on the PATH, else a release, else a fresh build.
+set -euo pipefail
+
+say() { echo "nearmiss: $*" >&2; }
+
+use() {
+  echo "program=$1" >>"$GITHUB_OUTPUT"
+  exit 0
+}
+
+# download URL FILE
+download() {
+  if command -v curl >/dev/null; then
+    curl --fail --silent --show-error --location --proto-redir =https --retry 3 \
+      --connect-timeout 30 --max-time 300 --output "$2" "$1"
+  else
+    wget --quiet --tries=3 --timeout=30 --output-document="$2" "$1"
+  fi
+}
+
+# Returns only if there is no release that runs here.
+try_release() {
+  # An action that is used by its path has no repository, and so no releases.
+  [[ -n $ACTION_REPOSITORY && $(uname -s) == Linux ]] || return 0
+  local version name url folder expected actual
+  version=$(sed -n "s/^  version: '\(.*\)',$/\1/p" "$GITHUB_ACTION_PATH/meson.build")
+  name=nearmiss-$version-linux-$(uname -m)
+  url=$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/v$version/$name.tar.gz
+  folder=$(mktemp -d "$RUNNER_TEMP/nearmiss-release.XXXXXX")
+  if ! download "$url" "$folder/archive"; then
+    say "could not download $url"
+    return 0
+  fi
+
+  expected=$INPUT_SHA256
+  if [[ -z $expected ]] && download "$url.sha256" "$folder/checksum"; then
+    expected=$(head -c 64 "$folder/checksum")
+  fi
+  actual=$(sha256sum <"$folder/archive" | head -c 64)
+  if [[ $actual != "${expected,,}" ]]; then
+    echo "::error title=nearmiss::$name.tar.gz has the checksum $actual, which is not the expected one"
+    exit 2
+  fi
+
+  tar -xzf "$folder/archive" -C "$folder" --no-same-owner
+  if "$folder/$name/bin/nearmiss" --version; then use "$folder/$name/bin/nearmiss"; fi
+  say "the release does not run here; it needs glibc and libcurl"
+}
+
+if found=$(command -v nearmiss); then use "$found"; fi
+
+if [[ ${RUNNER_OS:-} == Windows ]]; then
+  echo "::error title=nearmiss::nearmiss does not run on Windows; read this job's log from a later Linux job"
+  exit 2
+fi
+
+try_release
+
+say "building from source, which takes a few minutes"
+bash "$GITHUB_ACTION_PATH/dev" run --version
+use "$GITHUB_ACTION_PATH/build/cmd/nearmiss"

@@ -1,0 +1,104 @@
+name: nearmiss
+description: Reads test logs, tells rounding failures from bugs, and gives the tolerance to write.
+branding:
+  icon: crosshair
+  color: orange
+
+inputs:
+  logs:
+    description: Logs, folders, archives, JUnit files or saved reports; one path or glob per line.
+  run:
+    description: >-
+      The id or URL of a run whose finished jobs are read. With neither this nor `logs`, it is the
+      run that triggered a `workflow_run` workflow, or else the current one.
+  platform:
+    description: A name for the platform, in place of the one inferred from the logs.
+  config:
+    description: The project's policy file. By default .nearmiss.toml, if there is one.
+  baseline:
+    description: An earlier JSON report, against which failures are marked as new, known or gone.
+  root:
+    description: The checkout for which a patch is proposed. Empty for no patch.
+    default: .
+  fail-on:
+    description: >-
+      Fail the step if any of these is found, separated by commas: suspect, unclear, rounding,
+      not_numeric, no_details, any, new, flaky, no-tests.
+  comment:
+    description: Whether to keep a comment on the pull request; true or false.
+    default: "true"
+  comment-key:
+    description: Tells this step's comment from those of other steps, jobs and workflows.
+  comment-author:
+    description: The login that `token` writes as. Needed only for the token of a GitHub App.
+  pr:
+    description: The number of the pull request. By default the one that the workflow is about.
+  annotations:
+    description: >-
+      Whether to annotate the failing tests' lines; true or false. By default true, except under
+      `workflow_run`, where they would land on the default branch.
+  token:
+    description: Reads logs (`actions` permission) and comments (`pull-requests` permission).
+    default: ${{ github.token }}
+  sha256:
+    description: The checksum that the release archive must have, in place of the published one.
+
+outputs:
+  report:
+    description: The path of the JSON report.
+    value: ${{ steps.report.outputs.report }}
+  passed:
+    description: How many tests passed.
+    value: ${{ steps.report.outputs.passed }}
+  failed:
+    description: How many tests failed; the five verdicts below add up to this.
+    value: ${{ steps.report.outputs.failed }}
+  flaky:
+    description: How many tests passed only on retry.
+    value: ${{ steps.report.outputs.flaky }}
+  suspect:
+    description: How many failures look like a bug.
+    value: ${{ steps.report.outputs.suspect }}
+  unclear:
+    description: How many failures the log cannot settle.
+    value: ${{ steps.report.outputs.unclear }}
+  rounding:
+    description: How many failures look like rounding.
+    value: ${{ steps.report.outputs.rounding }}
+  not-numeric:
+    description: How many failures are not numeric.
+    value: ${{ steps.report.outputs.not-numeric }}
+  no-details:
+    description: How many failures show no message.
+    value: ${{ steps.report.outputs.no-details }}
+
+runs:
+  using: composite
+  steps:
+    - id: install
+      name: Find, download or build nearmiss
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/action/install.sh"
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        INPUT_SHA256: ${{ inputs.sha256 }}
+    - id: report
+      name: Report the failures
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/action/report.sh"
+      env:
+        PROGRAM: ${{ steps.install.outputs.program }}
+        GH_TOKEN: ${{ inputs.token }}
+        TRIGGERING_RUN: ${{ github.event.workflow_run.id }}
+        INPUT_LOGS: ${{ inputs.logs }}
+        INPUT_RUN: ${{ inputs.run }}
+        INPUT_PLATFORM: ${{ inputs.platform }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_ROOT: ${{ inputs.root }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_COMMENT_KEY: ${{ inputs.comment-key }}
+        INPUT_COMMENT_AUTHOR: ${{ inputs.comment-author }}
+        INPUT_PR: ${{ inputs.pr }}
+        INPUT_ANNOTATIONS: ${{ inputs.annotations }}

@@ -1,0 +1,264 @@
+"""action.yml's steps, run as a runner would run them."""
+
+import hashlib
+import io
+import json
+import os
+import platform
+import re
+import shutil
+import subprocess
+import tarfile
+from types import SimpleNamespace
+
+import pytest
+import yaml
+from fake_github import READ_ONLY, REPOSITORY, RUN, TOKEN, FakeGitHub
+from made_logs import GREEN, RED, SOURCE_OF_RED
+
+EXPRESSION = re.compile(r"\$\{\{ *(\S+) *\}\}")
+
+
+class Runner:
+    def __init__(self, nearmiss, github, folder):
+        self.github = github
+        self.action_path = nearmiss.root
+        self.action = yaml.safe_load((nearmiss.root / "action.yml").read_text())
+        self.workspace, self.temp, self.bin = (folder / name for name in ["a b", "temp", "bin"])
+        for made in (self.workspace, self.temp, self.bin):
+            made.mkdir()
+        (self.bin / "nearmiss").symlink_to(nearmiss.program)
+        self.event = {"pull_request": {"number": 5}}
+        folders = os.environ["PATH"].split(":")
+        others = [folder for folder in folders if not shutil.which("nearmiss", path=folder)]
+        self.environment = nearmiss.environment | {
+            "PATH": ":".join([str(self.bin), *others]),
+            "GITHUB_API_URL": github.api,
+            "GITHUB_SERVER_URL": github.storage.url,
+            "GITHUB_REPOSITORY": REPOSITORY,
+            "GITHUB_RUN_ID": str(RUN),
+            "GITHUB_WORKSPACE": str(self.workspace),
+            "GITHUB_EVENT_PATH": str(self.temp / "event"),
+            "GITHUB_OUTPUT": str(self.temp / "output"),
+            "GITHUB_STEP_SUMMARY": str(self.temp / "summary"),
+            "RUNNER_TEMP": str(self.temp),
+            "RUNNER_OS": "Linux",
+        }
+
+    def write(self, path, text):
+        (self.workspace / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.workspace / path).write_text(text)
+
+    def __call__(self, **inputs):
+        context = {
+            "github.token": TOKEN,
+            "github.action_repository": "owner/nearmiss",
+            "github.event.workflow_run.id": str(self.event.get("workflow_run", {}).get("id", "")),
+        }
+
+        def expand(text):
+            return EXPRESSION.sub(lambda match: context.get(match[1], ""), text)
+
+        for name, declared in self.action["inputs"].items():
+            default = expand(declared.get("default", ""))
+            context[f"inputs.{name}"] = inputs.pop(name.replace("-", "_"), default)
+        assert inputs == {}
+        (self.temp / "event").write_text(json.dumps(self.event))
+        (self.temp / "summary").write_text("")
+        log = ""
+        for step in self.action["runs"]["steps"]:
+            assert step["shell"] == "bash"
+            assert "${{" not in step["run"]
+            (self.temp / "output").write_text("")
+            own = {name: expand(value) for name, value in step["env"].items()}
+            done = subprocess.run(
+                ["bash", "-eo", "pipefail", "-c", step["run"]],
+                cwd=self.workspace,
+                env=self.environment | own | {"GITHUB_ACTION_PATH": str(self.action_path)},
+                capture_output=True,
+                text=True,
+            )
+            log += done.stdout + done.stderr
+            for line in (self.temp / "output").read_text().splitlines():
+                name, value = line.split("=", 1)
+                context[f"steps.{step['id']}.outputs.{name}"] = value
+            if done.returncode != 0:
+                break
+        return SimpleNamespace(
+            status=done.returncode,
+            log=log,
+            summary=(self.temp / "summary").read_text(),
+            outputs={name: expand(out["value"]) for name, out in self.action["outputs"].items()},
+            program=context.get("steps.install.outputs.program"),
+        )
+
+
+@pytest.fixture
+def runner(nearmiss, tmp_path):
+    with FakeGitHub() as github:
+        runner = Runner(nearmiss, github, tmp_path)
+        runner.write("test.log", RED)
+        yield runner
+
+
+def test_one_step_gives_summary_annotations_comment_and_outputs(runner):
+    runner.write("tests/test_ops.py", SOURCE_OF_RED)
+    done = runner(logs="test.log", platform="the gpu")
+    assert done.status == 0, done.log
+    assert "::error file=tests/test_ops.py,line=5," in done.log
+    (comment,) = runner.github.comments
+    for page in (done.summary, comment["body"]):
+        assert page.count("2 tests failed on `the gpu`") == 1
+        assert "+++ b/tests/test_ops.py" in page
+    with open(done.outputs.pop("report")) as report:
+        counts = json.load(report)["summary"]
+    assert done.outputs == {name: str(counts[name.replace("-", "_")]) for name in done.outputs}
+    assert (done.outputs["suspect"], done.outputs["passed"]) == ("1", "1")
+
+
+def test_fail_on_fails_the_step_after_everything_is_reported(runner):
+    done = runner(logs="test.log", fail_on="unclear, suspect")
+    assert (done.status, done.outputs["failed"], len(runner.github.comments)) == (1, "2", 1)
+    assert runner(logs="test.log", fail_on="new", baseline="test.log").status == 0
+
+
+def test_logs_are_paths_or_globs_one_per_line(runner):
+    for name in ["out/deep/a b.log", "-x [1].txt"]:
+        runner.write(name, RED)
+    done = runner(logs="  out/**/*.log\r\n\n-x [1].txt\n", comment="false", annotations="false")
+    assert (done.status, done.outputs["failed"], done.log) == (0, "4", "")
+    assert runner.github.requests == []
+
+
+def test_inputs_are_never_run_as_code(runner):
+    text = "$(touch ran) `touch ran`; \"' --output=ran"
+    done = runner(logs=f"test.log\n{text}", platform=text, comment_key=text)
+    assert done.status == 2
+    assert f"{text}: No such file" in done.log
+    assert len(runner.github.comments) == 1
+    assert not (runner.workspace / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    "inputs", [{}, {"run": str(RUN)}, {"run": "{server}/owner/project/actions/runs/77"}]
+)
+def test_a_last_job_reads_the_others_logs_once(runner, inputs):
+    runner.github.add_job("test (windows)", RED, labels=["windows-2025"])
+    runner.github.add_job("test (linux)", GREEN, conclusion="success", labels=["ubuntu-24.04"])
+    runner.github.add_job("report", conclusion=None)
+    inputs = {
+        name: value.format(server=runner.github.storage.url) for name, value in inputs.items()
+    }
+    assert runner(**inputs).status == 0
+    assert "failed on windows-x86_64" in runner.github.comments[0]["body"]
+    assert len(runner.github.storage.requests) == 2
+
+
+def test_under_workflow_run_it_reports_the_run_that_ended(runner):
+    runner.environment["GITHUB_RUN_ID"] = "99"
+    fork = {"head_repository": {"owner": {"login": "fork"}}, "head_branch": "b", "head_sha": "abc"}
+    runner.event = {"workflow_run": {"id": RUN, "pull_requests": []} | fork}
+    runner.github.pulls = [{"number": 8, "head": {"label": "fork:b", "sha": "abc"}}]
+    runner.github.add_job("test", RED)
+    done = runner()
+    assert [comment["pull"] for comment in runner.github.comments] == [8]
+    assert "::error" not in done.log
+
+
+def test_with_a_read_only_token_the_summary_has_the_report_once(runner):
+    runner.github.fail("POST", "/comments", READ_ONLY)
+    done = runner(logs="test.log")
+    assert (done.status, done.summary.count("2 tests failed")) == (0, 1)
+    assert "pull-requests: write" in done.log
+
+
+def test_the_comment_inputs_reach_the_comment(runner):
+    runner.github.add_comment("<!-- nearmiss:gpu -->", "some-app[bot]", pull=9)
+    runner(logs="test.log", pr="9", comment_key="gpu", comment_author="some-app[bot]")
+    assert ["2 tests failed" in comment["body"] for comment in runner.github.comments] == [True]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "words"),
+    [
+        ({"comment": "yes"}, "true or false"),
+        ({"config": "no.toml"}, "no.toml"),
+        ({"fail_on": "x"}, "x"),
+    ],
+)
+def test_a_bad_input_fails_the_step(runner, inputs, words):
+    done = runner(logs="test.log", **inputs)
+    assert (done.status, runner.github.requests) == (2, [])
+    assert words in done.log
+
+
+class TestWithNoProgramOnThePath:
+    @pytest.fixture(autouse=True)
+    def action_copy(self, runner, nearmiss, tmp_path):
+        """A copy of the action whose `dev` links the built program instead of compiling it."""
+        (runner.bin / "nearmiss").unlink()
+        copy = runner.action_path = tmp_path / "action"
+        shutil.copytree(nearmiss.root / ".github/action", copy / ".github/action")
+        shutil.copy(nearmiss.root / "meson.build", copy)
+        built = copy / "build/cmd"
+        (copy / "dev").write_text(f"mkdir -p '{built}' && ln -s '{nearmiss.program}' '{built}'\n")
+
+    @pytest.fixture
+    def publish(self, runner, nearmiss):
+        def publish(script=f'exec "{nearmiss.program}" "$@"', checksum=None):
+            version = nearmiss("--version").stdout.split()[1]
+            name = f"nearmiss-{version}-linux-{platform.machine()}"
+            content, packed = f"#!/bin/sh\n{script}\n".encode(), io.BytesIO()
+            member = tarfile.TarInfo(f"{name}/bin/nearmiss")
+            member.size, member.mode = len(content), 0o755
+            with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+                archive.addfile(member, io.BytesIO(content))
+            actual = hashlib.sha256(packed.getvalue()).hexdigest()
+            path = f"/owner/nearmiss/releases/download/v{version}/{name}.tar.gz"
+            files = runner.github.storage.files
+            files[path] = packed.getvalue()
+            if checksum != "":
+                files[path + ".sha256"] = f"{checksum or actual}  {name}.tar.gz\n".encode()
+            return actual
+
+        return publish
+
+    def test_the_release_is_used(self, runner, publish):
+        checksum = publish()
+        for pinned in ["", checksum.upper()]:
+            done = runner(logs="test.log", sha256=pinned)
+            assert done.outputs["failed"] == "2"
+            assert done.program.startswith(str(runner.temp))
+
+    @pytest.mark.parametrize(("published", "pinned"), [("0" * 64, ""), ("", ""), (None, "0" * 64)])
+    def test_an_unverified_release_is_never_run(self, runner, publish, published, pinned):
+        publish("touch ran", published)
+        done = runner(logs="test.log", sha256=pinned)
+        assert (done.status, done.program) == (2, None)
+        assert "checksum" in done.log
+        assert not (runner.workspace / "ran").exists()
+
+    @pytest.mark.parametrize("is_published", [False, True])
+    def test_with_no_release_that_runs_it_builds(self, runner, publish, is_published):
+        if is_published:
+            publish("exit 127")
+        done = runner(logs="test.log")
+        assert done.program == str(runner.action_path / "build/cmd/nearmiss")
+        assert done.outputs["failed"] == "2"
+
+    def test_windows_is_told_what_to_do_instead(self, runner):
+        runner.environment["RUNNER_OS"] = "Windows"
+        done = runner(logs="test.log")
+        assert done.status == 2
+        assert "a later Linux job" in done.log
+
+
+def test_the_manual_names_every_input_and_output_and_uses_no_other(runner, nearmiss):
+    manual = (nearmiss.root / "docs/github.md").read_text()
+    for name in [*runner.action["inputs"], *runner.action["outputs"]]:
+        assert f"`{name}`" in manual
+    workflows = [yaml.safe_load(text) for text in re.findall(r"```yaml\n(.*?)```", manual, re.S)]
+    steps = [step for one in workflows for job in one["jobs"].values() for step in job["steps"]]
+    uses = [step for step in steps if "/nearmiss@" in step.get("uses", "")]
+    assert len(uses) == len(workflows) == 3
+    assert all(step.get("with", {}).keys() <= runner.action["inputs"].keys() for step in uses)
