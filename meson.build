@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 0.61',
-  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=3'],
+  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'b_staticpic=false', 'warning_level=3'],
 )
 
 compiler = meson.get_compiler('cpp')

@@ -57,6 +57,7 @@ record gtest-names.log ./gtest_runner --gtest_filter=-Process.*
 record gtest-brief.log ./gtest_runner --gtest_filter=-Process.* --gtest_brief=1
 record gtest-repeat.log ./gtest_runner --gtest_filter=Repeated.* --gtest_repeat=3
 record gtest-crash.log ./gtest_runner --gtest_filter=Process.*
+record boost.log ./boost_suite
 record catch2.log ./catch2_suite
 record doctest.log ./doctest_suite
 record ctest.log ctest

@@ -39,12 +39,13 @@ void extend_source(std::string& source, std::string_view body) {
   source.append(source.empty() ? "" : "\n").append(body);
 }
 
-/// A tensor's text is long; what matters in it is at its two ends.
+/// A tensor's text is long; what matters in it is the device and the dtype at its end.
 std::string abridged(std::string_view value) {
   constexpr size_t kKept = 60;
   const std::string line = one_line(value);
-  if (line.size() <= 2 * kKept) return printable(line);
-  return printable(shorten(line, kKept) + line.substr(line.size() - kKept));
+  const size_t attributes = std::min(line.rfind("device="), line.rfind("dtype="));
+  if (line.size() <= kKept || attributes == kNotFound) return printable(shorten(line, kKept));
+  return printable(std::string(kCutMark) + shorten(line.substr(attributes), kKept));
 }
 
 class TraceReader {
@@ -60,7 +61,7 @@ class TraceReader {
   }
 
   Dissection read() && {
-    for (const std::string_view line : lines_) read_line(line, trim(line));
+    for (size_t i = 0; i < lines_.size(); i = end_of_example(i + 1)) read_line(lines_[i], trim(lines_[i]));
     end_arguments();
     end_link();
     if (parts_.test.empty()) parts_.test = test_in_frames();
@@ -74,6 +75,16 @@ class TraceReader {
 
  private:
   Message& message() { return parts_.messages.back(); }
+
+  /// The docstrings of assertion functions show failures, with `...` in place of the frames.
+  size_t end_of_example(size_t at) const {
+    if (at + 2 >= lines_.size() || !trim_left(lines_[at]).starts_with("Traceback") ||
+        trim(lines_[at + 1]) != "..." || !trim_left(lines_[at - 1]).starts_with(">>> ")) {
+      return at;
+    }
+    while (at < lines_.size() && !starts_with_any(trim_left(lines_[at]), {">>> ", R"(""")"})) ++at;
+    return at;
+  }
 
   void read_line(std::string_view line, std::string_view body) {
     if (contains(body, "python ")) read_repro_command(body);

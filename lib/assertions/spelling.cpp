@@ -155,7 +155,13 @@ std::string spell_statement(const Rewrite& rewrite, std::string_view call) {
   // A matcher's first argument is the expected value.
   const bool is_matcher =
       !rewrite.from.takes_arguments && calls.size() == 1 && !calls.front().arguments.empty();
-  return fill_form(rewrite, "actual", is_matcher ? calls.front().arguments.front() : "expected");
+  // A whole statement must not drop the knob that stays.
+  Rewrite whole = rewrite;
+  if (rewrite.to.takes_arguments && rewrite.expression.empty()) {
+    if (whole.old_tolerance.atol > 0) whole.old_tolerance.atol.reset();
+    if (whole.old_tolerance.rtol > 0 || rewrite.to.rtol.defaults.size() == 1) whole.old_tolerance.rtol.reset();
+  }
+  return fill_form(whole, "actual", is_matcher ? calls.front().arguments.front() : "expected");
 }
 
 std::vector<Call> find_calls(std::string_view text, const Syntax& syntax) {

@@ -208,6 +208,12 @@ std::optional<Comparison> compare_exactly(std::string_view actual, std::string_v
     }
   }
   add_operands(comparison, actual, expected, digits);
+  // Lists that print alike in full differ by less than their digits show.
+  if (comparison.mismatches.empty() && first.is_complete && second.is_complete) {
+    comparison.mismatches.swap(comparison.samples);
+    comparison.lists_all = true;
+    if (digits.kind == Digits::Kind::shortest) comparison.mismatches.clear();
+  }
   return comparison;
 }
 

@@ -79,12 +79,6 @@ Failure failure_of(const Entry& entry) {
 
 }  // namespace
 
-bool Collector::is_full() const {
-  constexpr size_t kMentionsPerFailure = 5;
-  return mentioned_.size() > limits::kFailuresPerLog ||
-         mentions_.size() > limits::kFailuresPerLog * kMentionsPerFailure;
-}
-
 void Collector::saw(Sighting sighting) {
   if (is_full()) return;
   const bool is_cut = sighting.text_is_cut;
@@ -103,6 +97,9 @@ void Collector::saw(Sighting sighting) {
   mentioned_.insert(test_hash(seen.suite, seen.test));
   mention.order = ++order_;
   mentions_.push_back(std::move(mention));
+  constexpr size_t kMentionsPerFailure = 5;
+  is_full_ = mentioned_.size() > limits::kFailuresPerLog ||
+             mentions_.size() > limits::kFailuresPerLog * kMentionsPerFailure;
 }
 
 void Collector::passed(const Pass& pass) {

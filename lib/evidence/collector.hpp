@@ -24,7 +24,7 @@ class Collector : public Events {
   void learned(PlatformClue clue) override;
 
   /// Whether the job has more failures than the limit; later ones are ignored.
-  bool is_full() const;
+  bool is_full() const { return is_full_; }
 
   Run finish();
 
@@ -54,6 +54,7 @@ class Collector : public Events {
   uint64_t passed_in_totals_ = 0;
   uint64_t passed_in_wrappers_ = 0;
   bool has_summary_ = false;
+  bool is_full_ = false;
 };
 
 }  // namespace nearmiss

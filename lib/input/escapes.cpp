@@ -18,7 +18,7 @@ void consume_sequence(std::string_view& text) {
     text.remove_prefix(std::min(text.find('\x1B'), text.size()));
   } else if (consume(text, "[")) {
     consume_while(text, [](char c) { return in_range(c, ' ', '?'); });
-    if (!text.empty()) text.remove_prefix(1);
+    if (!text.empty() && in_range(text.front(), '@', '~')) text.remove_prefix(1);
   } else if (starts_with_any(text, {"]", "_", "P"})) {
     // A string, such as a hyperlink or Buildkite's time stamp, runs to BEL or to the next ESC.
     consume_while(text, [](char c) { return c != '\a' && c != '\x1B'; });
@@ -41,8 +41,13 @@ bool is_caret_escape(std::string_view text) {
 
 void strip_escapes(std::string_view line, std::string& clean) {
   clean.clear();
-  while (true) {
-    clean += consume_while(line, [](char c) { return c != '\x1B' && c != '^'; });
+  size_t caret = line.find('^');
+  for (const std::string_view whole = line;;) {
+    const size_t at = whole.size() - line.size();
+    if (caret < at) caret = whole.find('^', at);
+    const std::string_view plain = line.substr(0, std::min(line.find('\x1B'), caret - at));
+    clean += plain;
+    line.remove_prefix(plain.size());
     if (line.empty()) return;
     if (line.front() == '^' && !is_caret_escape(line)) {
       clean += '^';

@@ -6,7 +6,6 @@
 namespace nearmiss {
 
 bool LearnedPrefix::consume_from(std::string_view& text) const {
-  if (shape_.empty()) return false;
   std::string_view shape = trim_right(shape_);
   const size_t padding = shape_.size() - shape.size();
   std::string_view rest = text;
@@ -45,11 +44,6 @@ bool LearnedPrefix::learn_from(std::string_view& text) {
   shape_ = prefix;
   text.remove_prefix(prefix.size());
   return true;
-}
-
-bool may_open_a_run(std::string_view text) {
-  return text.ends_with("===") || text.ends_with(" suite.") || text.ends_with(" suites.") ||
-         text.ends_with(" tests");
 }
 
 }  // namespace nearmiss

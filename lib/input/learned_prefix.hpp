@@ -9,6 +9,8 @@ namespace nearmiss {
 /// learned from whatever stands in front of a line that only a test runner would print.
 class LearnedPrefix {
  public:
+  bool is_known() const { return !shape_.empty(); }
+
   /// Removes the prefix learned so far; its numbers may differ from line to line.
   bool consume_from(std::string_view& text) const;
 
@@ -20,6 +22,9 @@ class LearnedPrefix {
 };
 
 /// A cheap test for the lines with which a runner starts, the ones worth learning from.
-bool may_open_a_run(std::string_view text);
+inline bool may_open_a_run(std::string_view text) {
+  const bool may_fit = text.back() == '=' || text.back() == '.' || text.back() == 's';
+  return may_fit && (text.ends_with("===") || text.ends_with(" suite.") || text.ends_with(" suites.") || text.ends_with(" tests"));
+}
 
 }  // namespace nearmiss

@@ -36,12 +36,12 @@ class Peeler {
     stream_.clear();
     quotes_ = 0;
     bool learned = false;
-    peel_job_columns(text, line);
+    if (!columns_.empty() || !consume_github_stamp(text)) peel_job_columns(text, line);
     // Each round removes something, and the bound only spares a line of nothing but prefixes.
     constexpr int kMostEnvelopes = 12;
     for (int round = 0; round < kMostEnvelopes && !text.empty(); ++round) {
       if (peel_known(text, line)) continue;
-      if (learned || !(learned_.consume_from(text) || learn(text, raw.number))) break;
+      if (learned || !peel_learned(text, raw.number)) break;
       learned = true;
     }
     // A quoted paste may have blank lines that are not quoted.
@@ -72,7 +72,11 @@ class Peeler {
   }
 
   bool peel_known(std::string_view& text, Line& line) {
-    if (consume(text, kByteOrderMark)) return true;
+    // The first byte rules out most shapes.
+    const char first = text.front();
+    if (is_letter(first)) return peel_stream_tag(text);
+    if (first == ' ' && !text.starts_with(" [S")) return peel_quote(text);
+    if (consume(text, kByteOrderMark) || consume_github_stamp(text)) return true;
     if (consume_stamp(text)) {
       if (consume_gitlab_stream(text, continues_)) from_gitlab_ = true;
       return true;
@@ -84,12 +88,15 @@ class Peeler {
                          text.starts_with("Process completed with exit code");
       return true;
     }
-    if (const std::string_view name = consume_stream_tag(text); !name.empty()) {
-      if (!stream_.empty()) stream_ += '/';
-      stream_ += name;
-      return true;
-    }
-    return peel_quote(text);
+    return peel_stream_tag(text) || peel_quote(text);
+  }
+
+  bool peel_stream_tag(std::string_view& text) {
+    const std::string_view name = consume_stream_tag(text);
+    if (name.empty()) return false;
+    if (!stream_.empty()) stream_ += '/';
+    stream_ += name;
+    return true;
   }
 
   /// pytest marks a source line with `>` and at least three spaces. That is a quote only where the
@@ -104,8 +111,9 @@ class Peeler {
   }
 
   /// A paste is short, so all of it is searched; in a long log only a runner's first line is.
-  bool learn(std::string_view& text, uint64_t number) {
+  bool peel_learned(std::string_view& text, uint64_t number) {
     constexpr uint64_t kLongestPaste = 1000;
+    if (learned_.is_known() && learned_.consume_from(text)) return true;
     return (number <= kLongestPaste || may_open_a_run(text)) && learned_.learn_from(text);
   }
 
@@ -136,6 +144,8 @@ class HeldLine {
               std::string(line.tag)};
     held_ = true;
   }
+
+  bool is_waiting() const { return held_; }
 
   bool extend(std::string_view text) {
     if (!held_ || owned_[0].size() > limits::kLineBytes) return false;
@@ -174,7 +184,7 @@ LinesRead read_lines(ByteSource& source, const std::function<bool(const Line&)>&
   for (RawLine raw; splitter.next(raw);) {
     if (!peeler.peel(raw, line)) continue;
     if (peeler.continues_previous() && held.extend(line.text)) continue;
-    if (!held.release(receive)) break;
+    if (held.is_waiting() && !held.release(receive)) break;
     if (peeler.from_gitlab()) {
       held.hold(line);
     } else if (!receive(line)) {

@@ -19,11 +19,6 @@ size_t LineSplitter::find(char byte, size_t from) const {
   return std::min(std::string_view(buffer_.data(), filled_).find(byte, from), filled_);
 }
 
-size_t LineSplitter::find(RareByte& rare) {
-  if (!rare.known || rare.position < start_) rare = {rare.byte, find(rare.byte, start_), true};
-  return rare.position;
-}
-
 void LineSplitter::refill() {
   filled_ -= start_;
   std::memmove(buffer_.data(), buffer_.data() + start_, filled_);
@@ -36,7 +31,7 @@ void LineSplitter::refill() {
   if (count) filled_ += *count;
 }
 
-void LineSplitter::emit(RawLine& line, size_t end, bool is_cut) {
+inline void LineSplitter::emit(RawLine& line, size_t end, bool is_cut) {
   line.text = {buffer_.data() + start_, end - start_};
   line.number = number_;
   line.has_escapes = find(escape_) < end || find(caret_) < end;

@@ -38,7 +38,10 @@ class LineSplitter {
   };
 
   size_t find(char byte, size_t from) const;
-  size_t find(RareByte& rare);
+  size_t find(RareByte& rare) {
+    if (!rare.known || rare.position < start_) rare = {rare.byte, find(rare.byte, start_), true};
+    return rare.position;
+  }
   void refill();
   void emit(RawLine& line, size_t end, bool is_cut);
   bool skip_rest_of_line();

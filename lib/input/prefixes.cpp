@@ -1,5 +1,7 @@
 #include "input/prefixes.hpp"
 
+#include <array>
+
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
@@ -55,13 +57,17 @@ bool consume_bare_stamp(std::string_view& text) {
 
 bool is_stamp_in_brackets(std::string_view inside) {
   static const Pattern kStamp(
-      R"(\d:\d\d:\d\d|^ *\+?\d+(\.\d+)?s$|^ +\d+\.\d{6}$|^Step \d+/\d+$|^rank ?\d+$|)"
+      R"(^ *\+?\d+(\.\d+)?s$|^ +\d+\.\d{6}$|^Step \d+/\d+$|^rank ?\d+$|)"
       R"(^\d+\.\d+\.\d+\.\d+$)");
-  // Most brackets that start a line are a test runner's or a build's progress; those have no
-  // digit, or hold a percent sign.
-  if (inside.find_first_of("0123456789") == kNotFound || inside.ends_with('%')) return false;
-  std::string_view rest = inside;
-  return (consume_date_and_clock(rest) && rest.empty()) || kStamp.occurs_in(inside);
+  // Most brackets that start a line are a test runner's, or a build's progress.
+  if (inside.empty() || is_one_of(inside.substr(inside.size() - 1), {" ", "-", "=", "%"})) return false;
+  const size_t colon = inside.find(':');
+  if (colon != kNotFound && colon > 0) {
+    std::string_view clock = inside.substr(colon - 1);
+    if (consume_shape(clock, "0:00:00")) return true;
+  }
+  const bool is_worth_matching = contains(inside, ".") || inside.ends_with('s') || starts_with_any(inside, {"Step", "rank"});
+  return is_worth_matching && kStamp.occurs_in(inside);
 }
 
 bool consume_bracketed_stamp(std::string_view& text) {
@@ -84,7 +90,14 @@ bool consume_bracketed_stamp(std::string_view& text) {
 }
 
 bool is_name_character(char c) {
-  return is_word(c) || c == '-' || c == '.' || c == '+';
+  static constexpr auto kTable = [] {
+    std::array<bool, 256> table{};
+    for (char byte = '+'; byte <= 'z'; ++byte) {
+      table[static_cast<size_t>(byte)] = is_word(byte) || byte == '-' || byte == '.' || byte == '+';
+    }
+    return table;
+  }();
+  return kTable[static_cast<unsigned char>(c)];
 }
 
 }  // namespace
@@ -121,7 +134,8 @@ std::string_view consume_stream_tag(std::string_view& text) {
     name = consume_while(rest, is_name_character);
     if (name.size() < 2) return {};
     if (!consume(rest, ">")) {
-      const bool numbered = is_digit(name.back()) && name.find_last_of("-_") == name.size() - 2;
+      const char joint = name[name.size() - 2];
+      const bool numbered = is_digit(name.back()) && (joint == '-' || joint == '_');
       if (!numbered || !consume(rest = trim_left(rest), "|")) return {};
     }
   }

@@ -6,6 +6,17 @@
 /// space after it, from the front of `text`; where the shape is not there it changes nothing.
 namespace nearmiss {
 
+/// GitHub's `2026-01-14T08:10:09.3621462Z`. Most logs have it on every line, so it has a short cut.
+inline bool consume_github_stamp(std::string_view& text) {
+  constexpr size_t kLength = 28;
+  if (text.size() < kLength || text[kLength - 1] != 'Z' || text[4] != '-' || text[10] != 'T' ||
+      text[13] != ':' || text[19] != '.' || (text.size() > kLength && text[kLength] != ' ')) {
+    return false;
+  }
+  text.remove_prefix(text.size() > kLength ? kLength + 1 : kLength);
+  return true;
+}
+
 /// A date, a clock or elapsed seconds, bare or in brackets; also a bracketed step, rank or host.
 bool consume_stamp(std::string_view& text);
 

@@ -130,11 +130,10 @@ std::string details_of(const Report& report, const Row& row, const std::vector<A
   for (const Advice& advice : std::span(groups).first(std::min(kMostAdvice, groups.size()))) {
     if (advice.assessment != nullptr) {
       const Suggestion& suggestion = advice.suggestion();
-      text += fmt::format(
-          "{} ({}). {}\n\n",
-          advice.location == nullptr ? "Suggested"
-                                     : "At " + gfm::code_span(spell_location(advice.location)),
-          describe_cost(*advice.assessment), gfm::sentence(join(remarks_on(advice), " ")));
+      const bool has_own_line = advice.location != nullptr && !advice.findings.front()->location_is_shared;
+      text += trim(fmt::format("{} ({}). {}", has_own_line ? "At " + gfm::code_span(spell_location(advice.location)) : "Suggested",
+                          describe_cost(*advice.assessment), gfm::sentence(join(remarks_on(advice), " "))));
+      text += "\n\n";
       text += gfm::fenced(suggestion.code.empty() ? suggestion.change : suggestion.code) + "\n";
     }
     text += bullet_list(advice.findings, kMostTests, test_item) + "\n";

@@ -1,6 +1,7 @@
 #include "report/text.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
@@ -43,6 +44,12 @@ Section section_for(Verdict verdict) {
   return {"No message in the log", kBold};
 }
 
+/// Where to break a long name: before its parameters, else after a module or a folder.
+size_t last_joint_in(std::string_view name) {
+  const size_t bracket = name.find('[');
+  return bracket != kNotFound ? bracket : name.find_last_of(":/") + 1;
+}
+
 class Page {
  public:
   Page(const Report& report, const TextOptions& options) : report_(report), options_(options) {}
@@ -74,8 +81,7 @@ class Page {
       std::string_view line =
           fit_width(rest, kWidth - indent - (contains(rest.substr(0, 8), "::") ? 1 : 0));
       const size_t space = rest.substr(0, line.size() + 1).rfind(' ');
-      const size_t joint =
-          space != kNotFound && space > line.size() / 3 ? space : line.find_last_of(":/[") + 1;
+      const size_t joint = space != kNotFound && space > line.size() / 3 ? space : last_joint_in(line);
       if (line.size() < rest.size() && joint > line.size() / 3) line = line.substr(0, joint);
       rest = trim_left(rest.substr(line.size()));
       const bool is_styled = options_.colour && !style.empty();
@@ -156,10 +162,16 @@ class Page {
   void write_tests(size_t indent, const std::vector<const Finding*>& findings,
                    const Frame* location, size_t most) {
     const size_t shown = shown_of(findings.size(), most);
-    std::for_each_n(findings.begin(), shown, [&](const Finding* finding) {
+    std::string_view previous;
+    for (const Finding* finding : std::span(findings).first(shown)) {
       const std::string tags = tags_of(*finding);
-      write(indent, name_of_test(*finding) + (tags.empty() ? "" : " (" + tags + ")"), kDim, 2);
-    });
+      const std::string name = name_of_test(*finding) + (tags.empty() ? "" : " (" + tags + ")");
+      // Further cases of a test that fills the line are shown by their parameters alone.
+      const std::string_view body = before(finding->failure->test, "[");
+      const bool is_further_case = std::exchange(previous, body) == body && body.size() > kWidth / 2 &&
+                                   body.size() < finding->failure->test.size();
+      write(indent + (is_further_case ? 2 : 0), name.substr(is_further_case ? body.size() : 0), kDim, 2);
+    }
     write_more(indent, findings.size() - shown, "tests");
     if (findings.front()->judgement.verdict == Verdict::no_details) return;
     const std::string source = location == nullptr

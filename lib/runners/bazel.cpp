@@ -7,7 +7,7 @@
 namespace nearmiss {
 namespace {
 
-constexpr std::string_view kName = "bazel";
+constexpr std::string_view kBazel = "bazel";
 constexpr size_t kClosingRuleLength = 80;
 
 bool is_target(std::string_view text) {
@@ -17,6 +17,8 @@ bool is_target(std::string_view text) {
 class Bazel : public Runner {
  public:
   Bazel(Transcript& transcript, Wrapped& wrapped) : Runner(transcript), wrapped_(wrapped) {}
+
+  Cues cues() const override { return {"=/@FTE", ""}; }
 
   bool read(const Line& line) override {
     std::string_view body = line.body;
@@ -51,7 +53,7 @@ class Bazel : public Runner {
     const std::string_view target = before(text, " ");
     end_output();
     in_output_ = true;
-    Sighting sighting = out().wrapper_sighting(kName, target);
+    Sighting sighting = out().wrapper_sighting(kBazel, target);
     // With --test_output=all, targets that pass have a block too.
     sighting.standing = Standing::presumed;
     out().set_wrapper(target);
@@ -85,13 +87,13 @@ class Bazel : public Runner {
     if (!body.starts_with("Executed ") || !contains(body, " out of ")) return false;
     const std::string totals = replace_all(after(body, ": "), "fails", "fail");
     out().end_wrapper_session(
-        kName, count_before(totals, " fail locally") + count_before(totals, " fail remotely"),
+        kBazel, count_before(totals, " fail locally") + count_before(totals, " fail remotely"),
         count_before(totals, " test"));
     return true;
   }
 
   void report(std::string_view target, std::string_view cause) {
-    Sighting sighting = out().wrapper_sighting(kName, target);
+    Sighting sighting = out().wrapper_sighting(kBazel, target);
     sighting.role = Role::summary;
     sighting.crashed = !cause.empty();
     sighting.text = cause;

@@ -9,37 +9,40 @@
 namespace nearmiss {
 namespace {
 
-constexpr std::string_view kName = "catch2";
-constexpr size_t kShortestRule = 60;
+constexpr std::string_view kCatch2 = "catch2";
+constexpr size_t kShortestCatchRule = 60;
 
 class Catch2 : public Runner {
  public:
   using Runner::Runner;
 
+  Cues cues() const override { return {"-=At", ":."}; }
+  bool is_attentive() const override { return rules_ > 0; }
+
   bool read(const Line& line) override {
     const std::string_view body = line.body;
     if (read_header(line)) return true;
     if (body.back() == ':' && body.ends_with(": FAILED:")) {
-      if (Sighting* block = out().block_of(kName); block != nullptr && !block->test.empty()) {
+      if (Sighting* block = out().block_of(kCatch2); block != nullptr && !block->test.empty()) {
         block->standing = Standing::failed;
       } else if (out().block() == nullptr) {
-        out().open_unnamed(kName);
+        out().open_unnamed(kCatch2);
       }
       out().keep_open();
       return false;
     }
-    if (is_rule(body, '=', kShortestRule) && out().block_of(kName) != nullptr) out().close();
+    if (is_rule(body, '=', kShortestCatchRule) && out().block_of(kCatch2) != nullptr) out().close();
     if (body.ends_with(" host application.") && contains(body, " is a Catch")) {
-      out().begin_session(kName);
+      out().begin_session(kCatch2);
       return true;
     }
     if (body.starts_with("All tests passed (")) {
-      out().end_session(kName, 0, count_before(body, " test case"));
+      out().end_session(kCatch2, 0, count_before(body, " test case"));
       return true;
     }
     if (!body.starts_with("test cases:") || !contains(body, "|")) return false;
     const std::string totals = replace_all(body, "failed as expected", "");
-    out().end_session(kName, count_before(totals, " failed"), count_before(totals, " passed"));
+    out().end_session(kCatch2, count_before(totals, " failed"), count_before(totals, " passed"));
     return true;
   }
 
@@ -50,16 +53,16 @@ class Catch2 : public Runner {
   /// of dots. Only the dots tell it from other tools' output.
   bool read_header(const Line& line) {
     constexpr size_t kLongestHeader = 16;
-    if (is_rule(line.body, '-', kShortestRule)) {
+    if (is_rule(line.body, '-', kShortestCatchRule)) {
       if (rules_ != 1) names_.clear();
       rules_ = rules_ == 1 && !names_.empty() ? 2 : 1;
       indent_ = line.text.size() - line.body.size();
       lines_since_rule_ = 0;
-      if (out().block_of(kName) != nullptr) out().close();
+      if (out().block_of(kCatch2) != nullptr) out().close();
       return false;
     }
     if (rules_ == 0) return false;
-    if (rules_ == 2 && is_rule(line.body, '.', kShortestRule)) {
+    if (rules_ == 2 && is_rule(line.body, '.', kShortestCatchRule)) {
       open_test();
       return true;
     }
@@ -77,7 +80,7 @@ class Catch2 : public Runner {
       std::string& part = names_[i].starts_with(' ') || !sections.empty() ? sections : test;
       part.append(part.empty() ? "" : " ").append(trim(names_[i]));
     }
-    Sighting sighting = out().sighting(kName, test);
+    Sighting sighting = out().sighting(kCatch2, test);
     sighting.parameters = sections;
     sighting.standing = Standing::presumed;
     out().open(std::move(sighting));

@@ -8,11 +8,14 @@
 namespace nearmiss {
 namespace {
 
-constexpr std::string_view kName = "ctest";
+constexpr std::string_view kCtest = "ctest";
 
 class Ctest : public Runner {
  public:
   Ctest(Transcript& transcript, Wrapped& wrapped) : Runner(transcript), wrapped_(wrapped) {}
+
+  Cues cues() const override { return {"ST0123456789", ""}; }
+  bool is_attentive() const override { return listing_ || is_repeat_; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;
@@ -34,7 +37,7 @@ class Ctest : public Runner {
     const std::string_view number = consume_while(text, is_digit);
     if (number.empty() || !consume(text, ": ")) return false;
     wrapped_.end_output();
-    Sighting wrapper = out().wrapper_sighting(kName, text);
+    Sighting wrapper = out().wrapper_sighting(kCtest, text);
     wrapper.standing = Standing::presumed;
     wrapped_.begin_stream(number, std::move(wrapper));
     return true;
@@ -58,7 +61,7 @@ class Ctest : public Runner {
         one_line(match[3].empty() ? std::string(result).append(match[5]) : match[3]);
     report(match[2], result == "Failed" ? "" : cause);
     out().set_wrapper(match[2]);
-    Sighting output = out().wrapper_sighting(kName, match[2]);
+    Sighting output = out().wrapper_sighting(kCtest, match[2]);
     output.stream = match[1];
     out().open(std::move(output));
     return true;
@@ -69,7 +72,7 @@ class Ctest : public Runner {
     const uint64_t failed = count_before(body, " tests failed");
     const uint64_t total = parse_count(after(body, " out of ")).value_or(failed);
     wrapped_.end_output();
-    out().end_wrapper_session(kName, failed, total - std::min(total, failed));
+    out().end_wrapper_session(kCtest, failed, total - std::min(total, failed));
     return true;
   }
 
@@ -82,7 +85,7 @@ class Ctest : public Runner {
   }
 
   void report(std::string_view test, std::string_view cause) {
-    Sighting sighting = out().wrapper_sighting(kName, test);
+    Sighting sighting = out().wrapper_sighting(kCtest, test);
     sighting.role = Role::summary;
     sighting.crashed = !cause.empty() && !cause.starts_with("Not Run");
     sighting.text = cause;

@@ -10,11 +10,13 @@
 namespace nearmiss {
 namespace {
 
-constexpr std::string_view kName = "ggml";
+constexpr std::string_view kGgml = "ggml";
 
 class Ggml : public Runner {
  public:
   using Runner::Runner;
+
+  Cues cues() const override { return {"[0123456789", "KL"}; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;
@@ -27,7 +29,7 @@ class Ggml : public Runner {
     if (passed && !test.empty()) {
       out().pass(test);
     } else if (!test.empty() || measured) {
-      Sighting sighting = out().sighting(kName, test);
+      Sighting sighting = out().sighting(kGgml, test);
       sighting.role = Role::report;
       if (test.empty()) sighting.standing = Standing::presumed;
       sighting.text = test.empty() ? body : replace_all(body, std::string(test) + ":", "");
@@ -41,7 +43,7 @@ class Ggml : public Runner {
   /// `7/9 tests passed`. Some releases count unsupported tests as passes, and some not at all.
   bool read_totals(std::string_view body) {
     if (!std::exchange(has_tests_, false)) return false;
-    out().end_session(kName, 0, count_before(body, "/"));
+    out().end_session(kGgml, 0, count_before(body, "/"));
     return true;
   }
 

@@ -9,7 +9,7 @@
 namespace nearmiss {
 namespace {
 
-constexpr std::string_view kName = "gtest";
+constexpr std::string_view kGtest = "gtest";
 constexpr std::string_view kRun = "[ RUN      ]";
 constexpr std::string_view kFailed = "[  FAILED  ]";
 constexpr size_t kTagLength = kRun.size();
@@ -44,12 +44,18 @@ class Gtest : public Runner {
  public:
   using Runner::Runner;
 
+  // MSVC's lines start with a drive or a relative path.
+  Cues cues() const override { return {"[RCDE.", "e)"}; }
+  bool is_attentive() const override {
+    return passed_ || (out().in_session_of(kGtest) && out().block() == nullptr);
+  }
+
   bool read(const Line& line) override {
     const std::string_view body = line.body;
     if (body.front() == '[' && read_tagged(body)) return true;
     end_session();
     if (body.starts_with("Repeating all tests (iteration")) repeating_ = true;
-    if (out().block_of(kName) != nullptr && body.ends_with(" ms)")) {
+    if (out().block_of(kGtest) != nullptr && body.ends_with(" ms)")) {
       // A test's output need not end in a line feed.
       for (const std::string_view tag : Literals{"[       OK ]", kFailed}) {
         const size_t at = body.find(tag);
@@ -60,10 +66,10 @@ class Gtest : public Runner {
     }
     if (!starts_a_failure(body)) return false;
     // With --gtest_brief, messages come before the only line that names their test.
-    if (Sighting* running = out().block_of(kName); running != nullptr && !running->test.empty()) {
+    if (Sighting* running = out().block_of(kGtest); running != nullptr && !running->test.empty()) {
       running->standing = Standing::failed;
     } else if (out().block() == nullptr) {
-      out().open_unnamed(kName);
+      out().open_unnamed(kGtest);
     }
     out().keep_open();
     return false;
@@ -73,7 +79,7 @@ class Gtest : public Runner {
   bool has_the_floor() const override { return passed_.has_value(); }
 
   void finish() override {
-    abandon_test(out().in_session_of(kName) || out().is_wrapped());
+    abandon_test(out().in_session_of(kGtest) || out().is_wrapped());
     end_session();
     repeating_ = false;
   }
@@ -87,7 +93,7 @@ class Gtest : public Runner {
       sighting.standing = Standing::presumed;
       out().open(std::move(sighting));
     } else if (tag == "OK" || tag == "SKIPPED") {
-      if (out().block_of(kName) != nullptr) out().discard();
+      if (out().block_of(kGtest) != nullptr) out().discard();
       if (tag == "OK") out().pass(name_in(text));
     } else if (tag == "FAILED") {
       read_failed(text);
@@ -111,7 +117,7 @@ class Gtest : public Runner {
   }
 
   Sighting sighting_of(std::string_view text) {
-    Sighting sighting = out().sighting(kName, name_in(text));
+    Sighting sighting = out().sighting(kGtest, name_in(text));
     sighting.short_name = sighting.test;
     sighting.may_be_short = true;
     sighting.repeated = repeating_;
@@ -146,22 +152,23 @@ class Gtest : public Runner {
   }
 
   void read_banner(std::string_view text) {
-    abandon_test(text.starts_with("Running ") && out().in_session_of(kName));
+    abandon_test(text.starts_with("Running ") && out().in_session_of(kGtest));
     end_session();
-    if (text.starts_with("Running ")) out().begin_session(kName);
+    if (text.starts_with("Running ")) out().begin_session(kGtest);
   }
 
   /// The summary has no last line of its own: it is over when something else is printed.
   void end_session() {
     if (!passed_) return;
-    out().end_session(kName, std::exchange(failed_, 0), *passed_);
+    out().end_session(kGtest, std::exchange(failed_, 0), *passed_);
     passed_.reset();
   }
 
   /// The running test gave no result. Where the log is known to be whole, it died.
   void abandon_test(bool log_is_whole) {
-    Sighting* running = out().block_of(kName);
+    Sighting* running = out().block_of(kGtest);
     if (running == nullptr || running->test.empty()) return;
+    if (contains(running->text, "): error: ")) running->standing = Standing::failed;
     running->crashed = tells_of_a_crash(running->text) ||
                        (log_is_whole && running->standing == Standing::presumed);
     if (running->crashed) running->standing = Standing::failed;

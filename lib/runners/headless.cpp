@@ -38,11 +38,14 @@ class Headless : public Runner {
  public:
   using Runner::Runner;
 
+  Cues cues() const override { return {"AEFGMNTVdn", ""}; }
+  bool is_attentive() const override { return has_message_; }
+
   bool read(const Line& line) override {
     const std::string_view body = line.body;
     const bool trace = starts_a_trace(body);
     if (!trace && !starts_a_message(body) && !body.starts_with("File \"")) {
-      if (has_message_ && contains_any(body, {"During handling of", "was the direct cause"})) {
+      if (has_message_ && starts_with_any(body, {"During handling of", "The above exception was"})) {
         has_message_ = false;
       }
       if (has_message_ && out().block() == nullptr) has_message_ = false;

@@ -1,7 +1,7 @@
 #include "runners/job_reader.hpp"
 
-#include <algorithm>
 #include <array>
+#include <bit>
 
 #include "runners/runner.hpp"
 #include "support/text.hpp"
@@ -15,11 +15,16 @@ class Stream : public Wrapped {
       : job_(job),
         name_(std::move(name)),
         transcript_(job.events_, after_last(name_, "/")),
-        wrappers_{make_ctest(transcript_, *this), make_bazel(transcript_, *this)},
-        runners_{
-            make_pytest(transcript_),   make_nextest(transcript_), make_libtest(transcript_),
-            make_unittest(transcript_), make_gtest(transcript_),   make_catch2(transcript_),
-            make_doctest(transcript_),  make_ggml(transcript_),    make_headless(transcript_)} {}
+        runners_{make_ctest(transcript_, *this), make_bazel(transcript_, *this),
+                 make_pytest(transcript_),   make_nextest(transcript_), make_libtest(transcript_),
+                 make_unittest(transcript_), make_gtest(transcript_),   make_catch2(transcript_),
+                 make_doctest(transcript_),  make_boost(transcript_), make_ggml(transcript_),    make_headless(transcript_)} {
+    for (size_t i = 0; i < runners_.size(); ++i) {
+      const auto bit = static_cast<RunnerSet>(1U << i);
+      for (const char byte : runners_[i]->cues().first) by_first_byte_[static_cast<unsigned char>(byte)] |= bit;
+      for (const char byte : runners_[i]->cues().last) by_last_byte_[static_cast<unsigned char>(byte)] |= bit;
+    }
+  }
 
   void read(const Line& line) {
     has_lines_ = true;
@@ -29,7 +34,7 @@ class Stream : public Wrapped {
 
   void end_output() override {
     for (const auto& runner : runners_) runner->finish();
-    speaker_ = nullptr;
+    floor_ = 0;
     transcript_.finish();
   }
 
@@ -53,18 +58,26 @@ class Stream : public Wrapped {
   Transcript& transcript() { return transcript_; }
 
  private:
+  /// One bit for each place in `runners_`.
+  using RunnerSet = uint16_t;
+  static constexpr unsigned kWrappers = 0b11;
+
   bool is_claimed(const Line& line) {
-    for (const auto& wrapper : wrappers_) {
-      if (wrapper->read(line)) return true;
-    }
-    if (speaker_ != nullptr && speaker_->has_the_floor()) {
-      if (speaker_->read(line)) return true;
-      if (speaker_->has_the_floor()) return false;
-    }
-    for (const auto& runner : runners_) {
-      if (!runner->read(line)) continue;
-      speaker_ = runner.get();
-      return true;
+    const unsigned cued = attentive_ | by_first_byte_[static_cast<unsigned char>(line.body.front())] |
+                          by_last_byte_[static_cast<unsigned char>(line.body.back())];
+    if (floor_ == 0) return offer(line, cued);
+    const unsigned speaker = floor_;
+    return offer(line, (cued & kWrappers) | speaker) || (floor_ == 0 && offer(line, cued & ~(kWrappers | speaker)));
+  }
+
+  bool offer(const Line& line, unsigned runners) {
+    for (; runners != 0; runners &= runners - 1) {
+      const unsigned bit = runners & -runners;
+      Runner& runner = *runners_[static_cast<size_t>(std::countr_zero(runners))];
+      const bool claimed = runner.read(line);
+      attentive_ = runner.is_attentive() ? attentive_ | bit : attentive_ & ~bit;
+      if (bit == floor_ || (claimed && (bit & kWrappers) == 0)) floor_ = runner.has_the_floor() ? bit : 0;
+      if (claimed) return true;
     }
     return false;
   }
@@ -76,9 +89,11 @@ class Stream : public Wrapped {
   JobReader& job_;
   std::string name_;
   Transcript transcript_;
-  std::array<std::unique_ptr<Runner>, 2> wrappers_;
-  std::array<std::unique_ptr<Runner>, 9> runners_;
-  Runner* speaker_ = nullptr;
+  std::array<std::unique_ptr<Runner>, 12> runners_;  ///< In the order of asking, wrappers first.
+  std::array<RunnerSet, 256> by_first_byte_{};
+  std::array<RunnerSet, 256> by_last_byte_{};
+  unsigned attentive_ = (1U << runners_.size()) - 1;
+  unsigned floor_ = 0;  ///< The runner that has the floor, if any.
   bool has_lines_ = false;
 };
 
@@ -113,10 +128,12 @@ void JobReader::read(const Line& line) {
     tagged_.clear();
   }
   clues_.read(line);
-  stream_for(line.stream).read(line);
+  (line.stream.empty() ? *main_ : stream_for(line.stream)).read(line);
 }
 
 void JobReader::finish() {
+  // A paste from one CTest test has its number in front of every line.
+  if (tagged_.size() == 1) tagged_.begin()->second->transcript().report_unrecognised();
   read({.is_boundary = true});
   main_->transcript().report_unrecognised();
 }

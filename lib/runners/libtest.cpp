@@ -12,7 +12,7 @@
 namespace nearmiss {
 namespace {
 
-constexpr std::string_view kName = "cargo";
+constexpr std::string_view kCargo = "cargo";
 
 bool is_test_path(std::string_view text) {
   std::string_view rest = text;
@@ -29,6 +29,9 @@ struct Binary {
 class Libtest : public Runner {
  public:
   using Runner::Runner;
+
+  Cues cues() const override { return {"tp-rRDfs", "D"}; }
+  bool is_attentive() const override { return listing_ || after_binary_line_ || !running_.empty(); }
 
   bool read(const Line& line) override {
     std::string_view body = line.body;
@@ -67,13 +70,13 @@ class Libtest : public Runner {
   void finish() override {
     // Only a test that libtest itself found slow is known to be the one that hung.
     for (const std::string& test : slow_) report_crash(test, "did not finish");
-    if (!running_.empty() && out().in_session_of(kName)) report_crash(running_, "did not finish");
+    if (!running_.empty() && out().in_session_of(kCargo)) report_crash(running_, "did not finish");
     reset();
     binaries_.clear();
   }
 
  private:
-  bool may_speak() { return out().is_free() || out().block_of(kName) != nullptr; }
+  bool may_speak() { return out().is_free() || out().block_of(kCargo) != nullptr; }
 
   void reset() {
     running_.clear();
@@ -89,7 +92,7 @@ class Libtest : public Runner {
     const Match match = kBinary.find(body);
     if (!match && body.front() == 'R') return false;
     // A binary with a harness of its own never starts a session.
-    if (!follows_binary && !out().in_session_of(kName)) binaries_.clear();
+    if (!follows_binary && !out().in_session_of(kCargo)) binaries_.clear();
     binaries_.push_back({std::string(match ? match[1] : body), std::string(match[2])});
     after_binary_line_ = true;
     return true;
@@ -99,7 +102,7 @@ class Libtest : public Runner {
     const std::string_view count = consume_while(rest, is_digit);
     if (count.empty() || (rest != " tests" && rest != " test")) return false;
     reset();
-    out().begin_session(kName);
+    out().begin_session(kCargo);
     out().set_variant(count);
     if (!binaries_.empty()) {
       out().set_suite(binaries_.front().name);
@@ -113,7 +116,7 @@ class Libtest : public Runner {
     if (consume(rest, "result: ")) {
       if (!contains(rest, " passed")) return false;
       reset();
-      out().end_session(kName, count_before(rest, " failed"), count_before(rest, " passed"));
+      out().end_session(kCargo, count_before(rest, " failed"), count_before(rest, " passed"));
       return true;
     }
     if (consume_suffix(rest, " has been running for over 60 seconds")) {
@@ -131,9 +134,9 @@ class Libtest : public Runner {
       return conclude(test, before(result, " "));
     }
     // With one thread and no capture, the test's own output comes before its result.
-    if (!out().in_session_of(kName) && !contains(test, "::")) return false;
+    if (!out().in_session_of(kCargo) && !contains(test, "::")) return false;
     running_ = test;
-    Sighting output = out().sighting(kName, test);
+    Sighting output = out().sighting(kCargo, test);
     output.standing = Standing::presumed;
     out().open(std::move(output));
     out().append(result);
@@ -141,7 +144,7 @@ class Libtest : public Runner {
   }
 
   bool conclude(std::string_view test, std::string_view result) {
-    if (result == "ok" && !running_.empty() && out().block_of(kName) != nullptr) out().discard();
+    if (result == "ok" && !running_.empty() && out().block_of(kCargo) != nullptr) out().discard();
     if (Sighting* block = out().block(); block != nullptr && !block->is_wrapper) out().close();
     if (result == "ok") out().pass(test);
     if (result == "FAILED") fail(test);
@@ -152,7 +155,7 @@ class Libtest : public Runner {
 
   void fail(std::string_view test) {
     failed_.emplace(test);
-    out().report(out().sighting(kName, test));
+    out().report(out().sighting(kCargo, test));
   }
 
   bool read_listed(const Line& line) {
@@ -166,7 +169,7 @@ class Libtest : public Runner {
   bool read_header(std::string_view test) {
     const bool captured = consume_suffix(test, " stdout") || consume_suffix(test, " stderr");
     if (!captured && !failed_.contains(test)) return false;
-    Sighting sighting = out().sighting(kName, test);
+    Sighting sighting = out().sighting(kCargo, test);
     if (in_successes_) sighting.standing = Standing::presumed;
     out().open(std::move(sighting));
     return true;
@@ -177,7 +180,7 @@ class Libtest : public Runner {
     const bool overflowed = body.ends_with("has overflowed its stack");
     if (!may_speak() || !(overflowed || contains(body, "panicked at "))) return false;
     std::string_view test = body.starts_with("thread '") ? before(after(body, "'"), "' ") : "";
-    const Sighting* block = out().block_of(kName);
+    const Sighting* block = out().block_of(kCargo);
     const bool has_header = block != nullptr && block->standing == Standing::failed;
     const bool surely_a_test = contains(test, "::") || failed_.contains(test);
     if (!is_test_path(test) || test == "main" || (has_header && !surely_a_test)) {
@@ -190,10 +193,10 @@ class Libtest : public Runner {
     if (block != nullptr && block->test == test) {
       out().keep_open();
     } else if (test.empty()) {
-      if (out().block() == nullptr) out().open_unnamed(kName);
+      if (out().block() == nullptr) out().open_unnamed(kCargo);
       out().keep_open();
     } else {
-      Sighting sighting = out().sighting(kName, test);
+      Sighting sighting = out().sighting(kCargo, test);
       sighting.standing = Standing::presumed;
       out().open_unterminated(std::move(sighting));
     }
@@ -202,7 +205,7 @@ class Libtest : public Runner {
   }
 
   bool read_crash(std::string_view body) {
-    if (!out().in_session_of(kName)) return false;
+    if (!out().in_session_of(kCargo)) return false;
     const std::string cause = "the test binary died: (" + std::string(after_last(body, "` ("));
     if (!crash_is_named_) report_crash(running_, cause);
     reset();
@@ -210,7 +213,7 @@ class Libtest : public Runner {
   }
 
   void report_crash(std::string_view test, std::string_view cause) {
-    Sighting sighting = out().sighting(kName, test);
+    Sighting sighting = out().sighting(kCargo, test);
     sighting.crashed = true;
     sighting.role = Role::summary;
     sighting.text = cause;

@@ -7,11 +7,14 @@
 namespace nearmiss {
 namespace {
 
-constexpr std::string_view kName = "nextest";
+constexpr std::string_view kNextest = "nextest";
 
 class Nextest : public Runner {
  public:
   using Runner::Runner;
+
+  Cues cues() const override { return {"ADFLPRSTX-\xE2", ""}; }
+  bool is_attentive() const override { return quoting_; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;
@@ -29,7 +32,7 @@ class Nextest : public Runner {
   bool has_the_floor() const override { return quoting_; }
 
   void finish() override {
-    if (out().block_of(kName) != nullptr) out().close();
+    if (out().block_of(kNextest) != nullptr) out().close();
     quoting_ = false;
   }
 
@@ -37,20 +40,22 @@ class Nextest : public Runner {
   bool read_run_line(std::string_view body) {
     if (body.starts_with("Starting ") && contains(body, " across ")) {
       finish();
-      out().begin_session(kName);
+      out().begin_session(kNextest);
       return true;
     }
     if (quoting_ && starts_with_any(body, {"Cancelling due", "Canceling due"})) finish();
     if (!body.starts_with("Summary [") || !contains(body, " run: ")) return false;
     finish();
     const uint64_t failed = count_before(body, " failed") + count_before(body, " timed out");
-    out().end_session(kName, failed, count_before(body, " passed"));
+    out().end_session(kNextest, failed, count_before(body, " passed"));
     return true;
   }
 
   bool read_status(std::string_view body) {
-    const size_t bracket = body.substr(0, 20).find(" [");
-    if (bracket == kNotFound || body.size() < 2 || !is_upper(body[1])) return false;
+    if (body.size() < 2 || !is_upper(body[1]) || !contains(body.substr(0, 20), " [") ||
+        !contains_any(body.substr(0, 40), {"s] ", " ] "})) {
+      return false;
+    }
     static const Pattern kStatus(
         R"(^(?:TRY \d+ )?([A-Z][A-Z+ -]*?)(?: \d+/\d+)? \[(?:[ >\d.*]+s| +)\] +(?:\[\d+/\d+\] +)?)"
         R"((?:\([^)]*\) +)?(\S+) +(\S.*)$)");
@@ -60,7 +65,7 @@ class Nextest : public Runner {
     if (is_one_of(status, {"SLOW", "TERMINATING", "TRMNTG", "SKIP", "DELAY", "XFAIL"})) return true;
 
     // Without capture, the output has come before its status.
-    const Sighting* block = out().block_of(kName);
+    const Sighting* block = out().block_of(kNextest);
     const bool passed = is_one_of(status, {"PASS", "LEAK", "FLAKY"});
     if (passed && block != nullptr && block->standing == Standing::presumed) out().discard();
     out().close();
@@ -70,7 +75,7 @@ class Nextest : public Runner {
       out().pass(match[3], status == "FLAKY" || body.starts_with("TRY"));
       return true;
     }
-    Sighting sighting = out().sighting(kName, match[3]);
+    Sighting sighting = out().sighting(kNextest, match[3]);
     if (status == "START" || status == "RETRY") {
       sighting.standing = Standing::presumed;
     } else if (!contains_any(status, {"FAIL", "FL"})) {
@@ -89,10 +94,10 @@ class Nextest : public Runner {
         R"(^\S+ (?:TRY \d+ )?(?:STDOUT|STDERR|OUTPUT): +(\S+) +(.*?)(?: ---)?$)");
     const Match match = kHeader.find(body);
     if (!match) return false;
-    const Sighting* block = out().block_of(kName);
+    const Sighting* block = out().block_of(kNextest);
     if (block == nullptr || block->test != match[2]) {
       out().set_suite(match[1]);
-      Sighting sighting = out().sighting(kName, match[2]);
+      Sighting sighting = out().sighting(kNextest, match[2]);
       sighting.standing = Standing::presumed;
       out().open(std::move(sighting));
     }

@@ -11,7 +11,7 @@
 namespace nearmiss {
 namespace {
 
-constexpr std::string_view kName = "pytest";
+constexpr std::string_view kPytest = "pytest";
 
 enum class Section : uint8_t { progress, failures, reruns, harmless, summary };
 
@@ -45,6 +45,11 @@ class Pytest : public Runner {
  public:
   using Runner::Runner;
 
+  Cues cues() const override { return {"=_\xE2-![0123456789nEFPRSXt", "]DR+"}; }
+  bool is_attentive() const override {
+    return section_ != Section::progress || !running_.empty() || out().in_session_of(kPytest);
+  }
+
   bool read(const Line& line) override {
     const std::string_view body = line.body;
     switch (body.front()) {
@@ -70,13 +75,13 @@ class Pytest : public Runner {
     if (captured_) return false;
     if (is_upper(body.front()) && (read_summary(body) || read_late_status(body))) return true;
     if (section_ == Section::failures) return read_in_failures(line);
-    return read_crash(body) || read_progress(body);
+    return read_progress(body);
   }
 
   bool has_the_floor() const override { return captured_; }
 
   void finish() override {
-    if (!running_.empty() && out().in_session_of(kName)) {
+    if (!running_.empty() && out().in_session_of(kPytest)) {
       Sighting sighting = sighting_of(running_);
       sighting.crashed = true;
       out().report(std::move(sighting));
@@ -103,7 +108,8 @@ class Pytest : public Runner {
     if (is_totals(title)) return end_session(title);
     if (title == "test session starts") {
       finish();
-      out().begin_session(kName);
+      has_workers_ = false;
+      out().begin_session(kPytest);
       return true;
     }
     if (is_one_of(title, {"FAILURES", "ERRORS"})) {
@@ -127,7 +133,7 @@ class Pytest : public Runner {
     // A test that fails and then errors in teardown is in both counts.
     const uint64_t failed =
         std::max(count_before(totals, " failed"), count_before(totals, " error"));
-    out().end_session(kName, failed, count_before(totals, " passed"));
+    out().end_session(kPytest, failed, count_before(totals, " passed"));
     return true;
   }
 
@@ -154,7 +160,7 @@ class Pytest : public Runner {
     captured_ = section_ == Section::harmless;
     if (captured_) return true;
     if (section_ != Section::reruns) section_ = Section::failures;
-    Sighting sighting = out().sighting(kName, test_in_header(header));
+    Sighting sighting = out().sighting(kPytest, test_in_header(header));
     sighting.short_name = sighting.test;
     sighting.may_be_short = true;
     if (section_ == Section::reruns) sighting.standing = Standing::retried;
@@ -172,8 +178,8 @@ class Pytest : public Runner {
     // With --tb=line, each failure is its location and message under no header.
     static const Pattern kLocated(R"(^(\S.*\.py:\d+): (.+)$)");
     const Match match = kLocated.find(line.text);
-    if (!match) return line.body.front() == 'E' && out().block_of(kName) == nullptr;
-    Sighting sighting = out().sighting(kName, "");
+    if (!match) return line.body.front() == 'E' && out().block_of(kPytest) == nullptr;
+    Sighting sighting = out().sighting(kPytest, "");
     sighting.standing = Standing::presumed;
     sighting.in_summary_order = true;
     out().open(std::move(sighting));
@@ -189,7 +195,7 @@ class Pytest : public Runner {
   }
 
   Sighting sighting_of(std::string_view id) {
-    Sighting sighting = out().sighting(kName, id);
+    Sighting sighting = out().sighting(kPytest, id);
     sighting.short_name = header_of_node(id);
     return sighting;
   }
@@ -213,12 +219,14 @@ class Pytest : public Runner {
     if (!listed && !is_node_id(id)) return false;
     if (!listed && !contains(id, "::") && !text.empty() && !text.starts_with("- ")) return false;
     out().close();
-    if (consume(text, "- ") && !starts_with_any(status, {"P", "X", "SK"})) {
-      out().open_unterminated(sighting_of(id), Role::summary);
-      out().append(text);
-      return true;
-    }
+    if (consume(text, "- ") && !starts_with_any(status, {"P", "X", "SK"})) return open_summary(id, text);
     conclude(id, status);
+    return true;
+  }
+
+  bool open_summary(std::string_view id, std::string_view message) {
+    out().open_unterminated(sighting_of(id), Role::summary);
+    out().append(message);
     return true;
   }
 
@@ -253,18 +261,21 @@ class Pytest : public Runner {
 
   /// With -v: `id PASSED [ 50%]`. Without capture the status follows on a later line.
   bool read_progress(std::string_view text) {
-    if (text.starts_with("platform ") && out().in_session_of(kName)) {
+    if (text.starts_with("platform ") && out().in_session_of(kPytest)) {
       out().set_variant(text);
       return true;
     }
     if (text.starts_with("created: ") || text.starts_with("gw0 ")) has_workers_ = true;
     const size_t colon = text.find(':');
-    if (colon == kNotFound || !text.substr(colon).starts_with("::") ||
-        !text.substr(0, colon).ends_with(".py") || contains(text.substr(0, colon), " ")) {
+    const std::string_view path = text.substr(0, colon);
+    if (text.back() == '+' || path.ends_with("Fatal Python error")) return read_crash(text);
+    if (colon == kNotFound || !path.ends_with(".py") || !text.substr(colon).starts_with("::") ||
+        contains(path, " ") || section_ != Section::progress) {
       return false;
     }
-    if (section_ != Section::progress) return false;
     const std::string_view id = consume_node_id(text);
+    // A summary that was pasted without its status column.
+    if (consume(text, "- ") && contains(before(text, ":"), "Error")) return open_summary(id, text);
     if (consume(text, "<- ")) text = after(text, " ");
     if (Sighting* block = out().block(); block != nullptr && !block->is_wrapper) out().close();
     if (conclude(id, text) || conclude(id, after_last(before(text, " ["), " "))) return true;
@@ -279,11 +290,10 @@ class Pytest : public Runner {
 
   /// The interpreter's last words, and pytest-timeout's. Their stack names the test.
   bool read_crash(std::string_view text) {
-    const bool fatal = text.starts_with("Fatal Python error: ") ||
-                       (out().in_session_of(kName) && contains(text, "Fatal Python error: "));
+    const bool fatal = contains(text, "Fatal Python error: ");
     const bool timeout = text.ends_with("+++") && contains(text, "+ Timeout +");
     if ((!fatal && !timeout) || has_workers_) return false;
-    Sighting sighting = running_.empty() ? out().sighting(kName, "") : sighting_of(running_);
+    Sighting sighting = running_.empty() ? out().sighting(kPytest, "") : sighting_of(running_);
     sighting.crashed = true;
     out().open_unterminated(std::move(sighting));
     out().append(fatal ? text.substr(text.find("Fatal")) : "Timeout");

@@ -8,14 +8,25 @@
 
 namespace nearmiss {
 
-/// Reads one test runner's grammar from one stream. Every runner is offered every line, so it must
-/// turn down a foreign one on its first few bytes.
+/// The bytes with which a runner's lines can start or end.
+struct Cues {
+  std::string_view first;
+  std::string_view last;
+};
+
+/// Reads one test runner's grammar from one stream. Nearly all of a log is no runner's, so a runner
+/// is offered only the lines that fit its cues, unless it is attentive.
 class Runner {
  public:
   explicit Runner(Transcript& transcript) : out_(transcript) {}
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   virtual ~Runner() = default;
+
+  virtual Cues cues() const = 0;
+
+  /// True while any line may matter to it. It is asked after each line that it is offered.
+  virtual bool is_attentive() const { return false; }
 
   /// True if the line is this runner's own. Other lines go on to the next runner, and at last into
   /// the open block. The line's body is never empty.
@@ -53,6 +64,7 @@ class Wrapped {
 std::unique_ptr<Runner> make_bazel(Transcript& transcript, Wrapped& wrapped);
 std::unique_ptr<Runner> make_ctest(Transcript& transcript, Wrapped& wrapped);
 
+std::unique_ptr<Runner> make_boost(Transcript& transcript);
 std::unique_ptr<Runner> make_catch2(Transcript& transcript);
 std::unique_ptr<Runner> make_doctest(Transcript& transcript);
 std::unique_ptr<Runner> make_ggml(Transcript& transcript);

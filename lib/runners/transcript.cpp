@@ -98,10 +98,6 @@ void Transcript::close() {
   block_.reset();
 }
 
-Sighting* Transcript::block_of(std::string_view runner) {
-  return block_ && block_->runner == runner ? &*block_ : nullptr;
-}
-
 void Transcript::leave_session() {
   if (session_) events_.left(std::exchange(session_, nullptr));
 }
@@ -136,10 +132,6 @@ void Transcript::end_wrapper_session(std::string_view runner, uint64_t failed, u
                                                  .ended = true,
                                                  .failed = failed,
                                                  .passed = passed}));
-}
-
-bool Transcript::in_session_of(std::string_view runner) const {
-  return session_ && session_->runner == runner;
 }
 
 void Transcript::finish() {

@@ -39,14 +39,16 @@ class Transcript {
 
   Sighting* block() { return block_ ? &*block_ : nullptr; }
   /// The open block if this runner opened it.
-  Sighting* block_of(std::string_view runner);
+  Sighting* block_of(std::string_view runner) {
+    return block_ && block_->runner == runner ? &*block_ : nullptr;
+  }
   /// Whether no test has a claim to the lines that come now.
   bool is_free() const { return !block_ || block_->is_wrapper || block_->test.empty(); }
 
   void begin_session(std::string_view runner);
   void end_session(std::string_view runner, uint64_t failed, uint64_t passed);
   void end_wrapper_session(std::string_view runner, uint64_t failed, uint64_t passed);
-  bool in_session_of(std::string_view runner) const;
+  bool in_session_of(std::string_view runner) const { return session_ && session_->runner == runner; }
   void set_variant(std::string_view variant) { session().variant = variant; }
 
   void set_suite(std::string_view suite) { suite_ = suite; }

@@ -10,7 +10,7 @@
 namespace nearmiss {
 namespace {
 
-constexpr std::string_view kName = "unittest";
+constexpr std::string_view kUnittest = "unittest";
 constexpr size_t kShortestRule = 20;
 
 struct TestName {
@@ -46,6 +46,9 @@ class Unittest : public Runner {
  public:
   using Runner::Runner;
 
+  Cues cues() const override { return {"=-RFEOt", ""}; }
+  bool is_attentive() const override { return after_rule_ || !running_.empty(); }
+
   bool read(const Line& line) override {
     const std::string_view body = line.body;
     const bool under_rule = std::exchange(after_rule_, false);
@@ -79,10 +82,10 @@ class Unittest : public Runner {
   }
 
  private:
-  bool in_report() { return out().block_of(kName) != nullptr; }
+  bool in_report() { return out().block_of(kUnittest) != nullptr; }
 
   Sighting sighting_of(const TestName& name) {
-    Sighting sighting = out().sighting(kName, name.id);
+    Sighting sighting = out().sighting(kUnittest, name.id);
     sighting.short_name = name.short_name;
     sighting.parameters = name.parameters;
     return sighting;
@@ -125,7 +128,7 @@ class Unittest : public Runner {
           parse_count(count[2]).value_or(0);
     }
     const uint64_t ran = ran_.value_or(0);
-    out().end_session(kName, failures, ran - std::min(ran, failures + others));
+    out().end_session(kUnittest, failures, ran - std::min(ran, failures + others));
     finish();
     return true;
   }

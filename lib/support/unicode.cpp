@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "support/text.hpp"
+
 namespace nearmiss {
 namespace {
 
@@ -60,7 +62,9 @@ void append_utf8(std::string& out, char32_t code_point) {
 std::string printable(std::string_view text) {
   std::string clean;
   clean.reserve(text.size());
-  while (!text.empty()) {
+  while (true) {
+    clean += consume_while(text, [](char c) { return (c >= ' ' && c <= '~') || c == '\n'; });
+    if (text.empty()) break;
     char32_t point = take_code_point(text);
     if (point == '\t') point = ' ';
     append_utf8(clean, is_control(point) ? kReplacement : point);

@@ -30,7 +30,7 @@ std::vector<std::string_view> parameters_of(std::string_view test) {
 }
 
 /// The argument that the id's value stands for, from the arguments that every failure shares.
-std::string spell_parameter(const Cases& failures, std::string_view value, size_t position) {
+std::string spell_parameter(const Cases& failures, std::string_view value, size_t position, bool is_unique) {
   std::vector<Argument> shared = failures.front()->failure->arguments;
   for (const Finding* finding : failures) {
     const std::vector<Argument>& own = finding->failure->arguments;
@@ -45,7 +45,8 @@ std::string spell_parameter(const Cases& failures, std::string_view value, size_
            !(consume(index, argument.name) && is_all_digits(index));
   });
   const auto code = [](std::string_view text) { return "`" + replace_all(text, "`", "'") + "`"; };
-  if (shared.size() == 1) return code(shared.front().name + "=" + shared.front().value);
+  // The test's own arguments come first, and those of its helpers after them.
+  if (!shared.empty() && is_unique) return code(shared.front().name + "=" + shared.front().value);
   return fmt::format("{} as parameter {}", code(value), position + 1);
 }
 
@@ -70,9 +71,10 @@ std::string separating_parameter(std::string_view body, const Cases& failures,
     const size_t others = passes.size() - passes_alike[i];
     if (!shared[i] || others < 2 || passes_alike[i] * kFailuresPerException > failures.size())
       continue;
-    return fmt::format(
-        "All {} failures of `{}` have {}. {} cases with another value passed{}.", failures.size(),
-        replace_all(after_last(body, "::"), "`", "'"), spell_parameter(failures, first[i], i),
+    size_t alike = 0;
+    for (size_t j = 0; j < first.size(); ++j) alike += shared[j] && first[j] == first[i] ? 1U : 0U;
+    return fmt::format("All {} failures of `{}` have {}. {} cases with another value passed{}.", failures.size(),
+        replace_all(after_last(body, "::"), "`", "'"), spell_parameter(failures, first[i], i, alike == 1),
         others,
         passes_alike[i] == 0 ? "" : fmt::format(", and only {} with that one", passes_alike[i]));
   }

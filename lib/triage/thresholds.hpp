@@ -36,6 +36,9 @@ const Thresholds& thresholds_for(const std::optional<InferredDtype>& dtype, bool
 
 /// A miss is narrow up to this many times the allowance.
 inline constexpr double kNarrowMiss = 5;
+/// A coarse test that is missed by no more than this may be statistical, so size alone does not
+/// condemn it. In public reports, bugs were at least 3.4 times over.
+inline constexpr double kBareMiss = 2.5;
 /// In f64, tolerances are set by the decade, far above the type's own precision.
 inline constexpr double kNarrowMissInF64 = 30;
 

@@ -8,6 +8,7 @@ namespace nearmiss {
 
 Family approx_family();
 Family bare_assert_family();
+Family boost_family();
 Family burn_family();
 Family catch2_family();
 Family cubecl_family();

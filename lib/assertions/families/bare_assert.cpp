@@ -115,7 +115,8 @@ Reading read_equality(const Message& message, std::string_view left, std::string
     add_only_pair(comparison, pair_of(first, second));
     return comparison;
   }
-  static const Pattern kFirstDifference(R"(At index \d+ diff: (\S+) != (\S+))");
+  static const Pattern kFirstDifference(
+      R"((?:At index \d+ diff: |Differing items:\n *\{.*?: )([^\s{}]+)\}? != (?:\{.*?: )?([^\s{}]+))");
   if (const Match element = kFirstDifference.find(message.text); element && element[1] != left) {
     Reading reading = read_equality(message, element[1], element[2]);
     if (auto* comparison = std::get_if<Comparison>(&reading)) comparison->hides_more = true;

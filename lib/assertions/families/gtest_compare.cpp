@@ -40,7 +40,7 @@ Reading read_equality(const Operand& first, const Operand& second) {
   } else if (const auto pair = parse_pair(first.value, second.value, Digits::significant(digits))) {
     if (!is_float_literal(first.value) && !is_float_literal(second.value) &&
         !kFloating.occurs_in(call)) {
-      return NotNumeric{};
+      return Unrecognised{};
     }
     comparison =
         Comparison{.family = "gtest.equal", .rule = {.scale = Scale::larger}, .call = call};
@@ -50,7 +50,8 @@ Reading read_equality(const Operand& first, const Operand& second) {
       comparison->dtype_source = DtypeSource::values;
     }
   }
-  if (!comparison) return NotNumeric{};
+  // Two status codes or counts may come with a message of the project's own.
+  if (!comparison) return Unrecognised{};
   return *comparison;
 }
 

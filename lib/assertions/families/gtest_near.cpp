@@ -34,7 +34,7 @@ std::vector<Evaluated> evaluations(std::string_view text) {
 Reading read_near(const Message& message) {
   const std::string_view text = message.text;
   if (!contains(text, "The difference between ")) return Unrecognised{};
-  static const Pattern kHead(R"( is {num}, (?:which exceeds (.*), )?where)");
+  static const Pattern kHead(R"( is {num}, (?:where|which exceeds(?: (.*), where)?))");
   const Match head = kHead.find(text);
   if (!head && !contains(text, "which exceeds")) return Unrecognised{};
   const std::vector<Evaluated> parts = evaluations(text);

@@ -17,13 +17,13 @@ constexpr size_t kLongestMessage = 4000;
 void read_differences(std::string_view text, Comparison& comparison) {
   static const Pattern kDifference(
       R"((?i)\b((?:[a-z0-9]+[ _.]){0,3}(?:max|abs|rel)?(?:diff(?:erence)?s?|err(?:or)?|delta|deviation|)"
-      R"(residual|discrepancy|r?mse|distance)(?:[ _](?:abs|rel|max|mean|norm|between \S+ and \S+|)"
+      R"(residual|discrepancy|r?mse|distance)(?:[ _](?:abs|rel|max|mean|norm|between .{1,80}? and \S+|)"
       R"(for \S+))?)[)\]]? ?(?:is|of|was|by|\(=?|\{)?:? ?=? *(?:tensor\()?{num}(%?))"
       R"((?:[)}]? *(?:>=?|exceeds|exceeded|(?:is )?(?:greater|larger) than)[a-z_ ]{0,24}[(=:]? *{num})?)");
   for (const Match& match : kDifference.find_all(text)) {
     const std::string label = lower(match[1]);
     auto figure = parse_rounded(match[2]);
-    if (!figure || !is_float_literal(match[2])) continue;
+    if (!figure || !(is_float_literal(match[2]) || contains(label, "max diff"))) continue;
     figure->value = std::abs(figure->value);
     const bool percent = !match[3].empty();
     if (percent) *figure = {figure->value / 100, figure->slack / 100};
@@ -49,6 +49,8 @@ void read_tolerances(std::string_view text, Comparison& comparison) {
         kind.starts_with('r') || only_relative ? tolerance.rtol : tolerance.atol;
     if (!knob) knob = parse_number(match[2]);
   }
+  static const Pattern kCondition(R"(abs\(.*\)? <=? {num})");
+  if (!tolerance.atol && !tolerance.rtol) tolerance.atol = parse_number(kCondition.find(text)[1]);
 }
 
 /// "0.07 is not under 0.02", where the sentence names no difference.
@@ -72,10 +74,11 @@ void read_pairs(std::string_view text, Comparison& comparison) {
   static const Pattern kVersus(
       R"((?i)(?:^|[ (\[:=`]){num}[`)]? (?:vs\.?|!=|!~|(?:is )?not (?:close|near|approx\w*(?: equal)?|)"
       R"(almost equal)(?: to)?|differs from) [`(]?{num})");
+  static const Pattern kSides(R"((?i)\b(?:left|lhs) ?[:=] *`?{num}`?,?\s+(?:right|rhs) ?[:=] *`?{num})");
   static const Pattern kTwoNamed(
       R"((?im)(?:fail|mismatch|differ|not (?:equal|close|match)).*?[\w\]] ?[=:] ?{num}[,;]? +[\w.\[\]]+ ?[=:] ?{num})");
   const bool stated_closeness = contains_any(text, {"not close", "not approx", "not near"});
-  for (const Pattern* shape : {&kExpectedFirst, &kActualFirst, &kVersus, &kTwoNamed}) {
+  for (const Pattern* shape : {&kExpectedFirst, &kActualFirst, &kVersus, &kSides, &kTwoNamed}) {
     // Two named numbers could be anything, so they count only if nothing else was found.
     if (shape == &kTwoNamed && (comparison.max_abs || comparison.max_rel ||
                                 comparison.tolerance.atol || comparison.tolerance.rtol))

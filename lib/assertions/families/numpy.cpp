@@ -39,8 +39,10 @@ Dumps find_dumps(std::string_view text) {
   };
   const Match actual = kActual.find(text);
   const Match expected = actual ? kExpected.find(rest_after(actual)) : Match{};
-  if (!expected) return {};
+  if (!actual) return {};
   const std::string_view first = rest_after(actual);
+  // Where the log ends in the first dump, that still shows the data's scale.
+  if (!expected) return {dump_at_start_of(first), dump_at_start_of(first)};
   return {dump_at_start_of(first.substr(0, static_cast<size_t>(expected[0].data() - first.data()))),
           dump_at_start_of(rest_after(expected))};
 }

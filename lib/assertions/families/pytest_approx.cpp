@@ -83,6 +83,12 @@ void read_scalar(std::string_view text, Comparison& comparison) {
   } else if (const Match mirrored = kMirrored.find(text)) {
     actual = mirrored[3], expected = mirrored[1], bound = mirrored[2];
   }
+  // Before version 7, a sequence has no table.
+  static const Pattern kSequences(R"(assert ([\[(].*[\])]) == approx\((.*)\))");
+  static const Pattern kBoundAfterValue(R"( \S{1,4} \d\.\de[-+]\d+)");
+  const Match sequences = actual.empty() || contains(actual, "approx(") ? kSequences.find(text) : Match{};
+  const std::string plain = kBoundAfterValue.replace_all(sequences[2], "");
+  if (sequences) return add_operands(comparison, sequences[1], plain);
   if (!comparison.tolerance.atol) comparison.tolerance.atol = parse_number(bound);
   add_operands(comparison, actual, expected,
                contains(actual, "[") ? Digits::decimals(8) : Digits{});

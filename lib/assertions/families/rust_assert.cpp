@@ -13,8 +13,12 @@ Reading read_assert_eq(const Message& message) {
   if (!contains(text, "left == right") && !text.starts_with("left: ")) return Unrecognised{};
   static const Pattern kQuoted(R"((?s)left: `(.*?)`,\s*right: `([^`]*))");
   static const Pattern kPlain(R"((?s)\bleft: (.*?)\n *right: (.*?)(?:\n\n|\n\S|$))");
-  const Match operands = contains(text, "left: `") ? kQuoted.find(text) : kPlain.find(text);
+  // The pretty_assertions crate shows a diff, of which this takes the first changed line.
+  static const Pattern kDiff(R"(\n *<(.*)\n *>(.*))");
+  const bool is_diff = contains(text, "Diff < left / right >");
+  const Match operands = (is_diff ? kDiff : contains(text, "left: `") ? kQuoted : kPlain).find(text);
   auto comparison = compare_exactly(operands[1], operands[2]);
+  if (comparison) comparison->hides_more = is_diff;
   // Durations print as floats too.
   if (!comparison || trim(operands[1]).ends_with('s')) return NotNumeric{};
   comparison->family = "rust.assert_eq";

@@ -7,6 +7,7 @@ foreach(name gtest_suite gtest_runner)
   add_executable(${name} ${name}.cc)
   target_link_libraries(${name} GTest::gmock_main)
 endforeach()
+add_executable(boost_suite boost_suite.cc)
 add_executable(catch2_suite catch2_suite.cc)
 add_executable(doctest_suite doctest_suite.cc)
 
