@@ -61,7 +61,8 @@ class TraceReader {
   }
 
   Dissection read() && {
-    for (size_t i = 0; i < lines_.size(); i = end_of_example(i + 1)) read_line(lines_[i], trim(lines_[i]));
+    for (size_t i = 0; i < lines_.size(); i = end_of_example(i + 1))
+      read_line(lines_[i], trim(lines_[i]));
     end_arguments();
     end_link();
     if (parts_.test.empty()) parts_.test = test_in_frames();

@@ -11,8 +11,8 @@ Families::Families(std::vector<Family> own) : families_(std::move(own)) {
         tensorflow_family,    jax_family,          numpy_family,         pandas_family,
         burn_family,          cubecl_family,       approx_family,        float_crates_family,
         rust_assert_family,   xla_family,          gtest_near_family,    gmock_family,
-        gtest_compare_family, catch2_family,       ggml_family, boost_family,          unittest_family,
-        bare_assert_family,   in_house_family,     silent_family}) {
+        gtest_compare_family, catch2_family,       ggml_family,          boost_family,
+        unittest_family,      bare_assert_family,  in_house_family,      silent_family}) {
     families_.push_back(make());
   }
 }

@@ -159,7 +159,8 @@ std::string spell_statement(const Rewrite& rewrite, std::string_view call) {
   Rewrite whole = rewrite;
   if (rewrite.to.takes_arguments && rewrite.expression.empty()) {
     if (whole.old_tolerance.atol > 0) whole.old_tolerance.atol.reset();
-    if (whole.old_tolerance.rtol > 0 || rewrite.to.rtol.defaults.size() == 1) whole.old_tolerance.rtol.reset();
+    if (whole.old_tolerance.rtol > 0 || rewrite.to.rtol.defaults.size() == 1)
+      whole.old_tolerance.rtol.reset();
   }
   return fill_form(whole, "actual", is_matcher ? calls.front().arguments.front() : "expected");
 }

@@ -18,7 +18,8 @@ void fill_from(const Entry& entry, Role role, Failure& failure) {
   const size_t reported = failure.message.size();
   for (Mention* mention : entry.mentions) {
     if (mention->sighting.role != role || had_numbers) continue;
-    // Without the source around it, a summary's line can pass for numeric where the report does not.
+    // Without the source around it, a summary's line can pass for numeric where the report does
+    // not.
     if (role == Role::summary && mention->message.size() <= reported) continue;
     const bool is_first_numeric = failure.comparisons.empty() && !mention->comparisons.empty();
     if (is_first_numeric || (failure.message.empty() && !mention->message.empty())) {

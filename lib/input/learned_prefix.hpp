@@ -24,7 +24,8 @@ class LearnedPrefix {
 /// A cheap test for the lines with which a runner starts, the ones worth learning from.
 inline bool may_open_a_run(std::string_view text) {
   const bool may_fit = text.back() == '=' || text.back() == '.' || text.back() == 's';
-  return may_fit && (text.ends_with("===") || text.ends_with(" suite.") || text.ends_with(" suites.") || text.ends_with(" tests"));
+  return may_fit && (text.ends_with("===") || text.ends_with(" suite.") ||
+                     text.ends_with(" suites.") || text.ends_with(" tests"));
 }
 
 }  // namespace nearmiss

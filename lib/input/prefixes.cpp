@@ -56,17 +56,18 @@ bool consume_bare_stamp(std::string_view& text) {
 }
 
 bool is_stamp_in_brackets(std::string_view inside) {
-  static const Pattern kStamp(
-      R"(^ *\+?\d+(\.\d+)?s$|^ +\d+\.\d{6}$|^Step \d+/\d+$|^rank ?\d+$|)"
-      R"(^\d+\.\d+\.\d+\.\d+$)");
+  static const Pattern kStamp(R"(^ *\+?\d+(\.\d+)?s$|^ +\d+\.\d{6}$|^Step \d+/\d+$|^rank ?\d+$|)"
+                              R"(^\d+\.\d+\.\d+\.\d+$)");
   // Most brackets that start a line are a test runner's, or a build's progress.
-  if (inside.empty() || is_one_of(inside.substr(inside.size() - 1), {" ", "-", "=", "%"})) return false;
+  if (inside.empty() || is_one_of(inside.substr(inside.size() - 1), {" ", "-", "=", "%"}))
+    return false;
   const size_t colon = inside.find(':');
   if (colon != kNotFound && colon > 0) {
     std::string_view clock = inside.substr(colon - 1);
     if (consume_shape(clock, "0:00:00")) return true;
   }
-  const bool is_worth_matching = contains(inside, ".") || inside.ends_with('s') || starts_with_any(inside, {"Step", "rank"});
+  const bool is_worth_matching =
+      contains(inside, ".") || inside.ends_with('s') || starts_with_any(inside, {"Step", "rank"});
   return is_worth_matching && kStamp.occurs_in(inside);
 }
 

@@ -58,7 +58,8 @@ std::string verdict_counts(const std::map<Verdict, size_t>& counts) {
       words = parts.empty() ? agree("looks like rounding", "look like rounding") : "like rounding";
     if (verdict == Verdict::unclear) words = agree("is unclear", "are unclear");
     if (verdict == Verdict::not_numeric) words = agree("is not numeric", "are not numeric");
-    const std::string subject = counts.size() == 1 ? std::string(agree("it", "they")) : std::to_string(count);
+    const std::string subject =
+        counts.size() == 1 ? std::string(agree("it", "they")) : std::to_string(count);
     parts.push_back(fmt::format("{} {}", subject, words));
   }
   return join(parts, ", ");

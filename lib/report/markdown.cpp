@@ -130,9 +130,12 @@ std::string details_of(const Report& report, const Row& row, const std::vector<A
   for (const Advice& advice : std::span(groups).first(std::min(kMostAdvice, groups.size()))) {
     if (advice.assessment != nullptr) {
       const Suggestion& suggestion = advice.suggestion();
-      const bool has_own_line = advice.location != nullptr && !advice.findings.front()->location_is_shared;
-      text += trim(fmt::format("{} ({}). {}", has_own_line ? "At " + gfm::code_span(spell_location(advice.location)) : "Suggested",
-                          describe_cost(*advice.assessment), gfm::sentence(join(remarks_on(advice), " "))));
+      const bool has_own_line =
+          advice.location != nullptr && !advice.findings.front()->location_is_shared;
+      text += trim(fmt::format(
+          "{} ({}). {}",
+          has_own_line ? "At " + gfm::code_span(spell_location(advice.location)) : "Suggested",
+          describe_cost(*advice.assessment), gfm::sentence(join(remarks_on(advice), " "))));
       text += "\n\n";
       text += gfm::fenced(suggestion.code.empty() ? suggestion.change : suggestion.code) + "\n";
     }

@@ -81,7 +81,8 @@ class Page {
       std::string_view line =
           fit_width(rest, kWidth - indent - (contains(rest.substr(0, 8), "::") ? 1 : 0));
       const size_t space = rest.substr(0, line.size() + 1).rfind(' ');
-      const size_t joint = space != kNotFound && space > line.size() / 3 ? space : last_joint_in(line);
+      const size_t joint =
+          space != kNotFound && space > line.size() / 3 ? space : last_joint_in(line);
       if (line.size() < rest.size() && joint > line.size() / 3) line = line.substr(0, joint);
       rest = trim_left(rest.substr(line.size()));
       const bool is_styled = options_.colour && !style.empty();
@@ -168,9 +169,11 @@ class Page {
       const std::string name = name_of_test(*finding) + (tags.empty() ? "" : " (" + tags + ")");
       // Further cases of a test that fills the line are shown by their parameters alone.
       const std::string_view body = before(finding->failure->test, "[");
-      const bool is_further_case = std::exchange(previous, body) == body && body.size() > kWidth / 2 &&
+      const bool is_further_case = std::exchange(previous, body) == body &&
+                                   body.size() > kWidth / 2 &&
                                    body.size() < finding->failure->test.size();
-      write(indent + (is_further_case ? 2 : 0), name.substr(is_further_case ? body.size() : 0), kDim, 2);
+      write(indent + (is_further_case ? 2 : 0), name.substr(is_further_case ? body.size() : 0),
+            kDim, 2);
     }
     write_more(indent, findings.size() - shown, "tests");
     if (findings.front()->judgement.verdict == Verdict::no_details) return;

@@ -26,7 +26,8 @@ class Boost : public Runner {
   bool read(const Line& line) override {
     const std::string_view body = line.body;
     ++lines_since_failure_;
-    if (body.starts_with("Running ") && (body.ends_with(" cases...") || body.ends_with(" case..."))) {
+    if (body.starts_with("Running ") &&
+        (body.ends_with(" cases...") || body.ends_with(" case..."))) {
       out().begin_session(kBoost);
       return true;
     }

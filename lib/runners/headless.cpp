@@ -45,7 +45,8 @@ class Headless : public Runner {
     const std::string_view body = line.body;
     const bool trace = starts_a_trace(body);
     if (!trace && !starts_a_message(body) && !body.starts_with("File \"")) {
-      if (has_message_ && starts_with_any(body, {"During handling of", "The above exception was"})) {
+      if (has_message_ &&
+          starts_with_any(body, {"During handling of", "The above exception was"})) {
         has_message_ = false;
       }
       if (has_message_ && out().block() == nullptr) has_message_ = false;

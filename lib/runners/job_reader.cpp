@@ -16,13 +16,17 @@ class Stream : public Wrapped {
         name_(std::move(name)),
         transcript_(job.events_, after_last(name_, "/")),
         runners_{make_ctest(transcript_, *this), make_bazel(transcript_, *this),
-                 make_pytest(transcript_),   make_nextest(transcript_), make_libtest(transcript_),
-                 make_unittest(transcript_), make_gtest(transcript_),   make_catch2(transcript_),
-                 make_doctest(transcript_),  make_boost(transcript_), make_ggml(transcript_),    make_headless(transcript_)} {
+                 make_pytest(transcript_),       make_nextest(transcript_),
+                 make_libtest(transcript_),      make_unittest(transcript_),
+                 make_gtest(transcript_),        make_catch2(transcript_),
+                 make_doctest(transcript_),      make_boost(transcript_),
+                 make_ggml(transcript_),         make_headless(transcript_)} {
     for (size_t i = 0; i < runners_.size(); ++i) {
       const auto bit = static_cast<RunnerSet>(1U << i);
-      for (const char byte : runners_[i]->cues().first) by_first_byte_[static_cast<unsigned char>(byte)] |= bit;
-      for (const char byte : runners_[i]->cues().last) by_last_byte_[static_cast<unsigned char>(byte)] |= bit;
+      for (const char byte : runners_[i]->cues().first)
+        by_first_byte_[static_cast<unsigned char>(byte)] |= bit;
+      for (const char byte : runners_[i]->cues().last)
+        by_last_byte_[static_cast<unsigned char>(byte)] |= bit;
     }
   }
 
@@ -63,11 +67,13 @@ class Stream : public Wrapped {
   static constexpr unsigned kWrappers = 0b11;
 
   bool is_claimed(const Line& line) {
-    const unsigned cued = attentive_ | by_first_byte_[static_cast<unsigned char>(line.body.front())] |
+    const unsigned cued = attentive_ |
+                          by_first_byte_[static_cast<unsigned char>(line.body.front())] |
                           by_last_byte_[static_cast<unsigned char>(line.body.back())];
     if (floor_ == 0) return offer(line, cued);
     const unsigned speaker = floor_;
-    return offer(line, (cued & kWrappers) | speaker) || (floor_ == 0 && offer(line, cued & ~(kWrappers | speaker)));
+    return offer(line, (cued & kWrappers) | speaker) ||
+           (floor_ == 0 && offer(line, cued & ~(kWrappers | speaker)));
   }
 
   bool offer(const Line& line, unsigned runners) {
@@ -76,7 +82,8 @@ class Stream : public Wrapped {
       Runner& runner = *runners_[static_cast<size_t>(std::countr_zero(runners))];
       const bool claimed = runner.read(line);
       attentive_ = runner.is_attentive() ? attentive_ | bit : attentive_ & ~bit;
-      if (bit == floor_ || (claimed && (bit & kWrappers) == 0)) floor_ = runner.has_the_floor() ? bit : 0;
+      if (bit == floor_ || (claimed && (bit & kWrappers) == 0))
+        floor_ = runner.has_the_floor() ? bit : 0;
       if (claimed) return true;
     }
     return false;

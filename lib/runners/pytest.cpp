@@ -219,7 +219,8 @@ class Pytest : public Runner {
     if (!listed && !is_node_id(id)) return false;
     if (!listed && !contains(id, "::") && !text.empty() && !text.starts_with("- ")) return false;
     out().close();
-    if (consume(text, "- ") && !starts_with_any(status, {"P", "X", "SK"})) return open_summary(id, text);
+    if (consume(text, "- ") && !starts_with_any(status, {"P", "X", "SK"}))
+      return open_summary(id, text);
     conclude(id, status);
     return true;
   }

@@ -48,7 +48,9 @@ class Transcript {
   void begin_session(std::string_view runner);
   void end_session(std::string_view runner, uint64_t failed, uint64_t passed);
   void end_wrapper_session(std::string_view runner, uint64_t failed, uint64_t passed);
-  bool in_session_of(std::string_view runner) const { return session_ && session_->runner == runner; }
+  bool in_session_of(std::string_view runner) const {
+    return session_ && session_->runner == runner;
+  }
   void set_variant(std::string_view variant) { session().variant = variant; }
 
   void set_suite(std::string_view suite) { suite_ = suite; }

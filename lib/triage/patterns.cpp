@@ -30,7 +30,8 @@ std::vector<std::string_view> parameters_of(std::string_view test) {
 }
 
 /// The argument that the id's value stands for, from the arguments that every failure shares.
-std::string spell_parameter(const Cases& failures, std::string_view value, size_t position, bool is_unique) {
+std::string spell_parameter(const Cases& failures, std::string_view value, size_t position,
+                            bool is_unique) {
   std::vector<Argument> shared = failures.front()->failure->arguments;
   for (const Finding* finding : failures) {
     const std::vector<Argument>& own = finding->failure->arguments;
@@ -73,9 +74,10 @@ std::string separating_parameter(std::string_view body, const Cases& failures,
       continue;
     size_t alike = 0;
     for (size_t j = 0; j < first.size(); ++j) alike += shared[j] && first[j] == first[i] ? 1U : 0U;
-    return fmt::format("All {} failures of `{}` have {}. {} cases with another value passed{}.", failures.size(),
-        replace_all(after_last(body, "::"), "`", "'"), spell_parameter(failures, first[i], i, alike == 1),
-        others,
+    return fmt::format(
+        "All {} failures of `{}` have {}. {} cases with another value passed{}.", failures.size(),
+        replace_all(after_last(body, "::"), "`", "'"),
+        spell_parameter(failures, first[i], i, alike == 1), others,
         passes_alike[i] == 0 ? "" : fmt::format(", and only {} with that one", passes_alike[i]));
   }
   return {};

@@ -125,8 +125,8 @@ Ruling judge_without_scale(const Case& facts, double absolute) {
   const bool is_one_element = facts.measured.is_scalar && relative;
   // Few steps of a half type can be this large if the values are in the hundreds.
   const bool is_few_ulps = !is_one_element && facts.limits.general >= 1e-2 &&
-                           facts.comparison.max_abs && odd_significand(absolute) <= 4 && absolute <= 16 &&
-                           facts.measured.mismatched_share.value_or(1) < 0.5;
+                           facts.comparison.max_abs && odd_significand(absolute) <= 4 &&
+                           absolute <= 16 && facts.measured.mismatched_share.value_or(1) < 0.5;
   const bool is_far_off = absolute >= facts.limits.large && (relative || !is_narrow_miss(facts));
   const bool is_relatively_wrong =
       (nearly_all_differ(facts) || (is_one_element && *relative < 1)) &&
@@ -243,9 +243,11 @@ Ruling judge(const Case& facts) {
                    "message in the log.");
   }
   Ruling ruling = judge_size(facts);
-  if (ruling.judgement.verdict == Verdict::suspect && measured.times_allowed && *measured.times_allowed <= kBareMiss) {
+  if (ruling.judgement.verdict == Verdict::suspect && measured.times_allowed &&
+      *measured.times_allowed <= kBareMiss) {
     ruling.judgement.verdict = Verdict::unclear;
-    ruling.judgement.reasons.emplace_back("But the test already allows nearly this much, as one on random data does.");
+    ruling.judgement.reasons.emplace_back(
+        "But the test already allows nearly this much, as one on random data does.");
     ruling.judgement.next_step = "Check whether the error varies from run to run.";
   }
   consider_tf32(facts, ruling);

@@ -11,15 +11,18 @@ namespace {
 Reading read_boost(const Message& message) {
   const std::string_view text = before(message.text, "\n");
   if (!contains(text, " exceeds ")) return Unrecognised{};
-  static const Pattern kClose(R"(difference.* between .*\{{num}\} and .*\{{num}\} exceeds {num}(%?))");
+  static const Pattern kClose(
+      R"(difference.* between .*\{{num}\} and .*\{{num}\} exceeds {num}(%?))");
   static const Pattern kSmall(R"(absolute value of .*\{{num}\} exceeds {num})");
-  static const Pattern kTolerance(R"(\[{num} != {num}\]\. (Relative|Absolute) .* exceeds tolerance \[\S+ > {num}\])");
+  static const Pattern kTolerance(
+      R"(\[{num} != {num}\]\. (Relative|Absolute) .* exceeds tolerance \[\S+ > {num}\])");
   Comparison comparison{.rule = {.scale = Scale::smaller, .in_double = true}};
   if (const Match close = kClose.find(text)) {
     const bool in_percent = !close[4].empty();
     comparison.family = in_percent ? "boost.close" : "boost.close_fraction";
     comparison.tolerance_multiplier = in_percent ? 0.01 : 1;
-    if (const auto limit = parse_number(close[3])) comparison.tolerance.rtol = *limit * comparison.tolerance_multiplier;
+    if (const auto limit = parse_number(close[3]))
+      comparison.tolerance.rtol = *limit * comparison.tolerance_multiplier;
     add_only_pair(comparison, parse_pair(close[1], close[2]));
   } else if (const Match small = kSmall.find(text)) {
     comparison.family = "boost.small";
@@ -49,10 +52,12 @@ Syntax boost_check(const std::string& id, const std::string& form, bool relative
 }  // namespace
 
 Family boost_family() {
-  const std::string test = "BOOST_TEST($actual == $expected, boost::test_tools::tolerance($tolerance))";
+  const std::string test =
+      "BOOST_TEST($actual == $expected, boost::test_tools::tolerance($tolerance))";
   return {read_boost,
           {boost_check("close", "BOOST_CHECK_CLOSE($actual, $expected, $tolerance)", true),
-           boost_check("close_fraction", "BOOST_CHECK_CLOSE_FRACTION($actual, $expected, $tolerance)", true),
+           boost_check("close_fraction",
+                       "BOOST_CHECK_CLOSE_FRACTION($actual, $expected, $tolerance)", true),
            boost_check("small", "BOOST_CHECK_SMALL($actual, $tolerance)", false),
            boost_check("test", test, true), boost_check("test_at_zero", test, false)}};
 }

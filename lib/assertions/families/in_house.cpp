@@ -74,7 +74,8 @@ void read_pairs(std::string_view text, Comparison& comparison) {
   static const Pattern kVersus(
       R"((?i)(?:^|[ (\[:=`]){num}[`)]? (?:vs\.?|!=|!~|(?:is )?not (?:close|near|approx\w*(?: equal)?|)"
       R"(almost equal)(?: to)?|differs from) [`(]?{num})");
-  static const Pattern kSides(R"((?i)\b(?:left|lhs) ?[:=] *`?{num}`?,?\s+(?:right|rhs) ?[:=] *`?{num})");
+  static const Pattern kSides(
+      R"((?i)\b(?:left|lhs) ?[:=] *`?{num}`?,?\s+(?:right|rhs) ?[:=] *`?{num})");
   static const Pattern kTwoNamed(
       R"((?im)(?:fail|mismatch|differ|not (?:equal|close|match)).*?[\w\]] ?[=:] ?{num}[,;]? +[\w.\[\]]+ ?[=:] ?{num})");
   const bool stated_closeness = contains_any(text, {"not close", "not approx", "not near"});

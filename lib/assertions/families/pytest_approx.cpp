@@ -86,7 +86,8 @@ void read_scalar(std::string_view text, Comparison& comparison) {
   // Before version 7, a sequence has no table.
   static const Pattern kSequences(R"(assert ([\[(].*[\])]) == approx\((.*)\))");
   static const Pattern kBoundAfterValue(R"( \S{1,4} \d\.\de[-+]\d+)");
-  const Match sequences = actual.empty() || contains(actual, "approx(") ? kSequences.find(text) : Match{};
+  const Match sequences =
+      actual.empty() || contains(actual, "approx(") ? kSequences.find(text) : Match{};
   const std::string plain = kBoundAfterValue.replace_all(sequences[2], "");
   if (sequences) return add_operands(comparison, sequences[1], plain);
   if (!comparison.tolerance.atol) comparison.tolerance.atol = parse_number(bound);

@@ -16,7 +16,10 @@ Reading read_assert_eq(const Message& message) {
   // The pretty_assertions crate shows a diff, of which this takes the first changed line.
   static const Pattern kDiff(R"(\n *<(.*)\n *>(.*))");
   const bool is_diff = contains(text, "Diff < left / right >");
-  const Match operands = (is_diff ? kDiff : contains(text, "left: `") ? kQuoted : kPlain).find(text);
+  const Match operands = (is_diff                     ? kDiff
+                          : contains(text, "left: `") ? kQuoted
+                                                      : kPlain)
+                             .find(text);
   auto comparison = compare_exactly(operands[1], operands[2]);
   if (comparison) comparison->hides_more = is_diff;
   // Durations print as floats too.
