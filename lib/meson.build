@@ -62,6 +62,7 @@ sources = files(
   'input/line_reader.cpp',
   'input/line_splitter.cpp',
   'input/prefixes.cpp',
+  'input/read_ahead.cpp',
   'input/utf16.cpp',
   'numeric/dtype.cpp',
   'numeric/dtype_names.cpp',

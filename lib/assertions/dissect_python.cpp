@@ -66,7 +66,7 @@ class TraceReader {
     end_arguments();
     end_link();
     if (parts_.test.empty()) parts_.test = test_in_frames();
-    if (!has_exception_) {
+    if (!has_exception_ && !from_pytest_) {
       message().text = unclaimed_;
       message().is_plain_output = true;
     }
@@ -88,7 +88,10 @@ class TraceReader {
   }
 
   void read_line(std::string_view line, std::string_view body) {
-    if (contains(body, "python ")) read_repro_command(body);
+    if (trim_left(body.substr(is_error_line(body) ? 1 : 0)).starts_with("python ") ||
+        (contains(body, "PYTORCH_") && contains(body, " python "))) {
+      read_repro_command(body);
+    }
     if (starts_a_chain_link(body) || body.starts_with("Traceback (most recent")) {
       end_link();
       if (!message().text.empty()) parts_.messages.emplace_back();
@@ -134,9 +137,12 @@ class TraceReader {
 
   /// `a.py:12: in f` stands above its source; in the long style `a.py:12:` stands below it.
   bool read_pytest_frame(std::string_view body) {
-    const size_t extension = body.find(".py");
-    const size_t colon = body.find(':', extension);
-    if (colon == kNotFound || colon > extension + 4 || body.starts_with('>')) return false;
+    // The search starts behind a Windows drive, and behind pytest's `\\?\` before that.
+    const size_t colon = body.find(':', body.starts_with('\\') ? 6 : 2);
+    const std::string_view path = body.substr(0, colon);
+    if (colon == kNotFound || !(path.ends_with(".py") || path.ends_with(".pyx")) ||
+        body.starts_with('>'))
+      return false;
     std::string_view rest = body.substr(colon + 1);
     const auto number = parse_count(consume_while(rest, is_digit));
     if (!number || !consume(rest, ":") || contains_any(body.substr(0, colon), {"# ", "\"", "= "})) {
@@ -160,7 +166,7 @@ class TraceReader {
       return;
     }
     source_follows_ = false;
-    if (!has_exception_) unclaimed_.append(line) += '\n';
+    if (!has_exception_ && !from_pytest_) unclaimed_.append(line) += '\n';
     if (body.starts_with("> ")) {
       listed_.source = trim_left(body.substr(1));
       in_statement_ = in_listing_ = true;
@@ -183,8 +189,7 @@ class TraceReader {
         is_identifier(trim(body.substr(0, equals)))) {
       end_arguments();
       arguments_ = body;
-    } else if (!arguments_.empty() && indent_of(line) > margin_ &&
-               closing_bracket(arguments_, arguments_.find('(')) == kNotFound &&
+    } else if (!arguments_.empty() && indent_of(line) > margin_ && !arguments_.ends_with(')') &&
                arguments_.size() < kLongestSource) {
       arguments_.append(" ").append(body);
     }

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
+#include "support/pattern.hpp"
+
 namespace nearmiss {
 
 bool is_framework_file(std::string_view path) {
-  const std::string slashed = replace_all(path, "\\", "/");
-  return contains_any(slashed,
-                      {"numpy/testing/", "torch/testing/", "unittest/case.py", "unittest/mock.py",
-                       "/contextlib.py", "_pytest/", "pluggy/", "nose/case.py", "absl/testing/",
-                       "pandas/_testing", "pandas/_libs/", "pandas/util/testing", "jax/_src/",
-                       "jax/test_util", "python/framework/test_util.py", "scipy/_lib/_array_api",
-                       "torch/autograd/gradcheck", "/threading.py", "/runpy.py"}) ||
-         is_one_of(file_name(path), {"op_test.py", "eager_op_test.py"});
+  static const Pattern kFiles(replace_all(
+      R"((?:^|/)(?:(?:numpy|torch|absl)/testing/|unittest/(?:case|mock)\.py|_pytest/|pluggy/|nose/case\.py|)"
+      R"(pandas/(?:_testing|_libs/|util/testing)|jax/(?:_src/|test_util)|python/framework/test_util\.py|)"
+      R"(scipy/_lib/_array_api|torch/autograd/gradcheck|(?:contextlib|threading|runpy|op_test|eager_op_test)\.py$))",
+      "/", R"([/\\])"));
+  return kFiles.occurs_in(path);
 }
 
 std::string_view Message::source() const {

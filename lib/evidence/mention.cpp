@@ -38,7 +38,7 @@ void tidy(std::vector<Frame>& frames) {
   for (Frame& frame : frames) {
     frame.file = printable(shorten(frame.file, kLongestName));
     frame.function = printable(shorten(frame.function, kLongestName));
-    frame.source = printable(shorten(frame.source, kLongestMessage));
+    frame.source = std::string();
   }
 }
 
@@ -97,6 +97,7 @@ Mention read_sighting(Sighting sighting, const Families& families) {
        {&sighting.test, &sighting.short_name, &sighting.suite, &sighting.parameters}) {
     *name = printable(shorten(*name, kLongestName));
   }
+  if (sighting.may_be_short) sighting.short_name = sighting.test;
   Mention mention{.sighting = std::move(sighting)};
   if (trim(text).empty()) return mention;
 

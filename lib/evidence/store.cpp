@@ -49,7 +49,6 @@ void fields(Is<Frame> auto*, const auto& field) {
   field("file", &Frame::file);
   field("line", &Frame::line);
   field("function", &Frame::function);
-  field("source", &Frame::source);
 }
 
 void fields(Is<Comparison> auto*, const auto& field) {
@@ -140,11 +139,13 @@ Json encode(const T& value) {
     return list;
   } else {
     static const T kDefault{};
-    Json record = Json::object();
+    size_t count = 0;
+    fields(static_cast<T*>(nullptr), [&](const char*, auto) { ++count; });
+    JsonObject record(count);
     fields(static_cast<T*>(nullptr), [&](const char* name, auto member) {
-      if (value.*member != kDefault.*member) record[name] = encode(value.*member);
+      if (value.*member != kDefault.*member) record(name, encode(value.*member));
     });
-    return record;
+    return record.done();
   }
 }
 

@@ -7,6 +7,7 @@
 #include "evidence/collector.hpp"
 #include "evidence/merge.hpp"
 #include "evidence/store.hpp"
+#include "input/read_ahead.hpp"
 #include "runners/job_reader.hpp"
 #include "runners/junit.hpp"
 #include "support/limits.hpp"
@@ -35,20 +36,21 @@ void add_run(Collector& collector, const std::string& name, std::string_view job
 }
 
 MaybeError read_log(const std::string& name, ByteSource& content, const Families& families,
-                    Harvest& harvest) {
+                    bool reads_ahead, Harvest& harvest) {
   constexpr size_t kMostJobs = 4096;
   std::map<std::string, Job, std::less<>> jobs;
   auto current = jobs.try_emplace("", families).first;
   MaybeError refusal;
-  const LinesRead read = read_lines(content, [&](const Line& line) {
-    if (line.job != current->first)
-      current = jobs.try_emplace(std::string(line.job), families).first;
-    current->second.reader.read(line);
-    if (current->second.collector.is_full()) refusal = too_many_failures();
-    if (jobs.size() > kMostJobs)
-      refusal = Error{fmt::format("more jobs than the limit of {} for one log", kMostJobs)};
-    return !refusal;
-  });
+  const LinesRead read =
+      (reads_ahead ? read_lines_ahead : read_lines)(content, [&](const Line& line) {
+        if (line.job != current->first)
+          current = jobs.try_emplace(std::string(line.job), families).first;
+        current->second.reader.read(line);
+        if (current->second.collector.is_full()) refusal = too_many_failures();
+        if (jobs.size() > kMostJobs)
+          refusal = Error{fmt::format("more jobs than the limit of {} for one log", kMostJobs)};
+        return !refusal;
+      });
   for (auto& [job_name, job] : jobs) {
     job.reader.finish();
     add_run(job.collector, name, job_name, harvest);
@@ -87,10 +89,10 @@ MaybeError read_report(ByteSource& content, Harvest& harvest) {
 }  // namespace
 
 MaybeError read_document(const std::string& name, PeekedSource& content, const Families& families,
-                         Harvest& harvest) {
+                         bool reads_ahead, Harvest& harvest) {
   if (is_saved_report(content.head())) return read_report(content, harvest);
   if (is_junit(content.head())) return read_xml(name, content, families, harvest);
-  return read_log(name, content, families, harvest);
+  return read_log(name, content, families, reads_ahead, harvest);
 }
 
 }  // namespace nearmiss

@@ -37,11 +37,12 @@ class ObservedSource : public ByteSource {
   const ReadOptions& options_;
 };
 
-DocumentReader reader_into(Harvest& harvest, const Families& families, const ReadOptions& options) {
-  return [&](const std::string& name, PeekedSource& content) {
+DocumentReader reader_into(Harvest& harvest, const Families& families, const ReadOptions& options,
+                           bool reads_ahead) {
+  return [&, reads_ahead](const std::string& name, PeekedSource& content) {
     ObservedSource observed(content, options);
     PeekedSource peeked(observed);
-    return read_document(name, peeked, families, harvest);
+    return read_document(name, peeked, families, reads_ahead, harvest);
   };
 }
 
@@ -81,13 +82,14 @@ Evidence read_inputs(const std::vector<Input>& inputs, const Families& families,
     add_errors(harvests[input].saved, errors);
   }
 
+  const bool has_idle_cores = tasks.size() < options.workers;
   std::atomic<size_t> next = 0;
   const auto work = [&] {
     for (size_t index = next++; index < tasks.size(); index = next++) {
       Task& task = tasks[index];
-      add_errors(
-          task.harvest.saved,
-          read_file_documents(task.file, task.share, reader_into(task.harvest, families, options)));
+      add_errors(task.harvest.saved,
+                 read_file_documents(task.file, task.share,
+                                     reader_into(task.harvest, families, options, has_idle_cores)));
     }
   };
   {
@@ -111,7 +113,7 @@ Evidence read_source(const Input& input, ByteSource& source, const Families& fam
   Harvest harvest;
   const ReadOptions options;
   add_errors(harvest.saved,
-             read_documents(input.path, source, reader_into(harvest, families, options)));
+             read_documents(input.path, source, reader_into(harvest, families, options, false)));
   Evidence evidence;
   merge(evidence, evidence_of(input, std::move(harvest)));
   return evidence;

@@ -26,47 +26,33 @@ Json or_null(const std::optional<T>& value) {
   }
 }
 
-/// An object built member by member: nested initialiser lists copy every level again.
-class Object {
- public:
-  Object& operator()(const char* name, Json value) {
-    members_.emplace_back(name, std::move(value));
-    return *this;
-  }
-  Json done() { return std::move(members_); }
-  explicit Object(size_t size) { members_.reserve(size); }
-
- private:
-  Json::object_t members_;
-};
-
 Json to_json(const Frame* frame) {
   if (frame == nullptr) return {};
-  return Object(2)("file", frame->file)("line", frame->line).done();
+  return JsonObject(2)("file", frame->file)("line", frame->line).done();
 }
 
 Json to_json(const Observed& observed) {
-  Object object(5);
+  JsonObject object(5);
   object("max_abs", or_null(observed.max_abs))("max_rel", or_null(observed.max_rel));
   object("ulps", or_null(observed.ulps));
   object("mismatched", or_null(observed.mismatched))("total", or_null(observed.total));
   return object.done();
 }
 
-void add_tolerance(Object& object, const Tolerance& tolerance) {
+void add_tolerance(JsonObject& object, const Tolerance& tolerance) {
   object("atol", or_null(tolerance.atol))("rtol", or_null(tolerance.rtol));
   object("digits", or_null(tolerance.digits))("ulps", or_null(tolerance.ulps));
 }
 
 Json to_json(const Tolerance& tolerance) {
-  Object object(4);
+  JsonObject object(4);
   add_tolerance(object, tolerance);
   return object.done();
 }
 
 Json to_json(const std::optional<Suggestion>& suggestion) {
   if (!suggestion) return {};
-  Object object(13);
+  JsonObject object(13);
   add_tolerance(object, suggestion->tolerance);
   object("guarantee", name_of(suggestion->guarantee))("needs_review", suggestion->needs_review);
   object("code", or_null(suggestion->code))("change", suggestion->change);
@@ -81,7 +67,7 @@ Json other_assertions(const Finding& finding) {
   for (size_t i = 1; i < finding.assessments.size(); ++i) {
     const Assessment& assessment = finding.assessments[i];
     const Comparison& comparison = *assessment.comparison;
-    Object object(7);
+    JsonObject object(7);
     object("assertion", comparison.family);
     object("location", to_json(comparison.frames.empty() ? nullptr : &comparison.frames.front()));
     object("verdict", name_of(assessment.judgement.verdict))("reasons",
@@ -95,7 +81,7 @@ Json other_assertions(const Finding& finding) {
 Json to_json(const Finding& finding) {
   const Failure& failure = *finding.failure;
   const Assessment* deciding = finding.assessments.empty() ? nullptr : finding.assessments.data();
-  Object object(32);
+  JsonObject object(32);
   object("test", or_null(failure.test))("suite", or_null(failure.suite))("runner",
                                                                          or_null(failure.runner));
   object("outcome", failure.flaky ? "flaky" : "failed")("crashed", failure.crashed);
@@ -121,7 +107,7 @@ Json to_json(const Finding& finding) {
 }
 
 Json to_json(const Cluster& cluster) {
-  Object object(7);
+  JsonObject object(7);
   object("dtype", or_null(cluster.dtype))("op", or_null(cluster.op))("platform",
                                                                      or_null(cluster.platform));
   object("verdict", or_null(cluster.verdict))("message", or_null(cluster.message));
@@ -148,7 +134,7 @@ Json to_json(const PlatformMatrix& matrix) {
   Json cells = Json::array();
   for (const auto& [op, row] : matrix.ops) {
     for (size_t i = 0; i < row.size(); ++i) {
-      Object cell(4);
+      JsonObject cell(4);
       cell("op", or_null(op))("platform", matrix.platforms[i]);
       cells.push_back(cell("failed", row[i].failed)("passed", row[i].passed).done());
     }
@@ -160,7 +146,7 @@ Json to_json(const std::optional<std::vector<GoneFailure>>& gone) {
   if (!gone) return {};
   Json list = Json::array();
   for (const GoneFailure& failure : *gone) {
-    Object object(4);
+    JsonObject object(4);
     object("test", or_null(failure.test))("suite", or_null(failure.suite));
     list.push_back(object("platform", or_null(failure.platform))("passed", failure.passed).done());
   }

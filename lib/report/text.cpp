@@ -13,8 +13,8 @@ namespace nearmiss {
 namespace {
 
 constexpr size_t kWidth = 100;
-constexpr size_t kMostTests = 3;
-constexpr size_t kMostAdvice = 5;
+constexpr size_t kTestsInText = 3;
+constexpr size_t kAdviceInText = 5;
 constexpr size_t kMostRows = 25;
 
 // Select Graphic Rendition parameters.
@@ -121,7 +121,7 @@ class Page {
   void write_row(const Row& row) {
     page_ += '\n';
     if (row.verdict == Verdict::no_details) {
-      write_tests(2, row.findings, nullptr, 3 * kMostTests);
+      write_tests(2, row.findings, nullptr, 3 * kTestsInText);
       return;
     }
     const Finding& worst = row.worst();
@@ -140,7 +140,7 @@ class Page {
       write(4, join(judgement.reasons, " ") + " " + (speaks_for_itself ? "" : judgement.next_step));
     }
     const std::vector<Advice> groups = advice_of(row);
-    const size_t shown = shown_of(groups.size(), kMostAdvice);
+    const size_t shown = shown_of(groups.size(), kAdviceInText);
     std::for_each_n(groups.begin(), shown, [&](const Advice& advice) { write_advice(advice); });
     write_more(4, groups.size() - shown, "assertions");
   }
@@ -157,7 +157,8 @@ class Page {
       write(6, describe_cost(*advice.assessment));
       write(6, join(remarks_on(advice), " "));
     }
-    write_tests(advice.assessment == nullptr ? 4 : 6, advice.findings, advice.location, kMostTests);
+    write_tests(advice.assessment == nullptr ? 4 : 6, advice.findings, advice.location,
+                kTestsInText);
   }
 
   void write_tests(size_t indent, const std::vector<const Finding*>& findings,
@@ -212,7 +213,7 @@ class Page {
     const std::vector<GoneFailure>& gone = *report_.gone;
     paragraph("Gone since the baseline", kBold);
     page_ += '\n';
-    const size_t shown = shown_of(gone.size(), 3 * kMostTests);
+    const size_t shown = shown_of(gone.size(), 3 * kTestsInText);
     std::for_each_n(gone.begin(), shown, [&](const GoneFailure& failure) {
       write(2, failure.test + (failure.passed ? " (passes)" : " (not seen to pass)"), kDim, 2);
     });

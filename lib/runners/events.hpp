@@ -41,7 +41,7 @@ struct Sighting {
   std::string_view runner;
   std::string suite;
   std::string test;  ///< Empty if this mention does not name it.
-  /// What the runner's other mentions of the test have in common with this one.
+  /// The name that the runner's shorter mentions of the test use.
   std::string short_name;
   bool may_be_short = false;  ///< Another mention may give a fuller id.
   std::string parameters;

@@ -103,7 +103,7 @@ class Gtest : public Runner {
       abandon_test(false);
       passed_ = count_before(text, " test");
     } else if (tag == "----------") {
-      if (contains(text, " from ")) banner_parameters_ = after(text, ", where ");
+      banner_parameters_ = after(text, ", where ");
     } else {
       return false;
     }
@@ -118,7 +118,6 @@ class Gtest : public Runner {
 
   Sighting sighting_of(std::string_view text) {
     Sighting sighting = out().sighting(kGtest, name_in(text));
-    sighting.short_name = sighting.test;
     sighting.may_be_short = true;
     sighting.repeated = repeating_;
     std::string_view rest = trim(text.substr(sighting.test.size()));

@@ -161,7 +161,6 @@ class Pytest : public Runner {
     if (captured_) return true;
     if (section_ != Section::reruns) section_ = Section::failures;
     Sighting sighting = out().sighting(kPytest, test_in_header(header));
-    sighting.short_name = sighting.test;
     sighting.may_be_short = true;
     if (section_ == Section::reruns) sighting.standing = Standing::retried;
     out().open(std::move(sighting));

@@ -47,12 +47,20 @@ void Transcript::pass_wrapper(std::string_view test, bool after_retry) {
   events_.passed({{}, test, nullptr, after_retry});
 }
 
-void Transcript::open(Sighting sighting, Role role) {
+void Transcript::discard() {
+  if (block_) spare_text_ = std::move(block_->text);
+  block_.reset();
+}
+
+void Transcript::open(Sighting&& sighting, Role role) {
   close();
   lead_in_.clear();
   lines_left_.reset();
   sighting.role = role;
-  block_ = std::move(sighting);
+  block_.emplace(std::move(sighting));
+  if (!block_->text.empty()) return;
+  spare_text_.clear();
+  block_->text.swap(spare_text_);
 }
 
 void Transcript::open_unterminated(Sighting sighting, Role role) {

@@ -27,7 +27,7 @@ class Transcript {
   void pass_wrapper(std::string_view test, bool after_retry = false);
 
   /// Closes the open block and starts one that a runner will close.
-  void open(Sighting sighting, Role role = Role::report);
+  void open(Sighting&& sighting, Role role = Role::report);
   /// The same for a block whose end nothing marks: it closes unless it is kept open.
   void open_unterminated(Sighting sighting, Role role = Role::report);
   /// An unterminated block for a message that no header introduced.
@@ -35,7 +35,7 @@ class Transcript {
   void keep_open();
   void append(std::string_view text);
   void close();
-  void discard() { block_.reset(); }
+  void discard();
 
   Sighting* block() { return block_ ? &*block_ : nullptr; }
   /// The open block if this runner opened it.
@@ -76,7 +76,8 @@ class Transcript {
   std::string wrapper_;
   std::optional<Sighting> block_;
   std::optional<uint64_t> lines_left_;
-  std::string lead_in_;  ///< The unclaimed lines at the top of the log.
+  std::string lead_in_;     ///< The unclaimed lines at the top of the log.
+  std::string spare_text_;  ///< Most blocks are a passing test's, and their memory is used again.
   bool recognised_ = false;
 };
 

@@ -6,7 +6,7 @@ namespace nearmiss {
 namespace {
 
 /// The closing quote of a string that opens at `at`; `at` itself if none opens there.
-size_t end_of_string(std::string_view text, size_t at) {
+inline size_t end_of_string(std::string_view text, size_t at) {
   const char quote = text[at];
   if (quote != '"' && quote != '\'') return at;
   // A quote that stays open this long is an apostrophe, a lifetime or a cut.

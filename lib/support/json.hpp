@@ -10,6 +10,23 @@ namespace nearmiss {
 
 using Json = nlohmann::ordered_json;
 
+/// Builds an object member by member. An ordered object copies all of its members whenever it
+/// grows, and nested initialiser lists copy every level again.
+class JsonObject {
+ public:
+  explicit JsonObject(size_t most_members) { members_.reserve(most_members); }
+
+  JsonObject& operator()(const char* name, Json value) {
+    members_.emplace_back(name, std::move(value));
+    return *this;
+  }
+
+  Json done() { return std::move(members_); }
+
+ private:
+  Json::object_t members_;
+};
+
 /// JSON has no non-finite numbers, so those are strings.
 inline Json json_number(double value) {
   if (std::isnan(value)) return "nan";

@@ -7,16 +7,8 @@
 
 namespace nearmiss {
 
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != kNotFound;
-}
-
 bool contains_any(std::string_view text, Literals parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
-}
-
-bool is_one_of(std::string_view text, Literals choices) {
-  return std::ranges::find(choices, text) != choices.end();
 }
 
 bool is_all_digits(std::string_view text) {
@@ -93,12 +85,11 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 std::string one_line(std::string_view text) {
   std::string line;
-  for (const char c : trim(text)) {
-    if (!is_space(c)) {
-      line += c;
-    } else if (line.back() != ' ') {
-      line += ' ';
-    }
+  line.reserve(text.size());
+  for (text = trim(text); !text.empty(); text = trim_left(text)) {
+    line.append(line.empty() ? "" : " ").append(consume_while(text, [](char c) {
+      return !is_space(c);
+    }));
   }
   return line;
 }
@@ -135,7 +126,7 @@ uint64_t stable_hash(std::string_view text, uint64_t seed) {
     uint64_t word = 0;
     std::memcpy(&word, text.data(), sizeof word);
     if constexpr (std::endian::native == std::endian::big) word = __builtin_bswap64(word);
-    hash = mix(hash ^ word);
+    hash = std::rotl((hash ^ word) * 0x9E3779B97F4A7C15ULL, 29);
   }
   uint64_t tail = 0;
   for (const char c : text) tail = (tail << 8U) | static_cast<unsigned char>(c);

@@ -71,14 +71,25 @@ constexpr std::string_view consume_while(std::string_view& text, Predicate wante
 
 constexpr bool starts_with_any(std::string_view text, Literals prefixes) {
   for (const std::string_view prefix : prefixes) {
-    if (text.starts_with(prefix)) return true;
+    // Comparing one byte first saves most calls of memcmp.
+    if (!text.empty() && text[0] == prefix[0] && text.starts_with(prefix)) return true;
   }
   return false;
 }
 
-bool contains(std::string_view text, std::string_view part);
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != kNotFound;
+}
+
+constexpr bool is_one_of(std::string_view text, Literals choices) {
+  for (const std::string_view choice : choices) {
+    if (text.size() == choice.size() && (text.empty() || text[0] == choice[0]) && text == choice)
+      return true;
+  }
+  return false;
+}
+
 bool contains_any(std::string_view text, Literals parts);
-bool is_one_of(std::string_view text, Literals choices);
 bool is_all_digits(std::string_view text);
 bool is_identifier(std::string_view text);
 
