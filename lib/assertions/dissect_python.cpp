@@ -52,9 +52,10 @@ class TraceReader {
  public:
   explicit TraceReader(std::string_view text) : lines_(split(text, "\n")) {
     for (const std::string_view line : lines_) {
-      if (trim(line).empty()) continue;
-      margin_ = std::min(margin_, indent_of(line));
-      from_pytest_ = from_pytest_ || is_error_line(trim(line));
+      const std::string_view body = trim_left(line);
+      if (body.empty()) continue;
+      margin_ = std::min(margin_, line.size() - body.size());
+      from_pytest_ = from_pytest_ || is_error_line(trim_right(body));
     }
     parts_.is_chain = true;
     parts_.messages.emplace_back();
@@ -88,8 +89,8 @@ class TraceReader {
   }
 
   void read_line(std::string_view line, std::string_view body) {
-    if (trim_left(body.substr(is_error_line(body) ? 1 : 0)).starts_with("python ") ||
-        (contains(body, "PYTORCH_") && contains(body, " python "))) {
+    if (starts_with_any(trim_left(body.substr(is_error_line(body) ? 1 : 0)),
+                        {"python ", "PYTORCH_"})) {
       read_repro_command(body);
     }
     if (starts_a_chain_link(body) || body.starts_with("Traceback (most recent")) {
@@ -191,7 +192,11 @@ class TraceReader {
       arguments_ = body;
     } else if (!arguments_.empty() && indent_of(line) > margin_ && !arguments_.ends_with(')') &&
                arguments_.size() < kLongestSource) {
-      arguments_.append(" ").append(body);
+      // Of a tensor's rows, only the brackets matter.
+      const bool is_row = !contains(body, "=");
+      for (const char c : body) {
+        if (!is_row || c == '[' || c == ']' || c == ')') arguments_ += c;
+      }
     }
   }
 

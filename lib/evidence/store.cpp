@@ -230,11 +230,9 @@ void write_evidence(const Evidence& evidence, const Sink& sink) {
     head["passes"] = passes;
     std::string open = json_line(head);
     open.pop_back();
-    sink((&run == evidence.runs.data() ? "\n" : ",\n") + open + ",\"failures\":[");
-    for (const Failure& failure : run.failures) {
-      sink((&failure == run.failures.data() ? "\n" : ",\n") + json_line(encode(failure)));
-    }
-    sink("]}");
+    sink((&run == evidence.runs.data() ? "\n" : ",\n") + open + ",\"failures\":");
+    write_json_list(run.failures, encode<Failure>, sink);
+    sink("}");
   }
   sink("]}");
 }

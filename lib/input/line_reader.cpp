@@ -31,7 +31,9 @@ class Peeler {
       text = marked_ = std::string(text).append(kCutMark);
     }
 
-    line = {.number = raw.number};
+    line.number = raw.number;
+    line.tag = {};
+    line.is_boundary = false;
     from_gitlab_ = continues_ = false;
     stream_.clear();
     quotes_ = 0;

@@ -23,14 +23,9 @@ class alignas(64) Batch {
       if (!lines_.empty()) return false;
       text_.resize(std::max(size, kBytes));
     }
-    Line& copy = lines_.emplace_back(line);
-    for (std::string_view* part : {&copy.text, &copy.job, &copy.stream, &copy.tag}) {
-      if (part->empty()) continue;
-      std::memcpy(text_.data() + used_, part->data(), part->size());
-      *part = {text_.data() + used_, part->size()};
-      used_ += part->size();
-    }
-    copy.body = copy.text.substr(line.text.size() - line.body.size());
+    const std::string_view text = keep(line.text);
+    lines_.push_back({text, text.substr(text.size() - line.body.size()), line.number,
+                      keep(line.job), keep(line.stream), keep(line.tag), line.is_boundary});
     return true;
   }
 
@@ -44,6 +39,14 @@ class alignas(64) Batch {
  private:
   static constexpr size_t kBytes = size_t{256} * 1024;
   static constexpr size_t kMostLines = 4096;
+
+  std::string_view keep(std::string_view part) {
+    if (part.empty()) return {};
+    char* kept = text_.data() + used_;
+    std::memcpy(kept, part.data(), part.size());
+    used_ += part.size();
+    return {kept, part.size()};
+  }
 
   std::vector<char> text_;
   size_t used_ = 0;

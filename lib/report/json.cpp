@@ -155,12 +155,8 @@ Json to_json(const std::optional<std::vector<GoneFailure>>& gone) {
 
 template <class T>
 void write_list(std::string_view name, const std::vector<T>& items, const Sink& sink) {
-  sink(std::string(",\n\"").append(name).append("\":["));
-  for (const T& item : items) {
-    sink(&item == items.data() ? "\n" : ",\n");
-    sink(json_line(to_json(item)));
-  }
-  sink("]");
+  sink(std::string(",\n\"").append(name).append("\":"));
+  write_json_list(items, [](const T& item) { return to_json(item); }, sink);
 }
 
 }  // namespace
@@ -168,7 +164,8 @@ void write_list(std::string_view name, const std::vector<T>& items, const Sink& 
 void write_json(const Report& report, const Sink& sink) {
   // GitHub's runner obeys `##[command]` anywhere in a printed line; the escape reads back the same.
   const Sink safe = [&](std::string_view piece) {
-    sink(contains(piece, "##[") ? replace_all(piece, "##[", "#\\u0023[") : piece);
+    if (contains(piece, "##[")) return sink(replace_all(piece, "##[", "#\\u0023["));
+    sink(piece);
   };
   const auto write_member = [&](const char* name, const Json& value) {
     safe(",\n" + json_line(name) + ":" + json_line(value));

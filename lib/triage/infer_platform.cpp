@@ -8,6 +8,11 @@
 namespace nearmiss {
 namespace {
 
+/// The CPU is last, because tests of other devices are compared with it: `test_compare_cpu_cuda`.
+constexpr auto kDevices =
+    std::to_array<std::string_view>({"tpu", "rocm", "cuda", "xpu", "mps", "metal", "vulkan",
+                                     "webgpu", "wgpu", "opencl", "sycl", "gpu", "cpu"});
+
 /// Lower case, with every separator a single dash and one at each end, so that `-word-` finds a
 /// word.
 std::string dashed(std::string_view text) {
@@ -63,8 +68,7 @@ std::string gpu_model_in(std::string_view text) {
 
 std::string device_in(std::string_view text) {
   if (std::string model = gpu_model_in(text); !model.empty()) return model;
-  for (const std::string_view device : {"tpu", "rocm", "cuda", "xpu", "mps", "metal", "vulkan",
-                                        "webgpu", "wgpu", "opencl", "sycl", "gpu", "cpu"}) {
+  for (const std::string_view device : kDevices) {
     const std::string word = "-" + std::string(device);
     // ggml numbers its devices, and job names carry CUDA's version.
     const size_t at = text.find(word);
@@ -75,6 +79,12 @@ std::string device_in(std::string_view text) {
 
 bool is_model(std::string_view accelerator) {
   return !gpu_model_in(dashed(accelerator)).empty();
+}
+
+/// Whether the machine's accelerator is a closer description of the device that a test names.
+bool says_more_of(std::string_view accelerator, std::string_view device) {
+  if (device == "cpu" || is_model(device)) return false;
+  return is_model(accelerator) || (device == "gpu" && !is_one_of(accelerator, {"", "cpu"}));
 }
 
 void fill(std::string& part, std::string value) {
@@ -138,32 +148,21 @@ Platform platform_of_run(const Run& run, const Policy& policy) {
 
 Platform platform_of_test(const Platform& of_run, const Run& run, const Failure& failure) {
   const TestName name = parse_test_name(failure);
-  std::string own = device_in(dashed(after_last(failure.suite, ":")));
-  // In `test_compare_cpu_add_cuda`, the device is the last one named; the list has it first.
-  std::string spelled;
-  for (const std::string_view part : name.scopes) spelled += join(words_of(part), "-") + "-";
-  spelled += join(words_of(name.function), "-") + "-" + std::string(name.parameters);
-  if (!is_model(own)) {
-    // A model's name among a test's words is a size or a case number: `l4`, `t4`, `a10`.
-    static const Pattern kDevice(
-        R"(-(?:tpu|rocm|cuda|xpu|mps|metal|vulkan|webgpu|wgpu|opencl|gpu|cpu)\b)");
-    std::string devices;
-    const std::string words = dashed(spelled);
-    for (const Match& match : kDevice.find_all(words)) devices += match[0];
-    fill(own, device_in(devices + "-"));
+  std::string own = failure.suite.empty() ? "" : device_in(dashed(after_last(failure.suite, ":")));
+  // Only kinds of device count here: `l4` or `a10` among a test's words is a size or a case.
+  const std::vector<std::string> words =
+      words_of(std::string_view(failure.test).substr(name.file.size()));
+  for (const std::string_view device : kDevices) {
+    if (std::ranges::find(words, device) != words.end()) fill(own, std::string(device));
   }
   for (const Argument& argument : failure.arguments) {
     const std::string_view device =
         argument.name == "device" ? argument.value : after(argument.value, "device=");
-    if (!device.empty()) fill(own, device_in(dashed(before(device, ","))));
+    if (own.empty() && !device.empty()) fill(own, device_in(dashed(before(device, ","))));
   }
 
   Platform platform = of_run;
-  const bool run_is_more_exact =
-      own != "cpu" && !is_model(own) &&
-      (is_model(of_run.accelerator) ||
-       (own == "gpu" && of_run.accelerator != "cpu" && !of_run.accelerator.empty()));
-  if (!own.empty() && !run_is_more_exact) platform.accelerator = own;
+  if (!own.empty() && !says_more_of(of_run.accelerator, own)) platform.accelerator = own;
   if (!failure.frames.empty()) {
     const std::string_view file = failure.frames.front().file;
     if (contains(file, "\\")) fill(platform.os, "windows");

@@ -34,6 +34,20 @@ std::string syntax_of(const Message& message) {
   return "torch.assert_close";
 }
 
+/// `0.05 at index (0, 1) (up to 1e-05 allowed)`; a scalar has no index, and `equal` no allowance.
+struct Greatest {
+  std::string_view figure;
+  std::string_view index;
+  std::string_view allowed;
+};
+
+Greatest greatest_after(std::string_view text, std::string_view label) {
+  const std::string_view line = before(before(after(text, label), "\n"), "Greatest");
+  const std::string_view allowance = after(line, "(up to ");
+  return {before(line, " "), before(after(line, " at "), " (up"),
+          contains(allowance, " allowed") ? before(allowance, " ") : ""};
+}
+
 Reading read_torch(const Message& message) {
   const std::string_view text = message.text;
   if (contains_any(text, {"The values for attribute '", "The length of the sequences mismatch"})) {
@@ -44,30 +58,23 @@ Reading read_torch(const Message& message) {
                  "Tensor-likes are not ", "Scalars are not equal!", "Tensors are not equal!"})) {
     return Unrecognised{};
   }
-  static const Pattern kCount(R"(Mismatched elements: {num} / {num})");
-  static const Pattern kAbsolute(
-      R"((?:Greatest a|A)bsolute difference: {num}(?: at (?:index )?(\([^)]*\)|\d+))?)"
-      R"((?: \(up to {num} allowed)?)");
-  static const Pattern kRelative(
-      R"((?:Greatest r|R)elative difference: {num}(?: at (?:index )?(\([^)]*\)|\d+))?)"
-      R"((?: \(up to {num} allowed)?)");
   static const Pattern kScalars(R"(Expected {num} but got {num})");
-  const Match count = kCount.find(text);
-  const Match absolute = kAbsolute.find(text);
-  const Match relative = kRelative.find(text);
+  const std::string_view count = before(after(text, "Mismatched elements: "), " (");
+  const Greatest absolute = greatest_after(text, "bsolute difference: ");
+  const Greatest relative = greatest_after(text, "elative difference: ");
 
   Comparison comparison{
       .family = syntax_of(message),
-      .tolerance = {.atol = parse_number(absolute[3]), .rtol = parse_number(relative[3])},
-      .max_abs = parse_exact(absolute[1]),
-      .max_rel = parse_exact(relative[1]),
-      .maxima_coincide = absolute && relative && absolute[2] == relative[2],
-      .mismatched = parse_count(count[1]),
-      .total = parse_count(count[2])};
+      .tolerance = {.atol = parse_number(absolute.allowed), .rtol = parse_number(relative.allowed)},
+      .max_abs = parse_exact(absolute.figure),
+      .max_rel = parse_exact(relative.figure),
+      .maxima_coincide = !relative.figure.empty() && absolute.index == relative.index,
+      .mismatched = parse_count(before(count, " / ")),
+      .total = parse_count(after(count, " / "))};
   if (contains_any(text, {"are not equal!", "are not 'equal'!"})) {
     comparison.tolerance = {.atol = 0, .rtol = 0};
   }
-  comparison.integers = comparison.max_abs && !is_float_literal(absolute[1]);
+  comparison.integers = comparison.max_abs && !is_float_literal(absolute.figure);
   if (contains(text, "Scalars are not ")) {
     const Match scalars = kScalars.find(text);
     // The full stop after the second value is not a decimal point.
