@@ -46,7 +46,8 @@ const Finding& finding_named(const Report& report, std::string_view part) {
     if (contains(finding.failure->test, part)) found.push_back(&finding);
   }
   if (found.size() == 1) return *found.front();
-  throw std::runtime_error(fmt::format("{} tests match '{}' among: {}", found.size(), part, join(tests_in(report), "; ")));
+  throw std::runtime_error(fmt::format("{} tests match '{}' among: {}", found.size(), part,
+                                       join(tests_in(report), "; ")));
 }
 
 std::vector<std::string> tests_in(const Report& report) {
@@ -58,7 +59,8 @@ std::vector<std::string> tests_in(const Report& report) {
   return tests;
 }
 
-std::string pytest_failure(std::string_view test, std::string_view message, std::string_view source) {
+std::string pytest_failure(std::string_view test, std::string_view message,
+                           std::string_view source) {
   return fmt::format(
       "==== FAILURES ====\n____ {0} ____\nt.py:7: in {1}\n    {2}\nE   {3}\n"
       "==== short test summary info ====\nFAILED t.py::{0}\n==== 1 failed in 0.10s ====\n",

@@ -108,7 +108,8 @@ class Joiner {
                                    known.front().function.starts_with("test") &&
                                    mention.frames.front().function.starts_with("test") &&
                                    known.front().file != mention.frames.front().file;
-      if (in_another_file || (!seen.runner.empty() && seen.runner != entry.first().runner)) continue;
+      if (in_another_file || (!seen.runner.empty() && seen.runner != entry.first().runner))
+        continue;
       entry.mentions.push_back(&mention);
       return true;
     }

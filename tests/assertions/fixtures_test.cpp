@@ -20,17 +20,27 @@ Verdict verdict_promised_by(std::string_view test) {
 }
 
 TEST(Fixtures, EachTestGetsTheVerdictInItsName) {
-  for (const Fixture& log :
-       std::vector<Fixture>{{"logs/pytest-numpy.log", 15},    {"logs/pytest-numpy-current.log", 15},
-                            {"logs/pytest-torch.log", 11},    {"logs/pytest-torch-current.log", 11},
-                            {"logs/pytest-plain.log", 13},    {"logs/pytest-plain-current.log", 13},
-                            {"logs/pytest-pandas.log", 3},    {"logs/pytest-jax-current.log", 2},
-                            {"logs/unittest.log", 8},         {"logs/gtest.log", 13},
-                            {"logs/junit-gtest.xml", 13},     {"logs/catch2.log", 6},
-                            {"logs/doctest.log", 3},          {"logs/cargo.log", 15},
-                            {"logs/cargo-nocapture.log", 12}, {"written/burn.log", 7},
-                            {"written/nextest-old.log", 3},   {"written/python-frameworks.log", 13},
-                            {"written/bazel.log", 4},         {"written/ggml.log", 4}}) {
+  for (const Fixture& log : std::vector<Fixture>{{"logs/pytest-numpy.log", 15},
+                                                 {"logs/pytest-numpy-current.log", 15},
+                                                 {"logs/pytest-torch.log", 11},
+                                                 {"logs/pytest-torch-current.log", 11},
+                                                 {"logs/pytest-plain.log", 13},
+                                                 {"logs/pytest-plain-current.log", 13},
+                                                 {"logs/pytest-pandas.log", 3},
+                                                 {"logs/pytest-jax-current.log", 2},
+                                                 {"logs/unittest.log", 8},
+                                                 {"logs/gtest.log", 13},
+                                                 {"logs/junit-gtest.xml", 13},
+                                                 {"logs/catch2.log", 6},
+                                                 {"logs/doctest.log", 3},
+                                                 {"logs/boost.log", 5},
+                                                 {"logs/cargo.log", 15},
+                                                 {"logs/cargo-nocapture.log", 12},
+                                                 {"written/burn.log", 7},
+                                                 {"written/nextest-old.log", 3},
+                                                 {"written/python-frameworks.log", 13},
+                                                 {"written/bazel.log", 4},
+                                                 {"written/ggml.log", 4}}) {
     const Report report = analysed(fixture(log.path));
     EXPECT_EQ(report.findings.size(), log.failures) << log.path;
     for (const Finding& finding : report.findings) {
@@ -102,6 +112,25 @@ TEST(Numpy, AnRtolCannotReachAMismatchAtZero) {
       "Max relative difference: 2.e-06\n x: array([1.500003e+00, 3.000000e-07, 2.000000e+00], "
       "dtype=float32)\n y: array([1.5, 0. , 2. ], dtype=float32)");
   EXPECT_EQ(report.findings.at(0).suggestion()->change, "atol=5e-6");
+}
+
+TEST(Numpy, AStatementWithoutItsSourceKeepsTheOtherTolerance) {
+  const Report report = of_message(
+      "Not equal to tolerance rtol=0.001, atol=1e-06\nMax absolute difference: 3.e-05\nMax "
+      "relative difference: 70.");
+  EXPECT_EQ(report.findings.at(0).suggestion()->code,
+            "np.testing.assert_allclose(actual, expected, rtol=1e-3, atol=5e-5)");
+}
+
+TEST(ExactComparisons, AreReadInsideContainersAndDiffs) {
+  for (const char* message :
+       {"assert {'a': 0.3} == {'a': 0.4}\nDiffering items:\n{'a': 0.30003} != {'a': 0.3}",
+        "assert [0.30003] == approx([0.3 ± 3.0e-07])",
+        "assertion failed: `(left == right)`\nDiff < left / right > :\n<0.30003\n>0.3",
+        "Expected equality of these values:\n  code\n    Which is: 1\n  0\nmax diff: 0.00003"}) {
+    EXPECT_NEAR(of_message(message).findings.at(0).observed.max_abs.value_or(0), 3e-5, 1e-9)
+        << message;
+  }
 }
 
 TEST(Numpy, AMaximumThatPrintsAsZeroIsUnknown) {

@@ -21,7 +21,8 @@ void edit_every_call(const std::string& source, const Syntax& from) {
   }
   const Syntax& to = from.replacement.empty() ? from : built_in_families().syntax(from.replacement);
   for (const Call& call : find_calls(code, from)) {
-    if (from.evaluate && !call.arguments.empty()) from.evaluate(call.arguments.back(), {}, Dtype::f16);
+    if (from.evaluate && !call.arguments.empty())
+      from.evaluate(call.arguments.back(), {}, Dtype::f16);
     if (const auto edits = edit_call(code, call, {from, to, {}, {.atol = 2e-5, .rtol = 1e-3}})) {
       unified_diff({{"file", source, apply_edits(source, *edits)}});
     }
@@ -33,8 +34,9 @@ void edit_every_call(const std::string& source, const Syntax& from) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string source(reinterpret_cast<const char*>(data), size);
-  for (const char* syntax : {"numpy.assert_allclose", "numpy.assert_almost_equal", "unittest.assertAlmostEqual",
-                             "gtest.equal", "approx.assert_relative_eq", "burn.tolerance"}) {
+  for (const char* syntax :
+       {"numpy.assert_allclose", "numpy.assert_almost_equal", "unittest.assertAlmostEqual",
+        "gtest.equal", "approx.assert_relative_eq", "burn.tolerance"}) {
     nearmiss::edit_every_call(source, nearmiss::built_in_families().syntax(syntax));
   }
   return 0;

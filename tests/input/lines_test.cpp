@@ -46,7 +46,8 @@ TEST(Lines, LoseTheirEscapeSequences) {
 TEST(Lines, KeepTextThatOnlyResemblesAPrefix) {
   for (const char* text :
        {"[ RUN      ] A.B", "[gw1] [ 50%] PASSED a.py::t", "   0: rust_begin_unwind", "[1. 2. 3.]",
-        ">       assert a == b", "3 failed in 0.12s", ">>> f(1)", " [14]: 1.5 (ACTUAL)"}) {
+        ">       assert a == b", "3 failed in 0.12s", "FAIL: test_x (a.B)", "ERROR: test_x (a.B)",
+        ">>> f(1)", " [14]: 1.5 (ACTUAL)"}) {
     EXPECT_THAT(lines_in(std::string(text) + "\n"), ElementsAre(text));
   }
 }

@@ -197,6 +197,18 @@ TEST(Pastes, TakeTheNameFromWhereverItIs) {
   EXPECT_THAT(tests_in(analysed(message + message)), ElementsAre("(unnamed test)"));
 }
 
+TEST(Pastes, ADocstringsExampleIsNoFailure) {
+  EXPECT_THAT(tests_in(analysed(">>> check(1.5, 1.6)\nTraceback (most recent call last):\n    "
+                                "...\nAssertionError: 1.5 != 1.6 within 7 places\n")),
+              IsEmpty());
+}
+
+TEST(Pastes, ASummaryMayLackItsStatusColumn) {
+  const Report report =
+      analysed("tests/a.py::test_x - AssertionError: 0.0003 not less than 0.0001\n");
+  EXPECT_EQ(finding_named(report, "tests/a.py::test_x").observed.max_abs, 3e-4);
+}
+
 TEST(Logs, HoldSeveralRunners) {
   size_t apart = 0;
   std::string together;
