@@ -2,6 +2,7 @@
 
 #include "assertions/values.hpp"
 #include "numeric/dtype_names.hpp"
+#include "numeric/maximum.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
@@ -19,10 +20,6 @@ MaybeError check_groups(const Pattern& pattern) {
   const bool has_pair = pattern.group_named("actual") && pattern.group_named("expected");
   if (has_pair || pattern.group_named("max_abs") || pattern.group_named("max_rel")) return {};
   return Error{"it needs the group max_abs or max_rel, or both actual and expected"};
-}
-
-void raise(std::optional<Printed>& maximum, const std::optional<Printed>& figure) {
-  if (figure && !(maximum && maximum->value >= figure->value)) maximum = figure;
 }
 
 Reading read_custom(const CustomAssertion& assertion, const Pattern& pattern,

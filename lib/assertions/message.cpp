@@ -1,6 +1,7 @@
 #include "assertions/message.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "support/pattern.hpp"
 
@@ -16,8 +17,8 @@ bool is_framework_file(std::string_view path) {
 }
 
 std::string_view Message::source() const {
-  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-    if (!is_framework_file(frame->file)) return frame->source;
+  for (const Frame& frame : std::views::reverse(frames)) {
+    if (!is_framework_file(frame.file)) return frame.source;
   }
   return {};
 }

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <limits>
+
+#include "numeric/maximum.hpp"
 
 namespace nearmiss {
 namespace {
@@ -18,17 +19,6 @@ bool is_same_assertion(const Comparison& a, const Comparison& b) {
   return scalars && a.family == b.family && a.metric == b.metric && a.frames == b.frames &&
          a.call == b.call && a.integers == b.integers &&
          (a.tolerance == b.tolerance || (computed && a.metric != Metric::bound));
-}
-
-/// NaN counts as the largest.
-double size_of(double value) {
-  return std::isnan(value) ? std::numeric_limits<double>::infinity() : value;
-}
-
-bool raise(std::optional<Printed>& maximum, const std::optional<Printed>& figure) {
-  if (!figure || (maximum && size_of(maximum->value) >= size_of(figure->value))) return false;
-  maximum = figure;
-  return true;
 }
 
 /// Evenly spaced, so that what is kept still shows the data's scale.

@@ -8,6 +8,7 @@
 
 #include "evidence/merge.hpp"
 #include "github/payloads.hpp"
+#include "input/observed_source.hpp"
 #include "pipeline/read_inputs.hpp"
 #include "support/unicode.hpp"
 
@@ -16,22 +17,6 @@ namespace {
 
 /// More downloads at once than this risk GitHub's secondary rate limit.
 constexpr size_t kMostWorkers = 8;
-
-class CountedSource : public ByteSource {
- public:
-  CountedSource(ByteSource& source, const DownloadOptions& options)
-      : source_(source), options_(options) {}
-
-  Result<size_t> read(std::span<char> buffer) override {
-    Result<size_t> count = source_.read(buffer);
-    if (count && options_.on_bytes) options_.on_bytes(*count);
-    return count;
-  }
-
- private:
-  ByteSource& source_;
-  const DownloadOptions& options_;
-};
 
 std::string explain_for_logs(const Refusal& refusal) {
   if (refusal.cause == Cause::gone)
@@ -106,7 +91,7 @@ class LogReader {
     const std::string path =
         fmt::format("/repos/{}/actions/jobs/{}/logs", address_.repository, job.id);
     const auto read_log = [&](ByteSource& body) {
-      CountedSource counted_body(body, options_);
+      ObservedSource counted_body(body, options_.on_bytes);
       evidence = read_source({source, options_.label}, counted_body, families_);
       return MaybeError{};
     };

@@ -48,7 +48,10 @@ bool consume_elapsed(std::string_view& text) {
 
 bool consume_bare_stamp(std::string_view& text) {
   std::string_view rest = text;
-  if (!consume_date_and_clock(rest) && !consume_elapsed(rest = text)) return false;
+  if (!consume_date_and_clock(rest)) {
+    rest = text;
+    if (!consume_elapsed(rest)) return false;
+  }
   consume(rest, ":");
   if (!consume_separator(rest)) return false;
   text = rest;
@@ -94,7 +97,8 @@ bool is_name_character(char c) {
   static constexpr auto kTable = [] {
     std::array<bool, 256> table{};
     for (char byte = '+'; byte <= 'z'; ++byte) {
-      table[static_cast<size_t>(byte)] = is_word(byte) || byte == '-' || byte == '.' || byte == '+';
+      table[static_cast<unsigned char>(byte)] =
+          is_word(byte) || byte == '-' || byte == '.' || byte == '+';
     }
     return table;
   }();
@@ -137,7 +141,8 @@ std::string_view consume_stream_tag(std::string_view& text) {
     if (!consume(rest, ">")) {
       const char joint = name[name.size() - 2];
       const bool numbered = is_digit(name.back()) && (joint == '-' || joint == '_');
-      if (!numbered || !consume(rest = trim_left(rest), "|")) return {};
+      rest = trim_left(rest);
+      if (!numbered || !consume(rest, "|")) return {};
     }
   }
   if (!consume_separator(rest)) return {};

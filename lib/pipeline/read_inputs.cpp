@@ -7,6 +7,7 @@
 
 #include "evidence/merge.hpp"
 #include "input/documents.hpp"
+#include "input/observed_source.hpp"
 #include "pipeline/read_document.hpp"
 #include "support/unicode.hpp"
 
@@ -21,26 +22,10 @@ struct Task {
   Harvest harvest;
 };
 
-class ObservedSource : public ByteSource {
- public:
-  ObservedSource(ByteSource& source, const ReadOptions& options)
-      : source_(source), options_(options) {}
-
-  Result<size_t> read(std::span<char> buffer) override {
-    Result<size_t> count = source_.read(buffer);
-    if (count && options_.on_progress) options_.on_progress(*count);
-    return count;
-  }
-
- private:
-  ByteSource& source_;
-  const ReadOptions& options_;
-};
-
 DocumentReader reader_into(Harvest& harvest, const Families& families, const ReadOptions& options,
                            bool reads_ahead) {
   return [&, reads_ahead](const std::string& name, PeekedSource& content) {
-    ObservedSource observed(content, options);
+    ObservedSource observed(content, options.on_progress);
     PeekedSource peeked(observed);
     return read_document(name, peeked, families, reads_ahead, harvest);
   };

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "numeric/maximum.hpp"
 #include "support/unicode.hpp"
 #include "triage/locate.hpp"
 #include "triage/suggest.hpp"
@@ -48,10 +49,6 @@ std::string tolerance_key(const Comparison& comparison) {
   const Tolerance written = as_written(comparison.tolerance, comparison);
   return fmt::format("{:.4g}|{:.4g}|{}", written.atol.value_or(-1), written.rtol.value_or(-1),
                      name_of(comparison.rule.scale));
-}
-
-void raise(std::optional<double>& worst, const std::optional<double>& figure) {
-  if (figure && (!worst || std::isnan(*figure) || *figure > *worst)) worst = figure;
 }
 
 class Assessor {

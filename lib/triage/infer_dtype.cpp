@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include <fmt/core.h>
@@ -69,11 +70,11 @@ std::optional<Dtype> dtype_in_name(const Failure& failure, const Policy& policy)
     if (const auto dtype = dtype_in(parameters, true, policy)) return dtype;
   }
   if (const auto dtype = dtype_in(name.function, false, policy)) return dtype;
-  for (auto scope = name.scopes.rbegin(); scope != name.scopes.rend(); ++scope) {
-    if (*scope == "float") continue;  // as opposed to int, not to double
-    if (const auto dtype = dtype_in(*scope, false, policy)) return dtype;
+  for (const std::string_view scope : std::views::reverse(name.scopes)) {
+    if (scope == "float") continue;  // as opposed to int, not to double
+    if (const auto dtype = dtype_in(scope, false, policy)) return dtype;
     // Paddle keeps bf16 in uint16 arrays.
-    const Words words = words_of(*scope);
+    const Words words = words_of(scope);
     if (has_phrase(words, "uint16") && has_phrase(words, "op")) return Dtype::bf16;
   }
   return dtype_in(failure.suite, false, policy);

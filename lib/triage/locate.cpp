@@ -32,9 +32,9 @@ const Frame* own_frame(const std::vector<Frame>& frames) {
 
 std::string assertion_site(const Finding& finding, const Comparison& comparison) {
   const Failure& failure = *finding.failure;
-  const std::string body = failure.test.empty()
-                               ? fmt::format("{}:{}", finding.run->source, failure.log_line)
-                               : test_body(failure);
+  std::string body = failure.test.empty()
+                         ? fmt::format("{}:{}", finding.run->source, failure.log_line)
+                         : test_body(failure);
   const Frame* own = own_frame(comparison.frames);
   if (own == nullptr) return body;
   return fmt::format("{}|{}:{}|{}", body, file_name(own->file), own->line,

@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "numeric/maximum.hpp"
+
 namespace nearmiss {
 namespace {
-
-/// NaN wins, so that it is never hidden behind a finite figure.
-void raise(std::optional<double>& maximum, double value) {
-  if (!maximum || std::isnan(value) || value > *maximum) maximum = value;
-}
 
 /// The upper quartile, so that neither many zeros nor one huge element set it. It is taken from the
 /// smaller side of each pair, because the wrong side can hold anything.

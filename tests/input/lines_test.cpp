@@ -95,8 +95,7 @@ TEST(Prefixes, ChangeNothing) {
     const std::string log = fixture(name);
     const std::vector<std::string> plain = outcomes_in(log);
     for (const char* prefix : {"2026-01-14T08:10:09.3621462Z ",
-                               "\xEF\xBB\xBF"
-                               "2026-01-14T08:10:09.3621462Z ##[error]",
+                               "\uFEFF2026-01-14T08:10:09.3621462Z ##[error]",
                                "build (linux)\tRun tests\t2026-01-14T08:10:09.3621462Z ",
                                "2026-01-02T03:04:05.123456Z 01O ",
                                "[2026-01-02T03:04:05.678Z] ",

@@ -41,8 +41,13 @@ TEST(Verdicts, GoByTheDtypesPrecisionAndNotByTheTolerance) {
             Verdict::rounding);
   EXPECT_EQ(judgement_of(torch_failure("test_exp[float32]", 0.0311, 4e-3)).verdict,
             Verdict::unclear);
-  EXPECT_EQ(judgement_of(torch_failure("test_exp[float32]", 0.311, 0.17, 20, 0.05, 0.05)).verdict,
+  EXPECT_EQ(judgement_of(torch_failure("test_exp[float32]", 0.311, 0.17, 20, 0.03, 0.03)).verdict,
             Verdict::suspect);
+}
+
+TEST(Verdicts, ABareMissOfACoarseTestIsNeverRounding) {
+  EXPECT_EQ(judgement_of(torch_failure("test_exp[float32]", 0.311, 0.17, 20, 0.08, 0.08)).verdict,
+            Verdict::unclear);
 }
 
 TEST(Verdicts, SumsEarnMoreRoom) {

@@ -9,13 +9,13 @@
 namespace nearmiss {
 namespace {
 
-std::optional<double> evaluate(std::string_view option) {
+std::optional<double> option_value(std::string_view option) {
   if (option.ends_with("f32::EPSILON")) return epsilon(Dtype::f32);
   if (option.ends_with("f64::EPSILON")) return epsilon(Dtype::f64);
   return parse_number(option);
 }
 
-Reading read_approx(const Message& message) {
+Reading read_approx_macro(const Message& message) {
   const std::string_view text = message.text;
   static const Pattern kMacro(R"(\b(assert_(?:abs_diff|relative|ulps)_(eq|ne))! ?\()");
   const Match macro = contains(text, "assert_") ? kMacro.find(text) : Match{};
@@ -28,10 +28,11 @@ Reading read_approx(const Message& message) {
   const std::vector<std::string_view> arguments = call_arguments(call, macro[1]);
   const std::string_view absolute = keyword_argument(arguments, "epsilon");
   const std::string_view relative = keyword_argument(arguments, "max_relative");
-  Comparison comparison{.family = "approx." + std::string(macro[1]),
-                        .rule = {.combine = Combine::max, .scale = Scale::larger},
-                        .tolerance = {.atol = evaluate(absolute), .rtol = evaluate(relative)},
-                        .call = one_line(call)};
+  Comparison comparison{
+      .family = "approx." + std::string(macro[1]),
+      .rule = {.combine = Combine::max, .scale = Scale::larger},
+      .tolerance = {.atol = option_value(absolute), .rtol = option_value(relative)},
+      .call = one_line(call)};
   static const Pattern kType(R"((?:\bas |\d_?)(f32|f64)\b|\b(f32|f64)::)");
   const Match type = kType.find(call);
   comparison.dtype = from_name<Dtype>(type[1].empty() ? type[2] : type[1]);
@@ -54,7 +55,7 @@ Syntax macro_named(const std::string& name) {
 }  // namespace
 
 Family approx_family() {
-  return {read_approx,
+  return {read_approx_macro,
           {macro_named("assert_abs_diff_eq"), macro_named("assert_relative_eq"),
            macro_named("assert_ulps_eq")}};
 }

@@ -15,7 +15,7 @@ Reading read_boost(const Message& message) {
       R"(difference.* between .*\{{num}\} and .*\{{num}\} exceeds {num}(%?))");
   static const Pattern kSmall(R"(absolute value of .*\{{num}\} exceeds {num})");
   static const Pattern kTolerance(
-      R"(\[{num} != {num}\]\. (Relative|Absolute) .* exceeds tolerance \[\S+ > {num}\])");
+      R"(\[{num} != {num}\][.:] (?i:(relative)|absolute) .* exceeds tolerance \[\S+ > {num}\])");
   Comparison comparison{.rule = {.scale = Scale::smaller, .in_double = true}};
   if (const Match close = kClose.find(text)) {
     const bool in_percent = !close[4].empty();
@@ -30,7 +30,7 @@ Reading read_boost(const Message& message) {
     add_only_pair(comparison, parse_pair(small[1], "0"));
   } else if (const Match test = kTolerance.find(text)) {
     // Against an exact 0, the same figure is an absolute bound.
-    const bool relative = test[3] == "Relative";
+    const bool relative = !test[3].empty();
     comparison.family = relative ? "boost.test" : "boost.test_at_zero";
     (relative ? comparison.tolerance.rtol : comparison.tolerance.atol) = parse_number(test[4]);
     add_only_pair(comparison, parse_pair(test[1], test[2]));

@@ -8,9 +8,9 @@
 namespace nearmiss {
 namespace {
 
-constexpr PassRule kRule{.combine = Combine::max, .scale = Scale::larger};
+constexpr PassRule kPandasRule{.combine = Combine::max, .scale = Scale::larger};
 
-Tolerance tolerance_in(std::string_view source) {
+Tolerance pandas_tolerance_in(std::string_view source) {
   for (const std::string_view call : {"assert_frame_equal", "assert_series_equal"}) {
     const std::vector<std::string_view> arguments = call_arguments(source, call);
     if (arguments.empty() || !source.ends_with(')') || contains(source, "check_")) continue;
@@ -22,7 +22,7 @@ Tolerance tolerance_in(std::string_view source) {
   return {};
 }
 
-std::string_view list_after(std::string_view text, std::string_view label) {
+std::string_view side_after(std::string_view text, std::string_view label) {
   const std::string_view rest = trim_left(after(text, label));
   const size_t close = rest.starts_with('[') ? closing_bracket(rest, 0) : rest.find('\n');
   return rest.substr(0, close == kNotFound ? close : close + 1);
@@ -34,7 +34,7 @@ Reading read_pandas(const Message& message) {
   if (const Match match = contains(text, ", with rtol=") ? kScalar.find(text) : Match{}) {
     Comparison comparison{
         .family = "pandas",
-        .rule = kRule,
+        .rule = kPandasRule,
         .tolerance = {.atol = parse_number(match[4]), .rtol = parse_number(match[3])}};
     add_only_pair(comparison, parse_pair(match[2], match[1], Digits::decimals(5)));
     return comparison;
@@ -45,15 +45,15 @@ Reading read_pandas(const Message& message) {
   }
   static const Pattern kShare(R"(values are different \({num} %\))");
   const auto percent = parse_number(kShare.find(text)[1]);
-  const std::string_view left = list_after(text, "[left]:");
-  const std::string_view right = list_after(text, "[right]:");
+  const std::string_view left = side_after(text, "[left]:");
+  const std::string_view right = side_after(text, "[right]:");
   const Values values = parse_values(left);
   // Labels, dates and strings have more than commas between their digits.
   if (!percent || values.skeleton.find_first_not_of("[],#") != kNotFound) return NotNumeric{};
 
   Comparison comparison{.family = "pandas",
-                        .rule = kRule,
-                        .tolerance = tolerance_in(message.source()),
+                        .rule = kPandasRule,
+                        .tolerance = pandas_tolerance_in(message.source()),
                         .mismatched_share = *percent / 100,
                         .hides_more = contains(text, "DataFrame")};
   comparison.integers = !left.empty() && !values.has_floats && !parse_values(right).has_floats;

@@ -107,7 +107,7 @@ void infer_tolerance(Comparison& comparison) {
   if (std::abs(share / kDefaultRel - 1) < 0.05) comparison.tolerance.rtol = kDefaultRel;
 }
 
-Reading read_approx(const Message& message) {
+Reading read_pytest_approx(const Message& message) {
   const std::string_view text = message.text;
   const bool is_approx = contains_any(text, {"comparison failed", "== approx(", "= approx("}) ||
                          (contains(text, "assert ") && contains_any(text, {" ± ", " +- "}));
@@ -137,7 +137,7 @@ Reading read_approx(const Message& message) {
 }  // namespace
 
 Family pytest_approx_family() {
-  return {read_approx,
+  return {read_pytest_approx,
           {{.id = "pytest.approx",
             .calls = {"approx"},
             .form = "assert $actual == pytest.approx($expected, $tolerance)",

@@ -2,6 +2,7 @@
 
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
+#include "numeric/maximum.hpp"
 #include "support/brackets.hpp"
 #include "support/pattern.hpp"
 
@@ -22,15 +23,12 @@ void read_lists(std::string_view text, Comparison& comparison) {
   if (!comparison.lists_all) comparison.mismatches = pair_up(left, right, Digits::decimals(8));
   if (comparison.max_abs || differences.numbers.empty()) return;
   for (const Values::Number& number : differences.numbers) {
-    const auto difference = parse_value(number.real, Digits::decimals(8));
-    if (difference && !(comparison.max_abs && comparison.max_abs->value >= difference->value)) {
-      comparison.max_abs = difference;
-    }
+    raise(comparison.max_abs, parse_value(number.real, Digits::decimals(8)));
   }
   comparison.hides_more = !differences.is_complete;
 }
 
-std::string syntax_of(const Message& message, std::optional<Dtype> dtype) {
+std::string tensorflow_syntax_of(const Message& message, std::optional<Dtype> dtype) {
   if (contains(message.source(), "AccordingToType")) {
     if (dtype == Dtype::f16) return "tensorflow.half";
     if (dtype == Dtype::bf16) return "tensorflow.bfloat16";
@@ -62,7 +60,7 @@ Reading read_tensorflow(const Message& message) {
     comparison->dtype = stated_dtype(text.substr(at));
     comparison->dtype_source = DtypeSource::operands;
   }
-  comparison->family = syntax_of(message, comparison->dtype);
+  comparison->family = tensorflow_syntax_of(message, comparison->dtype);
   return reading;
 }
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+
+#include "input/byte_source.hpp"
+
+namespace nearmiss {
+
+/// Tells an observer, if there is one, how many bytes each read gave.
+class ObservedSource : public ByteSource {
+ public:
+  ObservedSource(ByteSource& source, const std::function<void(size_t)>& observer)
+      : source_(source), observer_(observer) {}
+
+  Result<size_t> read(std::span<char> buffer) override {
+    Result<size_t> count = source_.read(buffer);
+    if (count && observer_) observer_(*count);
+    return count;
+  }
+
+ private:
+  ByteSource& source_;
+  const std::function<void(size_t)>& observer_;
+};
+
+}  // namespace nearmiss
