@@ -79,11 +79,6 @@ void fields(Is<Comparison> auto*, const auto& field) {
   field("frames", &Comparison::frames);
 }
 
-void fields(Is<Argument> auto*, const auto& field) {
-  field("name", &Argument::name);
-  field("value", &Argument::value);
-}
-
 void fields(Is<Failure> auto*, const auto& field) {
   field("test", &Failure::test);
   field("alias", &Failure::alias);
@@ -133,6 +128,10 @@ Json encode(const T& value) {
     return value;
   } else if constexpr (Optional<T>) {
     return value ? encode(*value) : Json();
+  } else if constexpr (std::same_as<T, std::vector<Argument>>) {
+    JsonObject by_name(value.size());
+    for (const Argument& argument : value) by_name(argument.name.c_str(), argument.value);
+    return by_name.done();
   } else if constexpr (List<T>) {
     Json list = Json::array();
     for (const auto& element : value) list.push_back(encode(element));
@@ -173,6 +172,10 @@ void decode(const Json& json, T& value) {
     value = json.get<T>();
   } else if constexpr (Optional<T>) {
     if (!json.is_null()) decode(json, value.emplace(typename T::value_type{}));
+  } else if constexpr (std::same_as<T, std::vector<Argument>>) {
+    require(json.is_object(), json, "an object");
+    for (const auto& [name, text] : json.items())
+      decode(text, value.emplace_back(Argument{printable(name)}).value);
   } else if constexpr (List<T>) {
     require(json.is_array(), json, "a list");
     for (const Json& element : json) decode(element, value.emplace_back());

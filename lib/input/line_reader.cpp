@@ -16,6 +16,10 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
+// Text that is copied from a web page has these in place of spaces.
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr uint64_t kLongestPaste = 1000;
+
 /// Peels the envelopes of one log. They nest, so it loops until none is left.
 class Peeler {
  public:
@@ -25,6 +29,9 @@ class Peeler {
     if (raw.has_escapes) {
       strip_escapes(text, clean_);
       text = clean_;
+    }
+    if (raw.number <= kLongestPaste && contains(text, kNoBreakSpace)) {
+      text = clean_ = replace_all(text, kNoBreakSpace, " ");
     }
     text = trim_right(text);
     if (raw.is_cut && !text.empty() && (is_digit(text.back()) || text.back() == '.')) {
@@ -114,7 +121,6 @@ class Peeler {
 
   /// A paste is short, so all of it is searched; in a long log only a runner's first line is.
   bool peel_learned(std::string_view& text, uint64_t number) {
-    constexpr uint64_t kLongestPaste = 1000;
     if (learned_.is_known() && learned_.consume_from(text)) return true;
     return (number <= kLongestPaste || may_open_a_run(text)) && learned_.learn_from(text);
   }

@@ -142,6 +142,8 @@ std::string format_brief(double value) {
 }
 
 std::string format_value(double value) {
+  // A saved report does not keep the sign of a zero, and must read as its log does.
+  if (value == 0) return "0";
   return std::isnan(value) ? "NaN" : fmt::format("{:.9g}", value);
 }
 

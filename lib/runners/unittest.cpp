@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::string_view kUnittest = "unittest";
 constexpr size_t kShortestRule = 20;
+constexpr size_t kOwnRule = 70;
 
 struct TestName {
   std::string id;               ///< `test_x (module.Class)`
@@ -47,15 +48,15 @@ class Unittest : public Runner {
   using Runner::Runner;
 
   Cues cues() const override { return {"=-RFEOt", ""}; }
-  bool is_attentive() const override { return after_rule_ || !running_.empty(); }
+  bool is_attentive() const override { return last_rule_ > 0 || !running_.empty(); }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;
-    const bool under_rule = std::exchange(after_rule_, false);
+    const size_t rule_above = std::exchange(last_rule_, 0);
     switch (body.front()) {
       case '=':
-        after_rule_ = is_rule(body, '=', kShortestRule);
-        if (after_rule_ && in_report()) out().close();
+        if (is_rule(body, '=', kShortestRule)) last_rule_ = body.size();
+        if (last_rule_ > 0 && in_report()) out().close();
         return false;
       case '-':
         return in_report() && is_rule(body, '-', kShortestRule);
@@ -64,7 +65,7 @@ class Unittest : public Runner {
       case 'F':
       case 'E':
       case 'O':
-        return read_header(body, under_rule) || read_totals(body) || read_verbose(body);
+        return read_header(body, rule_above) || read_totals(body) || read_verbose(body);
       default:
         return read_verbose(body);
     }
@@ -91,15 +92,17 @@ class Unittest : public Runner {
     return sighting;
   }
 
-  bool read_header(std::string_view text, bool under_rule) {
+  bool read_header(std::string_view text, size_t rule_above) {
     if (!consume(text, "FAIL") && !consume(text, "ERROR")) return false;
     if (text.starts_with(" [")) text = after(text, "]");  // xmlrunner's duration
     if (!consume(text, ": ")) return false;
-    // Build tools print `ERROR:` under rules too, but in sentences.
+    // Build tools print `ERROR:` under rules too. nose names a test by its docstring, and then only
+    // the rule's exact length tells.
     const std::string_view first = before(before(text, " "), "(");
     const bool has_class = !verbose_name(text).empty() && contains_any(text, {"test", "Test"});
     const bool test_like = contains_any(first, {"test", "Test", "Failure:"}) || text.ends_with(')');
-    if (!has_class && !(under_rule && test_like && !first.starts_with("//"))) return false;
+    const bool is_header = rule_above == kOwnRule || (rule_above > 0 && test_like);
+    if (!has_class && (!is_header || first.starts_with("//"))) return false;
     running_.clear();
     out().open(sighting_of(parse_name(text)));
     return true;
@@ -156,7 +159,7 @@ class Unittest : public Runner {
 
   std::string running_;
   std::optional<uint64_t> ran_;
-  bool after_rule_ = false;
+  size_t last_rule_ = 0;  ///< The length of the line before, if that was a rule.
   bool has_results_ = false;
 };
 

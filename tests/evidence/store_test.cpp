@@ -50,6 +50,12 @@ TEST(Store, SavedReportsMergeLikeTheirLogs) {
   EXPECT_EQ(report_on(merged(reloaded)), report_on(merged(shards())));
 }
 
+TEST(Store, ANegativeZeroReadsTheSameAfterSaving) {
+  const std::string json =
+      report_on(evidence_in(pytest_failure("test_x", "assert -0.0 == 0.9 ± 9.0e-07")));
+  EXPECT_EQ(report_on(evidence_in(json)), json);
+}
+
 TEST(Store, ARunThatIsGivenTwiceCountsOnce) {
   EXPECT_EQ(report_on(merged({shards()[2], shards()[2]})), report_on(shards()[2]));
 }

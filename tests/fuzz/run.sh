@@ -17,6 +17,6 @@ for target; do
   fi
 done
 
-printf '%s\n' "$@" | xargs -P "$(nproc)" -I '{}' "$build/tests/fuzz/{}" "$build/corpus/{}" \
+printf '%s\n' "$@" | xargs -P "$(nproc)" -I '{}' env "$build/tests/fuzz/{}" "$build/corpus/{}" \
   -max_total_time="$seconds" -max_len=4096 -timeout=10 -verbosity=0 -print_final_stats=1 \
   -artifact_prefix="$build/{}-"

@@ -137,6 +137,7 @@ TEST(Encodings, ChangeNothing) {
   }
   EXPECT_EQ(outcomes_in(little), plain);
   EXPECT_EQ(outcomes_in(big), plain);
+  EXPECT_EQ(outcomes_in(replace_all(log, " ", "\u00A0")), plain);
   EXPECT_EQ(outcomes_in(replace_all(log, "\n", "\r")), plain);
   EXPECT_EQ(outcomes_in(std::string("\xFF\xFE\0\x80\n", 5) + log), plain);
   EXPECT_EQ(outcomes_in("It fails for me:\n\n```text\n" + log + "```\n\nIs 0.001 too strict?\n"),

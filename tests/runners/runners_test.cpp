@@ -96,6 +96,13 @@ TEST(Unittest, AbslsStatusLinesAndReportsAreOneTest) {
               testing::UnorderedElementsAreArray(tests_in(plain)));
 }
 
+TEST(Unittest, NoseMayNameATestByItsDocstring) {
+  EXPECT_THAT(tests_in(analysed(std::string(70, '=') + "\nFAIL: Sums stay exact.\nKeyError\n")),
+              ElementsAre("Sums stay exact."));
+  EXPECT_THAT(tests_in(analysed(std::string(50, '=') + "\nERROR: Could not build wheels\n")),
+              IsEmpty());
+}
+
 TEST(Libtest, OneNameInTwoBinariesIsTwoTests) {
   EXPECT_THAT(
       tests_in(of_fixture("logs/cargo.log")),

@@ -81,9 +81,9 @@ void read_pairs(std::string_view text, Comparison& comparison) {
   const bool stated_closeness = contains_any(text, {"not close", "not approx", "not near"});
   for (const Pattern* shape : {&kExpectedFirst, &kActualFirst, &kVersus, &kSides, &kTwoNamed}) {
     // Two named numbers could be anything, so they count only if nothing else was found.
-    if (shape == &kTwoNamed && (comparison.max_abs || comparison.max_rel ||
-                                comparison.tolerance.atol || comparison.tolerance.rtol))
-      break;
+    const bool has_figures =
+        comparison.max_abs || comparison.max_rel || comparison.tolerance != Tolerance{};
+    if (shape == &kTwoNamed && has_figures) break;
     for (const Match& match : shape->find_all(text)) {
       const bool floats = shape == &kTwoNamed
                               ? is_float_literal(match[1]) && is_float_literal(match[2])
