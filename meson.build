@@ -18,6 +18,8 @@ add_project_arguments(
     '-Wno-maybe-uninitialized',
     # A fused multiply-add would make the same log give other digits on another machine.
     '-ffp-contract=off',
+    # On x86, GCC otherwise clears small records with `rep stos`, which is slow to start.
+    '-mstringop-strategy=libcall',
   ),
   language: 'cpp',
 )

@@ -1,6 +1,7 @@
 #include "analysis.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "config/config.hpp"
 #include "diagnostics.hpp"
@@ -8,6 +9,7 @@
 #include "github/run_address.hpp"
 #include "pipeline/fail_on.hpp"
 #include "sources.hpp"
+#include "support/parallel.hpp"
 #include "triage/across_runs.hpp"
 #include "triage/triage.hpp"
 
@@ -33,6 +35,8 @@ Result<Evidence> read_baseline(const AnalysisOptions& options, const Families& f
 }  // namespace
 
 Result<Analysis> analyse(const AnalysisOptions& options) {
+  set_core_limit(options.jobs > 0 ? options.jobs
+                                  : std::max(1U, std::thread::hardware_concurrency()));
   Result<Config> config = load_config(options.config);
   if (!config) return config.error();
   const Policy& policy = config->policy;

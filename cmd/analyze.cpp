@@ -10,7 +10,8 @@
 namespace nearmiss {
 
 ExitCode run(const AnalyzeCommand& command) {
-  const Result<Analysis> analysis = analyse(command.analysis);
+  // Never freed: the process is about to end, and a large report takes long to take apart.
+  static const Result<Analysis>& analysis = *new Result<Analysis>(analyse(command.analysis));
   if (!analysis) return fail(analysis.error());
   const Report& report = analysis->report;
   const github::Environment& environment = github::Environment::of_process();

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "github/environment.hpp"
-#include "report/digest.hpp"
+#include "report/safe_text.hpp"
 #include "support/limits.hpp"
 #include "support/unicode.hpp"
 

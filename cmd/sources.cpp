@@ -1,8 +1,5 @@
 #include "sources.hpp"
 
-#include <algorithm>
-#include <thread>
-
 #include "diagnostics.hpp"
 #include "evidence/merge.hpp"
 #include "github/run_logs.hpp"
@@ -45,11 +42,8 @@ Evidence read_sources(const std::vector<Input>& inputs, const Families& families
       files.push_back(input);
     }
   }
-  const size_t cores = std::max(1U, std::thread::hardware_concurrency());
   Progress progress;
-  Evidence all = read_inputs(
-      files, families,
-      {options.jobs > 0 ? options.jobs : cores, [&](size_t bytes) { progress.add(bytes); }});
+  Evidence all = read_inputs(files, families, [&](size_t bytes) { progress.add(bytes); });
   if (files.size() < inputs.size()) merge(all, std::move(from_runs));
   return all;
 }

@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "evidence/merge.hpp"
-#include "report/digest.hpp"
 #include "report/json.hpp"
+#include "report/wording.hpp"
 #include "support/limits.hpp"
 #include "triage/triage.hpp"
 

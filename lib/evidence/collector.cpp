@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <unordered_set>
 
 #include <fmt/core.h>
 
 #include "support/limits.hpp"
+#include "support/parallel.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
@@ -53,6 +55,12 @@ uint64_t count_attempts(const Entry& entry) {
   return std::max<uint64_t>(1, retries + sessions.size());
 }
 
+bool says_nothing(const Mention& mention) {
+  const Sighting& seen = mention.sighting;
+  return mention.comparisons.empty() && !mention.shows_failure && !seen.is_wrapper &&
+         !seen.in_summary_order && (seen.test.empty() || seen.may_be_short);
+}
+
 Failure failure_of(const Entry& entry) {
   Failure failure{.test = entry.test,
                   .suite = entry.suite,
@@ -82,36 +90,51 @@ Failure failure_of(const Entry& entry) {
 
 void Collector::saw(Sighting sighting) {
   if (is_full()) return;
-  const bool is_cut = sighting.text_is_cut;
-  Mention mention = read_sighting(std::move(sighting), families_);
+  Mention mention = mention_of(std::move(sighting));
   const Sighting& seen = mention.sighting;
-  const bool says_nothing = mention.comparisons.empty() && !mention.shows_failure &&
-                            !seen.is_wrapper && !seen.in_summary_order &&
-                            (seen.test.empty() || seen.may_be_short);
-  if (is_cut) {
-    run_.warnings.push_back(
-        fmt::format("the text at line {} is longer than the limit of {} MiB for "
-                    "one failure, so its middle was cut",
-                    seen.line, limits::kFailureTextBytes / limits::kMiB));
+  if (seen.text_is_cut) {
+    run_.warnings.push_back(fmt::format(
+        "the text at line {} is longer than the limit of {} MiB for one failure, so its middle "
+        "was cut",
+        seen.line, limits::kFailureTextBytes / limits::kMiB));
   }
-  if (seen.standing == Standing::presumed && says_nothing) return;
+  // Only the text can tell whose failure this is, or whether it is one.
+  if (seen.standing == Standing::presumed || seen.test.empty()) read_text(mention, families_);
+  if (seen.standing == Standing::presumed && says_nothing(mention)) return;
   mentioned_.insert(test_hash(seen.suite, seen.test));
   mention.order = ++order_;
-  mentions_.push_back(std::move(mention));
+  waiting_bytes_ += seen.text.size();
+  Mention& kept = mentions_.emplace_back(std::move(mention));
+  if (!kept.sighting.text.empty()) waiting_.push_back(&kept);
+  if (waiting_bytes_ > limits::kMiB) read_waiting_texts();
   constexpr size_t kMentionsPerFailure = 5;
   is_full_ = mentioned_.size() > limits::kFailuresPerLog ||
              mentions_.size() > limits::kFailuresPerLog * kMentionsPerFailure;
 }
 
-void Collector::passed(const Pass& pass) {
-  const uint64_t test = test_hash(pass.suite, pass.test);
+void Collector::read_waiting_texts() {
+  for_each_in_parallel(waiting_.size(), [&](size_t i) { read_text(*waiting_[i], families_); });
+  waiting_.clear();
+  waiting_bytes_ = 0;
+}
+
+void Collector::store_last_pass() {
   constexpr size_t kMostCaseBytes = 16 * limits::kMiB;
-  if (passes_.insert(test).second && pass.test.ends_with(']') &&
+  if (last_pass_ && passes_.insert(*last_pass_) && !last_case_.empty() &&
       passed_cases_.size() < kMostCaseBytes) {
-    passed_cases_.append(pass.test) += '\n';
+    passed_cases_.append(last_case_) += '\n';
   }
+}
+
+void Collector::passed(const Pass& pass) {
+  // Each pass is stored one late, by when its place in the set has reached the cache.
+  store_last_pass();
+  const uint64_t test = test_hash(pass.suite, pass.test);
+  passes_.prefetch(test);
+  last_pass_ = test;
+  last_case_ = pass.test.ends_with(']') ? pass.test : "";
   ++order_;
-  if (pass.after_retry || (!mentioned_.empty() && mentioned_.contains(test))) {
+  if (pass.after_retry || mentioned_.contains(test)) {
     Recovery& recovery = recoveries_[test];
     recovery = {order_, pass.session, pass.session == nullptr ? "" : pass.session->variant,
                 recovery.after_retry || pass.after_retry};
@@ -207,23 +230,26 @@ void Collector::keep_passed_siblings() {
 }
 
 Run Collector::finish() {
+  store_last_pass();
+  read_waiting_texts();
   std::vector<Entry> entries = join_mentions(mentions_, passes_);
   check_totals(entries);
   drop_explained_wrappers(entries);
+  HashSet failed;
+  run_.failures.reserve(entries.size());
   for (const Entry& entry : entries) {
-    const bool flaky = is_flaky(entry);
     run_.failures.push_back(failure_of(entry));
-    run_.failures.back().flaky = flaky;
-    // A test that failed in this job is no evidence of where it passes.
-    passes_.erase(test_hash(entry.suite, entry.test));
+    run_.failures.back().flaky = is_flaky(entry);
+    failed.insert(test_hash(entry.suite, entry.test));
   }
   mentions_.clear();
   keep_passed_siblings();
-  run_.has_tests = run_.has_tests || !entries.empty() || !passes_.empty();
+  // A test that failed in this job is no evidence of where it passes.
+  run_.passes = std::move(passes_).sorted();
+  std::erase_if(run_.passes, [&](uint64_t test) { return failed.contains(test); });
+  run_.has_tests = run_.has_tests || !entries.empty() || !run_.passes.empty();
   run_.passed = std::max<uint64_t>(passed_in_totals_ == 0 ? passed_in_wrappers_ : passed_in_totals_,
-                                   has_summary_ ? 0 : passes_.size());
-  run_.passes.assign(passes_.begin(), passes_.end());
-  std::ranges::sort(run_.passes);
+                                   has_summary_ ? 0 : run_.passes.size());
   return std::move(run_);
 }
 

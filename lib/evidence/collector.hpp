@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "evidence/join.hpp"
@@ -37,6 +37,8 @@ class Collector : public Events {
     bool after_retry = false;
   };
 
+  void read_waiting_texts();
+  void store_last_pass();
   bool is_flaky(const Entry& entry) const;
   bool recovered(uint64_t test, const Mention& last_failure) const;
   void check_totals(const std::vector<Entry>& entries);
@@ -46,8 +48,12 @@ class Collector : public Events {
   Run run_;
   size_t order_ = 0;
   std::deque<Mention> mentions_;
-  std::unordered_set<uint64_t> mentioned_;
-  std::unordered_set<uint64_t> passes_;
+  std::vector<Mention*> waiting_;  ///< Those whose text has not been read yet.
+  size_t waiting_bytes_ = 0;
+  HashSet mentioned_;
+  HashSet passes_;
+  std::optional<uint64_t> last_pass_;
+  std::string last_case_;  ///< Its name, if it is a case of a parameterised test.
   std::unordered_map<uint64_t, Recovery> recoveries_;
   std::string passed_cases_;  ///< One name a line.
   std::vector<std::shared_ptr<const Session>> sessions_to_check_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace nearmiss {
 namespace {
@@ -30,7 +31,7 @@ bool passes_through_file_of(const Mention& mention, const Entry& entry) {
 
 class Joiner {
  public:
-  explicit Joiner(const std::unordered_set<uint64_t>& passes) : passes_(passes) {}
+  explicit Joiner(const HashSet& passes) : passes_(passes) {}
 
   std::vector<Entry> join(std::deque<Mention>& mentions) && {
     std::vector<Mention*> short_named;
@@ -244,7 +245,7 @@ class Joiner {
     std::erase_if(entries_, [](const Entry& entry) { return entry.mentions.empty(); });
   }
 
-  const std::unordered_set<uint64_t>& passes_;
+  const HashSet& passes_;
   std::vector<Entry> entries_;
   Index by_name_;
   Index by_short_name_;
@@ -262,8 +263,7 @@ bool Entry::has(Role role) const {
       mentions, [&](const Mention* mention) { return mention->sighting.role == role; });
 }
 
-std::vector<Entry> join_mentions(std::deque<Mention>& mentions,
-                                 const std::unordered_set<uint64_t>& passes) {
+std::vector<Entry> join_mentions(std::deque<Mention>& mentions, const HashSet& passes) {
   return Joiner(passes).join(mentions);
 }
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <deque>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
+#include "evidence/hash_set.hpp"
 #include "evidence/mention.hpp"
 
 namespace nearmiss {
@@ -21,8 +21,7 @@ struct Entry {
 };
 
 /// Decides which mentions of one job are the same test, and which are no failure at all.
-std::vector<Entry> join_mentions(std::deque<Mention>& mentions,
-                                 const std::unordered_set<uint64_t>& passes);
+std::vector<Entry> join_mentions(std::deque<Mention>& mentions, const HashSet& passes);
 
 /// Drops each wrapper's test whose failure a test inside it explains.
 void drop_explained_wrappers(std::vector<Entry>& entries);

@@ -26,6 +26,11 @@ std::string_view telling_part(std::string_view output) {
               : after_last(output, "\n");
 }
 
+/// Short and printable, as nearly all text already is.
+void make_storable(std::string& text, size_t longest) {
+  if (text.size() > longest || !is_plain(text)) text = printable(shorten(text, longest));
+}
+
 /// Makes frames fit to store: few, short and printable.
 void tidy(std::vector<Frame>& frames) {
   std::erase_if(frames, [](const Frame& frame) {
@@ -36,18 +41,17 @@ void tidy(std::vector<Frame>& frames) {
     frames.erase(frames.begin() + kMostFrames / 2, frames.end() - kMostFrames / 2);
   }
   for (Frame& frame : frames) {
-    frame.file = printable(shorten(frame.file, kLongestName));
-    frame.function = printable(shorten(frame.function, kLongestName));
-    frame.source = std::string();
+    make_storable(frame.file, kLongestName);
+    make_storable(frame.function, kLongestName);
+    std::string().swap(frame.source);
   }
 }
 
 void keep(Comparison comparison, Mention& mention) {
   tidy(comparison.frames);
-  comparison.call = printable(shorten(comparison.call, kLongestMessage));
-  comparison.op = printable(shorten(comparison.op, kLongestName));
-  comparison.tolerance_expression =
-      printable(shorten(comparison.tolerance_expression, kLongestMessage));
+  make_storable(comparison.call, kLongestMessage);
+  make_storable(comparison.op, kLongestName);
+  make_storable(comparison.tolerance_expression, kLongestMessage);
   comparison.hides_more = comparison.hides_more || mention.sighting.text_is_cut;
   fold_into(mention.comparisons, std::move(comparison));
 }
@@ -91,19 +95,21 @@ Message& read_messages(Dissection& parts, const Families& families, Mention& men
 
 }  // namespace
 
-Mention read_sighting(Sighting sighting, const Families& families) {
-  const std::string text = std::exchange(sighting.text, {});
+Mention mention_of(Sighting sighting) {
   for (std::string* name :
        {&sighting.test, &sighting.short_name, &sighting.suite, &sighting.parameters}) {
-    *name = printable(shorten(*name, kLongestName));
+    make_storable(*name, kLongestName);
   }
   if (sighting.may_be_short) sighting.short_name = sighting.test;
-  Mention mention{.sighting = std::move(sighting)};
-  if (trim(text).empty()) return mention;
+  return {.sighting = std::move(sighting)};
+}
 
+void read_text(Mention& mention, const Families& families) {
   Sighting& seen = mention.sighting;
+  const std::string text = std::exchange(seen.text, {});
+  if (trim(text).empty()) return;
   Dissection parts = dissect(text, seen.test);
-  if (seen.role == Role::status && !parts.is_failure) return mention;
+  if (seen.role == Role::status && !parts.is_failure) return;
   if (seen.role == Role::status) seen.role = Role::summary;
 
   Message& shown = read_messages(parts, families, mention);
@@ -120,7 +126,6 @@ Mention read_sighting(Sighting sighting, const Families& families) {
     seen.test = seen.short_name = printable(shorten(parts.test, kLongestName));
     seen.may_be_short = true;
   }
-  return mention;
 }
 
 }  // namespace nearmiss

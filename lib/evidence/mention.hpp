@@ -10,7 +10,7 @@
 
 namespace nearmiss {
 
-/// A sighting whose text has been read and let go.
+/// A sighting, and what its text says.
 struct Mention {
   Sighting sighting;
   size_t order = 0;  ///< Among the job's mentions and passes.
@@ -21,7 +21,11 @@ struct Mention {
   bool shows_failure = false;  ///< Its text holds a failed assertion or a panic.
 };
 
-/// A name that only the text gives is taken as the sighting's own, as one that may be short.
-Mention read_sighting(Sighting sighting, const Families& families);
+/// The sighting with its names made fit to store, and its text still unread.
+Mention mention_of(Sighting sighting);
+
+/// Reads the sighting's text and lets it go. A name that only the text gives is taken as the
+/// sighting's own, as one that may be short.
+void read_text(Mention& mention, const Families& families);
 
 }  // namespace nearmiss

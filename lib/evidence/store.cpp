@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <concepts>
+#include <iterator>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -15,8 +16,8 @@ namespace {
 
 // Each record's stored names, listed once for both directions. `field` gets a name and a member.
 
-template <class Record, class Self>
-concept Is = std::same_as<Record, Self>;
+template <class T, class Self>
+concept Is = std::same_as<T, Self>;
 
 void fields(Is<Printed> auto*, const auto& field) {
   field("value", &Printed::value);
@@ -114,37 +115,26 @@ void fields(Is<Run> auto*, const auto& field) {
 }
 
 template <class T>
-concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
-template <class T>
-concept List = std::same_as<T, std::vector<typename T::value_type>>;
+concept Record = requires(T* type) { fields(type, [](const char*, auto) {}); };
 
+/// Members that hold their default are left out.
 template <class T>
-Json encode(const T& value) {
-  if constexpr (std::same_as<T, double>) {
-    return json_number(value);
-  } else if constexpr (std::is_enum_v<T>) {
-    return name_of(value);
-  } else if constexpr (std::is_integral_v<T> || std::same_as<T, std::string>) {
-    return value;
-  } else if constexpr (Optional<T>) {
-    return value ? encode(*value) : Json();
+void encode(Json& json, const T& value) {
+  if constexpr (Optional<T>) {
+    value ? encode(json, *value) : void(json = nullptr);
   } else if constexpr (std::same_as<T, std::vector<Argument>>) {
-    JsonObject by_name(value.size());
-    for (const Argument& argument : value) by_name(argument.name.c_str(), argument.value);
-    return by_name.done();
+    JsonObject by_name(json);
+    for (const Argument& argument : value) by_name.add(argument.name, argument.value);
   } else if constexpr (List<T>) {
-    Json list = Json::array();
-    for (const auto& element : value) list.push_back(encode(element));
-    return list;
-  } else {
+    fill_list(json, value, encode<typename T::value_type>);
+  } else if constexpr (Record<T>) {
     static const T kDefault{};
-    size_t count = 0;
-    fields(static_cast<T*>(nullptr), [&](const char*, auto) { ++count; });
-    JsonObject record(count);
-    fields(static_cast<T*>(nullptr), [&](const char* name, auto member) {
-      if (value.*member != kDefault.*member) record(name, encode(value.*member));
+    JsonObject record(json);
+    fields(static_cast<T*>(nullptr), [&](std::string_view name, auto member) {
+      if (value.*member != kDefault.*member) encode(record.member(name), value.*member);
     });
-    return record.done();
+  } else {
+    fill_plain(json, value);
   }
 }
 
@@ -225,11 +215,13 @@ Result<Evidence> decode_report(const Json& report) {
 }  // namespace
 
 void write_evidence(const Evidence& evidence, const Sink& sink) {
-  sink("{\"errors\":" + json_line(encode(evidence.errors)) + ",\"runs\":[");
+  sink("{\"errors\":" + json_line(evidence.errors) + ",\"runs\":[");
   for (const Run& run : evidence.runs) {
-    Json head = encode(run);
+    Json head;
+    encode(head, run);
     std::string passes;
-    for (const uint64_t pass : run.passes) passes += fmt::format("{:016x}", pass);
+    for (const uint64_t pass : run.passes)
+      fmt::format_to(std::back_inserter(passes), "{:016x}", pass);
     head["passes"] = passes;
     std::string open = json_line(head);
     open.pop_back();
@@ -241,7 +233,7 @@ void write_evidence(const Evidence& evidence, const Sink& sink) {
 }
 
 bool is_saved_report(std::string_view head) {
-  consume(head, "\xEF\xBB\xBF");
+  consume(head, kByteOrderMark);
   head = trim_left(head);
   // A tool that sorts keys moves the version to the end.
   return consume(head, "{") &&

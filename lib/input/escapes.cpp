@@ -1,6 +1,7 @@
 #include "input/escapes.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "support/text.hpp"
 
@@ -39,24 +40,21 @@ bool is_caret_escape(std::string_view text) {
 
 }  // namespace
 
-void strip_escapes(std::string_view line, std::string& clean) {
-  clean.clear();
-  size_t caret = line.find('^');
-  for (const std::string_view whole = line;;) {
-    const size_t at = whole.size() - line.size();
-    if (caret < at) caret = whole.find('^', at);
-    const std::string_view plain = line.substr(0, std::min(line.find('\x1B'), caret - at));
-    clean += plain;
-    line.remove_prefix(plain.size());
-    if (line.empty()) return;
-    if (line.front() == '^' && !is_caret_escape(line)) {
-      clean += '^';
-      line.remove_prefix(1);
-      continue;
-    }
-    line.remove_prefix(line.front() == '^' ? 2 : 1);
-    consume_sequence(line);
+std::string_view strip_escapes(std::span<char> text) {
+  const std::string_view whole(text.data(), text.size());
+  size_t kept = 0;
+  size_t caret = whole.find('^');
+  for (std::string_view rest = whole; !rest.empty();) {
+    const size_t at = whole.size() - rest.size();
+    while (caret != kNotFound && (caret < at || !is_caret_escape(whole.substr(caret))))
+      caret = whole.find('^', std::max(at, caret + 1));
+    const std::string_view plain = before(rest.substr(0, caret - at), "\x1B");
+    if (kept != at) std::memmove(&text[kept], plain.data(), plain.size());
+    kept += plain.size();
+    rest.remove_prefix(plain.size());
+    if (consume(rest, "\x1B") || consume(rest, "^[")) consume_sequence(rest);
   }
+  return whole.substr(0, kept);
 }
 
 }  // namespace nearmiss

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <string>
+#include <span>
 #include <string_view>
 
 namespace nearmiss {
 
-/// Copies the line to `clean` without its terminal escape sequences, also those that `gh` prints in
-/// caret form (`^[[31m`).
-void strip_escapes(std::string_view line, std::string& clean);
+/// Removes terminal escape sequences in place, also those that `gh` prints in caret form
+/// (`^[[31m`). Returns what is left.
+std::string_view strip_escapes(std::span<char> text);
 
 }  // namespace nearmiss

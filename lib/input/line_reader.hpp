@@ -2,31 +2,23 @@
 
 #include <cstdint>
 #include <functional>
-#include <string>
-#include <string_view>
+#include <span>
 
 #include "input/byte_source.hpp"
+#include "input/line.hpp"
 
 namespace nearmiss {
 
-/// A line as the program under test printed it. The views are valid during the callback only.
-struct Line {
-  std::string_view text;  ///< With its indentation, without trailing space.
-  std::string_view body;  ///< Without its indentation too.
-  uint64_t number = 0;
-  std::string_view job;     ///< Where one log holds several jobs.
-  std::string_view stream;  ///< Where the output of several programs interleaves.
-  std::string_view tag;     ///< A workflow tag that stood in front, such as "group".
-  /// No message runs across this line: a step starts or ends, or a paste's fence does.
-  bool is_boundary = false;
-};
+/// Takes the next lines, which are valid during the call only. False stops the reading.
+using LineReceiver = std::function<bool(std::span<const Line>)>;
 
 struct LinesRead {
   MaybeError error;
   uint64_t overlong_lines = 0;
 };
 
-/// Hands each line to `receive`, with colour and CI prefixes peeled, until that returns false.
-LinesRead read_lines(ByteSource& source, const std::function<bool(const Line&)>& receive);
+/// Hands all lines to `receive`, with colour and CI prefixes peeled. `receive` runs on the caller's
+/// thread; if a core is idle, a long source is read on another.
+LinesRead read_lines(ByteSource& source, const LineReceiver& receive);
 
 }  // namespace nearmiss

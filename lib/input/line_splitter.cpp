@@ -1,84 +1,116 @@
 #include "input/line_splitter.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "support/limits.hpp"
 
 namespace nearmiss {
 namespace {
 
-// Small enough to stay in the processor's cache between the read and the scan.
-constexpr size_t kReadBytes = size_t{128} * 1024;
+// Small enough for a block to stay in the processor's cache from the read to the last runner.
+constexpr size_t kBlockBytes = size_t{128} * 1024;
+constexpr size_t kBlockLines = 4096;
+
+/// Finds a byte that most lines lack with one search for each place that it has, not for each line.
+class RareByte {
+ public:
+  RareByte(std::string_view text, char byte) : text_(text), byte_(byte), next_(search(0)) {}
+
+  /// Its first place from `start` on, or the text's size. `start` must never go back.
+  size_t next_from(size_t start) {
+    if (next_ < start) next_ = search(start);
+    return next_;
+  }
+
+ private:
+  size_t search(size_t start) const { return std::min(text_.find(byte_, start), text_.size()); }
+
+  std::string_view text_;
+  char byte_;
+  size_t next_;
+};
 
 }  // namespace
 
-LineSplitter::LineSplitter(ByteSource& source) : source_(source) {}
-
-size_t LineSplitter::find(char byte, size_t from) const {
-  return std::min(std::string_view(buffer_.data(), filled_).find(byte, from), filled_);
-}
-
-void LineSplitter::refill() {
-  filled_ -= start_;
-  std::memmove(buffer_.data(), buffer_.data() + start_, filled_);
-  start_ = 0;
-  return_.known = escape_.known = caret_.known = false;
-  if (buffer_.size() < filled_ + kReadBytes) buffer_.resize(filled_ + kReadBytes);
-  const Result<size_t> count = source_.read({buffer_.data() + filled_, kReadBytes});
-  if (!count) error_ = count.error();
-  ended_ = !count || *count == 0;
-  if (count) filled_ += *count;
-}
-
-inline void LineSplitter::emit(RawLine& line, size_t end, bool is_cut) {
-  line.text = {buffer_.data() + start_, end - start_};
-  line.number = number_;
-  line.has_escapes = find(escape_) < end || find(caret_) < end;
-  line.is_cut = is_cut;
-}
-
-bool LineSplitter::skip_rest_of_line() {
-  while ((start_ = std::min(find('\n', start_), find(return_))) == filled_) {
-    if (ended_) return false;
-    refill();
+std::span<char> LineSplitter::fill(std::vector<char>& buffer) {
+  const bool has_lines_left = lines_.size() == kBlockLines;
+  const size_t wanted = rest_.size() + (has_lines_left ? 0 : kBlockBytes);
+  if (buffer.size() < wanted) buffer.resize(wanted);
+  size_t filled = rest_.copy(buffer.data(), rest_.size());
+  while (filled < wanted && !ended_) {
+    const Result<size_t> count = source_.read({buffer.data() + filled, wanted - filled});
+    if (!count) error_ = count.error();
+    ended_ = !count || *count == 0;
+    if (count) filled += *count;
   }
-  inside_overlong_line_ = false;
-  return true;
+  return {buffer.data(), filled};
 }
 
-bool LineSplitter::next(RawLine& line) {
-  if (inside_overlong_line_) {
-    RawLine line_end;
-    if (!skip_rest_of_line() || !next(line_end)) return false;
+size_t LineSplitter::split_plain(std::span<char> bytes) {
+  std::span<char> rest = bytes;
+  uint64_t number = number_;
+  for (size_t room = kBlockLines - lines_.size(); room > 0; --room) {
+    const size_t end = std::string_view(rest.data(), rest.size()).find('\n');
+    if (end == std::string_view::npos) break;
+    lines_.emplace_back() = {rest.first(end), number++};
+    rest = rest.subspan(end + 1);
   }
-  while (true) {
-    const size_t stop = find(return_);
-    const size_t end = std::min(std::string_view(buffer_.data(), stop).find('\n', start_), stop);
-    if (end - start_ > limits::kLineBytes) {
-      emit(line, start_ + limits::kLineBytes, true);
-      start_ = end;
-      inside_overlong_line_ = true;
-      ++overlong_lines_;
-      return true;
+  if (std::exchange(number_, number) != number) saw_line_feed_ = true;
+  return bytes.size() - rest.size();
+}
+
+size_t LineSplitter::split(std::span<char> bytes) {
+  const std::string_view text(bytes.data(), bytes.size());
+  RareByte returns(text, '\r');
+  RareByte escapes(text, '\x1B');
+  RareByte carets(text, '^');
+  RareByte tabs(text, '\t');
+  size_t start = 0;
+  while (start < text.size() && lines_.size() < kBlockLines) {
+    const size_t stop = returns.next_from(start);
+    const size_t escape = std::min(escapes.next_from(start), carets.next_from(start));
+    const size_t tab = tabs.next_from(start);
+    if (!inside_overlong_line_) {
+      const size_t plain_end = std::min({stop, escape, tab, start + limits::kLineBytes});
+      start += split_plain(bytes.subspan(start, plain_end - start));
+      if (start == text.size() || lines_.size() == kBlockLines) break;
     }
+    const size_t end = std::min(std::string_view(text.data(), stop).find('\n', start), stop);
     // A CR that a Windows tool doubled still belongs to the LF after it.
     size_t last = end;
-    while (last < filled_ && last - end < 2 && buffer_[last] == '\r') ++last;
-    if (last == filled_ && !ended_) {
-      refill();
-      continue;
-    }
-    if (start_ == filled_) return false;
+    while (last >= stop && last < text.size() && last - end < 2 && text[last] == '\r') ++last;
+    const bool is_whole = last < text.size() || ended_;
+    const bool is_overlong = end - start > limits::kLineBytes;
+    if (!is_whole && !is_overlong && !inside_overlong_line_) break;
 
-    emit(line, end, end == filled_);
-    const bool line_feed = last < filled_ && buffer_[last] == '\n';
-    start_ = line_feed ? last + 1 : std::min(end + 1, filled_);
+    if (!inside_overlong_line_) {
+      lines_.emplace_back() = {
+          .text = bytes.subspan(start, std::min(end - start, limits::kLineBytes)),
+          .number = number_,
+          .has_escapes = escape < end,
+          .has_tab = tab < end,
+          .is_cut = is_overlong || end == text.size()};
+      if (is_overlong) ++overlong_lines_;
+    }
+    inside_overlong_line_ = !is_whole;
+    if (!is_whole) return end;
+
+    const bool has_line_feed = last < text.size() && text[last] == '\n';
+    start = has_line_feed ? last + 1 : std::min(end + 1, text.size());
     // Editors and `sed` do not count the CRs of a progress bar, unless the file has nothing else.
-    saw_line_feed_ = saw_line_feed_ || line_feed;
-    if (line_feed || !saw_line_feed_) ++number_;
-    return true;
+    if (has_line_feed) saw_line_feed_ = true;
+    if (has_line_feed || !saw_line_feed_) ++number_;
   }
+  return start;
+}
+
+std::span<const RawLine> LineSplitter::split_next(std::vector<char>& buffer) {
+  const std::span<char> bytes = fill(buffer);
+  lines_.clear();
+  const std::span<char> rest = bytes.subspan(split(bytes));
+  rest_.assign(rest.begin(), rest.end());
+  return lines_;
 }
 
 }  // namespace nearmiss

@@ -2,57 +2,46 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
-#include <string_view>
+#include <vector>
 
 #include "input/byte_source.hpp"
 
 namespace nearmiss {
 
-/// A line as it stands in the file. The text is valid until the next one is read.
+/// A line as it stands in the file.
 struct RawLine {
-  std::string_view text;
+  std::span<char> text;
   uint64_t number = 0;
   bool has_escapes = false;
+  bool has_tab = false;
   bool is_cut = false;  ///< The file ends in it, or it is longer than the limit.
 };
 
-/// Splits bytes at LF, CRLF and lone CR, in a buffer of bounded size.
+/// Splits bytes at LF, CRLF and lone CR, in blocks of bounded size.
 class LineSplitter {
  public:
-  explicit LineSplitter(ByteSource& source);
+  explicit LineSplitter(ByteSource& source) : source_(source) {}
 
-  /// False at the end of the source, and after an error.
-  bool next(RawLine& line);
+  /// True at the end of the source, and after an error.
+  bool is_done() const { return ended_ && rest_.empty(); }
+
+  /// Reads the next block into `buffer` and gives its lines, which are valid until the next call.
+  std::span<const RawLine> split_next(std::vector<char>& buffer);
 
   const MaybeError& error() const { return error_; }
   uint64_t overlong_lines() const { return overlong_lines_; }
 
  private:
-  /// The next place of a byte that most lines lack, so that it is searched for once per buffer
-  /// and not once per line.
-  struct RareByte {
-    char byte;
-    size_t position = 0;
-    bool known = false;
-  };
-
-  size_t find(char byte, size_t from) const;
-  size_t find(RareByte& rare) {
-    if (!rare.known || rare.position < start_) rare = {rare.byte, find(rare.byte, start_), true};
-    return rare.position;
-  }
-  void refill();
-  void emit(RawLine& line, size_t end, bool is_cut);
-  bool skip_rest_of_line();
+  std::span<char> fill(std::vector<char>& buffer);
+  // Both return how many of the bytes they have used up. Plain bytes have no CR, tab or escape.
+  size_t split(std::span<char> bytes);
+  size_t split_plain(std::span<char> bytes);
 
   ByteSource& source_;
-  std::string buffer_;
-  size_t start_ = 0;
-  size_t filled_ = 0;
-  RareByte return_{'\r'};
-  RareByte escape_{'\x1B'};
-  RareByte caret_{'^'};
+  std::string rest_;  ///< What the last block left over.
+  std::vector<RawLine> lines_;
   bool ended_ = false;
   bool inside_overlong_line_ = false;
   bool saw_line_feed_ = false;

@@ -9,8 +9,8 @@ namespace nearmiss {
 /// Tells an observer, if there is one, how many bytes each read gave.
 class ObservedSource : public ByteSource {
  public:
-  ObservedSource(ByteSource& source, const std::function<void(size_t)>& observer)
-      : source_(source), observer_(observer) {}
+  ObservedSource(ByteSource& source, std::function<void(size_t)> observer)
+      : source_(source), observer_(std::move(observer)) {}
 
   Result<size_t> read(std::span<char> buffer) override {
     Result<size_t> count = source_.read(buffer);
@@ -20,7 +20,7 @@ class ObservedSource : public ByteSource {
 
  private:
   ByteSource& source_;
-  const std::function<void(size_t)>& observer_;
+  std::function<void(size_t)> observer_;
 };
 
 }  // namespace nearmiss

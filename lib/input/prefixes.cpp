@@ -4,6 +4,7 @@
 
 #include "support/pattern.hpp"
 #include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace nearmiss {
 namespace {
@@ -76,6 +77,8 @@ bool is_stamp_in_brackets(std::string_view inside) {
 
 bool consume_bracketed_stamp(std::string_view& text) {
   constexpr size_t kLongestStamp = 48;
+  // GoogleTest's status lines are the commonest that start with a bracket.
+  if (text.size() > 11 && text[10] == ' ' && text[11] == ']') return false;
   std::string_view rest = trim_left(text);
   const size_t close = rest.substr(0, kLongestStamp).find(']');
   if (!rest.starts_with('[') || close == kNotFound) return false;
@@ -109,7 +112,7 @@ bool is_name_character(char c) {
 
 bool consume_stamp(std::string_view& text) {
   if (text.empty()) return false;
-  if (is_digit(text.front())) return consume_bare_stamp(text);
+  if (is_digit(text.front())) return consume_github_stamp(text) || consume_bare_stamp(text);
   const bool may_be_bracketed = text.front() == '[' || starts_with_any(text, {" [S", "\t [S"});
   return may_be_bracketed && consume_bracketed_stamp(text);
 }
@@ -167,7 +170,7 @@ std::string_view consume_job_columns(std::string_view& text) {
   const size_t second = head.find('\t', first + 1);
   if (second == kNotFound) return {};
   std::string_view rest = text.substr(second + 1);
-  consume(rest, "\xEF\xBB\xBF");
+  consume(rest, kByteOrderMark);
   if (!consume_shape(rest, "0000-00-00T00:00:00")) return {};
   text.remove_prefix(second + 1);
   return head.substr(0, second + 1);

@@ -2,12 +2,13 @@
 
 #include <functional>
 
-#include "input/line_reader.hpp"
+#include "input/line.hpp"
 
 namespace nearmiss {
 
-/// The same as `read_lines`, with the source read, decompressed and peeled on a thread of its own.
-/// `receive` runs on the caller's.
-LinesRead read_lines_ahead(ByteSource& source, const std::function<bool(const Line&)>& receive);
+/// Does what `while (fill(block) && take(block));` does, with `fill` some blocks ahead on a thread
+/// of its own.
+void read_ahead(const std::function<bool(LineBlock&)>& fill,
+                const std::function<bool(const LineBlock&)>& take);
 
 }  // namespace nearmiss

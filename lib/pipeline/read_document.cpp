@@ -1,5 +1,6 @@
 #include "pipeline/read_document.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
@@ -7,7 +8,7 @@
 #include "evidence/collector.hpp"
 #include "evidence/merge.hpp"
 #include "evidence/store.hpp"
-#include "input/read_ahead.hpp"
+#include "input/line_reader.hpp"
 #include "runners/job_reader.hpp"
 #include "runners/junit.hpp"
 #include "support/limits.hpp"
@@ -28,6 +29,11 @@ Error too_many_failures() {
                       limits::kFailuresPerLog)};
 }
 
+Error too_many_jobs() {
+  return {fmt::format("more jobs than the limit of {} for one log; the rest was not read",
+                      limits::kJobsPerLog)};
+}
+
 void add_run(Collector& collector, const std::string& name, std::string_view job,
              Harvest& harvest) {
   Run& run = harvest.runs.emplace_back(collector.finish());
@@ -36,21 +42,23 @@ void add_run(Collector& collector, const std::string& name, std::string_view job
 }
 
 MaybeError read_log(const std::string& name, ByteSource& content, const Families& families,
-                    bool reads_ahead, Harvest& harvest) {
-  constexpr size_t kMostJobs = 4096;
+                    Harvest& harvest) {
   std::map<std::string, Job, std::less<>> jobs;
   auto current = jobs.try_emplace("", families).first;
   MaybeError refusal;
-  const LinesRead read =
-      (reads_ahead ? read_lines_ahead : read_lines)(content, [&](const Line& line) {
-        if (line.job != current->first)
-          current = jobs.try_emplace(std::string(line.job), families).first;
-        current->second.reader.read(line);
-        if (current->second.collector.is_full()) refusal = too_many_failures();
-        if (jobs.size() > kMostJobs)
-          refusal = Error{fmt::format("more jobs than the limit of {} for one log", kMostJobs)};
-        return !refusal;
-      });
+  const LinesRead read = read_lines(content, [&](std::span<const Line> lines) {
+    while (!lines.empty() && !refusal) {
+      if (const std::string_view job = lines.front().job; !job.empty())
+        current = jobs.try_emplace(std::string(job), families).first;
+      const auto names_a_job = [](const Line& line) { return !line.job.empty(); };
+      const std::span own(lines.begin(), std::find_if(lines.begin() + 1, lines.end(), names_a_job));
+      current->second.reader.read(own);
+      lines = lines.subspan(own.size());
+      if (current->second.collector.is_full()) refusal = too_many_failures();
+      if (jobs.size() > limits::kJobsPerLog) refusal = too_many_jobs();
+    }
+    return !refusal;
+  });
   for (auto& [job_name, job] : jobs) {
     job.reader.finish();
     add_run(job.collector, name, job_name, harvest);
@@ -89,10 +97,10 @@ MaybeError read_report(ByteSource& content, Harvest& harvest) {
 }  // namespace
 
 MaybeError read_document(const std::string& name, PeekedSource& content, const Families& families,
-                         bool reads_ahead, Harvest& harvest) {
+                         Harvest& harvest) {
   if (is_saved_report(content.head())) return read_report(content, harvest);
   if (is_junit(content.head())) return read_xml(name, content, families, harvest);
-  return read_log(name, content, families, reads_ahead, harvest);
+  return read_log(name, content, families, harvest);
 }
 
 }  // namespace nearmiss

@@ -16,8 +16,8 @@ struct Harvest {
 };
 
 /// Reads a log, a JUnit file or a saved report, whichever the content is. After an error, what came
-/// before it is in the harvest. With `reads_ahead`, a log takes a second thread.
+/// before it is in the harvest.
 MaybeError read_document(const std::string& name, PeekedSource& content, const Families& families,
-                         bool reads_ahead, Harvest& harvest);
+                         Harvest& harvest);
 
 }  // namespace nearmiss

@@ -1,14 +1,13 @@
 #include "pipeline/read_inputs.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <iterator>
-#include <thread>
 
 #include "evidence/merge.hpp"
 #include "input/documents.hpp"
 #include "input/observed_source.hpp"
 #include "pipeline/read_document.hpp"
+#include "support/parallel.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
@@ -22,12 +21,12 @@ struct Task {
   Harvest harvest;
 };
 
-DocumentReader reader_into(Harvest& harvest, const Families& families, const ReadOptions& options,
-                           bool reads_ahead) {
-  return [&, reads_ahead](const std::string& name, PeekedSource& content) {
-    ObservedSource observed(content, options.on_progress);
+DocumentReader reader_into(Harvest& harvest, const Families& families,
+                           const ProgressObserver& on_progress) {
+  return [&, on_progress](const std::string& name, PeekedSource& content) {
+    ObservedSource observed(content, on_progress);
     PeekedSource peeked(observed);
-    return read_document(name, peeked, families, reads_ahead, harvest);
+    return read_document(name, peeked, families, harvest);
   };
 }
 
@@ -54,34 +53,24 @@ Evidence evidence_of(const Input& input, Harvest harvest) {
 }  // namespace
 
 Evidence read_inputs(const std::vector<Input>& inputs, const Families& families,
-                     const ReadOptions& options) {
+                     const ProgressObserver& on_progress) {
   std::vector<Harvest> harvests(inputs.size());
   std::vector<Task> tasks;
   for (size_t input = 0; input < inputs.size(); ++input) {
     std::vector<std::string> errors;
     for (const std::string& file : list_files(inputs[input].path, errors)) {
-      const size_t shares = options.workers > 1 && can_be_shared(file) ? options.workers : 1;
+      const size_t shares = core_limit() > 1 && can_be_shared(file) ? core_limit() : 1;
       for (size_t index = 0; index < shares; ++index)
         tasks.push_back({input, file, {index, shares}});
     }
     add_errors(harvests[input].saved, errors);
   }
 
-  const bool has_idle_cores = tasks.size() < options.workers;
-  std::atomic<size_t> next = 0;
-  const auto work = [&] {
-    for (size_t index = next++; index < tasks.size(); index = next++) {
-      Task& task = tasks[index];
-      add_errors(task.harvest.saved,
-                 read_file_documents(task.file, task.share,
-                                     reader_into(task.harvest, families, options, has_idle_cores)));
-    }
-  };
-  {
-    std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min(options.workers, tasks.size())) helpers.emplace_back(work);
-    work();
-  }
+  for_each_in_parallel(tasks.size(), [&](size_t index) {
+    Task& task = tasks[index];
+    const DocumentReader reader = reader_into(task.harvest, families, on_progress);
+    add_errors(task.harvest.saved, read_file_documents(task.file, task.share, reader));
+  });
 
   for (Task& task : tasks) {
     Harvest& harvest = harvests[task.input];
@@ -96,9 +85,7 @@ Evidence read_inputs(const std::vector<Input>& inputs, const Families& families,
 
 Evidence read_source(const Input& input, ByteSource& source, const Families& families) {
   Harvest harvest;
-  const ReadOptions options;
-  add_errors(harvest.saved,
-             read_documents(input.path, source, reader_into(harvest, families, options, false)));
+  add_errors(harvest.saved, read_documents(input.path, source, reader_into(harvest, families, {})));
   Evidence evidence;
   merge(evidence, evidence_of(input, std::move(harvest)));
   return evidence;

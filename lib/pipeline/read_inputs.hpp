@@ -16,16 +16,13 @@ struct Input {
   std::string label;  ///< The user's name for its platform, if any.
 };
 
-struct ReadOptions {
-  size_t workers = 1;
-  /// Told of every chunk that is read, from any worker's thread.
-  std::function<void(size_t bytes)> on_progress;
-};
+/// Told of every chunk that is read, from any thread.
+using ProgressObserver = std::function<void(size_t bytes)>;
 
 /// The evidence in all inputs. One that cannot be read adds an error and stops nothing else. The
-/// result does not depend on the inputs' order or on the number of workers.
+/// result does not depend on the inputs' order or on the number of cores.
 Evidence read_inputs(const std::vector<Input>& inputs, const Families& families,
-                     const ReadOptions& options = {});
+                     const ProgressObserver& on_progress = {});
 
 /// The evidence in bytes that come from no file.
 Evidence read_source(const Input& input, ByteSource& source, const Families& families);

@@ -6,7 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "report/digest.hpp"
+#include "report/safe_text.hpp"
+#include "report/wording.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
@@ -73,12 +74,12 @@ std::string advice_line(const Finding& finding) {
       describe_cost(finding.assessments.front()));
 }
 
-Annotation annotation_of(const Report& report, const Row& row, const PathResolver& resolve) {
+Annotation annotation_of(const Row& row, const PathResolver& resolve) {
   constexpr size_t kMostNamed = 5;
   Annotation annotation{.level = level_of(row), .tests = row.findings.size()};
   annotation.title = fmt::format("{}{} ({})", heading_of(row.verdict),
                                  row.verdict == Verdict::no_details ? "" : ": " + title_of(row),
-                                 describe_row(report, row));
+                                 describe_row(row));
   // The text is about the test on whose line it stands: the worst that has a line of its own.
   const Finding* subject = &row.worst();
   for (const Finding* finding : row.findings) {
@@ -108,10 +109,10 @@ std::vector<Annotation> cluster_annotations(const Report& report, const PathReso
   for (const Row& row : rows_of(report)) {
     if (row.verdict == Verdict::no_details) {
       if (places.size() < report.clusters.size())
-        annotations.push_back(annotation_of(report, row, resolve));
+        annotations.push_back(annotation_of(row, resolve));
     } else if (const auto [place, is_new] = places.try_emplace(row.cluster, annotations.size());
                is_new) {
-      annotations.push_back(annotation_of(report, row, resolve));
+      annotations.push_back(annotation_of(row, resolve));
     } else {
       Annotation& gravest = annotations[place->second];
       gravest.tests += row.findings.size();

@@ -4,114 +4,142 @@
 #include <span>
 
 #include "evidence/store.hpp"
-#include "report/digest.hpp"
+#include "report/wording.hpp"
 #include "support/json.hpp"
 
 namespace nearmiss {
 namespace {
 
-Json or_null(const std::string& text) {
-  return text.empty() ? Json() : Json(text);
+std::optional<std::string_view> or_null(std::string_view text) {
+  return text.empty() ? std::nullopt : std::optional(text);
 }
 
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  if (!value) return {};
-  if constexpr (std::is_enum_v<T>) {
-    return name_of(*value);
-  } else if constexpr (std::is_floating_point_v<T>) {
-    return json_number(*value);
-  } else {
-    return *value;
+void fill_place(Json& json, std::string_view file, uint64_t line) {
+  JsonObject object(json);
+  object.add("file", file);
+  object.add("line", line);
+}
+
+void fill_frame(Json& json, const Frame* frame) {
+  if (frame == nullptr) json = nullptr;
+  if (frame != nullptr) fill_place(json, frame->file, frame->line);
+}
+
+void fill_observed(Json& json, const Observed& observed) {
+  JsonObject object(json);
+  object.add("max_abs", observed.max_abs);
+  object.add("max_rel", observed.max_rel);
+  object.add("ulps", observed.ulps);
+  object.add("mismatched", observed.mismatched);
+  object.add("total", observed.total);
+}
+
+void add_knobs(JsonObject& object, const Tolerance& tolerance) {
+  object.add("atol", tolerance.atol);
+  object.add("rtol", tolerance.rtol);
+  object.add("digits", tolerance.digits);
+  object.add("ulps", tolerance.ulps);
+}
+
+void fill_tolerance(Json& json, const Tolerance& tolerance) {
+  JsonObject object(json);
+  add_knobs(object, tolerance);
+}
+
+void fill_suggestion(Json& json, const Suggestion* suggestion) {
+  if (suggestion == nullptr) {
+    json = nullptr;
+    return;
   }
+  JsonObject object(json);
+  add_knobs(object, suggestion->tolerance);
+  object.add("guarantee", suggestion->guarantee);
+  object.add("needs_review", suggestion->needs_review);
+  object.add("code", or_null(suggestion->code));
+  object.add("change", suggestion->change);
+  object.add("factor", suggestion->factor);
+  object.add("headroom", suggestion->headroom);
+  object.add("times_looser", suggestion->times_looser);
+  object.add("only_on", suggestion->only_on);
+  object.add("notes", suggestion->notes);
 }
 
-Json to_json(const Frame* frame) {
-  if (frame == nullptr) return {};
-  return JsonObject(2)("file", frame->file)("line", frame->line).done();
+void fill_assessment(Json& json, const Assessment& assessment) {
+  const Comparison& comparison = *assessment.comparison;
+  JsonObject object(json);
+  object.add("assertion", comparison.family);
+  fill_frame(object.member("location"),
+             comparison.frames.empty() ? nullptr : &comparison.frames.front());
+  object.add("verdict", assessment.judgement.verdict);
+  object.add("reasons", assessment.judgement.reasons);
+  fill_observed(object.member("observed"), assessment.observed);
+  fill_tolerance(object.member("tolerance"), comparison.tolerance);
+  fill_suggestion(object.member("suggestion"),
+                  assessment.suggestion ? &*assessment.suggestion : nullptr);
 }
 
-Json to_json(const Observed& observed) {
-  JsonObject object(5);
-  object("max_abs", or_null(observed.max_abs))("max_rel", or_null(observed.max_rel));
-  object("ulps", or_null(observed.ulps));
-  object("mismatched", or_null(observed.mismatched))("total", or_null(observed.total));
-  return object.done();
+void add_judgement(JsonObject& object, const Finding& finding) {
+  static const Comparison kNone;
+  const std::span<const Assessment> assessments = finding.assessments;
+  const Comparison& deciding = assessments.empty() ? kNone : *assessments.front().comparison;
+  object.add("verdict", finding.judgement.verdict);
+  object.add("reasons", finding.judgement.reasons);
+  object.add("next_step", or_null(finding.judgement.next_step));
+  object.add("tf32", finding.judgement.tf32);
+  object.add("assertion", or_null(deciding.family));
+  fill_observed(object.member("observed"), finding.observed);
+  fill_tolerance(object.member("tolerance"), deciding.tolerance);
+  fill_suggestion(object.member("suggestion"), finding.suggestion());
+  fill_list(object.member("other_assertions"), assessments.subspan(assessments.empty() ? 0 : 1),
+            fill_assessment);
 }
 
-void add_tolerance(JsonObject& object, const Tolerance& tolerance) {
-  object("atol", or_null(tolerance.atol))("rtol", or_null(tolerance.rtol));
-  object("digits", or_null(tolerance.digits))("ulps", or_null(tolerance.ulps));
-}
-
-Json to_json(const Tolerance& tolerance) {
-  JsonObject object(4);
-  add_tolerance(object, tolerance);
-  return object.done();
-}
-
-Json to_json(const std::optional<Suggestion>& suggestion) {
-  if (!suggestion) return {};
-  JsonObject object(13);
-  add_tolerance(object, suggestion->tolerance);
-  object("guarantee", name_of(suggestion->guarantee))("needs_review", suggestion->needs_review);
-  object("code", or_null(suggestion->code))("change", suggestion->change);
-  object("factor", or_null(suggestion->factor))("headroom", json_number(suggestion->headroom));
-  object("times_looser", or_null(suggestion->times_looser));
-  object("only_on", suggestion->only_on)("notes", suggestion->notes);
-  return object.done();
-}
-
-Json other_assertions(const Finding& finding) {
-  Json others = Json::array();
-  for (size_t i = 1; i < finding.assessments.size(); ++i) {
-    const Assessment& assessment = finding.assessments[i];
-    const Comparison& comparison = *assessment.comparison;
-    JsonObject object(7);
-    object("assertion", comparison.family);
-    object("location", to_json(comparison.frames.empty() ? nullptr : &comparison.frames.front()));
-    object("verdict", name_of(assessment.judgement.verdict))("reasons",
-                                                             assessment.judgement.reasons);
-    object("observed", to_json(assessment.observed))("tolerance", to_json(comparison.tolerance));
-    others.push_back(object("suggestion", to_json(assessment.suggestion)).done());
-  }
-  return others;
-}
-
-Json to_json(const Finding& finding) {
+void fill_finding(Json& json, const Finding& finding) {
   const Failure& failure = *finding.failure;
-  const Assessment* deciding = finding.assessments.empty() ? nullptr : finding.assessments.data();
-  JsonObject object(32);
-  object("test", or_null(failure.test))("suite", or_null(failure.suite))("runner",
-                                                                         or_null(failure.runner));
-  object("outcome", failure.flaky ? "flaky" : "failed")("crashed", failure.crashed);
-  object("dtype", or_null(finding.dtype))("dtype_source", or_null(finding.dtype_source));
-  object("op", or_null(finding.op))("op_source", or_null(finding.op_source));
-  object("platform", or_null(finding.platform.label))("os", or_null(finding.platform.os));
-  object("arch", or_null(finding.platform.arch))("accelerator",
-                                                 or_null(finding.platform.accelerator));
-  object("verdict", name_of(finding.judgement.verdict))("reasons", finding.judgement.reasons);
-  object("next_step", or_null(finding.judgement.next_step))("tf32",
-                                                            or_null(finding.judgement.tf32));
-  object("assertion", deciding == nullptr ? Json() : Json(deciding->comparison->family));
-  object("observed", to_json(finding.observed));
-  object("tolerance", to_json(deciding == nullptr ? Tolerance{} : deciding->comparison->tolerance));
-  object("suggestion", deciding == nullptr ? Json() : to_json(deciding->suggestion));
-  object("other_assertions", other_assertions(finding))("message", or_null(failure.message));
-  object("location", to_json(finding.location))("helper", to_json(finding.helper));
-  const Frame log{failure.log.empty() ? finding.run->source : failure.log, failure.log_line};
-  object("log", to_json(&log))("job", or_null(finding.run->job));
-  object("runs_seen", finding.runs_seen)("passes_on", finding.passes_on);
-  object("baseline", or_null(finding.novelty))("error_growth", or_null(finding.error_growth));
-  return object.done();
+  JsonObject object(json);
+  object.add("test", or_null(failure.test));
+  object.add("suite", or_null(failure.suite));
+  object.add("runner", or_null(failure.runner));
+  object.add("outcome", failure.flaky ? "flaky" : "failed");
+  object.add("crashed", failure.crashed);
+  object.add("dtype", finding.dtype);
+  object.add("dtype_source", finding.dtype_source);
+  object.add("op", or_null(finding.op));
+  object.add("op_source", finding.op_source);
+  object.add("platform", or_null(finding.platform.label));
+  object.add("os", or_null(finding.platform.os));
+  object.add("arch", or_null(finding.platform.arch));
+  object.add("accelerator", or_null(finding.platform.accelerator));
+  add_judgement(object, finding);
+  object.add("message", or_null(failure.message));
+  fill_frame(object.member("location"), finding.location);
+  fill_frame(object.member("helper"), finding.helper);
+  fill_place(object.member("log"), failure.log.empty() ? finding.run->source : failure.log,
+             failure.log_line);
+  object.add("job", or_null(finding.run->job));
+  object.add("runs_seen", finding.runs_seen);
+  object.add("passes_on", finding.passes_on);
+  object.add("baseline", finding.novelty);
+  object.add("error_growth", finding.error_growth);
 }
 
-Json to_json(const Cluster& cluster) {
-  JsonObject object(7);
-  object("dtype", or_null(cluster.dtype))("op", or_null(cluster.op))("platform",
-                                                                     or_null(cluster.platform));
-  object("verdict", or_null(cluster.verdict))("message", or_null(cluster.message));
-  return object("count", cluster.findings.size())("failures", cluster.findings).done();
+void fill_cluster(Json& json, const Cluster& cluster) {
+  JsonObject object(json);
+  object.add("dtype", cluster.dtype);
+  object.add("op", or_null(cluster.op));
+  object.add("platform", or_null(cluster.platform));
+  object.add("verdict", cluster.verdict);
+  object.add("message", or_null(cluster.message));
+  object.add("count", cluster.findings.size());
+  object.add("failures", cluster.findings);
+}
+
+void fill_gone(Json& json, const GoneFailure& failure) {
+  JsonObject object(json);
+  object.add("test", or_null(failure.test));
+  object.add("suite", or_null(failure.suite));
+  object.add("platform", or_null(failure.platform));
+  object.add("passed", failure.passed);
 }
 
 Json summary_of(const Report& report) {
@@ -130,33 +158,18 @@ Json summary_of(const Report& report) {
   return summary;
 }
 
-Json to_json(const PlatformMatrix& matrix) {
+Json cells_of(const PlatformMatrix& matrix) {
   Json cells = Json::array();
   for (const auto& [op, row] : matrix.ops) {
     for (size_t i = 0; i < row.size(); ++i) {
-      JsonObject cell(4);
-      cell("op", or_null(op))("platform", matrix.platforms[i]);
-      cells.push_back(cell("failed", row[i].failed)("passed", row[i].passed).done());
+      JsonObject cell(cells.emplace_back());
+      cell.add("op", or_null(op));
+      cell.add("platform", matrix.platforms[i]);
+      cell.add("failed", row[i].failed);
+      cell.add("passed", row[i].passed);
     }
   }
   return cells;
-}
-
-Json to_json(const std::optional<std::vector<GoneFailure>>& gone) {
-  if (!gone) return {};
-  Json list = Json::array();
-  for (const GoneFailure& failure : *gone) {
-    JsonObject object(4);
-    object("test", or_null(failure.test))("suite", or_null(failure.suite));
-    list.push_back(object("platform", or_null(failure.platform))("passed", failure.passed).done());
-  }
-  return list;
-}
-
-template <class T>
-void write_list(std::string_view name, const std::vector<T>& items, const Sink& sink) {
-  sink(std::string(",\n\"").append(name).append("\":"));
-  write_json_list(items, [](const T& item) { return to_json(item); }, sink);
 }
 
 }  // namespace
@@ -167,20 +180,27 @@ void write_json(const Report& report, const Sink& sink) {
     if (contains(piece, "##[")) return sink(replace_all(piece, "##[", "#\\u0023["));
     sink(piece);
   };
+  const auto start_member = [&](const char* name) { safe(",\n" + json_line(name) + ":"); };
   const auto write_member = [&](const char* name, const Json& value) {
-    safe(",\n" + json_line(name) + ":" + json_line(value));
+    start_member(name);
+    safe(json_line(value));
   };
+  Json gone;
+  if (report.gone) fill_list(gone, *report.gone, fill_gone);
+
   safe("{\"schema_version\":" + json_line(kSchemaVersion));
   write_member("summary", summary_of(report));
   write_member("errors", report.evidence->errors);
   write_member("warnings", report.warnings);
   write_member("patterns", report.patterns);
   write_member("caveats", report.caveats);
-  write_list("failures", report.findings, safe);
-  write_list("clusters", report.clusters, safe);
-  write_member("matrix", to_json(report.matrix));
-  write_member("gone", to_json(report.gone));
-  safe(",\n\"evidence\":");
+  start_member("failures");
+  write_json_list(report.findings, fill_finding, safe);
+  start_member("clusters");
+  write_json_list(report.clusters, fill_cluster, safe);
+  write_member("matrix", cells_of(report.matrix));
+  write_member("gone", gone);
+  start_member("evidence");
   write_evidence(*report.evidence, safe);
   safe("}\n");
 }

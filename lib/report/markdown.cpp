@@ -6,8 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "report/digest.hpp"
 #include "report/gfm.hpp"
+#include "report/safe_text.hpp"
+#include "report/wording.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
@@ -21,6 +22,7 @@ constexpr size_t kMostNotices = 10;
 struct RenderedRow {
   Verdict verdict;
   size_t tests;
+  bool names_platform;
   std::string summary;
   std::string details;
 };
@@ -85,11 +87,11 @@ std::string current_tolerance(const Finding& finding) {
   return describe_tolerance(shown);
 }
 
-std::string summary_of(const Report& report, const Row& row, const std::vector<Advice>& groups) {
+std::string summary_of(const Row& row, const std::vector<Advice>& groups) {
   const Finding& worst = row.worst();
   const Judgement& judgement = worst.judgement;
   const std::string title = gfm::code_span(title_of(row));
-  const std::string about = gfm::sentence(describe_row(report, row));
+  const std::string about = gfm::sentence(describe_row(row));
   const std::string why = gfm::sentence(join(judgement.reasons, " ") + " " + judgement.next_step);
   if (row.verdict == Verdict::suspect)
     return fmt::format("\n**Do not loosen** {} ({}): {}\n", title, about, why);
@@ -112,18 +114,17 @@ std::string summary_of(const Report& report, const Row& row, const std::vector<A
           (judgement.tf32 ? ", TF32 " + std::string(name_of(*judgement.tf32)) : ""),
       current_tolerance(worst),
       suggested_cell(groups)};
-  if (has_several_platforms(report))
-    cells.insert(cells.begin() + 2, gfm::code_span(row.cluster->platform));
+  if (row.names_platform) cells.insert(cells.begin() + 2, gfm::code_span(row.cluster->platform));
   return table_row(cells);
 }
 
-std::string details_of(const Report& report, const Row& row, const std::vector<Advice>& groups) {
+std::string details_of(const Row& row, const std::vector<Advice>& groups) {
   constexpr size_t kLongestExcerpt = 700;
   const Finding& worst = row.worst();
   std::string text =
       fmt::format("**{}** ({})",
                   row.verdict == Verdict::no_details ? "No message" : gfm::code_span(title_of(row)),
-                  gfm::sentence(describe_row(report, row)));
+                  gfm::sentence(describe_row(row)));
   if (row.verdict == Verdict::rounding)
     text += ": " + gfm::sentence(join(worst.judgement.reasons, " "));
   text += "\n\n";
@@ -207,8 +208,8 @@ class Layout {
       : report_(report), opening_(opening(report)), extras_(extras(report)), patch_(patch) {
     for (const Row& row : rows_of(report)) {
       const std::vector<Advice> groups = advice_of(row);
-      rows_.push_back({row.verdict, row.findings.size(), summary_of(report, row, groups),
-                       details_of(report, row, groups)});
+      rows_.push_back({row.verdict, row.findings.size(), row.names_platform,
+                       summary_of(row, groups), details_of(row, groups)});
     }
   }
 
@@ -243,13 +244,13 @@ class Layout {
   }
 
  private:
-  std::string summaries_of(std::span<const RenderedRow> rows) const {
+  static std::string summaries_of(std::span<const RenderedRow> rows) {
     std::string text;
     std::optional<Verdict> previous;
     for (const RenderedRow& row : rows) {
       if (row.verdict == Verdict::rounding && previous != row.verdict) {
         std::vector<std::string> titles{"Op", "Type", "Tests", "Worst error", "Now", "Suggested"};
-        if (has_several_platforms(report_)) titles.insert(titles.begin() + 2, "Platform");
+        if (row.names_platform) titles.insert(titles.begin() + 2, "Platform");
         text += table_head(titles);
       }
       if (row.verdict == Verdict::not_numeric && previous != row.verdict)

@@ -6,7 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "report/digest.hpp"
+#include "report/safe_text.hpp"
+#include "report/wording.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
@@ -131,7 +132,7 @@ class Page {
     write(2,
           fmt::format("{} ({}){}{}",
                       is_alone ? shorten(one_line(worst.failure->message), 180) : title_of(row),
-                      describe_row(report_, row), error.empty() ? "" : ": ", error),
+                      describe_row(row), error.empty() ? "" : ": ", error),
           kBold, 2);
     const Judgement& judgement = worst.judgement;
     if (row.verdict != Verdict::not_numeric) {

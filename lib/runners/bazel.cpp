@@ -18,7 +18,7 @@ class Bazel : public Runner {
  public:
   Bazel(Transcript& transcript, Wrapped& wrapped) : Runner(transcript), wrapped_(wrapped) {}
 
-  Cues cues() const override { return {"=/@FTE", ""}; }
+  Cues cues() const override { return {{"====", "//", "@", "FAIL: ", "TIMEOUT: ", "Executed "}}; }
 
   bool read(const Line& line) override {
     std::string_view body = line.body;

@@ -15,7 +15,7 @@ class Boost : public Runner {
  public:
   using Runner::Runner;
 
-  Cues cues() const override { return {"R*", ""}; }
+  Cues cues() const override { return {{"Running ", "*** "}}; }
 
   /// A failure can start with anything, and a paste need not have the line that starts the run.
   bool is_attentive() const override {

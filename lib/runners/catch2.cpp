@@ -16,7 +16,9 @@ class Catch2 : public Runner {
  public:
   using Runner::Runner;
 
-  Cues cues() const override { return {"-=At", ":."}; }
+  Cues cues() const override {
+    return {{"----", "====", "All tests passed", "test cases:"}, {": FAILED:", " application."}};
+  }
   bool is_attentive() const override { return rules_ > 0; }
 
   bool read(const Line& line) override {

@@ -1,6 +1,8 @@
 // CTest. With -V a test's output comes before its status, tagged with the test's number; with
 // --output-on-failure it comes after, untagged; with both it comes twice.
 
+#include <optional>
+
 #include "runners/runner.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
@@ -10,11 +12,43 @@ namespace {
 
 constexpr std::string_view kCtest = "ctest";
 
+struct Status {
+  std::string_view number;
+  std::string_view test;
+  std::string_view result;  ///< "Passed", "Exception: SegFault"
+  std::string_view note;    ///< What stands before the stars, such as "Subprocess aborted".
+};
+
+/// `1/3 Test #1: NAME .....***Failed    0.00 sec`; a repeat has no `1/3`.
+std::optional<Status> parse_status(std::string_view line) {
+  if (!consume_suffix(line, " sec")) return std::nullopt;
+  consume_while(line, [](char c) { return is_digit(c) || c == '/' || c == ' '; });
+  if (!consume(line, "Test ")) return std::nullopt;
+  line = trim_left(line);
+  if (!consume(line, "#")) return std::nullopt;
+  const std::string_view number = consume_while(line, is_digit);
+  if (number.empty() || !consume(line, ": ")) return std::nullopt;
+  line = trim_right(line.substr(0, line.find_last_not_of("0123456789.*") + 1));
+  if (consume_suffix(line, " Passed")) {
+    // The name ends at the space before its dots.
+    line = trim_right(line);
+    const std::string_view test = line.substr(0, line.find_last_not_of('.') + 1);
+    return Status{number, test.ends_with(' ') ? trim_right(test) : line, "Passed"};
+  }
+  static const Pattern kOther(R"(^(.+?) \.* *(?:([A-Za-z ]*)\*\*\*)?)"
+                              R"(((?:Failed|Timeout|Exception|Skipped|Not Run).*)$)");
+  const Match match = kOther.find(line);
+  if (!match) return std::nullopt;
+  return Status{number, match[1], match[3], match[2]};
+}
+
 class Ctest : public Runner {
  public:
   Ctest(Transcript& transcript, Wrapped& wrapped) : Runner(transcript), wrapped_(wrapped) {}
 
-  Cues cues() const override { return {"ST0123456789", ""}; }
+  Cues cues() const override {
+    return {{"Start ", "The following tests", "0% tests", "00% tests"}, {" sec"}};
+  }
   bool is_attentive() const override { return listing_ || is_repeat_; }
 
   bool read(const Line& line) override {
@@ -44,25 +78,19 @@ class Ctest : public Runner {
   }
 
   bool read_status(std::string_view body) {
-    if (!(is_digit(body.front()) || body.front() == 'T') || !body.ends_with(" sec")) return false;
-    static const Pattern kStatus(
-        R"(^(?:\d+/\d+ +)?Test +#(\d+): (.+?) \.* *(?:([A-Za-z ]*)\*\*\*)?)"
-        R"((Passed|Failed|Timeout|Exception|Skipped|Not Run)(.*?) *[\d.*]+ sec$)");
-    const Match match = kStatus.find(body);
-    if (!match) return false;
-    const std::string_view result = match[4];
+    const std::optional<Status> status = parse_status(body);
+    if (!status) return false;
+    const auto& [number, test, result, note] = *status;
     const bool failed =
-        result != "Passed" && result != "Skipped" && !contains(match[5], "Disabled");
+        !starts_with_any(result, {"Passed", "Skipped"}) && !contains(result, "Disabled");
     wrapped_.end_output();
-    is_repeat_ = wrapped_.end_stream(match[1], !failed) && failed;
-    if (result == "Passed") out().pass_wrapper(match[2]);
+    is_repeat_ = wrapped_.end_stream(number, !failed) && failed;
+    if (result.starts_with("Passed")) out().pass_wrapper(test);
     if (!failed) return true;
-    const std::string cause =
-        one_line(match[3].empty() ? std::string(result).append(match[5]) : match[3]);
-    report(match[2], result == "Failed" ? "" : cause);
-    out().set_wrapper(match[2]);
-    Sighting output = out().wrapper_sighting(kCtest, match[2]);
-    output.stream = match[1];
+    report(test, result.starts_with("Failed") ? "" : one_line(note.empty() ? result : note));
+    out().set_wrapper(test);
+    Sighting output = out().wrapper_sighting(kCtest, test);
+    output.stream = number;
     out().open(std::move(output));
     return true;
   }

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "runners/runner.hpp"
-#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace nearmiss {
@@ -12,11 +11,27 @@ namespace {
 
 constexpr std::string_view kGgml = "ggml";
 
+/// `MUL_MAT(type_a=f16,m=16)`: a word of its own, followed by a colon.
+std::string_view test_in(std::string_view line) {
+  for (; !line.empty(); line = trim_left(after(line, " "))) {
+    std::string_view word = before(line, " ");
+    std::string_view rest = word;
+    const std::string_view op =
+        consume_while(rest, [](char c) { return is_upper(c) || is_digit(c) || c == '_'; });
+    if (op.size() > 1 && is_upper(op.front()) && rest.starts_with('(') && rest.ends_with("):") &&
+        (rest == "():" || is_identifier(before(rest.substr(1), "=")))) {
+      word.remove_suffix(1);
+      return word;
+    }
+  }
+  return {};
+}
+
 class Ggml : public Runner {
  public:
   using Runner::Runner;
 
-  Cues cues() const override { return {"[0123456789", "KL"}; }
+  Cues cues() const override { return {{"["}, {"): OK", " FAIL", " tests passed"}}; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;
@@ -24,8 +39,7 @@ class Ggml : public Runner {
     const bool passed = body.ends_with("): OK");
     const bool measured = body.front() == '[' && contains_any(body, {"] NMSE = ", "] ERR = "});
     if (!passed && !measured && !body.ends_with(" FAIL")) return false;
-    static const Pattern kTest(R"((?:^|\s)([A-Z][A-Z0-9_]+\((?:\w+=\S*)?\)):(?: |$))");
-    const std::string_view test = kTest.find(body)[1];
+    const std::string_view test = test_in(body);
     if (passed && !test.empty()) {
       out().pass(test);
     } else if (!test.empty() || measured) {

@@ -10,9 +10,8 @@ namespace nearmiss {
 namespace {
 
 constexpr std::string_view kGtest = "gtest";
-constexpr std::string_view kRun = "[ RUN      ]";
 constexpr std::string_view kFailed = "[  FAILED  ]";
-constexpr size_t kTagLength = kRun.size();
+constexpr size_t kTagLength = kFailed.size();
 
 /// `file:12: Failure`, or MSVC's `file(12): error: ...` with the words of a GoogleTest message.
 bool starts_a_failure(std::string_view text) {
@@ -31,6 +30,9 @@ bool tells_of_a_crash(std::string_view text) {
 
 /// Removes the tag that starts a status line. Pastes lose the padding inside it.
 std::string_view consume_tag(std::string_view& text) {
+  // These two are nearly all of a green log.
+  if (consume(text, "[ RUN      ] ")) return "RUN";
+  if (consume(text, "[       OK ] ")) return "OK";
   const size_t close = text.substr(0, kTagLength).find(']');
   if (close == kNotFound) return {};
   const std::string_view tag = trim(text.substr(1, close - 1));
@@ -45,7 +47,9 @@ class Gtest : public Runner {
   using Runner::Runner;
 
   // MSVC's lines start with a drive or a relative path.
-  Cues cues() const override { return {"[RCDE.", "e)"}; }
+  Cues cues() const override {
+    return {{"[", "Repeating all", "C:", "D:", "E:", "."}, {": Failure", ", where", " ms)"}};
+  }
   bool is_attentive() const override {
     return passed_ || (out().in_session_of(kGtest) && out().block() == nullptr);
   }
@@ -89,9 +93,8 @@ class Gtest : public Runner {
     const std::string_view tag = consume_tag(text);
     if (tag == "RUN") {
       abandon_test(false);
-      Sighting sighting = sighting_of(text);
-      sighting.standing = Standing::presumed;
-      out().open(std::move(sighting));
+      out().open(sighting_of(text));
+      out().block()->standing = Standing::presumed;
     } else if (tag == "OK" || tag == "SKIPPED") {
       if (out().block_of(kGtest) != nullptr) out().discard();
       if (tag == "OK") out().pass(name_in(text));

@@ -11,34 +11,22 @@ bool starts_a_trace(std::string_view text) {
 }
 
 bool starts_a_message(std::string_view text) {
-  switch (text.front()) {
-    case 'A':
-      return starts_with_any(text, {"AssertionError", "Arrays are not "});
-    case 'E':
-      return starts_with_any(text, {"E   ", "Expected equality of", "Expected: ("});
-    case 'M':
-      return starts_with_any(text,
-                             {"Mismatched elements: ", "Max absolute diff", "Mismatch count"});
-    case 'T':
-      return starts_with_any(text, {"The difference between ", "Tensors are not ", "Tensor-likes"});
-    case 'G':
-      return text.starts_with("Greatest absolute difference");
-    case 'N':
-      return text.starts_with("Not equal to tolerance");
-    case 'V':
-      return text.starts_with("Value of: ");
-    case 'n':
-      return text.starts_with("not close ");
-    default:
-      return false;
-  }
+  return starts_with_any(
+      text, {"AssertionError", "Arrays are not ", "E   ", "Expected equality of", "Expected: (",
+             "Mismatched elements: ", "Max absolute diff", "Mismatch count",
+             "The difference between ", "Tensors are not ", "Tensor-likes",
+             "Greatest absolute difference", "Not equal to tolerance", "Value of: ", "not close "});
 }
 
 class Headless : public Runner {
  public:
   using Runner::Runner;
 
-  Cues cues() const override { return {"AEFGMNTVdn", ""}; }
+  Cues cues() const override {
+    return {{"Traceback", "def test", "File \"", "AssertionError", "Arrays", "E   ", "Expected",
+             "Mismatch", "Max", "The difference", "Tensor", "Greatest", "Not equal", "Value of",
+             "not close"}};
+  }
   bool is_attentive() const override { return has_message_; }
 
   bool read(const Line& line) override {

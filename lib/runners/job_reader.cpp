@@ -8,6 +8,8 @@
 
 namespace nearmiss {
 
+constexpr size_t kRunnerCount = 12;
+
 /// The output of one program, or of several in turn.
 class Stream : public Wrapped {
  public:
@@ -20,20 +22,28 @@ class Stream : public Wrapped {
                  make_libtest(transcript_),      make_unittest(transcript_),
                  make_gtest(transcript_),        make_catch2(transcript_),
                  make_doctest(transcript_),      make_boost(transcript_),
-                 make_ggml(transcript_),         make_headless(transcript_)} {
-    for (size_t i = 0; i < runners_.size(); ++i) {
-      const auto bit = static_cast<RunnerSet>(1U << i);
-      for (const char byte : runners_[i]->cues().first)
-        by_first_byte_[static_cast<unsigned char>(byte)] |= bit;
-      for (const char byte : runners_[i]->cues().last)
-        by_last_byte_[static_cast<unsigned char>(byte)] |= bit;
-    }
+                 make_ggml(transcript_),         make_headless(transcript_)} {}
+
+  /// The bit after those of the runners.
+  static constexpr ReaderSet kClueReader = 1U << kRunnerCount;
+
+  /// Every stream has the same runners, so they share one table.
+  const CueTable& cue_table() const {
+    static const auto kTable = [&] {
+      auto table = std::make_unique<CueTable>();
+      for (size_t i = 0; i < runners_.size(); ++i)
+        table->add(runners_[i]->cues(), static_cast<ReaderSet>(1U << i));
+      table->add(ClueReader::cues(), kClueReader);
+      return table;
+    }();
+    return *kTable;
   }
 
-  void read(const Line& line) {
+  void read(const Line& line, unsigned cued) {
     has_lines_ = true;
     transcript_.move_to(line);
-    if (line.body.empty() || !is_claimed(line)) transcript_.append(line.text);
+    if (line.body.empty() || !is_claimed(line, (cued & ~unsigned{kClueReader}) | attentive_))
+      transcript_.append(line.text);
   }
 
   void end_output() override {
@@ -62,14 +72,9 @@ class Stream : public Wrapped {
   Transcript& transcript() { return transcript_; }
 
  private:
-  /// One bit for each place in `runners_`.
-  using RunnerSet = uint16_t;
   static constexpr unsigned kWrappers = 0b11;
 
-  bool is_claimed(const Line& line) {
-    const unsigned cued = attentive_ |
-                          by_first_byte_[static_cast<unsigned char>(line.body.front())] |
-                          by_last_byte_[static_cast<unsigned char>(line.body.back())];
+  bool is_claimed(const Line& line, unsigned cued) {
     if (floor_ == 0) return offer(line, cued);
     const unsigned speaker = floor_;
     return offer(line, (cued & kWrappers) | speaker) ||
@@ -96,16 +101,18 @@ class Stream : public Wrapped {
   JobReader& job_;
   std::string name_;
   Transcript transcript_;
-  std::array<std::unique_ptr<Runner>, 12> runners_;  ///< In the order of asking, wrappers first.
-  std::array<RunnerSet, 256> by_first_byte_{};
-  std::array<RunnerSet, 256> by_last_byte_{};
-  unsigned attentive_ = (1U << runners_.size()) - 1;
+  /// In the order of asking, wrappers first. In a set of runners, each has the bit of its place.
+  std::array<std::unique_ptr<Runner>, kRunnerCount> runners_;
+  unsigned attentive_ = (1U << kRunnerCount) - 1;
   unsigned floor_ = 0;  ///< The runner that has the floor, if any.
   bool has_lines_ = false;
 };
 
 JobReader::JobReader(Events& events)
-    : events_(events), clues_(events), main_(std::make_unique<Stream>(*this, "")) {}
+    : events_(events),
+      clues_(events),
+      main_(std::make_unique<Stream>(*this, "")),
+      cues_(main_->cue_table()) {}
 
 JobReader::~JobReader() = default;
 
@@ -128,20 +135,25 @@ Stream& JobReader::stream_for(std::string_view name) {
   return add_stream(std::string(name));
 }
 
-void JobReader::read(const Line& line) {
-  if (line.is_boundary) {
-    main_->end_output();
-    for (const auto& [name, stream] : tagged_) stream->end_output();
-    tagged_.clear();
+void JobReader::end_streams() {
+  main_->end_output();
+  for (const auto& [name, stream] : tagged_) stream->end_output();
+  tagged_.clear();
+}
+
+void JobReader::read(std::span<const Line> lines) {
+  for (const Line& line : lines) {
+    if (line.is_boundary) end_streams();
+    const ReaderSet cued = cues_.readers_of(line.body);
+    if ((cued & Stream::kClueReader) != 0 || clues_.attends_to(line)) clues_.read(line);
+    (line.stream.empty() ? *main_ : stream_for(line.stream)).read(line, cued);
   }
-  clues_.read(line);
-  (line.stream.empty() ? *main_ : stream_for(line.stream)).read(line);
 }
 
 void JobReader::finish() {
   // A paste from one CTest test has its number in front of every line.
   if (tagged_.size() == 1) tagged_.begin()->second->transcript().report_unrecognised();
-  read({.is_boundary = true});
+  end_streams();
   main_->transcript().report_unrecognised();
 }
 

@@ -2,9 +2,10 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 
-#include "input/line_reader.hpp"
+#include "input/line.hpp"
 #include "runners/events.hpp"
 #include "runners/platform_clues.hpp"
 
@@ -20,7 +21,7 @@ class JobReader {
   JobReader& operator=(const JobReader&) = delete;
   ~JobReader();
 
-  void read(const Line& line);
+  void read(std::span<const Line> lines);
   void finish();
 
  private:
@@ -28,10 +29,12 @@ class JobReader {
 
   Stream& stream_for(std::string_view name);
   Stream& add_stream(const std::string& name);
+  void end_streams();
 
   Events& events_;
   ClueReader clues_;
   std::unique_ptr<Stream> main_;
+  const CueTable& cues_;
   std::map<std::string, std::unique_ptr<Stream>, std::less<>> tagged_;
 };
 

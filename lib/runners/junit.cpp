@@ -9,6 +9,7 @@
 #include "input/escapes.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace nearmiss {
 namespace {
@@ -61,9 +62,8 @@ std::string text_of(const pugi::xml_node& problem, std::string_view runner) {
   const pugi::xml_node holder = problem.child("system-err").empty() ? problem.parent() : problem;
   const std::string_view errors = holder.child("system-err").text().get();
   if (runner == "nextest" && contains(errors, "panicked at")) text = errors;
-  std::string clean;
-  strip_escapes(text.substr(0, limits::kFailureTextBytes), clean);
-  return clean + "\n";
+  std::string kept(text.substr(0, limits::kFailureTextBytes));
+  return std::string(strip_escapes(kept)) + "\n";
 }
 
 class CaseReader : public pugi::xml_tree_walker {
@@ -126,7 +126,7 @@ class CaseReader : public pugi::xml_tree_walker {
 }  // namespace
 
 bool is_junit(std::string_view head) {
-  consume(head, "\xEF\xBB\xBF");
+  consume(head, kByteOrderMark);
   return starts_with_any(trim_left(head), {"<?xml", "<testsuite", "<!--"}) &&
          contains(head, "<testsuite");
 }

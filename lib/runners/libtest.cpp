@@ -1,12 +1,13 @@
 // `cargo test`.
 
+#include <algorithm>
 #include <deque>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 
 #include "runners/runner.hpp"
-#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace nearmiss {
@@ -26,11 +27,28 @@ struct Binary {
   std::string hash;  ///< Differs between feature sets.
 };
 
+/// `Running unittests src/lib.rs (target/debug/deps/name-0123456789abcdef.exe)`
+std::optional<Binary> binary_in(std::string_view line) {
+  constexpr size_t kHashDigits = 16;
+  consume_suffix(line, ")");
+  std::string_view name = before(file_name(line), ".");
+  const std::string_view hash = after_last(name, "-");
+  if (hash.size() != kHashDigits || hash.find_first_not_of("0123456789abcdef") != kNotFound)
+    return std::nullopt;
+  name.remove_suffix(hash.size());
+  if (!consume_suffix(name, "-") || name.empty() || contains(name, " ")) return std::nullopt;
+  return Binary{std::string(name), std::string(hash)};
+}
+
 class Libtest : public Runner {
  public:
   using Runner::Runner;
 
-  Cues cues() const override { return {"tp-rRDfs", "D"}; }
+  Cues cues() const override {
+    return {{"test ", "thread '", "panicked at ", "process didn't", "---- ", "running ", "Running ",
+             "Doc-tests ", "failures:", "successes:"},
+            {" --- FAILED"}};
+  }
   bool is_attentive() const override { return listing_ || after_binary_line_ || !running_.empty(); }
 
   bool read(const Line& line) override {
@@ -88,12 +106,12 @@ class Libtest : public Runner {
   /// cargo names a binary on stderr, which can overtake the results of the binaries before it.
   bool read_binary(std::string_view body, bool follows_binary) {
     if (!starts_with_any(body, {"Running ", "Doc-tests "})) return false;
-    static const Pattern kBinary(R"(^Running .*[/\\]([\w-]+)-([0-9a-f]{16})(?:\.\w+)?\)?$)");
-    const Match match = kBinary.find(body);
-    if (!match && body.front() == 'R') return false;
+    std::optional<Binary> binary =
+        body.front() == 'R' ? binary_in(body) : Binary{.name = std::string(body)};
+    if (!binary) return false;
     // A binary with a harness of its own never starts a session.
     if (!follows_binary && !out().in_session_of(kCargo)) binaries_.clear();
-    binaries_.push_back({std::string(match ? match[1] : body), std::string(match[2])});
+    binaries_.push_back(std::move(*binary));
     after_binary_line_ = true;
     return true;
   }

@@ -1,5 +1,7 @@
 // cargo-nextest. Each test's output is a whole libtest report, which must not be counted again.
 
+#include <optional>
+
 #include "runners/runner.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
@@ -9,11 +11,44 @@ namespace {
 
 constexpr std::string_view kNextest = "nextest";
 
+struct StatusLine {
+  std::string_view status;
+  std::string_view binary;
+  std::string_view test;
+};
+
+bool is_count_character(char c) {
+  return is_digit(c) || c == '/' || c == ' ';
+}
+
+/// `TRY 2 PASS [   0.077s] [2/3] (1/2) crate::bin path::name`, or `FLAKY 2/2 [` and so on. The try
+/// and the two counters need not be there, and a test that starts has blanks for its time.
+std::optional<StatusLine> parse_status_line(std::string_view line) {
+  if (consume(line, "TRY ")) consume_while(line, is_count_character);
+  const std::string_view status = trim_right(
+      consume_while(line, [](char c) { return is_upper(c) || c == '+' || c == '-' || c == ' '; }));
+  consume_while(line, is_count_character);
+  if (status.size() < 2 || !consume(line, "[")) return std::nullopt;
+  const std::string_view time = consume_while(
+      line, [](char c) { return is_digit(c) || c == ' ' || c == '>' || c == '.' || c == '*'; });
+  if (time.empty() || !consume(line, trim(time).empty() ? "] " : "s] ")) return std::nullopt;
+  if (trim_left(line).starts_with('[')) line = after(line, "] ");
+  if (trim_left(line).starts_with('(')) line = after(line, ") ");
+  line = trim_left(line);
+  const std::string_view test = trim_left(after(line, " "));
+  if (test.empty()) return std::nullopt;
+  return StatusLine{status, before(line, " "), test};
+}
+
 class Nextest : public Runner {
  public:
   using Runner::Runner;
 
-  Cues cues() const override { return {"ADFLPRSTX-\xE2", ""}; }
+  Cues cues() const override {
+    return {{"Starting ", "Summary [", "--- ",        "──── ",   "ABORT", "DELAY", "FAIL",
+             "FLAKY",     "LEAK",      "PASS",        "RETRY",   "SETUP", "SIG",   "SKIP",
+             "SLOW",      "START",     "TERMINATING", "TIMEOUT", "TRY",   "XFAIL"}};
+  }
   bool is_attentive() const override { return quoting_; }
 
   bool read(const Line& line) override {
@@ -52,16 +87,9 @@ class Nextest : public Runner {
   }
 
   bool read_status(std::string_view body) {
-    if (body.size() < 2 || !is_upper(body[1]) || !contains(body.substr(0, 20), " [") ||
-        !contains_any(body.substr(0, 40), {"s] ", " ] "})) {
-      return false;
-    }
-    static const Pattern kStatus(
-        R"(^(?:TRY \d+ )?([A-Z][A-Z+ -]*?)(?: \d+/\d+)? \[(?:[ >\d.*]+s| +)\] +(?:\[\d+/\d+\] +)?)"
-        R"((?:\([^)]*\) +)?(\S+) +(\S.*)$)");
-    const Match match = kStatus.find(body);
-    if (!match) return false;
-    const std::string_view status = match[1];
+    const std::optional<StatusLine> parsed = parse_status_line(body);
+    if (!parsed) return false;
+    const auto& [status, binary, test] = *parsed;
     if (is_one_of(status, {"SLOW", "TERMINATING", "TRMNTG", "SKIP", "DELAY", "XFAIL"})) return true;
 
     // Without capture, the output has come before its status.
@@ -69,13 +97,13 @@ class Nextest : public Runner {
     const bool passed = is_one_of(status, {"PASS", "LEAK", "FLAKY"});
     if (passed && block != nullptr && block->standing == Standing::presumed) out().discard();
     out().close();
-    out().set_suite(match[2]);
+    out().set_suite(binary);
     quoting_ = true;
     if (passed) {
-      out().pass(match[3], status == "FLAKY" || body.starts_with("TRY"));
+      out().pass(test, status == "FLAKY" || body.starts_with("TRY"));
       return true;
     }
-    Sighting sighting = out().sighting(kNextest, match[3]);
+    Sighting sighting = out().sighting(kNextest, test);
     if (status == "START" || status == "RETRY") {
       sighting.standing = Standing::presumed;
     } else if (!contains_any(status, {"FAIL", "FL"})) {

@@ -20,6 +20,15 @@ std::string_view gpu_model(std::string_view line) {
   return kModel.find(line)[1];
 }
 
+/// cargo's line for a test binary, or Bazel's for a test's log.
+bool names_a_build_path(std::string_view line) {
+  if (line.starts_with("Running ")) {
+    // Most builds are for the host, and their path has no triple.
+    return line.ends_with(')') && contains(before(after(line, "target"), "deps"), "-");
+  }
+  return starts_with_any(line, {"F", "/"}) && (line.ends_with(".log") || line.ends_with(".log)"));
+}
+
 }  // namespace
 
 void ClueReader::take(ClueKind kind, std::string_view text) {
@@ -27,13 +36,10 @@ void ClueReader::take(ClueKind kind, std::string_view text) {
   if (!trim(text).empty()) events_.learned({kind, printable(shorten(trim(text), kLongestClue))});
 }
 
-bool ClueReader::take_after(std::string_view line, Literals labels, ClueKind kind) {
+void ClueReader::take_after(std::string_view line, Literals labels, ClueKind kind) {
   for (const std::string_view label : labels) {
-    if (!consume(line, label)) continue;
-    take(kind, before(line, " -- "));
-    return true;
+    if (line.starts_with(label)) take(kind, before(line.substr(label.size()), " -- "));
   }
-  return false;
 }
 
 void ClueReader::read_build_path(std::string_view line) {
@@ -44,56 +50,34 @@ void ClueReader::read_build_path(std::string_view line) {
   take(ClueKind::target, match[1].empty() ? match[2] : match[1]);
 }
 
+Cues ClueReader::cues() {
+  return {{"Complete job", "Requested labels", "| ", "00", "CUDA ", "Device", "GPU", "Product",
+           "platform ", "[gw", "host: ", "Backend ", "Running "},
+          {".log", ".log)"}};
+}
+
 void ClueReader::read(const Line& line) {
   const std::string_view body = line.body;
   if (body.empty()) return;
   if (std::exchange(expects_system_, false)) take(ClueKind::system, body);
-  if (!line.tag.empty()) {
+  if (line.has_tag) {
     expects_system_ = body == "Operating System";
     in_image_group_ = body == "Runner Image" || body == "Virtual Environment";
   }
   if (in_image_group_) take_after(body, {"Image: ", "Environment: "}, ClueKind::image);
+  take_after(body, {"Complete job name: "}, ClueKind::job_name);
+  take_after(body, {"Requested labels: "}, ClueKind::labels);
 
-  switch (body.front()) {
-    case 'C':
-      take_after(body, {"Complete job name: "}, ClueKind::job_name);
-      if (body.starts_with("CUDA ")) take(ClueKind::gpu, gpu_model(body));
-      break;
-    case 'R':
-      take_after(body, {"Requested labels: "}, ClueKind::labels);
-      if (body.starts_with("Running ") && body.ends_with(')')) read_build_path(body);
-      break;
-    case 'p':
-      if (contains(body, " -- Python ")) take_after(body, {"platform "}, ClueKind::system);
-      break;
-    case '[':
-      if (body.starts_with("[gw") && contains(body, " -- Python ")) {
-        take(ClueKind::system, before(after(body, "] "), " -- "));
-      }
-      break;
-    case 'h':
-      if (contains(body, "-")) take_after(body, {"host: "}, ClueKind::system);
-      break;
-    case 'F':
-    case '/':
-      if (body.ends_with(".log") || body.ends_with(".log)")) read_build_path(body);
-      break;
-    case 'B':
-      if (body.starts_with("Backend ") && contains(before(body, ":"), "/")) {
-        take(ClueKind::labels, after(body, ": "));
-      }
-      break;
-    case '|':
-    case '0':
-    case 'D':
-    case 'G':
-    case 'P':
-      if (starts_with_any(body, {"| ", "00", "Device", "GPU", "Product"})) {
-        take(ClueKind::gpu, gpu_model(body));
-      }
-      break;
-    default:
-      break;
+  if (starts_with_any(body, {"| ", "00", "CUDA ", "Device", "GPU", "Product"})) {
+    take(ClueKind::gpu, gpu_model(body));
+  } else if (starts_with_any(body, {"platform ", "[gw"}) && contains(body, " -- Python ")) {
+    take(ClueKind::system, before(after(body, body.starts_with('[') ? "] " : " "), " -- "));
+  } else if (body.starts_with("host: ") && contains(body, "-")) {
+    take_after(body, {"host: "}, ClueKind::system);
+  } else if (body.starts_with("Backend ") && contains(before(body, ":"), "/")) {
+    take(ClueKind::labels, after(body, ": "));
+  } else if (names_a_build_path(body)) {
+    read_build_path(body);
   }
 }
 

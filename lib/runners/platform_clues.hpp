@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-#include "input/line_reader.hpp"
+#include "input/line.hpp"
+#include "runners/cues.hpp"
 #include "runners/events.hpp"
 
 namespace nearmiss {
@@ -12,11 +13,17 @@ namespace nearmiss {
 class ClueReader {
  public:
   explicit ClueReader(Events& events) : events_(events) {}
+
+  static Cues cues();
+  /// True if the line matters whatever it starts and ends with.
+  bool attends_to(const Line& line) const {
+    return line.has_tag || expects_system_ || in_image_group_;
+  }
   void read(const Line& line);
 
  private:
   void take(ClueKind kind, std::string_view text);
-  bool take_after(std::string_view line, Literals labels, ClueKind kind);
+  void take_after(std::string_view line, Literals labels, ClueKind kind);
   void read_build_path(std::string_view line);
 
   Events& events_;

@@ -45,7 +45,11 @@ class Pytest : public Runner {
  public:
   using Runner::Runner;
 
-  Cues cues() const override { return {"=_\xE2-![0123456789nEFPRSXt", "]DR+"}; }
+  Cues cues() const override {
+    return {{"=", "_", "―", "---", "!!!", "[gw", "0", "no tests", "t", "FAILED", "ERROR", "PASSED",
+             "RERUN", "SKIPPED", "SUBFAIL", "XFAIL", "XPASS", "Fatal Python"},
+            {"]", "FAILED", "ERROR", "+++"}};
+  }
   bool is_attentive() const override {
     return section_ != Section::progress || !running_.empty() || out().in_session_of(kPytest);
   }

@@ -3,16 +3,11 @@
 #include <memory>
 #include <string_view>
 
-#include "input/line_reader.hpp"
+#include "input/line.hpp"
+#include "runners/cues.hpp"
 #include "runners/transcript.hpp"
 
 namespace nearmiss {
-
-/// The bytes with which a runner's lines can start or end.
-struct Cues {
-  std::string_view first;
-  std::string_view last;
-};
 
 /// Reads one test runner's grammar from one stream. Nearly all of a log is no runner's, so a runner
 /// is offered only the lines that fit its cues, unless it is attentive.

@@ -102,6 +102,8 @@ void Transcript::append(std::string_view text) {
 
 void Transcript::close() {
   if (!block_) return;
+  // The sighting gets a copy of just the right size, and the grown buffer stays.
+  spare_text_ = std::exchange(block_->text, std::string(block_->text));
   events_.saw(std::move(*block_));
   block_.reset();
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "input/line_reader.hpp"
+#include "input/line.hpp"
 #include "runners/events.hpp"
 
 namespace nearmiss {
@@ -77,7 +77,7 @@ class Transcript {
   std::optional<Sighting> block_;
   std::optional<uint64_t> lines_left_;
   std::string lead_in_;     ///< The unclaimed lines at the top of the log.
-  std::string spare_text_;  ///< Most blocks are a passing test's, and their memory is used again.
+  std::string spare_text_;  ///< Memory for the next block's text.
   bool recognised_ = false;
 };
 

@@ -47,7 +47,7 @@ class Unittest : public Runner {
  public:
   using Runner::Runner;
 
-  Cues cues() const override { return {"=-RFEOt", ""}; }
+  Cues cues() const override { return {{"====", "----", "Ran ", "FAIL", "ERROR", "OK", "test"}}; }
   bool is_attentive() const override { return last_rule_ > 0 || !running_.empty(); }
 
   bool read(const Line& line) override {

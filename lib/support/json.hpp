@@ -1,68 +1,119 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <future>
+#include <concepts>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <nlohmann/json.hpp>
 
+#include "support/names.hpp"
 #include "support/output_file.hpp"
+#include "support/parallel.hpp"
 
 /// Slow to compile and to lint: include it only where JSON is read or written.
+///
+/// The items of a long list have much the same shape, so each is written over the one before it.
+/// Building each anew would spend most of the time in the allocator.
 namespace nearmiss {
 
 using Json = nlohmann::ordered_json;
 
-/// Builds an object member by member. An ordered object copies all of its members whenever it
-/// grows, and nested initialiser lists copy every level again.
+template <class T>
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
+template <class T>
+concept List = std::same_as<T, std::vector<typename T::value_type>>;
+
+template <class Items, class Fill>
+void fill_list(Json& json, const Items& items, const Fill& fill) {
+  if (!json.is_array()) json = Json::array();
+  auto& elements = json.get_ref<Json::array_t&>();
+  elements.resize(items.size());
+  for (size_t i = 0; i < items.size(); ++i) fill(elements[i], items[i]);
+}
+
+/// Anything but a record. An enum is its name, and a number that is not finite is a string.
+template <class T>
+void fill_plain(Json& json, const T& value) {
+  if constexpr (Optional<T>) {
+    value ? fill_plain(json, *value) : void(json = nullptr);
+  } else if constexpr (List<T>) {
+    fill_list(json, value, fill_plain<typename T::value_type>);
+  } else if constexpr (std::is_enum_v<T>) {
+    fill_plain(json, name_of(value));
+  } else if constexpr (std::is_integral_v<T>) {
+    json = value;
+  } else if constexpr (std::is_floating_point_v<T>) {
+    const char* infinity = value > 0 ? "inf" : "-inf";
+    json = std::isfinite(value) ? Json(value) : Json(std::isnan(value) ? "nan" : infinity);
+  } else {
+    if (!json.is_string()) json = "";
+    json.get_ref<std::string&>() = value;
+  }
+}
+
+/// Makes a value an object, and fills that member by member.
 class JsonObject {
  public:
-  explicit JsonObject(size_t most_members) { members_.reserve(most_members); }
+  explicit JsonObject(Json& json)
+      : members_((json.is_object() ? json : json = Json::object()).get_ref<Json::object_t&>()) {}
+  JsonObject(const JsonObject&) = delete;
+  JsonObject& operator=(const JsonObject&) = delete;
+  ~JsonObject() { drop_unfilled(); }
 
-  JsonObject& operator()(const char* name, Json value) {
-    members_.emplace_back(name, std::move(value));
-    return *this;
+  /// The next member, to be filled before another is asked for.
+  Json& member(std::string_view name) {
+    if (filled_ == members_.size() || members_.data()[filled_].first != name) {
+      drop_unfilled();
+      // Growing would copy every member.
+      constexpr size_t kUsualMembers = 32;
+      members_.reserve(kUsualMembers);
+      members_.emplace_back(name, nullptr);
+    }
+    return members_.data()[filled_++].second;
   }
 
-  Json done() { return std::move(members_); }
+  template <class T>
+  void add(std::string_view name, const T& plain) {
+    fill_plain(member(name), plain);
+  }
 
  private:
-  Json::object_t members_;
-};
+  void drop_unfilled() {
+    while (members_.size() > filled_) members_.pop_back();
+  }
 
-/// JSON has no non-finite numbers, so those are strings.
-inline Json json_number(double value) {
-  if (std::isnan(value)) return "nan";
-  if (std::isinf(value)) return value > 0 ? "inf" : "-inf";
-  return value;
-}
+  Json::object_t& members_;
+  size_t filled_ = 0;
+};
 
 /// One line of JSON. Invalid UTF-8 becomes U+FFFD.
 inline std::string json_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-/// Writes a list with one item a line. Only a few hundred items are in memory at a time, and a long
-/// list is encoded on two threads.
-template <class T, class Encode>
-void write_json_list(const std::vector<T>& items, const Encode& encode, const Sink& sink) {
-  constexpr size_t kItemsPerChunk = 128;
-  const auto chunk_at = [&](size_t first) {
-    std::string text;
-    for (size_t i = first; i < std::min(first + kItemsPerChunk, items.size()); ++i) {
-      text.append(i == 0 ? "\n" : ",\n").append(json_line(encode(items[i])));
-    }
-    return text;
-  };
+/// Writes a list with one item a line. It encodes a few megabytes at a time, on all cores.
+template <class T, class Fill>
+void write_json_list(const std::vector<T>& items, const Fill& fill, const Sink& sink) {
+  constexpr size_t kItemsPerChunk = 64;
+  std::array<std::string, 16> chunks;
   sink("[");
-  for (size_t first = 0; first < items.size(); first += 2 * kItemsPerChunk) {
-    const bool has_second = first + kItemsPerChunk < items.size();
-    auto second = std::async(has_second ? std::launch::async : std::launch::deferred, chunk_at,
-                             first + kItemsPerChunk);
-    sink(chunk_at(first));
-    sink(second.get());
+  for (size_t done = 0; done < items.size(); done += chunks.size() * kItemsPerChunk) {
+    const size_t count = std::min(chunks.size(), (items.size() - done - 1) / kItemsPerChunk + 1);
+    for_each_in_parallel(count, [&](size_t chunk) {
+      const size_t first = done + chunk * kItemsPerChunk;
+      std::string& text = chunks.at(chunk);
+      text.clear();
+      Json json;
+      for (size_t i = first; i < std::min(first + kItemsPerChunk, items.size()); ++i) {
+        fill(json, items[i]);
+        text.append(i == 0 ? "\n" : ",\n").append(json_line(json));
+      }
+    });
+    std::for_each_n(chunks.begin(), count, sink);
   }
   sink("]");
 }

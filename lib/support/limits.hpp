@@ -15,6 +15,7 @@ inline constexpr size_t kFailureTextBytes = 4 * kMiB;
 
 // Past these, the input is refused.
 inline constexpr size_t kFailuresPerLog = 100'000;
+inline constexpr size_t kJobsPerLog = 4096;
 inline constexpr int kArchiveDepth = 8;
 inline constexpr uint64_t kExpandedBytes = uint64_t{32} << 30;
 inline constexpr size_t kXmlBytes = 128 * kMiB;

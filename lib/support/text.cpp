@@ -29,20 +29,6 @@ size_t find_word(std::string_view text, std::string_view word, size_t from) {
   return kNotFound;
 }
 
-std::string_view before(std::string_view text, std::string_view mark) {
-  return text.substr(0, text.find(mark));
-}
-
-std::string_view after(std::string_view text, std::string_view mark) {
-  const size_t at = text.find(mark);
-  return text.substr(at == kNotFound ? text.size() : at + mark.size());
-}
-
-std::string_view after_last(std::string_view text, std::string_view mark) {
-  const size_t at = text.rfind(mark);
-  return at == kNotFound ? text : text.substr(at + mark.size());
-}
-
 std::string_view file_name(std::string_view path) {
   return after_last(after_last(path, "/"), "\\");
 }

@@ -34,6 +34,7 @@ constexpr bool is_space(char c) {
 }
 
 constexpr std::string_view trim_left(std::string_view text) {
+  while (text.starts_with("    ")) text.remove_prefix(4);
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   return text;
 }
@@ -69,24 +70,26 @@ constexpr std::string_view consume_while(std::string_view& text, Predicate wante
   return taken;
 }
 
-constexpr bool starts_with_any(std::string_view text, Literals prefixes) {
+// The next two are unrolled, so that each literal becomes a comparison of a word or two.
+
+[[gnu::always_inline]] constexpr bool starts_with_any(std::string_view text, Literals prefixes) {
+#pragma GCC unroll 16
   for (const std::string_view prefix : prefixes) {
-    // Comparing one byte first saves most calls of memcmp.
-    if (!text.empty() && text[0] == prefix[0] && text.starts_with(prefix)) return true;
+    if (text.starts_with(prefix)) return true;
+  }
+  return false;
+}
+
+[[gnu::always_inline]] constexpr bool is_one_of(std::string_view text, Literals choices) {
+#pragma GCC unroll 16
+  for (const std::string_view choice : choices) {
+    if (text == choice) return true;
   }
   return false;
 }
 
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != kNotFound;
-}
-
-constexpr bool is_one_of(std::string_view text, Literals choices) {
-  for (const std::string_view choice : choices) {
-    if (text.size() == choice.size() && (text.empty() || text[0] == choice[0]) && text == choice)
-      return true;
-  }
-  return false;
 }
 
 bool contains_any(std::string_view text, Literals parts);
@@ -97,11 +100,22 @@ bool is_identifier(std::string_view text);
 size_t find_word(std::string_view text, std::string_view word, size_t from = 0);
 
 /// The text before the first `mark`; all of it if there is none.
-std::string_view before(std::string_view text, std::string_view mark);
+constexpr std::string_view before(std::string_view text, std::string_view mark) {
+  return text.substr(0, text.find(mark));
+}
+
 /// The text after the first `mark`; empty if there is none.
-std::string_view after(std::string_view text, std::string_view mark);
+constexpr std::string_view after(std::string_view text, std::string_view mark) {
+  const size_t at = text.find(mark);
+  return text.substr(at == kNotFound ? text.size() : at + mark.size());
+}
+
 /// The text after the last `mark`; all of it if there is none.
-std::string_view after_last(std::string_view text, std::string_view mark);
+constexpr std::string_view after_last(std::string_view text, std::string_view mark) {
+  const size_t at = text.rfind(mark);
+  return at == kNotFound ? text : text.substr(at + mark.size());
+}
+
 /// A path's last component, with either kind of slash.
 std::string_view file_name(std::string_view path);
 

@@ -1,5 +1,6 @@
 #include "support/unicode.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "support/text.hpp"
@@ -8,6 +9,10 @@ namespace nearmiss {
 namespace {
 
 constexpr char32_t kReplacement = 0xFFFD;
+
+bool is_plain_byte(char byte) {
+  return (byte >= ' ' && byte <= '~') || byte == '\n';
+}
 
 bool is_continuation(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
@@ -59,11 +64,15 @@ void append_utf8(std::string& out, char32_t code_point) {
   }
 }
 
+bool is_plain(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return is_plain_byte(c); });
+}
+
 std::string printable(std::string_view text) {
   std::string clean;
   clean.reserve(text.size());
   while (true) {
-    clean += consume_while(text, [](char c) { return (c >= ' ' && c <= '~') || c == '\n'; });
+    clean += consume_while(text, is_plain_byte);
     if (text.empty()) break;
     char32_t point = take_code_point(text);
     if (point == '\t') point = ' ';

@@ -8,8 +8,12 @@ namespace nearmiss {
 
 /// Ends text that was cut short. A number that touches it is unknown.
 inline constexpr std::string_view kCutMark = "…";
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 void append_utf8(std::string& out, char32_t code_point);
+
+/// Whether the text is all printable ASCII and line feeds.
+bool is_plain(std::string_view text);
 
 /// Valid UTF-8 with nothing that steers a terminal or reorders text: invalid bytes and control
 /// characters become U+FFFD, a tab becomes a space, and line feeds stay.

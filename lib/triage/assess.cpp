@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "numeric/maximum.hpp"
+#include "support/parallel.hpp"
 #include "support/unicode.hpp"
 #include "triage/locate.hpp"
 #include "triage/suggest.hpp"
@@ -17,11 +18,13 @@ namespace {
 
 /// One judged comparison, until its neighbours have been heard.
 struct Member {
-  size_t finding;
-  size_t assessment;
+  const Finding* finding;
+  Assessment* assessment;
+  std::string assertion;  ///< Those that share it share their advice.
   Measurement measured;
   bool near_zero;
 };
+using Members = std::vector<const Member*>;
 
 Judgement judge_without_numbers(const Failure& failure) {
   if (failure.crashed) {
@@ -58,10 +61,19 @@ class Assessor {
   std::vector<Finding> assess(const Evidence& evidence) && {
     for (const Run& run : evidence.runs) {
       const Platform platform = platform_of_run(run, policy_);
-      for (const Failure& failure : run.failures) add(run, platform, failure);
+      for (const Failure& failure : run.failures)
+        findings_.push_back({.run = &run, .failure = &failure, .platform = platform});
     }
+    std::vector<std::vector<Member>> judged(findings_.size());
+    for_each_in_parallel(findings_.size(),
+                         [&](size_t i) { judged[i] = judge_alone(findings_[i]); });
     mark_shared_locations(findings_);
-    for (const auto& [key, members] : assertions_) {
+
+    std::map<std::string_view, Members> by_assertion;
+    for (const std::vector<Member>& members : judged) {
+      for (const Member& member : members) by_assertion[member.assertion].push_back(&member);
+    }
+    for (const auto& [assertion, members] : by_assertion) {
       if (!withdraw_beside_suspect(members)) advise(members);
     }
     for (Finding& finding : findings_) conclude(finding);
@@ -69,51 +81,47 @@ class Assessor {
   }
 
  private:
-  Assessment& assessment_of(const Member& member) {
-    return findings_[member.finding].assessments[member.assessment];
-  }
-
-  void add(const Run& run, const Platform& platform, const Failure& failure) {
+  std::vector<Member> judge_alone(Finding& finding) const {
+    const Failure& failure = *finding.failure;
     const auto dtype = infer_dtype(failure, policy_);
     const InferredOp op = infer_op(failure, policy_);
-    Finding finding{.run = &run,
-                    .failure = &failure,
-                    .op = op.name,
-                    .platform = platform_of_test(platform, run, failure),
-                    .location = own_frame(failure.frames)};
+    finding.op = op.name;
+    finding.platform = platform_of_test(finding.platform, *finding.run, failure);
+    finding.location = own_frame(failure.frames);
     if (!op.name.empty()) finding.op_source = op.source;
     if (dtype) {
       finding.dtype = dtype->dtype;
       finding.dtype_source = dtype->source;
     }
+    std::vector<Member> members;
+    finding.assessments.reserve(failure.comparisons.size());  // Members point to them.
     for (const Comparison& comparison : failure.comparisons) {
       Measurement measured = measure(comparison, finding.dtype);
       // A squared error's limit is set per op, whatever the inputs' type.
       const auto precision = comparison.metric == Metric::squared ? std::nullopt : dtype;
-      const Ruling ruling =
+      Ruling ruling =
           judge({comparison, measured, thresholds_for(precision, looks_half_precision(comparison)),
                  precision, op.kind, tf32_support(finding.platform), finding.platform.accelerator});
-      finding.assessments.push_back({&comparison, measured.observed, ruling.judgement});
-      measured.differing = {};
-      assertions_[assertion_key(finding, comparison)].push_back(
-          {findings_.size(), finding.assessments.size() - 1, std::move(measured),
-           ruling.near_zero});
+      finding.assessments.push_back({&comparison, measured.observed, std::move(ruling.judgement)});
+      measured.differing = std::vector<Pair>();
+      members.push_back({&finding, &finding.assessments.back(), assertion_key(finding, comparison),
+                         std::move(measured), ruling.near_zero});
     }
-    findings_.push_back(std::move(finding));
+    return members;
   }
 
   /// A broken kernel is sometimes only slightly off, so one suspect case taints the others.
-  bool withdraw_beside_suspect(const std::vector<Member>& members) {
-    const auto is_suspect = [&](const Member& member) {
-      return assessment_of(member).judgement.verdict == Verdict::suspect;
+  static bool withdraw_beside_suspect(const Members& members) {
+    const auto is_suspect = [](const Member* member) {
+      return member->assessment->judgement.verdict == Verdict::suspect;
     };
     const auto suspect = std::ranges::find_if(members, is_suspect);
     if (suspect == members.end()) return false;
-    const Finding& culprit = findings_[suspect->finding];
-    for (const Member& member : members) {
+    const Finding& culprit = *(*suspect)->finding;
+    for (const Member* member : members) {
       if (is_suspect(member)) continue;
-      Judgement& judgement = assessment_of(member).judgement;
-      const bool is_same_test = findings_[member.finding].failure->test == culprit.failure->test;
+      Judgement& judgement = member->assessment->judgement;
+      const bool is_same_test = member->finding->failure->test == culprit.failure->test;
       judgement.verdict = Verdict::unclear;
       judgement.reasons.push_back(
           is_same_test
@@ -128,25 +136,25 @@ class Assessor {
 
   /// Failures that are rounding share the widest tolerance that they need. Unclear ones share
   /// another, so that they never widen what is recommended.
-  void advise(const std::vector<Member>& members) {
-    std::map<std::pair<Verdict, std::string>, std::vector<const Member*>> groups;
-    for (const Member& member : members) {
-      const Assessment& assessment = assessment_of(member);
+  void advise(const Members& members) {
+    std::map<std::pair<Verdict, std::string>, Members> groups;
+    for (const Member* member : members) {
+      const Assessment& assessment = *member->assessment;
       const Observed& observed = assessment.observed;
-      if (!member.measured.absolute && !observed.max_rel && !observed.ulps) continue;
+      if (!member->measured.absolute && !observed.max_rel && !observed.ulps) continue;
       groups[{assessment.judgement.verdict, tolerance_key(*assessment.comparison)}].push_back(
-          &member);
+          member);
     }
     for (const auto& [key, group] : groups) advise_alike(group);
   }
 
-  void advise_alike(const std::vector<const Member*>& group) {
+  void advise_alike(const Members& group) {
     std::vector<Demand> demands;
     demands.reserve(group.size());
     for (const Member* member : group) {
-      demands.push_back({assessment_of(*member).comparison, &member->measured, member->near_zero});
+      demands.push_back({member->assessment->comparison, &member->measured, member->near_zero});
     }
-    const Finding& first = findings_[group.front()->finding];
+    const Finding& first = *group.front()->finding;
     const Comparison& comparison = *demands.front().comparison;
     const bool through_helper =
         asserts_through_helper(first, comparison, families_.syntax(comparison.family));
@@ -155,15 +163,14 @@ class Assessor {
                     {first.dtype, first.dtype && first.dtype_source != DtypeSource::values,
                      through_helper, policy_.margin});
     for (size_t i = 0; i < group.size(); ++i) {
-      Assessment& assessment = assessment_of(*group[i]);
+      Assessment& assessment = *group[i]->assessment;
       Judgement& judgement = assessment.judgement;
       if (!plan) {
         judgement.reasons.emplace_back(
             "The log does not show enough to compute a tolerance for this assertion.");
         continue;
       }
-      Suggestion suggestion =
-          suggest(*plan, demands[i], findings_[group[i]->finding], through_helper);
+      Suggestion suggestion = suggest(*plan, demands[i], *group[i]->finding, through_helper);
       suggestion.needs_review = judgement.verdict != Verdict::rounding;
       if (is_within_ceiling(suggestion, first, judgement))
         assessment.suggestion = std::move(suggestion);
@@ -213,7 +220,6 @@ class Assessor {
   const Families& families_;
   const Policy& policy_;
   std::vector<Finding> findings_;
-  std::map<std::string, std::vector<Member>> assertions_;
 };
 
 }  // namespace

@@ -12,8 +12,8 @@ using testing::ElementsAre;
 std::vector<std::string> lines_in(std::string_view log) {
   MemorySource source(log);
   std::vector<std::string> lines;
-  read_lines(source, [&](const Line& line) {
-    lines.emplace_back(line.text);
+  read_lines(source, [&](std::span<const Line> block) {
+    for (const Line& line : block) lines.emplace_back(line.text);
     return true;
   });
   return lines;

@@ -1,25 +1,15 @@
-#include "report/digest.hpp"
+#include "report/wording.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
 #include <fmt/core.h>
 
-#include "support/unicode.hpp"
+#include "report/safe_text.hpp"
 
 namespace nearmiss {
 namespace {
-
-double size_of_error(const Finding& finding) {
-  const Suggestion* suggestion = finding.suggestion();
-  const bool is_relative =
-      (suggestion != nullptr && suggestion->moves_rtol) || !finding.observed.max_abs;
-  const double error =
-      (is_relative ? finding.observed.max_rel : finding.observed.max_abs).value_or(0);
-  return std::isnan(error) ? HUGE_VAL : error;
-}
 
 /// A label that is plainly one needs no quoting; a saved report can carry any text as a label.
 std::string spell_platform(std::string_view label) {
@@ -80,67 +70,6 @@ std::string headline_without_failures(const Report& report) {
 
 }  // namespace
 
-const Suggestion& Advice::suggestion() const {
-  static const Suggestion kNone;
-  return assessment != nullptr && assessment->suggestion ? *assessment->suggestion : kNone;
-}
-
-std::vector<Row> rows_of(const Report& report) {
-  std::vector<Row> rows;
-  Row silent;
-  for (const Cluster& cluster : report.clusters) {
-    std::map<Verdict, Row> by_verdict;
-    for (const size_t index : cluster.findings) {
-      const Finding& finding = report.findings[index];
-      const Verdict verdict = finding.judgement.verdict;
-      Row& row = verdict == Verdict::no_details ? silent : by_verdict[verdict];
-      row.verdict = verdict;
-      row.cluster = &cluster;
-      row.findings.push_back(&finding);
-    }
-    for (auto& [verdict, row] : by_verdict) {
-      std::ranges::stable_sort(row.findings, std::greater{},
-                               [](const Finding* finding) { return size_of_error(*finding); });
-      rows.push_back(std::move(row));
-    }
-  }
-  std::ranges::sort(silent.findings);
-  if (!silent.findings.empty()) rows.push_back(std::move(silent));
-  std::ranges::stable_sort(rows, {}, [](const Row& row) {
-    return std::pair(row.verdict, -static_cast<double>(row.findings.size()));
-  });
-  return rows;
-}
-
-std::vector<Advice> advice_of(const Row& row) {
-  std::vector<Advice> groups;
-  std::map<std::string, size_t> places;
-  const auto add = [&](const std::string& key, Advice advice, const Finding* finding) {
-    const auto [place, added] = places.try_emplace(key, groups.size());
-    if (added) groups.push_back(std::move(advice));
-    std::vector<const Finding*>& findings = groups[place->second].findings;
-    if (findings.empty() || findings.back() != finding) findings.push_back(finding);
-  };
-  for (const Finding* finding : row.findings) {
-    if (finding->suggestion() == nullptr) add("", {.location = finding->location}, finding);
-    for (const Assessment& assessment : finding->assessments) {
-      if (!assessment.suggestion || finding->suggestion() == nullptr) continue;
-      const std::vector<Frame>& frames = assessment.comparison->frames;
-      const bool is_first = &assessment == finding->assessments.data();
-      const Frame* location = is_first || frames.empty() ? finding->location : &frames.front();
-      add(spell_location(location) + assessment.suggestion->code + assessment.suggestion->change,
-          {&assessment, location}, finding);
-    }
-  }
-  return groups;
-}
-
-bool has_several_platforms(const Report& report) {
-  return std::ranges::any_of(report.findings, [&](const Finding& finding) {
-    return finding.platform.label != report.findings.front().platform.label;
-  });
-}
-
 std::string headline(const Report& report) {
   std::map<Verdict, size_t> counts;
   size_t failed = 0;
@@ -189,12 +118,12 @@ std::string title_of(const Row& row) {
                                   : counted(ops.size(), "op");
 }
 
-std::string describe_row(const Report& report, const Row& row) {
+std::string describe_row(const Row& row) {
   std::vector<std::string> parts;
   const bool is_one_cluster = row.verdict != Verdict::no_details;
   if (is_one_cluster && row.cluster->dtype)
     parts.emplace_back(name_of(row.cluster->dtype.value_or(Dtype::f64)));
-  if (is_one_cluster && !row.cluster->platform.empty() && has_several_platforms(report)) {
+  if (is_one_cluster && !row.cluster->platform.empty() && row.names_platform) {
     parts.push_back(spell_platform(row.cluster->platform));
   }
   parts.push_back(counted(row.findings.size(), "test"));
@@ -295,27 +224,6 @@ std::string log_position(const Finding& finding) {
   return fmt::format("{}:{}",
                      after_last(failure.log.empty() ? finding.run->source : failure.log, "/"),
                      failure.log_line);
-}
-
-std::string quoted(std::string_view text) {
-  return "`" + replace_all(one_line(text), "`", "'") + "`";
-}
-
-std::string without_commands(std::string_view text) {
-  std::string safe;
-  for (const std::string_view line : split(text, "\n")) {
-    // The runner skips any Unicode space before a command, so no non-ASCII lead is trusted.
-    const size_t start = std::min(
-        line.size(),
-        static_cast<size_t>(std::ranges::find_if(line, [](char c) { return c > ' ' && c <= '~'; }) -
-                            line.begin()));
-    const bool is_command = line.substr(start).starts_with("::");
-    safe.append(line.substr(0, start))
-        .append(is_command ? ": " : "")
-        .append(line.substr(start + (is_command ? 1 : 0))) += '\n';
-  }
-  safe.pop_back();
-  return replace_all(safe, "##[", "## [");
 }
 
 }  // namespace nearmiss

@@ -1,37 +1,13 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "model/report.hpp"
+#include "report/rows.hpp"
 
-/// The report as a person reads it. The text, Markdown and annotation writers differ only in
-/// markup. As in the report, a sentence has code and log text between backticks.
+/// The words that the text, Markdown and annotation writers share; they differ only in markup. As
+/// in the report, a sentence has code and log text between backticks.
 namespace nearmiss {
-
-/// Tests that get the same advice, or none.
-struct Advice {
-  const Assessment* assessment = nullptr;  ///< Null where there is no suggestion.
-  const Frame* location = nullptr;
-  std::vector<const Finding*> findings;
-
-  const Suggestion& suggestion() const;
-};
-
-/// The findings of one cluster that have one verdict.
-struct Row {
-  Verdict verdict = Verdict::no_details;
-  const Cluster* cluster = nullptr;
-  std::vector<const Finding*> findings;  ///< The largest error first.
-
-  const Finding& worst() const { return *findings.front(); }
-};
-
-/// The most important first. Failures with no message share one row.
-std::vector<Row> rows_of(const Report& report);
-std::vector<Advice> advice_of(const Row& row);
 
 /// "18 tests failed on macos-arm64: 4 look like a bug, 13 like rounding, 1 shows no message."
 std::string headline(const Report& report);
@@ -39,10 +15,9 @@ std::string headline(const Report& report);
 std::string baseline_summary(const Report& report);
 
 /// "f16, 4 tests", with the platform where the headline does not give it, and how many are new.
-std::string describe_row(const Report& report, const Row& row);
+std::string describe_row(const Row& row);
 /// The op, or else what the row's tests have in common.
 std::string title_of(const Row& row);
-bool has_several_platforms(const Report& report);
 
 /// "rel 1.7e-3, 5 ULPs"
 std::string describe_error(const Finding& finding);
@@ -64,11 +39,5 @@ std::string tags_of(const Finding& finding);
 std::string spell_location(const Frame* frame);
 /// "ci.log:40"
 std::string log_position(const Finding& finding);
-
-/// Log text as it stands in a sentence.
-std::string quoted(std::string_view text);
-
-/// Breaks up what GitHub's runner would take for a workflow command if the text were printed.
-std::string without_commands(std::string_view text);
 
 }  // namespace nearmiss

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nearmiss {
+
+/// A line as the program under test printed it.
+struct Line {
+  std::string_view text;  ///< With its indentation, without trailing space.
+  std::string_view body;  ///< Without its indentation too.
+  uint64_t number = 0;
+  std::string_view job;     ///< Where one log holds several: on the line that goes over to one.
+  std::string_view stream;  ///< Where the output of several programs interleaves.
+  bool has_tag = false;     ///< A workflow tag, such as `##[group]`, stood in front.
+  /// No message runs across this line: a step starts or ends, or a paste's fence does.
+  bool is_boundary = false;
+  bool from_gitlab = false;  ///< GitLab splits a line that was written in pieces.
+  bool continues = false;    ///< It is a later one of those pieces.
+};
+
+/// A few thousand lines, with the memory that they are views into.
+struct LineBlock {
+  std::vector<Line> lines;
+  std::vector<char> bytes;
+  std::deque<std::string> composed;  ///< The little text that is not in the log as it stands.
+};
+
+}  // namespace nearmiss

@@ -1,0 +1,49 @@
+#include "support/parallel.hpp"
+
+#include <atomic>
+#include <future>
+#include <vector>
+
+namespace nearmiss {
+namespace {
+
+size_t usable_cores = 1;
+std::atomic<ptrdiff_t> idle_cores = 0;
+
+bool take_idle_core() {
+  for (ptrdiff_t idle = idle_cores; idle > 0;) {
+    if (idle_cores.compare_exchange_weak(idle, idle - 1)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void set_core_limit(size_t cores) {
+  usable_cores = cores;
+  idle_cores = static_cast<ptrdiff_t>(cores) - 1;
+}
+
+size_t core_limit() {
+  return usable_cores;
+}
+
+bool has_idle_core() {
+  return idle_cores > 0;
+}
+
+void for_each_in_parallel(size_t count, const std::function<void(size_t)>& work) {
+  std::atomic<size_t> next = 0;
+  const auto take_turns = [&] {
+    for (size_t index = next++; index < count; index = next++) work(index);
+    ++idle_cores;
+  };
+  std::vector<std::future<void>> helpers;
+  // Where the system has no thread to give, a helper is deferred and finds nothing left to do.
+  while (helpers.size() + 1 < count && take_idle_core()) helpers.push_back(std::async(take_turns));
+  take_turns();
+  for (std::future<void>& helper : helpers) helper.get();
+  --idle_cores;
+}
+
+}  // namespace nearmiss
