@@ -1,6 +1,7 @@
 // Python's tracebacks, as the interpreter prints them and in each of pytest's styles.
 
 #include <algorithm>
+#include <iterator>
 
 #include "assertions/message.hpp"
 #include "support/brackets.hpp"
@@ -43,8 +44,10 @@ void extend_source(std::string& source, std::string_view body) {
 std::string abridged(std::string_view value) {
   constexpr size_t kKept = 60;
   const std::string line = one_line(value);
-  const size_t attributes = std::min(line.rfind("device="), line.rfind("dtype="));
-  if (line.size() <= kKept || attributes == kNotFound) return printable(shorten(line, kKept));
+  if (line.size() <= kKept) return printable(line);
+  const size_t attributes =
+      contains(line, "=") ? std::min(line.rfind("device="), line.rfind("dtype=")) : kNotFound;
+  if (attributes == kNotFound) return printable(shorten(line, kKept));
   return printable(std::string(kCutMark) + shorten(line.substr(attributes), kKept));
 }
 
@@ -80,8 +83,9 @@ class TraceReader {
 
   /// The docstrings of assertion functions show failures, with `...` in place of the frames.
   size_t end_of_example(size_t at) const {
-    if (at + 2 >= lines_.size() || !trim_left(lines_[at]).starts_with("Traceback") ||
-        trim(lines_[at + 1]) != "..." || !trim_left(lines_[at - 1]).starts_with(">>> ")) {
+    if (at + 2 >= lines_.size() || !trim_right(lines_[at + 1]).ends_with("...") ||
+        !trim_left(lines_[at]).starts_with("Traceback") || trim(lines_[at + 1]) != "..." ||
+        !trim_left(lines_[at - 1]).starts_with(">>> ")) {
       return at;
     }
     while (at < lines_.size() && !starts_with_any(trim_left(lines_[at]), {">>> ", R"(""")"})) ++at;
@@ -89,14 +93,13 @@ class TraceReader {
   }
 
   void read_line(std::string_view line, std::string_view body) {
-    if (starts_with_any(trim_left(body.substr(is_error_line(body) ? 1 : 0)),
-                        {"python ", "PYTORCH_"})) {
+    const bool is_error = is_error_line(body);
+    if (starts_with_any(is_error ? trim_left(body.substr(1)) : body, {"python ", "PYTORCH_"}))
       read_repro_command(body);
-    }
     if (starts_a_chain_link(body) || body.starts_with("Traceback (most recent")) {
       end_link();
       if (!message().text.empty()) parts_.messages.emplace_back();
-    } else if (from_pytest_ && is_error_line(body)) {
+    } else if (from_pytest_ && is_error) {
       read_error_line(body.substr(1));
     } else if (in_message_) {
       message().text.append(line) += '\n';
@@ -185,32 +188,35 @@ class TraceReader {
   }
 
   void read_arguments(std::string_view line, std::string_view body) {
-    const size_t equals = body.find(" = ");
-    if (equals != kNotFound && indent_of(line) == margin_ &&
-        is_identifier(trim(body.substr(0, equals)))) {
+    const size_t equals = indent_of(line) == margin_ ? body.find(" = ") : kNotFound;
+    if (equals != kNotFound && is_identifier(trim(body.substr(0, equals)))) {
       end_arguments();
       arguments_ = body;
     } else if (!arguments_.empty() && indent_of(line) > margin_ && !arguments_.ends_with(')') &&
                arguments_.size() < kLongestSource) {
       // Of a tensor's rows, only the brackets matter.
-      const bool is_row = !contains(body, "=");
-      for (const char c : body) {
-        if (!is_row || c == '[' || c == ']' || c == ')') arguments_ += c;
+      const auto is_bracket = [](char c) { return c == '[' || c == ']' || c == ')'; };
+      if (contains(body, "=")) {
+        arguments_ += body;
+      } else {
+        std::ranges::copy_if(body, std::back_inserter(arguments_), is_bracket);
       }
     }
   }
 
   void end_arguments() {
     constexpr size_t kMostArguments = 24;
+    if (arguments_.empty()) return;
     for (const std::string_view part : split_outside_brackets(arguments_, ", ")) {
-      const std::string_view name = trim(before(part, " = "));
+      const size_t equals = part.find(" = ");
+      const std::string_view name = trim(part.substr(0, equals));
       const auto is_same = [&](const Argument& known) { return known.name == name; };
-      if (!contains(part, " = ") || !is_identifier(name) || name == "self" ||
+      if (equals == kNotFound || !is_identifier(name) || name == "self" ||
           parts_.arguments.size() == kMostArguments ||
           std::ranges::any_of(parts_.arguments, is_same)) {
         continue;
       }
-      parts_.arguments.push_back({std::string(name), abridged(after(part, " = "))});
+      parts_.arguments.push_back({std::string(name), abridged(part.substr(equals + 3))});
     }
     arguments_.clear();
   }

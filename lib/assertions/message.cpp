@@ -3,17 +3,22 @@
 #include <algorithm>
 #include <ranges>
 
-#include "support/pattern.hpp"
-
 namespace nearmiss {
 
 bool is_framework_file(std::string_view path) {
-  static const Pattern kFiles(replace_all(
-      R"((?:^|/)(?:(?:numpy|torch|absl)/testing/|unittest/(?:case|mock)\.py|_pytest/|pluggy/|nose/case\.py|)"
-      R"(pandas/(?:_testing|_libs/|util/testing)|jax/(?:_src/|test_util)|python/framework/test_util\.py|)"
-      R"(scipy/_lib/_array_api|torch/autograd/gradcheck|(?:contextlib|threading|runpy|op_test|eager_op_test)\.py$))",
-      "/", R"([/\\])"));
-  return kFiles.occurs_in(path);
+  if (contains(path, "\\")) return is_framework_file(replace_all(path, "\\", "/"));
+  for (; contains(path, "/"); path = after(path, "/")) {
+    if (starts_with_any(
+            path, {"numpy/testing/", "torch/testing/", "absl/testing/", "unittest/case.py",
+                   "unittest/mock.py", "_pytest/", "pluggy/", "nose/case.py", "pandas/_testing",
+                   "pandas/_libs/", "pandas/util/testing", "jax/_src/", "jax/test_util",
+                   "python/framework/test_util.py", "scipy/_lib/_array_api",
+                   "torch/autograd/gradcheck"})) {
+      return true;
+    }
+  }
+  return is_one_of(path,
+                   {"contextlib.py", "threading.py", "runpy.py", "op_test.py", "eager_op_test.py"});
 }
 
 std::string_view Message::source() const {

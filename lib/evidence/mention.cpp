@@ -45,6 +45,7 @@ void tidy(std::vector<Frame>& frames) {
     make_storable(frame.function, kLongestName);
     std::string().swap(frame.source);
   }
+  frames.shrink_to_fit();
 }
 
 void keep(Comparison comparison, Mention& mention) {
@@ -121,6 +122,7 @@ void read_text(Mention& mention, const Families& families) {
   mention.frames = std::move(shown.frames);
   tidy(mention.frames);
   mention.arguments = std::move(parts.arguments);
+  mention.arguments.shrink_to_fit();
   mention.shows_failure = parts.is_failure;
   if (seen.test.empty() && !parts.test.empty()) {
     seen.test = seen.short_name = printable(shorten(parts.test, kLongestName));

@@ -48,10 +48,12 @@ std::string_view strip_escapes(std::span<char> text) {
     const size_t at = whole.size() - rest.size();
     while (caret != kNotFound && (caret < at || !is_caret_escape(whole.substr(caret))))
       caret = whole.find('^', std::max(at, caret + 1));
-    const std::string_view plain = before(rest.substr(0, caret - at), "\x1B");
-    if (kept != at) std::memmove(&text[kept], plain.data(), plain.size());
-    kept += plain.size();
-    rest.remove_prefix(plain.size());
+    if (rest.front() != '\x1B') {
+      const std::string_view plain = before(rest.substr(0, caret - at), "\x1B");
+      if (kept != at) std::memmove(&text[kept], plain.data(), plain.size());
+      kept += plain.size();
+      rest.remove_prefix(plain.size());
+    }
     if (consume(rest, "\x1B") || consume(rest, "^[")) consume_sequence(rest);
   }
   return whole.substr(0, kept);

@@ -2,11 +2,21 @@
 
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace nearmiss {
+
+/// A line as it stands in the file.
+struct RawLine {
+  std::span<char> text;
+  uint64_t number = 0;
+  bool has_escapes = false;
+  bool has_tab = false;
+  bool is_cut = false;  ///< The file ends in it, or it is longer than the limit.
+};
 
 /// A line as the program under test printed it.
 struct Line {
@@ -22,10 +32,11 @@ struct Line {
   bool continues = false;    ///< It is a later one of those pieces.
 };
 
-/// A few thousand lines, with the memory that they are views into.
+/// Some hundreds of lines, with the memory that they are views into.
 struct LineBlock {
-  std::vector<Line> lines;
   std::vector<char> bytes;
+  std::vector<RawLine> raw_lines;
+  std::vector<Line> lines;
   std::deque<std::string> composed;  ///< The little text that is not in the log as it stands.
 };
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "input/line_splitter.hpp"
 #include "input/peeler.hpp"
-#include "input/read_ahead.hpp"
+#include "support/conveyor.hpp"
 #include "support/limits.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -63,17 +64,18 @@ LinesRead read_lines(ByteSource& source, const LineReceiver& receive) {
   LineSplitter splitter(source);
   Peeler peeler;
   PieceJoiner joiner(receive);
-  const auto fill = [&](LineBlock& block) {
-    if (splitter.is_done()) return false;
-    peeler.peel(splitter.split_next(block.bytes), block);
-    return true;
-  };
-  const auto take = [&](const LineBlock& block) { return joiner.pass_on(block.lines); };
+  std::vector<LineBlock> blocks(kConveyorSlots);
+  const std::vector<Stage> stages{[&](size_t slot) { return splitter.split_next(blocks[slot]); },
+                                  [&](size_t slot) {
+                                    peeler.peel(blocks[slot]);
+                                    return true;
+                                  },
+                                  [&](size_t slot) { return joiner.pass_on(blocks[slot].lines); }};
 
-  for (LineBlock block; fill(block) && take(block);) {
+  while (std::ranges::all_of(stages, [](const Stage& stage) { return stage(0); })) {
     // Other files may finish, and free a core, while this one is read.
     if (splitter.is_done() || !has_idle_core()) continue;
-    read_ahead(fill, take);
+    run_conveyor(stages);
     break;
   }
   joiner.release();

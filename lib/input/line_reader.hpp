@@ -17,8 +17,8 @@ struct LinesRead {
   uint64_t overlong_lines = 0;
 };
 
-/// Hands all lines to `receive`, with colour and CI prefixes peeled. `receive` runs on the caller's
-/// thread; if a core is idle, a long source is read on another.
+/// Hands all lines to `receive`, with colour and CI prefixes peeled. If a core is idle, a long
+/// source takes two threads, and `receive` may run on either.
 LinesRead read_lines(ByteSource& source, const LineReceiver& receive);
 
 }  // namespace nearmiss

@@ -9,8 +9,8 @@ namespace nearmiss {
 namespace {
 
 // Small enough for a block to stay in the processor's cache from the read to the last runner.
-constexpr size_t kBlockBytes = size_t{128} * 1024;
-constexpr size_t kBlockLines = 4096;
+constexpr size_t kBlockBytes = size_t{64} * 1024;
+constexpr size_t kBlockLines = 2048;
 
 /// Finds a byte that most lines lack with one search for each place that it has, not for each line.
 class RareByte {
@@ -34,8 +34,7 @@ class RareByte {
 }  // namespace
 
 std::span<char> LineSplitter::fill(std::vector<char>& buffer) {
-  const bool has_lines_left = lines_.size() == kBlockLines;
-  const size_t wanted = rest_.size() + (has_lines_left ? 0 : kBlockBytes);
+  const size_t wanted = rest_.size() + (rest_has_lines_ ? 0 : kBlockBytes);
   if (buffer.size() < wanted) buffer.resize(wanted);
   size_t filled = rest_.copy(buffer.data(), rest_.size());
   while (filled < wanted && !ended_) {
@@ -47,34 +46,34 @@ std::span<char> LineSplitter::fill(std::vector<char>& buffer) {
   return {buffer.data(), filled};
 }
 
-size_t LineSplitter::split_plain(std::span<char> bytes) {
+size_t LineSplitter::split_plain(std::span<char> bytes, std::vector<RawLine>& lines) {
   std::span<char> rest = bytes;
   uint64_t number = number_;
-  for (size_t room = kBlockLines - lines_.size(); room > 0; --room) {
+  for (size_t room = kBlockLines - lines.size(); room > 0; --room) {
     const size_t end = std::string_view(rest.data(), rest.size()).find('\n');
     if (end == std::string_view::npos) break;
-    lines_.emplace_back() = {rest.first(end), number++};
+    lines.emplace_back() = {rest.first(end), number++};
     rest = rest.subspan(end + 1);
   }
   if (std::exchange(number_, number) != number) saw_line_feed_ = true;
   return bytes.size() - rest.size();
 }
 
-size_t LineSplitter::split(std::span<char> bytes) {
+size_t LineSplitter::split(std::span<char> bytes, std::vector<RawLine>& lines) {
   const std::string_view text(bytes.data(), bytes.size());
   RareByte returns(text, '\r');
   RareByte escapes(text, '\x1B');
   RareByte carets(text, '^');
   RareByte tabs(text, '\t');
   size_t start = 0;
-  while (start < text.size() && lines_.size() < kBlockLines) {
+  while (start < text.size() && lines.size() < kBlockLines) {
     const size_t stop = returns.next_from(start);
     const size_t escape = std::min(escapes.next_from(start), carets.next_from(start));
     const size_t tab = tabs.next_from(start);
     if (!inside_overlong_line_) {
       const size_t plain_end = std::min({stop, escape, tab, start + limits::kLineBytes});
-      start += split_plain(bytes.subspan(start, plain_end - start));
-      if (start == text.size() || lines_.size() == kBlockLines) break;
+      start += split_plain(bytes.subspan(start, plain_end - start), lines);
+      if (start == text.size() || lines.size() == kBlockLines) break;
     }
     const size_t end = std::min(std::string_view(text.data(), stop).find('\n', start), stop);
     // A CR that a Windows tool doubled still belongs to the LF after it.
@@ -85,7 +84,7 @@ size_t LineSplitter::split(std::span<char> bytes) {
     if (!is_whole && !is_overlong && !inside_overlong_line_) break;
 
     if (!inside_overlong_line_) {
-      lines_.emplace_back() = {
+      lines.emplace_back() = {
           .text = bytes.subspan(start, std::min(end - start, limits::kLineBytes)),
           .number = number_,
           .has_escapes = escape < end,
@@ -105,12 +104,14 @@ size_t LineSplitter::split(std::span<char> bytes) {
   return start;
 }
 
-std::span<const RawLine> LineSplitter::split_next(std::vector<char>& buffer) {
-  const std::span<char> bytes = fill(buffer);
-  lines_.clear();
-  const std::span<char> rest = bytes.subspan(split(bytes));
-  rest_.assign(rest.begin(), rest.end());
-  return lines_;
+bool LineSplitter::split_next(LineBlock& block) {
+  if (is_done()) return false;
+  const std::span<char> bytes = fill(block.bytes);
+  block.raw_lines.clear();
+  const std::span<char> rest = bytes.subspan(split(bytes, block.raw_lines));
+  rest_.assign(rest.data(), rest.size());
+  rest_has_lines_ = block.raw_lines.size() == kBlockLines;
+  return true;
 }
 
 }  // namespace nearmiss

@@ -7,17 +7,9 @@
 #include <vector>
 
 #include "input/byte_source.hpp"
+#include "input/line.hpp"
 
 namespace nearmiss {
-
-/// A line as it stands in the file.
-struct RawLine {
-  std::span<char> text;
-  uint64_t number = 0;
-  bool has_escapes = false;
-  bool has_tab = false;
-  bool is_cut = false;  ///< The file ends in it, or it is longer than the limit.
-};
 
 /// Splits bytes at LF, CRLF and lone CR, in blocks of bounded size.
 class LineSplitter {
@@ -27,8 +19,8 @@ class LineSplitter {
   /// True at the end of the source, and after an error.
   bool is_done() const { return ended_ && rest_.empty(); }
 
-  /// Reads the next block into `buffer` and gives its lines, which are valid until the next call.
-  std::span<const RawLine> split_next(std::vector<char>& buffer);
+  /// Sets the block's bytes and raw lines; false if it is done.
+  bool split_next(LineBlock& block);
 
   const MaybeError& error() const { return error_; }
   uint64_t overlong_lines() const { return overlong_lines_; }
@@ -36,12 +28,12 @@ class LineSplitter {
  private:
   std::span<char> fill(std::vector<char>& buffer);
   // Both return how many of the bytes they have used up. Plain bytes have no CR, tab or escape.
-  size_t split(std::span<char> bytes);
-  size_t split_plain(std::span<char> bytes);
+  size_t split(std::span<char> bytes, std::vector<RawLine>& lines);
+  size_t split_plain(std::span<char> bytes, std::vector<RawLine>& lines);
 
   ByteSource& source_;
   std::string rest_;  ///< What the last block left over.
-  std::vector<RawLine> lines_;
+  bool rest_has_lines_ = false;
   bool ended_ = false;
   bool inside_overlong_line_ = false;
   bool saw_line_feed_ = false;

@@ -115,11 +115,11 @@ inline void Peeler::peel_prefixes(Line& line) {
   if (line.body.starts_with("```")) line.is_boundary = true;
 }
 
-void Peeler::peel(std::span<const RawLine> raw_lines, LineBlock& block) {
+void Peeler::peel(LineBlock& block) {
   block_ = &block;
   block.lines.clear();
   block.composed.clear();
-  for (const RawLine& raw : raw_lines) {
+  for (const RawLine& raw : block.raw_lines) {
     const bool is_echoed_script = in_step_header_ && is_in_bold_cyan(raw);
     Line& line = block.lines.emplace_back();
     const bool is_clean = !raw.has_escapes && !raw.is_cut && raw.number > kLongestPaste;

@@ -1,20 +1,18 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 
 #include "input/learned_prefix.hpp"
 #include "input/line.hpp"
-#include "input/line_splitter.hpp"
 
 namespace nearmiss {
 
 /// Takes colour and CI prefixes off the lines of one log, and drops those that no test printed.
 class Peeler {
  public:
-  /// Sets the block's lines. It cleans the raw ones in place.
-  void peel(std::span<const RawLine> raw_lines, LineBlock& block);
+  /// Makes the block's lines from its raw ones, whose bytes it overwrites.
+  void peel(LineBlock& block);
 
  private:
   std::string_view clean(const RawLine& raw);

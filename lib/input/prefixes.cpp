@@ -88,9 +88,8 @@ bool consume_bracketed_stamp(std::string_view& text) {
   if (!is_stamp_in_brackets(inside)) return false;
   rest.remove_prefix(close + 1);
   // TeamCity's severity and a remote shell's stream name.
-  for (const std::string_view trailer : {":", " :", "W:", "E:", "F:", "i:", " out:", " err:"}) {
-    if (consume(rest, trailer)) break;
-  }
+  if (starts_with_any(rest, {":", " :", "W:", "E:", "F:", "i:", " out:", " err:"}))
+    rest = after(rest, ":");
   consume_separator(rest);
   text = rest;
   return true;

@@ -82,10 +82,7 @@ class Catch2 : public Runner {
       std::string& part = names_[i].starts_with(' ') || !sections.empty() ? sections : test;
       part.append(part.empty() ? "" : " ").append(trim(names_[i]));
     }
-    Sighting sighting = out().sighting(kCatch2, test);
-    sighting.parameters = sections;
-    sighting.standing = Standing::presumed;
-    out().open(std::move(sighting));
+    out().open_presumed(kCatch2, test).parameters = sections;
   }
 
   int rules_ = 0;

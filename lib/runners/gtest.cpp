@@ -93,8 +93,7 @@ class Gtest : public Runner {
     const std::string_view tag = consume_tag(text);
     if (tag == "RUN") {
       abandon_test(false);
-      out().open(sighting_of(text));
-      out().block()->standing = Standing::presumed;
+      describe(out().open_presumed(kGtest, name_in(text)), text);
     } else if (tag == "OK" || tag == "SKIPPED") {
       if (out().block_of(kGtest) != nullptr) out().discard();
       if (tag == "OK") out().pass(name_in(text));
@@ -119,15 +118,15 @@ class Gtest : public Runner {
     return name;
   }
 
-  Sighting sighting_of(std::string_view text) {
-    Sighting sighting = out().sighting(kGtest, name_in(text));
+  /// Adds what the status line says after the test's name.
+  void describe(Sighting& sighting, std::string_view text) const {
     sighting.may_be_short = true;
     sighting.repeated = repeating_;
     std::string_view rest = trim(text.substr(sighting.test.size()));
     if (rest.ends_with(" ms)")) rest = rest.substr(0, rest.rfind('('));
     consume(rest, ", where ");
-    sighting.parameters = trim(rest).empty() ? banner_parameters_ : trim(rest);
-    return sighting;
+    rest = trim(rest).empty() ? banner_parameters_ : trim(rest);
+    if (!rest.empty()) sighting.parameters = rest;
   }
 
   void read_failed(std::string_view text) {
@@ -136,7 +135,8 @@ class Gtest : public Runner {
       failed_ = count_before(text, " test");
       return;
     }
-    Sighting sighting = sighting_of(text);
+    Sighting sighting = out().sighting(kGtest, name_in(text));
+    describe(sighting, text);
     // A fixture's set-up fails under its suite's name, followed by a sentence.
     consume_suffix(text, ": SetUpTestSuite or TearDownTestSuite");
     sighting.test = name_in(text);

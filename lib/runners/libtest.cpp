@@ -154,9 +154,7 @@ class Libtest : public Runner {
     // With one thread and no capture, the test's own output comes before its result.
     if (!out().in_session_of(kCargo) && !contains(test, "::")) return false;
     running_ = test;
-    Sighting output = out().sighting(kCargo, test);
-    output.standing = Standing::presumed;
-    out().open(std::move(output));
+    out().open_presumed(kCargo, test);
     out().append(result);
     return true;
   }

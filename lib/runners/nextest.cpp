@@ -125,9 +125,7 @@ class Nextest : public Runner {
     const Sighting* block = out().block_of(kNextest);
     if (block == nullptr || block->test != match[2]) {
       out().set_suite(match[1]);
-      Sighting sighting = out().sighting(kNextest, match[2]);
-      sighting.standing = Standing::presumed;
-      out().open(std::move(sighting));
+      out().open_presumed(kNextest, match[2]);
     }
     quoting_ = true;
     return true;

@@ -36,12 +36,6 @@ void ClueReader::take(ClueKind kind, std::string_view text) {
   if (!trim(text).empty()) events_.learned({kind, printable(shorten(trim(text), kLongestClue))});
 }
 
-void ClueReader::take_after(std::string_view line, Literals labels, ClueKind kind) {
-  for (const std::string_view label : labels) {
-    if (line.starts_with(label)) take(kind, before(line.substr(label.size()), " -- "));
-  }
-}
-
 void ClueReader::read_build_path(std::string_view line) {
   static const Pattern kConfiguration(
       R"(bazel-out[/\\](\w+)-(?:fastbuild|opt|dbg)[^/\\]*[/\\]testlogs|)"
@@ -64,16 +58,19 @@ void ClueReader::read(const Line& line) {
     expects_system_ = body == "Operating System";
     in_image_group_ = body == "Runner Image" || body == "Virtual Environment";
   }
-  if (in_image_group_) take_after(body, {"Image: ", "Environment: "}, ClueKind::image);
-  take_after(body, {"Complete job name: "}, ClueKind::job_name);
-  take_after(body, {"Requested labels: "}, ClueKind::labels);
 
-  if (starts_with_any(body, {"| ", "00", "CUDA ", "Device", "GPU", "Product"})) {
+  if (in_image_group_ && starts_with_any(body, {"Image: ", "Environment: "})) {
+    take(ClueKind::image, after(body, ": "));
+  } else if (body.starts_with("Complete job name: ")) {
+    take(ClueKind::job_name, before(after(body, ": "), " -- "));
+  } else if (body.starts_with("Requested labels: ")) {
+    take(ClueKind::labels, after(body, ": "));
+  } else if (starts_with_any(body, {"| ", "00", "CUDA ", "Device", "GPU", "Product"})) {
     take(ClueKind::gpu, gpu_model(body));
   } else if (starts_with_any(body, {"platform ", "[gw"}) && contains(body, " -- Python ")) {
     take(ClueKind::system, before(after(body, body.starts_with('[') ? "] " : " "), " -- "));
   } else if (body.starts_with("host: ") && contains(body, "-")) {
-    take_after(body, {"host: "}, ClueKind::system);
+    take(ClueKind::system, after(body, ": "));
   } else if (body.starts_with("Backend ") && contains(before(body, ":"), "/")) {
     take(ClueKind::labels, after(body, ": "));
   } else if (names_a_build_path(body)) {

@@ -23,7 +23,6 @@ class ClueReader {
 
  private:
   void take(ClueKind kind, std::string_view text);
-  void take_after(std::string_view line, Literals labels, ClueKind kind);
   void read_build_path(std::string_view line);
 
   Events& events_;

@@ -36,6 +36,10 @@ bool names_a_test(std::string_view header) {
   return contains_any(header, {"test", "Test"}) || header.starts_with("ERROR ");
 }
 
+bool is_failing_status(std::string_view word) {
+  return is_one_of(word, {"FAILED", "ERROR", "SUBFAILED", "SUBFAIL", "FAIL", "RERUN"});
+}
+
 bool is_node_id(std::string_view id) {
   const std::string_view path = before(id, "::");
   return path.ends_with(".py") || (path.size() < id.size() && contains(path, "."));
@@ -182,10 +186,7 @@ class Pytest : public Runner {
     static const Pattern kLocated(R"(^(\S.*\.py:\d+): (.+)$)");
     const Match match = kLocated.find(line.text);
     if (!match) return line.body.front() == 'E' && out().block_of(kPytest) == nullptr;
-    Sighting sighting = out().sighting(kPytest, "");
-    sighting.standing = Standing::presumed;
-    sighting.in_summary_order = true;
-    out().open(std::move(sighting));
+    out().open_presumed(kPytest, "").in_summary_order = true;
     out().append(std::string(match[1]) + ":");
     out().append(match[2]);
     return true;
@@ -206,10 +207,8 @@ class Pytest : public Runner {
   /// `FAILED id - message`, also with a duration or a subtest's parameters before the id.
   bool read_summary(std::string_view text) {
     const std::string_view status = consume_while(text, is_upper);
-    if (!is_one_of(status, {"FAILED", "ERROR", "PASSED", "SUBFAILED", "SUBFAIL", "FAIL", "RERUN",
-                            "XFAIL", "XPASS", "SKIPPED"})) {
-      return false;
-    }
+    const bool failed = is_failing_status(status);
+    if (!failed && !is_one_of(status, {"PASSED", "XFAIL", "XPASS", "SKIPPED"})) return false;
     while (starts_with_any(trim_left(text), {"(", "["})) {
       text = trim_left(text);
       const size_t close = closing_bracket(text, 0);
@@ -222,8 +221,7 @@ class Pytest : public Runner {
     if (!listed && !is_node_id(id)) return false;
     if (!listed && !contains(id, "::") && !text.empty() && !text.starts_with("- ")) return false;
     out().close();
-    if (consume(text, "- ") && !starts_with_any(status, {"P", "X", "SK"}))
-      return open_summary(id, text);
+    if (failed && consume(text, "- ")) return open_summary(id, text);
     conclude(id, status);
     return true;
   }
@@ -239,7 +237,7 @@ class Pytest : public Runner {
     const std::string_view status = consume_while(text, is_upper);
     if (status == "PASSED") {
       out().pass(id);
-    } else if (is_one_of(status, {"FAILED", "ERROR", "SUBFAILED", "SUBFAIL", "FAIL", "RERUN"})) {
+    } else if (is_failing_status(status)) {
       // A logger's level after the id is the test's own output.
       if (status == "ERROR" && !text.empty() && !text.ends_with(']')) return false;
       Sighting sighting = sighting_of(id);

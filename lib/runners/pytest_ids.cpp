@@ -6,25 +6,32 @@ namespace nearmiss {
 namespace {
 
 /// The end of the name that starts the text: its first space, or else the bracket that closes its
-/// parameters, known by the `followers` that can come after a name.
-size_t end_of_name(std::string_view text, Literals followers) {
+/// parameters, known by what follows it.
+size_t end_of_name(std::string_view text, bool (*can_follow)(std::string_view)) {
   const size_t space = text.find(' ');
   const std::string_view word = text.substr(0, space);
   if (space == kNotFound || word.find('[') == kNotFound) return word.size();
   for (size_t at = text.find("] "); at != kNotFound; at = text.find("] ", at + 1)) {
-    if (starts_with_any(trim_left(text.substr(at + 1)), followers)) return at + 1;
+    if (can_follow(trim_left(text.substr(at + 1)))) return at + 1;
   }
   if (text.ends_with(']') && !text.ends_with("%]")) return text.size();
   const size_t close = text.find("] ");
   return close == kNotFound ? space : close + 1;
 }
 
+bool can_follow_an_id(std::string_view text) {
+  return starts_with_any(text, {"PASSED", "FAILED", "ERROR", "SKIPPED", "XFAIL", "XPASS", "RERUN",
+                                "SUB", "('RERUN'", "- ", "<- "});
+}
+
+bool names_a_subtest(std::string_view text) {
+  return starts_with_any(text, {"(", "["});
+}
+
 }  // namespace
 
 std::string_view consume_node_id(std::string_view& text) {
-  const std::string_view id =
-      text.substr(0, end_of_name(text, {"- ", "<- ", "PASSED", "FAILED", "ERROR", "SKIPPED",
-                                        "XFAIL", "XPASS", "RERUN", "SUB", "('RERUN'"}));
+  const std::string_view id = text.substr(0, end_of_name(text, can_follow_an_id));
   text = trim_left(text.substr(id.size()));
   return id;
 }
@@ -32,9 +39,15 @@ std::string_view consume_node_id(std::string_view& text) {
 std::string header_of_node(std::string_view id) {
   const std::string_view path = before(id, "[");
   if (!contains(path, "::")) return std::string(id);
-  // Before version 4, a class's instance was a node too.
-  const std::string name = replace_all(after(path, "::"), "::()", "");
-  return replace_all(name, "::", ".").append(id.substr(path.size()));
+  std::string header;
+  header.reserve(id.size());
+  for (std::string_view rest = after(path, "::"); !rest.empty(); rest = after(rest, "::")) {
+    // Before version 4, a class's instance was a node too.
+    const std::string_view node = before(rest, "::");
+    if (node != "()") header.append(header.empty() ? "" : ".").append(node);
+  }
+  header += id.substr(path.size());
+  return header;
 }
 
 std::string_view test_in_header(std::string_view header) {
@@ -42,7 +55,7 @@ std::string_view test_in_header(std::string_view header) {
        {"ERROR at setup of ", "ERROR at teardown of ", "ERROR collecting ", "[doctest] "}) {
     consume(header, phase);
   }
-  const size_t end = end_of_name(header, {"(", "["});
+  const size_t end = end_of_name(header, names_a_subtest);
   return starts_with_any(header.substr(end), {" (", " ["}) ? header.substr(0, end) : header;
 }
 

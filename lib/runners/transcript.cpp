@@ -10,9 +10,6 @@ namespace {
 
 constexpr uint64_t kUnterminatedLines = 80;
 
-// A paste often starts in the middle of a failure, so its first lines belong to the first message.
-constexpr uint64_t kLeadInLines = 120;
-
 }  // namespace
 
 Session& Transcript::session() {
@@ -21,14 +18,20 @@ Session& Transcript::session() {
   return *session_;
 }
 
-Sighting Transcript::sighting(std::string_view runner, std::string_view test) {
+void Transcript::describe(Sighting& sighting, std::string_view runner, std::string_view test) {
   session();
-  return {.runner = runner,
-          .suite = std::string(suite()),
-          .test = std::string(test),
-          .session = session_,
-          .stream = stream_,
-          .line = line_};
+  sighting.runner = runner;
+  sighting.test = test;
+  if (!suite().empty()) sighting.suite = suite();
+  if (!stream_.empty()) sighting.stream = stream_;
+  sighting.session = session_;
+  sighting.line = line_;
+}
+
+Sighting Transcript::sighting(std::string_view runner, std::string_view test) {
+  Sighting sighting;
+  describe(sighting, runner, test);
+  return sighting;
 }
 
 Sighting Transcript::wrapper_sighting(std::string_view runner, std::string_view test) {
@@ -48,19 +51,34 @@ void Transcript::pass_wrapper(std::string_view test, bool after_retry) {
 }
 
 void Transcript::discard() {
-  if (block_) spare_text_ = std::move(block_->text);
+  if (!block_) return;
+  spare_name_ = std::move(block_->test);
+  spare_text_ = std::move(block_->text);
   block_.reset();
 }
 
-void Transcript::open(Sighting&& sighting, Role role) {
+Sighting& Transcript::open_blank() {
   close();
   lead_in_.clear();
   lines_left_.reset();
-  sighting.role = role;
-  block_.emplace(std::move(sighting));
-  if (!block_->text.empty()) return;
   spare_text_.clear();
-  block_->text.swap(spare_text_);
+  return block_.emplace();
+}
+
+void Transcript::open(Sighting&& sighting, Role role) {
+  Sighting& block = open_blank() = std::move(sighting);
+  block.role = role;
+  if (block.text.empty()) block.text = std::move(spare_text_);
+}
+
+Sighting& Transcript::open_presumed(std::string_view runner, std::string_view test) {
+  Sighting& block = open_blank();
+  block.test = std::move(spare_name_);
+  block.text = std::move(spare_text_);
+  describe(block, runner, test);
+  block.role = Role::report;
+  block.standing = Standing::presumed;
+  return block;
 }
 
 void Transcript::open_unterminated(Sighting sighting, Role role) {
@@ -79,15 +97,11 @@ void Transcript::keep_open() {
   if (lines_left_) lines_left_ = kUnterminatedLines;
 }
 
-void Transcript::append(std::string_view text) {
-  if (!block_) {
-    if (line_ > kLeadInLines) {
-      lead_in_.clear();
-    } else if (lead_in_.size() + text.size() < limits::kLineBytes) {
-      lead_in_.append(text) += '\n';
-    }
-    return;
-  }
+void Transcript::append_to_lead_in(std::string_view text) {
+  if (lead_in_.size() + text.size() < limits::kLineBytes) lead_in_.append(text) += '\n';
+}
+
+void Transcript::append_to_block(std::string_view text) {
   std::string& kept = block_->text;
   if (kept.size() + text.size() > limits::kFailureTextBytes) {
     // Some runners print the message first and some last, so it is the middle that goes.

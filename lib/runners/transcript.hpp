@@ -28,12 +28,18 @@ class Transcript {
 
   /// Closes the open block and starts one that a runner will close.
   void open(Sighting&& sighting, Role role = Role::report);
+  /// The same for a test that may yet pass.
+  Sighting& open_presumed(std::string_view runner, std::string_view test);
   /// The same for a block whose end nothing marks: it closes unless it is kept open.
   void open_unterminated(Sighting sighting, Role role = Role::report);
   /// An unterminated block for a message that no header introduced.
   void open_unnamed(std::string_view runner);
   void keep_open();
-  void append(std::string_view text);
+  void append(std::string_view text) {
+    if (block_) return append_to_block(text);
+    if (line_ <= kLeadInLines) return append_to_lead_in(text);
+    lead_in_.clear();
+  }
   void close();
   void discard();
 
@@ -64,6 +70,14 @@ class Transcript {
   void report_unrecognised();
 
  private:
+  // A paste often starts in the middle of a failure, so its first lines belong to the first
+  // message.
+  static constexpr uint64_t kLeadInLines = 120;
+
+  void append_to_block(std::string_view text);
+  void append_to_lead_in(std::string_view text);
+  void describe(Sighting& sighting, std::string_view runner, std::string_view test);
+  Sighting& open_blank();
   Session& session();
   void leave_session();
   std::string_view suite() const { return wrapper_.empty() ? suite_ : wrapper_; }
@@ -76,8 +90,10 @@ class Transcript {
   std::string wrapper_;
   std::optional<Sighting> block_;
   std::optional<uint64_t> lines_left_;
-  std::string lead_in_;     ///< The unclaimed lines at the top of the log.
-  std::string spare_text_;  ///< Memory for the next block's text.
+  std::string lead_in_;  ///< The unclaimed lines at the top of the log.
+  // Most blocks are a passing test's, and their memory is used again.
+  std::string spare_name_;
+  std::string spare_text_;
   bool recognised_ = false;
 };
 

@@ -30,12 +30,17 @@ size_t find_word(std::string_view text, std::string_view word, size_t from) {
 }
 
 std::string_view file_name(std::string_view path) {
-  return after_last(after_last(path, "/"), "\\");
+  const auto slash =
+      std::find_if(path.rbegin(), path.rend(), [](char c) { return c == '/' || c == '\\'; });
+  return {slash.base(), path.end()};
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
+  const auto next = [&] {
+    return separator.size() == 1 ? text.find(separator.front()) : text.find(separator);
+  };
   std::vector<std::string_view> parts;
-  for (size_t at = text.find(separator); at != kNotFound; at = text.find(separator)) {
+  for (size_t at = next(); at != kNotFound; at = next()) {
     parts.push_back(text.substr(0, at));
     text.remove_prefix(at + separator.size());
   }
@@ -70,13 +75,15 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 }
 
 std::string one_line(std::string_view text) {
-  std::string line;
-  line.reserve(text.size());
-  for (text = trim(text); !text.empty(); text = trim_left(text)) {
-    line.append(line.empty() ? "" : " ").append(consume_while(text, [](char c) {
-      return !is_space(c);
-    }));
+  std::string line(trim(text));
+  auto kept = line.begin();
+  bool follows_space = false;
+  for (const char c : line) {
+    const bool is_white = is_space(c);
+    if (!is_white || !follows_space) *kept++ = is_white ? ' ' : c;
+    follows_space = is_white;
   }
+  line.erase(kept, line.end());
   return line;
 }
 

@@ -1,7 +1,7 @@
 #include "support/unicode.hpp"
 
-#include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "support/text.hpp"
 
@@ -65,10 +65,14 @@ void append_utf8(std::string& out, char32_t code_point) {
 }
 
 bool is_plain(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return is_plain_byte(c); });
+  // With no early exit, the compiler checks many bytes at once.
+  uint8_t others = 0;
+  for (const char byte : text) others |= static_cast<uint8_t>(!is_plain_byte(byte));
+  return others == 0;
 }
 
 std::string printable(std::string_view text) {
+  if (is_plain(text)) return std::string(text);
   std::string clean;
   clean.reserve(text.size());
   while (true) {

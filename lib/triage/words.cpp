@@ -38,6 +38,7 @@ void parse_dotted_name(std::string_view id, TestName& name) {
 
 std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words;
+  words.reserve(name.size() / 4);
   size_t start = 0;
   for (size_t at = 0; at <= name.size(); ++at) {
     const bool separates = at == name.size() || !(is_letter(name[at]) || is_digit(name[at]));

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+namespace nearmiss {
+
+/// Works on the item in a slot. False says that there is no such item: it goes no further, and no
+/// later one comes this far.
+using Stage = std::function<bool(size_t slot)>;
+
+inline constexpr size_t kConveyorSlots = 24;
+
+/// Passes one item after another through the stages. Each stage gets them in order and one at a
+/// time, but different stages run at once, on this thread and one more. Either thread takes
+/// whichever stage is furthest behind, so neither waits when one stage is the slower for a while.
+void run_conveyor(const std::vector<Stage>& stages);
+
+}  // namespace nearmiss
