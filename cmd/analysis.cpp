@@ -65,6 +65,7 @@ Result<Analysis> analyse(const AnalysisOptions& options) {
 MaybeError write_report(const std::string& path, const Producer& produce) {
   const std::string& token = github::Environment::of_process().token;
   const Producer masked = [&](const Sink& sink) {
+    if (token.empty()) return produce(sink);
     produce([&](std::string_view piece) { sink(github::without_token(piece, token)); });
   };
   return path.empty() ? write_stream(stdout, "standard output", masked)

@@ -223,9 +223,9 @@ void Collector::check_totals(const std::vector<Entry>& entries) {
 void Collector::keep_passed_siblings() {
   std::unordered_set<std::string_view> bodies;
   for (const Failure& failure : run_.failures) bodies.insert(before(failure.test, "["));
-  for (const std::string_view name : split(passed_cases_, "\n")) {
-    if (!name.empty() && bodies.contains(before(name, "[")))
-      run_.passed_siblings.push_back(printable(name));
+  for (std::string_view rest = passed_cases_; !rest.empty(); rest = after(rest, "\n")) {
+    const std::string_view name = before(rest, "\n");
+    if (bodies.contains(before(name, "["))) run_.passed_siblings.push_back(printable(name));
   }
 }
 
@@ -235,13 +235,13 @@ Run Collector::finish() {
   std::vector<Entry> entries = join_mentions(mentions_, passes_);
   check_totals(entries);
   drop_explained_wrappers(entries);
+  run_.failures.resize(entries.size());
+  for_each_in_parallel(entries.size(), [&](size_t i) {
+    run_.failures[i] = failure_of(entries[i]);
+    run_.failures[i].flaky = is_flaky(entries[i]);
+  });
   HashSet failed;
-  run_.failures.reserve(entries.size());
-  for (const Entry& entry : entries) {
-    run_.failures.push_back(failure_of(entry));
-    run_.failures.back().flaky = is_flaky(entry);
-    failed.insert(test_hash(entry.suite, entry.test));
-  }
+  for (const Entry& entry : entries) failed.insert(test_hash(entry.suite, entry.test));
   mentions_.clear();
   keep_passed_siblings();
   // A test that failed in this job is no evidence of where it passes.

@@ -34,6 +34,7 @@ class Joiner {
   explicit Joiner(const HashSet& passes) : passes_(passes) {}
 
   std::vector<Entry> join(std::deque<Mention>& mentions) && {
+    for (Index* index : {&by_name_, &by_short_name_}) index->reserve(mentions.size() / 2);
     std::vector<Mention*> short_named;
     std::vector<Mention*> presumed;
     for (Mention& mention : mentions) {

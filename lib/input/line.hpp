@@ -37,6 +37,7 @@ struct LineBlock {
   std::vector<char> bytes;
   std::vector<RawLine> raw_lines;
   std::vector<Line> lines;
+  uint64_t overlong_lines = 0;
   std::deque<std::string> composed;  ///< The little text that is not in the log as it stands.
 };
 

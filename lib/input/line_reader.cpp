@@ -65,21 +65,25 @@ LinesRead read_lines(ByteSource& source, const LineReceiver& receive) {
   Peeler peeler;
   PieceJoiner joiner(receive);
   std::vector<LineBlock> blocks(kConveyorSlots);
-  const std::vector<Stage> stages{[&](size_t slot) { return splitter.split_next(blocks[slot]); },
-                                  [&](size_t slot) {
-                                    peeler.peel(blocks[slot]);
-                                    return true;
-                                  },
-                                  [&](size_t slot) { return joiner.pass_on(blocks[slot].lines); }};
-
-  while (std::ranges::all_of(stages, [](const Stage& stage) { return stage(0); })) {
+  LinesRead read;
+  const Stage split = [&](size_t slot) { return splitter.split_next(blocks[slot]); };
+  const Stage peel = [&](size_t slot) {
+    peeler.peel(blocks[slot]);
+    return true;
+  };
+  const Stage deliver = [&](size_t slot) {
+    read.overlong_lines += blocks[slot].overlong_lines;
+    return joiner.pass_on(blocks[slot].lines);
+  };
+  while (split(0) && peel(0) && deliver(0)) {
     // Other files may finish, and free a core, while this one is read.
     if (splitter.is_done() || !has_idle_core()) continue;
-    run_conveyor(stages);
+    run_conveyor({split, peel, deliver});
     break;
   }
   joiner.release();
-  return {splitter.error(), splitter.overlong_lines()};
+  read.error = splitter.error();
+  return read;
 }
 
 }  // namespace nearmiss

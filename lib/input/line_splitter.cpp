@@ -59,7 +59,8 @@ size_t LineSplitter::split_plain(std::span<char> bytes, std::vector<RawLine>& li
   return bytes.size() - rest.size();
 }
 
-size_t LineSplitter::split(std::span<char> bytes, std::vector<RawLine>& lines) {
+size_t LineSplitter::split(std::span<char> bytes, LineBlock& block) {
+  std::vector<RawLine>& lines = block.raw_lines;
   const std::string_view text(bytes.data(), bytes.size());
   RareByte returns(text, '\r');
   RareByte escapes(text, '\x1B');
@@ -90,7 +91,7 @@ size_t LineSplitter::split(std::span<char> bytes, std::vector<RawLine>& lines) {
           .has_escapes = escape < end,
           .has_tab = tab < end,
           .is_cut = is_overlong || end == text.size()};
-      if (is_overlong) ++overlong_lines_;
+      if (is_overlong) ++block.overlong_lines;
     }
     inside_overlong_line_ = !is_whole;
     if (!is_whole) return end;
@@ -108,7 +109,8 @@ bool LineSplitter::split_next(LineBlock& block) {
   if (is_done()) return false;
   const std::span<char> bytes = fill(block.bytes);
   block.raw_lines.clear();
-  const std::span<char> rest = bytes.subspan(split(bytes, block.raw_lines));
+  block.overlong_lines = 0;
+  const std::span<char> rest = bytes.subspan(split(bytes, block));
   rest_.assign(rest.data(), rest.size());
   rest_has_lines_ = block.raw_lines.size() == kBlockLines;
   return true;

@@ -23,12 +23,11 @@ class LineSplitter {
   bool split_next(LineBlock& block);
 
   const MaybeError& error() const { return error_; }
-  uint64_t overlong_lines() const { return overlong_lines_; }
 
  private:
   std::span<char> fill(std::vector<char>& buffer);
   // Both return how many of the bytes they have used up. Plain bytes have no CR, tab or escape.
-  size_t split(std::span<char> bytes, std::vector<RawLine>& lines);
+  size_t split(std::span<char> bytes, LineBlock& block);
   size_t split_plain(std::span<char> bytes, std::vector<RawLine>& lines);
 
   ByteSource& source_;
@@ -38,7 +37,6 @@ class LineSplitter {
   bool inside_overlong_line_ = false;
   bool saw_line_feed_ = false;
   uint64_t number_ = 1;
-  uint64_t overlong_lines_ = 0;
   MaybeError error_;
 };
 

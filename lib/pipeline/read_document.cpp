@@ -71,7 +71,7 @@ MaybeError read_log(const std::string& name, ByteSource& content, const Families
     // The error says all there is to say about a log that gave nothing.
     if (read.error && !run.has_tests) harvest.runs.pop_back();
   }
-  return read.error ? read.error : refusal;
+  return refusal ? refusal : read.error;
 }
 
 MaybeError read_xml(const std::string& name, ByteSource& content, const Families& families,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <concepts>
 #include <optional>
@@ -95,26 +94,31 @@ inline std::string json_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-/// Writes a list with one item a line. It encodes a few megabytes at a time, on all cores.
+/// Writes a list with one item a line. It encodes a few megabytes at a time, on all cores, while
+/// those before are being written.
 template <class T, class Fill>
 void write_json_list(const std::vector<T>& items, const Fill& fill, const Sink& sink) {
   constexpr size_t kItemsPerChunk = 64;
-  std::array<std::string, 16> chunks;
-  sink("[");
-  for (size_t done = 0; done < items.size(); done += chunks.size() * kItemsPerChunk) {
-    const size_t count = std::min(chunks.size(), (items.size() - done - 1) / kItemsPerChunk + 1);
-    for_each_in_parallel(count, [&](size_t chunk) {
-      const size_t first = done + chunk * kItemsPerChunk;
-      std::string& text = chunks.at(chunk);
-      text.clear();
-      Json json;
-      for (size_t i = first; i < std::min(first + kItemsPerChunk, items.size()); ++i) {
-        fill(json, items[i]);
-        text.append(i == 0 ? "\n" : ",\n").append(json_line(json));
-      }
+  constexpr size_t kChunksPerRound = 16;
+  const auto encode_chunk = [&](size_t first, std::string& text) {
+    Json json;
+    text.clear();
+    for (size_t i = first; i < std::min(first + kItemsPerChunk, items.size()); ++i) {
+      fill(json, items[i]);
+      text.append(i == 0 ? "\n" : ",\n").append(json_line(json));
+    }
+  };
+  std::vector<std::string> encoded{"["};
+  std::vector<std::string> to_write;
+  for (size_t done = 0; done < items.size(); done += kChunksPerRound * kItemsPerChunk) {
+    to_write.swap(encoded);
+    encoded.resize(std::min(kChunksPerRound, (items.size() - done - 1) / kItemsPerChunk + 1));
+    for_each_in_parallel(1 + encoded.size(), [&](size_t task) {
+      if (task == 0) std::ranges::for_each(to_write, sink);
+      if (task > 0) encode_chunk(done + (task - 1) * kItemsPerChunk, encoded[task - 1]);
     });
-    std::for_each_n(chunks.begin(), count, sink);
   }
+  std::ranges::for_each(encoded, sink);
   sink("]");
 }
 

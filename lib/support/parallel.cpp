@@ -1,5 +1,6 @@
 #include "support/parallel.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <vector>
@@ -33,9 +34,13 @@ bool has_idle_core() {
 }
 
 void for_each_in_parallel(size_t count, const std::function<void(size_t)>& work) {
+  // Neighbours of a long list share cache lines, so they go to one thread.
+  const size_t share = std::max<size_t>(1, count / (64 * usable_cores));
   std::atomic<size_t> next = 0;
   const auto take_turns = [&] {
-    for (size_t index = next++; index < count; index = next++) work(index);
+    for (size_t first = next.fetch_add(share); first < count; first = next.fetch_add(share)) {
+      for (size_t index = first; index < std::min(first + share, count); ++index) work(index);
+    }
     ++idle_cores;
   };
   std::vector<std::future<void>> helpers;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 #include <unordered_map>
 
 #include "triage/infer_platform.hpp"
@@ -26,18 +27,35 @@ uint64_t identity_of(const Finding& finding) {
                        : finding.location->file + ":" + std::to_string(finding.location->line));
 }
 
-std::map<const Run*, std::string> labels_of(const Evidence& evidence, const Policy& policy) {
-  std::map<const Run*, std::string> labels;
+using Labels = std::map<const Run*, std::string>;
+
+Labels labels_of(const Evidence& evidence, const Policy& policy) {
+  Labels labels;
   for (const Run& run : evidence.runs) labels[&run] = platform_of_run(run, policy).label;
   return labels;
 }
 
-/// The outcomes of one test over all jobs, by platform.
+/// The outcomes of one test over all jobs.
 struct History {
-  std::vector<Finding*> findings;
-  std::map<std::string, uint64_t> failed_attempts;
+  std::span<Finding* const> findings;
+  std::map<std::string_view, uint64_t> failed_attempts;  ///< By platform.
   std::vector<std::string> passes_on;
 };
+
+History history_of(std::span<Finding* const> findings, const Labels& labels) {
+  History history{findings};
+  for (const Finding* finding : findings)
+    history.failed_attempts[labels.at(finding->run)] += finding->failure->attempts;
+  std::set<std::string_view> passing;
+  for (const auto& [run, label] : labels) {
+    if (!label.empty() && !history.failed_attempts.contains(label) &&
+        passed_in(*run, *findings.front()->failure)) {
+      passing.insert(label);
+    }
+  }
+  history.passes_on = {passing.begin(), passing.end()};
+  return history;
+}
 
 void scope_advice(const History& history, Finding& finding) {
   finding.passes_on = history.passes_on;
@@ -70,30 +88,19 @@ double error_of(const Finding& finding, bool absolute) {
 }  // namespace
 
 void compare_runs(Report& report, const Policy& policy) {
-  const std::map<const Run*, std::string> labels = labels_of(*report.evidence, policy);
+  const Labels labels = labels_of(*report.evidence, policy);
   std::set<std::string> platforms;
   for (const auto& [run, label] : labels) {
     if (!label.empty() && run->has_tests) platforms.insert(label);
   }
   if (platforms.size() > 1) report.matrix.platforms.assign(platforms.begin(), platforms.end());
 
-  std::unordered_map<uint64_t, History> histories;
-  for (Finding& finding : report.findings) {
-    History& history = histories[identity_of(finding)];
-    history.findings.push_back(&finding);
-    history.failed_attempts[labels.at(finding.run)] += finding.failure->attempts;
-  }
-  for (auto& [test, history] : histories) {
-    std::set<std::string> passing;
-    for (const auto& [run, label] : labels) {
-      if (!label.empty() && !history.failed_attempts.contains(label) &&
-          passed_in(*run, *history.findings.front()->failure)) {
-        passing.insert(label);
-      }
-    }
-    history.passes_on.assign(passing.begin(), passing.end());
-    for (Finding* finding : history.findings) {
-      finding->runs_seen = history.failed_attempts[labels.at(finding->run)];
+  std::unordered_map<uint64_t, std::vector<Finding*>> by_test(report.findings.size());
+  for (Finding& finding : report.findings) by_test[identity_of(finding)].push_back(&finding);
+  for (const auto& [test, findings] : by_test) {
+    const History history = history_of(findings, labels);
+    for (Finding* finding : findings) {
+      finding->runs_seen = history.failed_attempts.at(labels.at(finding->run));
       scope_advice(history, *finding);
     }
     if (platforms.size() > 1) add_to_matrix(history, report.matrix);
@@ -125,8 +132,8 @@ void compare_with_baseline(Report& report, const Report& baseline, const Policy&
     if (growth >= kClearGrowth) finding.error_growth = growth;
   }
 
-  const std::map<const Run*, std::string> labels = labels_of(*report.evidence, policy);
-  const std::map<const Run*, std::string> old_labels = labels_of(*baseline.evidence, policy);
+  const Labels labels = labels_of(*report.evidence, policy);
+  const Labels old_labels = labels_of(*baseline.evidence, policy);
   std::vector<GoneFailure> gone;
   for (const Finding& old : baseline.findings) {
     if (still_failing.contains(&old)) continue;
