@@ -33,19 +33,18 @@ Result<github::Client> connect(const AnalysisOptions& options) {
 
 Evidence read_sources(const std::vector<Input>& inputs, const Families& families,
                       const AnalysisOptions& options) {
-  Evidence from_runs;
+  std::vector<Evidence> parts;
   std::vector<Input> files;
   for (const Input& input : inputs) {
     if (github::is_url(input.path)) {
-      merge(from_runs, read_url(input, families, options));
+      parts.push_back(read_url(input, families, options));
     } else {
       files.push_back(input);
     }
   }
   Progress progress;
-  Evidence all = read_inputs(files, families, [&](size_t bytes) { progress.add(bytes); });
-  if (files.size() < inputs.size()) merge(all, std::move(from_runs));
-  return all;
+  parts.push_back(read_inputs(files, families, [&](size_t bytes) { progress.add(bytes); }));
+  return parts.size() == 1 ? std::move(parts.front()) : merge(std::move(parts));
 }
 
 }  // namespace nearmiss

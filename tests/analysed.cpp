@@ -35,9 +35,10 @@ Report analysed(std::string_view log, const std::string& platform, const Policy&
 }
 
 Report analysed_together(const std::vector<std::pair<std::string, std::string>>& logs) {
-  Evidence evidence;
-  for (const auto& [log, platform] : logs) merge(evidence, evidence_in(log, {"ci.log", platform}));
-  return triage(std::move(evidence), built_in_families(), {});
+  std::vector<Evidence> parts;
+  parts.reserve(logs.size());
+  for (const auto& [log, platform] : logs) parts.push_back(evidence_in(log, {"ci.log", platform}));
+  return triage(merge(std::move(parts)), built_in_families(), {});
 }
 
 const Finding& finding_named(const Report& report, std::string_view part) {

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "evidence/join.hpp"
+#include "evidence/wrappers.hpp"
 #include "support/limits.hpp"
 #include "support/parallel.hpp"
 #include "support/unicode.hpp"
@@ -14,84 +16,19 @@
 namespace nearmiss {
 namespace {
 
-/// Takes the message, frames and comparisons from the mentions of one role.
-void fill_from(const Entry& entry, Role role, Failure& failure) {
-  const bool had_numbers = !failure.comparisons.empty();
-  const size_t reported = failure.message.size();
-  for (Mention* mention : entry.mentions) {
-    if (mention->sighting.role != role || had_numbers) continue;
-    // Without the source around it, a summary's line can pass for numeric where the report does
-    // not.
-    if (role == Role::summary && mention->message.size() <= reported) continue;
-    const bool is_first_numeric = failure.comparisons.empty() && !mention->comparisons.empty();
-    if (is_first_numeric || (failure.message.empty() && !mention->message.empty())) {
-      failure.message = std::move(mention->message);
-      if (!mention->frames.empty()) failure.frames = std::move(mention->frames);
-      if (role == Role::report) failure.log_line = mention->sighting.line;
-    }
-    for (Comparison& comparison : mention->comparisons) {
-      constexpr size_t kMostComparisons = 200;
-      if (failure.comparisons.size() < kMostComparisons &&
-          std::ranges::find(failure.comparisons, comparison) == failure.comparisons.end()) {
-        failure.comparisons.push_back(std::move(comparison));
-      }
-    }
-  }
-}
-
-/// Subtests report several times in one attempt, and wrappers repeat what they have printed.
-uint64_t count_attempts(const Entry& entry) {
-  std::unordered_set<const Session*> sessions;
-  uint64_t retries = 0;
-  for (const Mention* mention : entry.mentions) {
-    const Sighting& seen = mention->sighting;
-    if (seen.role != Role::report || mention->message.empty()) continue;
-    if (seen.standing == Standing::retried || seen.runner == "nextest") {
-      ++retries;
-    } else {
-      sessions.insert(seen.session.get());
-    }
-  }
-  return std::max<uint64_t>(1, retries + sessions.size());
-}
-
 bool says_nothing(const Mention& mention) {
   const Sighting& seen = mention.sighting;
   return mention.comparisons.empty() && !mention.shows_failure && !seen.is_wrapper &&
          !seen.in_summary_order && (seen.test.empty() || seen.may_be_short);
 }
 
-Failure failure_of(const Entry& entry) {
-  Failure failure{.test = entry.test,
-                  .suite = entry.suite,
-                  .runner = std::string(entry.first().runner),
-                  .attempts = count_attempts(entry),
-                  .log_line = entry.first().line};
-  for (Mention* mention : entry.mentions) {
-    const Sighting& seen = mention->sighting;
-    failure.crashed = failure.crashed || seen.crashed;
-    if (seen.parameters.size() > failure.parameters.size()) failure.parameters = seen.parameters;
-    if (failure.arguments.empty()) failure.arguments = std::move(mention->arguments);
-    if (seen.runner == "gtest" && seen.test != entry.test) failure.alias = seen.test;
-  }
-  // What a crashed test printed last says less than the cause that its runner gives.
-  const auto tells_nothing = [](const Mention* mention) {
-    return !mention->shows_failure && mention->comparisons.empty();
-  };
-  if (failure.crashed && std::ranges::all_of(entry.mentions, tells_nothing)) {
-    fill_from(entry, Role::summary, failure);
-  }
-  fill_from(entry, Role::report, failure);
-  fill_from(entry, Role::summary, failure);
-  return failure;
-}
-
 }  // namespace
 
 void Collector::saw(Sighting sighting) {
-  if (is_full()) return;
+  if (tally_.refusal()) return;
   Mention mention = mention_of(std::move(sighting));
   const Sighting& seen = mention.sighting;
+  const size_t text_bytes = seen.text.size();
   if (seen.text_is_cut) {
     run_.warnings.push_back(fmt::format(
         "the text at line {} is longer than the limit of {} MiB for one failure, so its middle "
@@ -101,29 +38,31 @@ void Collector::saw(Sighting sighting) {
   // Only the text can tell whose failure this is, or whether it is one.
   if (seen.standing == Standing::presumed || seen.test.empty()) read_text(mention, families_);
   if (seen.standing == Standing::presumed && says_nothing(mention)) return;
-  mentioned_.insert(test_hash(seen.suite, seen.test));
+  if (mentioned_.insert(test_hash(seen.suite, seen.test))) ++tally_.failures;
+  ++tally_.mentions;
+  tally_.assertions += mention.comparisons.size();
+  tally_.text_bytes += text_bytes;
   mention.order = ++order_;
   waiting_bytes_ += seen.text.size();
   Mention& kept = mentions_.emplace_back(std::move(mention));
   if (!kept.sighting.text.empty()) waiting_.push_back(&kept);
-  if (waiting_bytes_ > limits::kMiB) read_waiting_texts();
-  constexpr size_t kMentionsPerFailure = 5;
-  is_full_ = mentioned_.size() > limits::kFailuresPerLog ||
-             mentions_.size() > limits::kFailuresPerLog * kMentionsPerFailure;
+  constexpr size_t kFewestToShare = 4;
+  if (waiting_bytes_ > limits::kMiB && waiting_.size() >= kFewestToShare) read_waiting_texts();
 }
 
 void Collector::read_waiting_texts() {
   for_each_in_parallel(waiting_.size(), [&](size_t i) { read_text(*waiting_[i], families_); });
+  for (const Mention* mention : waiting_) tally_.assertions += mention->comparisons.size();
   waiting_.clear();
   waiting_bytes_ = 0;
 }
 
 void Collector::store_last_pass() {
   constexpr size_t kMostCaseBytes = 16 * limits::kMiB;
-  if (last_pass_ && passes_.insert(*last_pass_) && !last_case_.empty() &&
-      passed_cases_.size() < kMostCaseBytes) {
+  if (!last_pass_ || !passes_.insert(*last_pass_)) return;
+  ++tally_.passes;
+  if (!last_case_.empty() && passed_cases_.size() < kMostCaseBytes)
     passed_cases_.append(last_case_) += '\n';
-  }
 }
 
 void Collector::passed(const Pass& pass) {
@@ -135,6 +74,7 @@ void Collector::passed(const Pass& pass) {
   last_case_ = pass.test.ends_with(']') ? pass.test : "";
   ++order_;
   if (pass.after_retry || mentioned_.contains(test)) {
+    if (!recoveries_.contains(test)) ++tally_.mentions;
     Recovery& recovery = recoveries_[test];
     recovery = {order_, pass.session, pass.session == nullptr ? "" : pass.session->variant,
                 recovery.after_retry || pass.after_retry};

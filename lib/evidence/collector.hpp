@@ -8,7 +8,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "evidence/join.hpp"
+#include "evidence/entry.hpp"
+#include "evidence/hash_set.hpp"
+#include "evidence/tally.hpp"
 #include "runners/events.hpp"
 
 namespace nearmiss {
@@ -16,15 +18,13 @@ namespace nearmiss {
 /// Gathers what the runners of one job tell, and turns it into a Run.
 class Collector : public Events {
  public:
-  explicit Collector(const Families& families) : families_(families) {}
+  /// Failures are ignored once the tally is past a limit.
+  Collector(const Families& families, Tally& tally) : families_(families), tally_(tally) {}
 
   void saw(Sighting sighting) override;
   void passed(const Pass& pass) override;
   void left(const std::shared_ptr<const Session>& session) override;
   void learned(PlatformClue clue) override;
-
-  /// Whether the job has more failures than the limit; later ones are ignored.
-  bool is_full() const { return is_full_; }
 
   Run finish();
 
@@ -45,6 +45,7 @@ class Collector : public Events {
   void keep_passed_siblings();
 
   const Families& families_;
+  Tally& tally_;
   Run run_;
   size_t order_ = 0;
   std::deque<Mention> mentions_;
@@ -60,7 +61,6 @@ class Collector : public Events {
   uint64_t passed_in_totals_ = 0;
   uint64_t passed_in_wrappers_ = 0;
   bool has_summary_ = false;
-  bool is_full_ = false;
 };
 
 }  // namespace nearmiss

@@ -32,6 +32,7 @@ class HashSet {
   std::vector<uint64_t> sorted() && {
     std::erase(slots_, kFree);
     if (has_zero_) slots_.push_back(0);
+    slots_.shrink_to_fit();
     std::ranges::sort(slots_);
     return std::move(slots_);
   }

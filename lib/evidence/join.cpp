@@ -1,9 +1,10 @@
 #include "evidence/join.hpp"
 
 #include <algorithm>
+#include <list>
 #include <map>
+#include <span>
 #include <unordered_map>
-#include <unordered_set>
 
 namespace nearmiss {
 namespace {
@@ -15,18 +16,18 @@ std::string_view function_of(std::string_view short_name) {
 
 /// Whether one path is the other, seen from another folder.
 bool is_same_path(std::string_view a, std::string_view b) {
-  while (consume(a, "../")) {
-  }
-  while (consume(b, "../")) {
-  }
+  consume_all(a, "../");
+  consume_all(b, "../");
   if (a.size() < b.size()) std::swap(a, b);
   return consume_suffix(a, b) && (a.empty() || a.ends_with('/'));
 }
 
-bool passes_through_file_of(const Mention& mention, const Entry& entry) {
-  return std::ranges::any_of(mention.frames, [&](const Frame& frame) {
-    return is_same_path(replace_all(frame.file, "\\", "/"), before(entry.test, "::"));
-  });
+/// A mention is weighed against at most this many tests of its name, which keeps the work linear.
+constexpr size_t kMostRivals = 256;
+
+template <class T>
+std::span<const T> latest(const std::vector<T>& items) {
+  return std::span(items).last(std::min(items.size(), kMostRivals));
 }
 
 class Joiner {
@@ -67,6 +68,11 @@ class Joiner {
  private:
   using Index = std::unordered_map<uint64_t, std::vector<size_t>>;
 
+  struct SessionTests {
+    size_t count = 0;
+    std::list<size_t> maybe_unreported;
+  };
+
   static const std::vector<size_t>& lookup(const Index& index, uint64_t key) {
     static const std::vector<size_t> kNone;
     const auto found = index.find(key);
@@ -80,19 +86,21 @@ class Joiner {
       by_short_name_[test_hash(seen.suite, seen.short_name)].push_back(entries_.size());
       by_function_[test_hash(seen.suite, function_of(seen.short_name))].push_back(entries_.size());
     }
-    by_session_[seen.session.get()].push_back(entries_.size());
-    entries_.push_back({seen.test, seen.suite, {&mention}});
+    SessionTests& tests = by_session_[seen.session.get()];
+    ++tests.count;
+    if (!seen.is_wrapper) tests.maybe_unreported.push_back(entries_.size());
+    entries_.emplace_back(Entry{seen.test, seen.suite}).add(mention);
   }
 
   void add_fully_named(Mention& mention) {
     const Sighting& seen = mention.sighting;
     if (attach_by_name(mention)) return;
     // xdist spells ids from the root folder, and the summary from the current one.
-    for (const size_t index : lookup(by_short_name_, test_hash(seen.suite, seen.short_name))) {
+    for (const size_t index : latest(lookup(by_short_name_, test_hash(seen.suite, seen.short_name)))) {
       Entry& entry = entries_[index];
       if (entry.first().session == seen.session && !entry.has(seen.role) &&
           is_same_path(entry.test, seen.test)) {
-        entry.mentions.push_back(&mention);
+        entry.add(mention);
         return;
       }
     }
@@ -101,7 +109,7 @@ class Joiner {
 
   bool attach_by_name(Mention& mention) {
     const Sighting& seen = mention.sighting;
-    for (const size_t index : lookup(by_name_, test_hash(seen.suite, seen.test))) {
+    for (const size_t index : latest(lookup(by_name_, test_hash(seen.suite, seen.test)))) {
       Entry& entry = entries_[index];
       // With no summary, two files' tests of the same name differ only in their frames.
       const std::vector<Frame>& known = entry.mentions.front()->frames;
@@ -112,7 +120,7 @@ class Joiner {
                                    known.front().file != mention.frames.front().file;
       if (in_another_file || (!seen.runner.empty() && seen.runner != entry.first().runner))
         continue;
-      entry.mentions.push_back(&mention);
+      entry.add(mention);
       return true;
     }
     return false;
@@ -127,25 +135,49 @@ class Joiner {
       candidates = &lookup(by_function_, key);
     }
     if (!seen.may_be_short || candidates->empty()) return attach_by_name(mention);
-    const auto fit = [&](size_t index) {
-      const Entry& entry = entries_[index];
-      const auto in_session = [&](const Mention* other) {
-        return other->sighting.session == seen.session;
-      };
-      return std::tuple(passes_through_file_of(mention, entry),
-                        std::ranges::any_of(entry.mentions, in_session), !entry.has(Role::report));
-    };
-    const size_t best = candidates->size() == 1 ? candidates->front()
-                                                : *std::ranges::max_element(*candidates, {}, fit);
-    entries_[best].mentions.push_back(&mention);
+    entries_[best_fit(mention, rivals_among(*candidates))].add(mention);
     return true;
   }
 
-  std::vector<size_t> lacking_a_report(const Session* session) {
-    std::vector<size_t> lacking = by_session_[session];
-    std::erase_if(lacking, [&](size_t index) {
-      return entries_[index].has(Role::report) || entries_[index].first().is_wrapper;
+  /// Reports come in the order of their tests, so the next one is near the first that has none.
+  std::span<const size_t> rivals_among(const std::vector<size_t>& candidates) {
+    if (candidates.size() <= kMostRivals) return candidates;
+    size_t& first = first_unreported_[&candidates];
+    while (first + kMostRivals < candidates.size() && entries_[candidates[first]].has(Role::report))
+      ++first;
+    return std::span(candidates).subspan(first, kMostRivals);
+  }
+
+  size_t best_fit(const Mention& mention, std::span<const size_t> rivals) const {
+    if (rivals.size() == 1) return rivals.front();
+    std::vector<std::string> files;
+    files.reserve(mention.frames.size());
+    for (const Frame& frame : mention.frames) files.push_back(replace_all(frame.file, "\\", "/"));
+    const auto in_session = [&](const Mention* other) {
+      return other->sighting.session == mention.sighting.session;
+    };
+    return *std::ranges::max_element(rivals, {}, [&](size_t index) {
+      const Entry& entry = entries_[index];
+      const auto is_its_file = [&](std::string_view file) {
+        return is_same_path(file, before(entry.test, "::"));
+      };
+      return std::tuple(std::ranges::any_of(files, is_its_file),
+                        std::ranges::any_of(latest(entry.mentions), in_session),
+                        !entry.has(Role::report));
     });
+  }
+
+  /// The session's first tests that have no report yet. Two tell "none" and "one" from "more".
+  std::vector<size_t> lacking_a_report(const Session* session, size_t most = 2) {
+    std::list<size_t>& tests = by_session_[session].maybe_unreported;
+    std::vector<size_t> lacking;
+    for (auto test = tests.begin(); test != tests.end() && lacking.size() < most;) {
+      if (entries_[*test].has(Role::report)) {
+        test = tests.erase(test);
+      } else {
+        lacking.push_back(*test++);
+      }
+    }
     return lacking;
   }
 
@@ -154,13 +186,13 @@ class Joiner {
   void place_orphans() {
     std::vector<Mention*> left;
     for (const auto& [session, orphans] : orphans_) {
-      const std::vector<size_t> lacking = lacking_a_report(session);
+      const std::vector<size_t> lacking = lacking_a_report(session, orphans.size() + 1);
       const bool in_order = session != nullptr && session->ended && session->runner == "pytest" &&
                             lacking.size() == orphans.size() &&
-                            session->failed <= by_session_[session].size();
+                            session->failed <= by_session_[session].count;
       for (size_t i = 0; i < orphans.size(); ++i) {
         if (in_order) {
-          entries_[lacking[i]].mentions.push_back(orphans[i]);
+          entries_[lacking[i]].add(*orphans[i]);
         } else {
           left.push_back(orphans[i]);
         }
@@ -181,7 +213,7 @@ class Joiner {
     const auto [known, added] = has_room_.try_emplace(session);
     if (added) {
       known->second =
-          by_session_[session].size() < session->failed || !lacking_a_report(session).empty();
+          by_session_[session].count < session->failed || !lacking_a_report(session).empty();
     }
     return known->second;
   }
@@ -224,8 +256,7 @@ class Joiner {
       owners = {entries_.size()};
       add_entry(**rest++);
     }
-    std::vector<Mention*>& mentions = entries_[owners.front()].mentions;
-    mentions.insert(mentions.end(), rest, messages.end());
+    for (; rest != messages.end(); ++rest) entries_[owners.front()].add(**rest);
   }
 
   /// Build tools repeat the end of a log outside the stream that named its suite.
@@ -239,8 +270,7 @@ class Joiner {
       if (!entry.suite.empty() || entry.test.empty() || entry.first().is_wrapper ||
           homes.size() != 1)
         continue;
-      std::vector<Mention*>& home = entries_[homes.front()].mentions;
-      home.insert(home.end(), entry.mentions.begin(), entry.mentions.end());
+      for (Mention* mention : entry.mentions) entries_[homes.front()].add(*mention);
       entry.mentions.clear();
     }
     std::erase_if(entries_, [](const Entry& entry) { return entry.mentions.empty(); });
@@ -251,7 +281,8 @@ class Joiner {
   Index by_name_;
   Index by_short_name_;
   Index by_function_;
-  std::map<const Session*, std::vector<size_t>> by_session_;
+  std::map<const Session*, SessionTests> by_session_;
+  std::unordered_map<const void*, size_t> first_unreported_;  ///< In each long list of rivals.
   std::map<const Session*, std::vector<Mention*>> orphans_;
   std::map<const Session*, bool> has_room_;
   bool has_summary_ = false;
@@ -259,39 +290,8 @@ class Joiner {
 
 }  // namespace
 
-bool Entry::has(Role role) const {
-  return std::ranges::any_of(
-      mentions, [&](const Mention* mention) { return mention->sighting.role == role; });
-}
-
 std::vector<Entry> join_mentions(std::deque<Mention>& mentions, const HashSet& passes) {
   return Joiner(passes).join(mentions);
-}
-
-void drop_explained_wrappers(std::vector<Entry>& entries) {
-  // A log that is cut at the top has lost the line that says which wrapper a stream belongs to.
-  std::map<std::string_view, const Entry*> by_stream;
-  std::vector<const Entry*> wrappers;
-  for (const Entry& entry : entries) {
-    if (!entry.first().is_wrapper) continue;
-    wrappers.push_back(&entry);
-    for (const Mention* mention : entry.mentions) {
-      if (!mention->sighting.stream.empty()) by_stream[mention->sighting.stream] = &entry;
-    }
-  }
-  if (wrappers.empty()) return;
-  const bool only_in_summary = wrappers.size() == 1 && !wrappers.front()->has(Role::report);
-  std::unordered_set<uint64_t> explained;
-  for (Entry& entry : entries) {
-    if (entry.first().is_wrapper) continue;
-    const auto wrapper = by_stream.find(entry.first().stream);
-    if (entry.suite.empty() && wrapper != by_stream.end()) entry.suite = wrapper->second->test;
-    if (entry.suite.empty() && only_in_summary) entry.suite = wrappers.front()->test;
-    explained.insert({stable_hash(entry.suite), stable_hash(entry.test)});
-  }
-  std::erase_if(entries, [&](const Entry& entry) {
-    return entry.first().is_wrapper && explained.contains(stable_hash(entry.test));
-  });
 }
 
 }  // namespace nearmiss

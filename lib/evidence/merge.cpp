@@ -1,24 +1,16 @@
 #include "evidence/merge.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
+#include <unordered_map>
+#include <utility>
+
+#include "support/lists.hpp"
 
 namespace nearmiss {
 namespace {
-
-template <class T>
-void move_to_end(std::vector<T>& to, std::vector<T>& from) {
-  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
-}
-
-template <class T>
-void sort_and_drop_repeats(std::vector<T>& values) {
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-}
 
 /// Tells apart the logs of two shards that have the same file name.
 uint64_t fingerprint(const Run& run) {
@@ -54,27 +46,31 @@ std::string_view stated_job_name(const Run& run) {
   return clue == run.clues.end() ? std::string_view{} : clue->text;
 }
 
-void add_step(Run& job, Run& step) {
-  for (Failure& failure : step.failures) {
-    const auto same = std::ranges::find_if(job.failures, [&](const Failure& known) {
-      return known.log != step.source && known.test == failure.test && known.suite == failure.suite;
-    });
-    failure.log = step.source;
-    if (same == job.failures.end() || failure.test.empty()) {
-      job.failures.push_back(std::move(failure));
-    } else {
-      same->attempts += failure.attempts;
-      move_to_end(same->comparisons, failure.comparisons);
+/// Adds the steps' files, in order, to their job. A test that fails in several is one failure.
+void add_steps(Run& job, const std::vector<Run*>& steps) {
+  std::unordered_map<uint64_t, size_t> place_of_test;
+  for (Run* step : steps) {
+    for (Failure& failure : step->failures) {
+      failure.log = step->source;
+      const size_t place =
+          place_of_test.try_emplace(test_hash(failure.suite, failure.test), job.failures.size())
+              .first->second;
+      if (place == job.failures.size() || failure.test.empty() ||
+          job.failures[place].log == step->source) {
+        job.failures.push_back(std::move(failure));
+      } else {
+        job.failures[place].attempts += failure.attempts;
+        move_to_end(job.failures[place].comparisons, failure.comparisons);
+      }
     }
+    for (const std::string& warning : step->warnings)
+      job.warnings.push_back(std::string(after_last(step->source, "/")) + ": " + warning);
+    job.has_tests = std::exchange(step->has_tests, false) || job.has_tests;
+    job.passed += step->passed;
+    move_to_end(job.clues, step->clues);
+    move_to_end(job.passes, step->passes);
+    move_to_end(job.passed_siblings, step->passed_siblings);
   }
-  for (const std::string& warning : step.warnings) {
-    job.warnings.push_back(std::string(after_last(step.source, "/")) + ": " + warning);
-  }
-  job.has_tests = job.has_tests || step.has_tests;
-  job.passed += step.passed;
-  move_to_end(job.clues, step.clues);
-  move_to_end(job.passes, step.passes);
-  move_to_end(job.passed_siblings, step.passed_siblings);
   sort_and_drop_repeats(job.passes);
 }
 
@@ -114,10 +110,7 @@ void fold_steps(std::vector<Run>& runs) {
     const std::string path = folder.substr(0, folder.size() - 1);
     Run job{
         .source = path, .job = std::string(after_last(path, "/")), .label = files.front()->label};
-    for (Run* file : files) {
-      add_step(job, *file);
-      file->has_tests = false;
-    }
+    add_steps(job, files);
     if (whole == jobs.end()) {
       from_steps.push_back(std::move(job));
       continue;
@@ -139,17 +132,17 @@ void fold_steps(std::vector<Run>& runs) {
 
 }  // namespace
 
-void merge(Evidence& evidence, Evidence more) {
-  move_to_end(evidence.runs, more.runs);
-  move_to_end(evidence.errors, more.errors);
-  sort_and_drop_repeats(evidence.errors);
-  std::map<std::tuple<std::string, std::string, std::string, uint64_t>, Run> ordered;
-  for (Run& run : evidence.runs) {
-    auto key = std::tuple(run.source, run.job, run.label, fingerprint(run));
-    ordered.try_emplace(std::move(key), std::move(run));
+Evidence merge(std::vector<Evidence> parts) {
+  Evidence all;
+  std::map<std::tuple<std::string, std::string, std::string, uint64_t>, Run*> ordered;
+  for (Evidence& part : parts) {
+    move_to_end(all.errors, part.errors);
+    for (Run& run : part.runs)
+      ordered.try_emplace({run.source, run.job, run.label, fingerprint(run)}, &run);
   }
-  evidence.runs.clear();
-  for (auto& [key, run] : ordered) evidence.runs.push_back(std::move(run));
+  sort_and_drop_repeats(all.errors);
+  for (const auto& [key, run] : ordered) all.runs.push_back(std::move(*run));
+  return all;
 }
 
 std::vector<Run> jobs_of_input(const std::string& input, std::vector<Run> runs) {

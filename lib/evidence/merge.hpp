@@ -7,9 +7,9 @@
 
 namespace nearmiss {
 
-/// Adds `more` to `evidence`. The result depends on neither order nor grouping, and a run that is
-/// in both counts once.
-void merge(Evidence& evidence, Evidence more);
+/// The parts as one. The result depends on neither order nor grouping, and a run that is in several
+/// counts once.
+Evidence merge(std::vector<Evidence> parts);
 
 /// Reduces the runs read from one input to its jobs. A GitHub run's logs hold each job as one file,
 /// as one file per step, or both; files without tests are dropped unless there is nothing else.

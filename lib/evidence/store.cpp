@@ -5,10 +5,13 @@
 #include <concepts>
 #include <iterator>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "support/json.hpp"
+#include "support/json_limits.hpp"
+#include "support/limits.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
@@ -179,6 +182,16 @@ void decode(const Json& json, T& value) {
 
 constexpr size_t kHashDigits = 16;
 
+/// One string of hex digits, in pieces, as there can be millions.
+void write_passes(const std::vector<uint64_t>& passes, const Sink& sink) {
+  std::string digits = "\"";
+  for (const uint64_t pass : passes) {
+    fmt::format_to(std::back_inserter(digits), "{:016x}", pass);
+    if (digits.size() > limits::kMiB) sink(std::exchange(digits, {}));
+  }
+  sink(digits + "\"");
+}
+
 std::vector<uint64_t> decode_passes(const Json& json) {
   const auto& digits = json.get_ref<const std::string&>();
   require(digits.size() % kHashDigits == 0, json, "a run of test hashes");
@@ -219,13 +232,13 @@ void write_evidence(const Evidence& evidence, const Sink& sink) {
   for (const Run& run : evidence.runs) {
     Json head;
     encode(head, run);
-    std::string passes;
-    for (const uint64_t pass : run.passes)
-      fmt::format_to(std::back_inserter(passes), "{:016x}", pass);
-    head["passes"] = passes;
     std::string open = json_line(head);
-    open.pop_back();
-    sink((&run == evidence.runs.data() ? "\n" : ",\n") + open + ",\"failures\":");
+    open.back() = ',';
+    sink(&run == evidence.runs.data() ? "\n" : ",\n");
+    sink(head.empty() ? "{" : open);
+    sink("\"passes\":");
+    write_passes(run.passes, sink);
+    sink(",\"failures\":");
     write_json_list(run.failures, encode<Failure>, sink);
     sink("}");
   }
@@ -242,6 +255,7 @@ bool is_saved_report(std::string_view head) {
 }
 
 Result<Evidence> read_saved_report(std::string_view json) {
+  if (MaybeError refusal = check_json_limits(json)) return *refusal;
   try {
     return decode_report(Json::parse(json));
   } catch (const std::exception& error) {

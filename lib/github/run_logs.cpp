@@ -166,7 +166,8 @@ Evidence read_run(const Client& client, const RunAddress& address, const Familie
     all.errors.push_back(fmt::format("{}: {} not tried after that refusal", name,
                                      counted(jobs.size() - results.size(), "more log")));
   }
-  for (Evidence& result : results) merge(all, std::move(result));
+  results.push_back(std::move(all));
+  all = merge(std::move(results));
   if (all.runs.empty() && all.errors.empty()) all.runs.push_back({.source = name});
   return all;
 }

@@ -4,10 +4,8 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
-#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace nearmiss {
@@ -39,8 +37,8 @@ bool is_archive(std::string_view head) {
   return is_zip(head) || is_tar(head) || is_compressed(head);
 }
 
-ArchiveReader::ArchiveReader(ByteSource& source, std::string_view head)
-    : archive_(archive_read_new()), source_(&source), block_(kBlockBytes) {
+ArchiveReader::ArchiveReader(ByteSource& source, std::string_view head, Allowance& allowance)
+    : archive_(archive_read_new()), allowance_(allowance), source_(&source), block_(kBlockBytes) {
   if (is_zip(head)) {
     archive_read_support_format_zip_streamable(archive_);
   } else if (is_tar(head)) {
@@ -66,7 +64,7 @@ ArchiveReader::ArchiveReader(ByteSource& source, std::string_view head)
   opened_ = archive_read_open(archive_, this, nullptr, supply, nullptr) == ARCHIVE_OK;
 }
 
-ArchiveReader::ArchiveReader(FileSource& zip) : archive_(archive_read_new()) {
+ArchiveReader::ArchiveReader(FileSource& zip, Allowance& allowance) : archive_(archive_read_new()), allowance_(allowance) {
   // With both readers enabled, a zip that has lost its directory is still read from the front.
   archive_read_support_format_zip(archive_);
   lseek(zip.descriptor(), 0, SEEK_SET);
@@ -88,6 +86,7 @@ Error ArchiveReader::damage() const {
 Result<std::optional<std::string>> ArchiveReader::next() {
   if (!opened_) return damage();
   while (true) {
+    if (MaybeError refusal = allowance_.refusal()) return *refusal;
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(archive_, &entry);
     if (status == ARCHIVE_EOF) return std::optional<std::string>{};
@@ -104,11 +103,8 @@ Result<std::optional<std::string>> ArchiveReader::next() {
 Result<size_t> ArchiveReader::read(std::span<char> buffer) {
   const la_ssize_t count = archive_read_data(archive_, buffer.data(), buffer.size());
   if (count < 0) return damage();
-  expanded_ += static_cast<uint64_t>(count);
-  if (expanded_ > limits::kExpandedBytes) {
-    opened_ = false;
-    return Error{fmt::format("expands past the limit of {} GiB", limits::kExpandedBytes >> 30U)};
-  }
+  allowance_.expanded_bytes += static_cast<uint64_t>(count);
+  if (MaybeError refusal = allowance_.refusal()) return *refusal;
   return static_cast<size_t>(count);
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "input/allowance.hpp"
 #include "input/byte_source.hpp"
 
 struct archive;
@@ -17,13 +16,14 @@ namespace nearmiss {
 bool is_archive(std::string_view head);
 bool is_zip(std::string_view head);
 
-/// Streams the files of an archive; as a ByteSource it gives the current one.
+/// Streams the files of an archive; as a ByteSource it gives the current one. It stops with an
+/// error when the allowance is used up.
 class ArchiveReader : public ByteSource {
  public:
   /// `head` holds the first bytes of the source, which is read in order.
-  ArchiveReader(ByteSource& source, std::string_view head);
+  ArchiveReader(ByteSource& source, std::string_view head, Allowance& allowance);
   /// Reads a zip through its central directory.
-  explicit ArchiveReader(FileSource& zip);
+  ArchiveReader(FileSource& zip, Allowance& allowance);
   ~ArchiveReader() override;
 
   /// Moves to the next file and gives its name; the content of a compressed stream has the name "".
@@ -34,10 +34,10 @@ class ArchiveReader : public ByteSource {
   Error damage() const;
 
   archive* archive_;
+  Allowance& allowance_;
   ByteSource* source_ = nullptr;
   std::vector<char> block_;
   bool opened_ = false;
-  uint64_t expanded_ = 0;
 };
 
 }  // namespace nearmiss

@@ -67,9 +67,10 @@ Result<size_t> FileSource::read(std::span<char> buffer) {
   }
 }
 
-bool FileSource::is_regular_file() const {
+std::optional<uint64_t> FileSource::size() const {
   struct stat status{};
-  return fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode);
+  if (fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return status.st_size;
 }
 
 Result<std::string> read_all(ByteSource& source, size_t limit, std::string_view what) {

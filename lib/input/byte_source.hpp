@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -56,7 +58,8 @@ class FileSource : public ByteSource {
 
   Result<size_t> read(std::span<char> buffer) override;
   int descriptor() const { return descriptor_; }
-  bool is_regular_file() const;
+  /// Nothing for a pipe or a device.
+  std::optional<uint64_t> size() const;
 
  private:
   int descriptor_;

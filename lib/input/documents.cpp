@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "input/archive.hpp"
+#include "input/observed_source.hpp"
 #include "input/utf16.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 
 class Walker {
  public:
-  explicit Walker(const DocumentReader& read) : read_(read) {}
+  Walker(Allowance& allowance, const DocumentReader& read) : allowance_(allowance), read_(read) {}
 
   void visit(const std::string& name, PeekedSource& source, int depth) {
     if (is_archive(source.head())) {
@@ -25,7 +26,7 @@ class Walker {
         fail(name, {fmt::format("archives are nested deeper than the limit of {}", depth)});
         return;
       }
-      ArchiveReader archive(source, source.head());
+      ArchiveReader archive(source, source.head(), allowance_);
       visit_members(name, archive, {}, depth);
     } else if (const auto decoded = decode_if_utf16(source)) {
       PeekedSource text(*decoded);
@@ -47,6 +48,7 @@ class Walker {
       const std::optional<std::string>& path = *member;
       if (!path) return;
       if (index % share.count != share.index) continue;
+      if (!path->empty()) ++allowance_.files;
       std::string_view inside = *path;
       consume(inside, "./");
       PeekedSource content(archive);
@@ -66,6 +68,7 @@ class Walker {
     if (const MaybeError error = read_(name, content)) fail(name, *error);
   }
 
+  Allowance& allowance_;
   const DocumentReader& read_;
   std::vector<std::string> errors_;
   bool member_failed_ = false;
@@ -98,6 +101,10 @@ std::vector<std::string> list_files(const std::string& path, std::vector<std::st
   return files;
 }
 
+std::string name_of_file(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
+
 bool can_be_shared(const std::string& path) {
   std::error_code missing;
   if (path == "-" || !fs::is_regular_file(path, missing)) return false;
@@ -106,14 +113,17 @@ bool can_be_shared(const std::string& path) {
 }
 
 std::vector<std::string> read_file_documents(const std::string& path, Share share,
-                                             const DocumentReader& read) {
-  const std::string name = path == "-" ? "standard input" : path;
+                                             Allowance& allowance, const DocumentReader& read) {
+  const std::string name = name_of_file(path);
   auto file = FileSource::open(path);
   if (!file) return {name + ": " + file.error().message};
-  Walker walker(read);
+  const std::optional<uint64_t> size = (*file)->size();
+  if (!size) return read_documents(name, **file, allowance, read);
+  allowance.packed_bytes = *size;
+  Walker walker(allowance, read);
   PeekedSource source(**file);
-  if (is_zip(source.head()) && (*file)->is_regular_file()) {
-    ArchiveReader zip(**file);
+  if (is_zip(source.head())) {
+    ArchiveReader zip(**file, allowance);
     walker.visit_members(name, zip, share, 0);
   } else {
     walker.visit(name, source, 0);
@@ -122,9 +132,10 @@ std::vector<std::string> read_file_documents(const std::string& path, Share shar
 }
 
 std::vector<std::string> read_documents(const std::string& name, ByteSource& source,
-                                        const DocumentReader& read) {
-  Walker walker(read);
-  PeekedSource peeked(source);
+                                        Allowance& allowance, const DocumentReader& read) {
+  Walker walker(allowance, read);
+  ObservedSource counted(source, [&](size_t bytes) { allowance.packed_bytes += bytes; });
+  PeekedSource peeked(counted);
   walker.visit(name, peeked, 0);
   return std::move(walker).errors();
 }

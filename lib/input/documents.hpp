@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "input/allowance.hpp"
 #include "input/byte_source.hpp"
 
 namespace nearmiss {
@@ -21,16 +22,20 @@ struct Share {
 /// The path itself, or for a folder every file below it in name order. Appends to `errors`.
 std::vector<std::string> list_files(const std::string& path, std::vector<std::string>& errors);
 
+/// What errors and reports call a path.
+std::string name_of_file(const std::string& path);
+
 /// Whether several workers can read this file at once, each with its Share.
 bool can_be_shared(const std::string& path);
 
 /// Hands every document in the file to `read`, opening archives on the way. Returns one message,
-/// with name and cause, for each part that could not be read whole.
-std::vector<std::string> read_file_documents(const std::string& path, Share share,
+/// with name and cause, for each part that could not be read whole. It stops where the
+/// allowance is used up.
+std::vector<std::string> read_file_documents(const std::string& path, Share share, Allowance& allowance,
                                              const DocumentReader& read);
 
 /// The same for bytes that come from elsewhere.
-std::vector<std::string> read_documents(const std::string& name, ByteSource& source,
+std::vector<std::string> read_documents(const std::string& name, ByteSource& source, Allowance& allowance,
                                         const DocumentReader& read);
 
 }  // namespace nearmiss

@@ -2,66 +2,81 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 
 #include <fmt/core.h>
 
 #include "evidence/collector.hpp"
-#include "evidence/merge.hpp"
 #include "evidence/store.hpp"
 #include "input/line_reader.hpp"
 #include "runners/job_reader.hpp"
 #include "runners/junit.hpp"
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
 namespace {
-
-struct Job {
-  explicit Job(const Families& families) : collector(families), reader(collector) {}
-
-  Collector collector;
-  JobReader reader;
-};
-
-Error too_many_failures() {
-  return {fmt::format("more failures than the limit of {} for one log; the rest was not read",
-                      limits::kFailuresPerLog)};
-}
-
-Error too_many_jobs() {
-  return {fmt::format("more jobs than the limit of {} for one log; the rest was not read",
-                      limits::kJobsPerLog)};
-}
 
 void add_run(Collector& collector, const std::string& name, std::string_view job,
              Harvest& harvest) {
   Run& run = harvest.runs.emplace_back(collector.finish());
   run.source = printable(name);
   run.job = printable(job);
+  harvest.failures += run.failures.size();
 }
+
+/// Hands each line of a log to the job that it belongs to.
+class Jobs {
+ public:
+  explicit Jobs(const Families& families) : families_(families) { enter(""); }
+
+  /// False when the log is past a limit.
+  bool read(std::span<const Line> lines) {
+    const auto names_a_job = [](const Line& line) { return !line.job.empty(); };
+    while (!lines.empty()) {
+      if (names_a_job(lines.front()) && lines.front().job != current_) enter(lines.front().job);
+      const std::span own(lines.begin(), std::find_if(lines.begin() + 1, lines.end(), names_a_job));
+      reader_->read(own);
+      lines = lines.subspan(own.size());
+      tally_.open_text_bytes = reader_->open_text_bytes();
+      if (tally_.refusal()) return false;
+    }
+    return true;
+  }
+
+  std::map<std::string, Collector, std::less<>>& finish() {
+    reader_->finish();
+    return collectors_;
+  }
+
+  MaybeError refusal() const { return tally_.refusal(); }
+
+ private:
+  void enter(std::string_view job) {
+    if (reader_) reader_->finish();
+    current_ = job;
+    reader_ = std::make_unique<JobReader>(
+        collectors_.try_emplace(current_, families_, tally_).first->second);
+    tally_.jobs = collectors_.size();
+  }
+
+  const Families& families_;
+  Tally tally_;
+  std::map<std::string, Collector, std::less<>> collectors_;
+  std::string current_;
+  std::unique_ptr<JobReader> reader_;
+};
 
 MaybeError read_log(const std::string& name, ByteSource& content, const Families& families,
                     Harvest& harvest) {
-  std::map<std::string, Job, std::less<>> jobs;
-  auto current = jobs.try_emplace("", families).first;
-  MaybeError refusal;
-  const LinesRead read = read_lines(content, [&](std::span<const Line> lines) {
-    while (!lines.empty() && !refusal) {
-      if (const std::string_view job = lines.front().job; !job.empty())
-        current = jobs.try_emplace(std::string(job), families).first;
-      const auto names_a_job = [](const Line& line) { return !line.job.empty(); };
-      const std::span own(lines.begin(), std::find_if(lines.begin() + 1, lines.end(), names_a_job));
-      current->second.reader.read(own);
-      lines = lines.subspan(own.size());
-      if (current->second.collector.is_full()) refusal = too_many_failures();
-      if (jobs.size() > limits::kJobsPerLog) refusal = too_many_jobs();
-    }
-    return !refusal;
-  });
-  for (auto& [job_name, job] : jobs) {
-    job.reader.finish();
-    add_run(job.collector, name, job_name, harvest);
+  Jobs jobs(families);
+  const LinesRead read =
+      read_lines(content, [&](std::span<const Line> lines) { return jobs.read(lines); });
+  auto& collectors = jobs.finish();
+  const MaybeError refusal = jobs.refusal();
+  for (auto& [job, collector] : collectors) {
+    add_run(collector, name, job, harvest);
     Run& run = harvest.runs.back();
     if (read.overlong_lines > 0) {
       run.warnings.push_back(fmt::format(
@@ -69,7 +84,7 @@ MaybeError read_log(const std::string& name, ByteSource& content, const Families
           limits::kLineBytes / limits::kMiB, read.overlong_lines == 1 ? "was" : "were"));
     }
     // The error says all there is to say about a log that gave nothing.
-    if (read.error && !run.has_tests) harvest.runs.pop_back();
+    if ((read.error || refusal) && !run.has_tests) harvest.runs.pop_back();
   }
   return refusal ? refusal : read.error;
 }
@@ -78,11 +93,13 @@ MaybeError read_xml(const std::string& name, ByteSource& content, const Families
                     Harvest& harvest) {
   const Result<std::string> xml = read_all(content, limits::kXmlBytes, "JUnit XML");
   if (!xml) return xml.error();
-  Collector collector(families);
-  MaybeError error = read_junit(*xml, collector);
-  if (collector.is_full()) error = too_many_failures();
+  Tally tally;
+  Collector collector(families, tally);
+  const MaybeError error = read_junit(*xml, collector);
+  const MaybeError refusal = tally.refusal();
   add_run(collector, name, "", harvest);
-  return error;
+  if (error && !harvest.runs.back().has_tests) harvest.runs.pop_back();
+  return refusal ? refusal : error;
 }
 
 MaybeError read_report(ByteSource& content, Harvest& harvest) {
@@ -90,7 +107,9 @@ MaybeError read_report(ByteSource& content, Harvest& harvest) {
   if (!json) return json.error();
   Result<Evidence> saved = read_saved_report(*json);
   if (!saved) return saved.error();
-  merge(harvest.saved, std::move(*saved));
+  for (const Run& run : saved->runs) harvest.failures += run.failures.size();
+  move_to_end(harvest.saved_runs, saved->runs);
+  move_to_end(harvest.errors, saved->errors);
   return std::nullopt;
 }
 

@@ -12,7 +12,9 @@ namespace nearmiss {
 /// What the documents of one input hold.
 struct Harvest {
   std::vector<Run> runs;  ///< One per log and job, before a job's files are put together.
-  Evidence saved;         ///< From reports, whose runs are complete as they are.
+  std::vector<Run> saved_runs;  ///< From reports, and complete as they are.
+  std::vector<std::string> errors;
+  size_t failures = 0;  ///< In both kinds of run.
 };
 
 /// Reads a log, a JUnit file or a saved report, whichever the content is. After an error, what came

@@ -1,12 +1,13 @@
 #include "pipeline/read_inputs.hpp"
 
-#include <algorithm>
-#include <iterator>
+#include <memory>
+#include <utility>
 
 #include "evidence/merge.hpp"
 #include "input/documents.hpp"
 #include "input/observed_source.hpp"
 #include "pipeline/read_document.hpp"
+#include "support/lists.hpp"
 #include "support/parallel.hpp"
 #include "support/unicode.hpp"
 
@@ -18,36 +19,54 @@ struct Task {
   size_t input;
   std::string file;
   Share share;
+  std::shared_ptr<Allowance> allowance;
   Harvest harvest;
 };
 
-DocumentReader reader_into(Harvest& harvest, const Families& families,
-                           const ProgressObserver& on_progress) {
+DocumentReader reader_for(Task& task, const Families& families,
+                          const ProgressObserver& on_progress) {
   return [&, on_progress](const std::string& name, PeekedSource& content) {
     ObservedSource observed(content, on_progress);
     PeekedSource peeked(observed);
-    return read_document(name, peeked, families, harvest);
+    MaybeError error = read_document(name, peeked, families, task.harvest);
+    task.allowance->failures += std::exchange(task.harvest.failures, 0);
+    return error;
   };
 }
 
-void add_errors(Evidence& evidence, const std::vector<std::string>& errors) {
-  for (const std::string& error : errors) evidence.errors.push_back(printable(error));
+/// A file that is past a limit gives nothing, as how far each worker got in it is chance.
+void gather(Task& task, Harvest& harvest) {
+  if (const MaybeError refusal = task.allowance->refusal()) {
+    harvest.errors.push_back(name_of_file(task.file) + ": " + refusal->message);
+    return;
+  }
+  move_to_end(harvest.runs, task.harvest.runs);
+  move_to_end(harvest.saved_runs, task.harvest.saved_runs);
+  move_to_end(harvest.errors, task.harvest.errors);
 }
 
 Evidence evidence_of(const Input& input, Harvest harvest) {
   Evidence evidence;
-  const bool holds_a_report = !harvest.saved.runs.empty();
-  if (!harvest.runs.empty() || (!holds_a_report && harvest.saved.errors.empty())) {
-    evidence.runs = jobs_of_input(printable(input.path == "-" ? "standard input" : input.path),
-                                  std::move(harvest.runs));
-  }
+  const bool holds_a_report = !harvest.saved_runs.empty();
+  if (!harvest.runs.empty() || (!holds_a_report && harvest.errors.empty()))
+    evidence.runs = jobs_of_input(printable(name_of_file(input.path)), std::move(harvest.runs));
   if (holds_a_report) std::erase_if(evidence.runs, [](const Run& run) { return !run.has_tests; });
-  std::ranges::move(harvest.saved.runs, std::back_inserter(evidence.runs));
-  evidence.errors = std::move(harvest.saved.errors);
+  move_to_end(evidence.runs, harvest.saved_runs);
+  for (const std::string& error : harvest.errors) evidence.errors.push_back(printable(error));
   for (Run& run : evidence.runs) {
     if (run.label.empty()) run.label = printable(input.label);
   }
   return evidence;
+}
+
+Evidence evidence_of(const std::vector<Input>& inputs, std::vector<Task>& tasks,
+                     std::vector<Harvest> harvests) {
+  for (Task& task : tasks) gather(task, harvests[task.input]);
+  std::vector<Evidence> parts;
+  parts.reserve(inputs.size());
+  for (size_t input = 0; input < inputs.size(); ++input)
+    parts.push_back(evidence_of(inputs[input], std::move(harvests[input])));
+  return merge(std::move(parts));
 }
 
 }  // namespace
@@ -57,38 +76,29 @@ Evidence read_inputs(const std::vector<Input>& inputs, const Families& families,
   std::vector<Harvest> harvests(inputs.size());
   std::vector<Task> tasks;
   for (size_t input = 0; input < inputs.size(); ++input) {
-    std::vector<std::string> errors;
-    for (const std::string& file : list_files(inputs[input].path, errors)) {
+    for (const std::string& file : list_files(inputs[input].path, harvests[input].errors)) {
       const size_t shares = core_limit() > 1 && can_be_shared(file) ? core_limit() : 1;
+      const auto allowance = std::make_shared<Allowance>();
       for (size_t index = 0; index < shares; ++index)
-        tasks.push_back({input, file, {index, shares}});
+        tasks.push_back({input, file, {index, shares}, allowance});
     }
-    add_errors(harvests[input].saved, errors);
   }
-
   for_each_in_parallel(tasks.size(), [&](size_t index) {
     Task& task = tasks[index];
-    const DocumentReader reader = reader_into(task.harvest, families, on_progress);
-    add_errors(task.harvest.saved, read_file_documents(task.file, task.share, reader));
+    std::vector<std::string> errors = read_file_documents(task.file, task.share, *task.allowance,
+                                                          reader_for(task, families, on_progress));
+    move_to_end(task.harvest.errors, errors);
   });
-
-  for (Task& task : tasks) {
-    Harvest& harvest = harvests[task.input];
-    std::ranges::move(task.harvest.runs, std::back_inserter(harvest.runs));
-    merge(harvest.saved, std::move(task.harvest.saved));
-  }
-  Evidence all;
-  for (size_t input = 0; input < inputs.size(); ++input)
-    merge(all, evidence_of(inputs[input], std::move(harvests[input])));
-  return all;
+  return evidence_of(inputs, tasks, std::move(harvests));
 }
 
 Evidence read_source(const Input& input, ByteSource& source, const Families& families) {
-  Harvest harvest;
-  add_errors(harvest.saved, read_documents(input.path, source, reader_into(harvest, families, {})));
-  Evidence evidence;
-  merge(evidence, evidence_of(input, std::move(harvest)));
-  return evidence;
+  std::vector<Task> tasks{{0, input.path, {}, std::make_shared<Allowance>()}};
+  Task& task = tasks.front();
+  std::vector<std::string> errors =
+      read_documents(input.path, source, *task.allowance, reader_for(task, families, {}));
+  move_to_end(task.harvest.errors, errors);
+  return evidence_of({input}, tasks, {Harvest{}});
 }
 
 }  // namespace nearmiss

@@ -1,15 +1,33 @@
 // Boost.Test, which gives each failed check one line that names its test.
 
+#include <optional>
 #include <string>
 
 #include "runners/runner.hpp"
-#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace nearmiss {
 namespace {
 
 constexpr std::string_view kBoost = "boost";
+
+struct FailedCheck {
+  std::string_view location;
+  std::string_view test;
+  std::string_view message;
+};
+
+/// `a.cpp(12): fatal error: in "suite/test": message`; old versions have no colon after "error".
+std::optional<FailedCheck> parse_failed_check(std::string_view line) {
+  const std::string_view rest = after(line, " in \"");
+  if (!contains(rest, "\": ") || rest.starts_with('"')) return std::nullopt;
+  std::string_view location = before(line, " in \"");
+  consume_suffix(location, ":");
+  if (!consume_suffix(location, "error")) return std::nullopt;
+  consume_suffix(location, "fatal ");
+  if (!location.empty() && !consume_suffix(location, ": ")) return std::nullopt;
+  return FailedCheck{location, before(rest, "\": "), after(rest, "\": ")};
+}
 
 class Boost : public Runner {
  public:
@@ -36,13 +54,15 @@ class Boost : public Runner {
       out().end_session(kBoost, contains(body, "No errors") ? 0 : 1, 0);
       return true;
     }
-    static const Pattern kFailure(R"re(^(?:(.*): )?(?:fatal )?error:? in "(.+?)": (.*)$)re");
-    const Match match = contains(body, " in \"") ? kFailure.find(body) : Match{};
-    if (!match) return false;
+    const std::optional<FailedCheck> check = parse_failed_check(body);
+    if (!check) return false;
     lines_since_failure_ = 0;
-    out().open_unterminated(out().sighting(kBoost, match[2]));
-    out().append(std::string(match[1]) + ": Failure");
-    out().append(match[3]);
+    // A check in a loop fails once for each element, and those are one failure's text.
+    if (const Sighting* block = out().block_of(kBoost); block == nullptr || block->test != check->test)
+      out().open_unterminated(out().sighting(kBoost, check->test));
+    out().keep_open();
+    out().append(std::string(check->location) + ": Failure");
+    out().append(check->message);
     return true;
   }
 

@@ -9,6 +9,7 @@
 namespace nearmiss {
 
 constexpr size_t kRunnerCount = 12;
+constexpr size_t kMostStreams = 1024;
 
 /// The output of one program, or of several in turn.
 class Stream : public Wrapped {
@@ -53,6 +54,7 @@ class Stream : public Wrapped {
   }
 
   void begin_stream(std::string_view tag, Sighting wrapper) override {
+    if (job_.tagged_.size() >= kMostStreams) return;
     Transcript& inner = job_.add_stream(name_of_inner(tag)).transcript_;
     inner.set_wrapper(wrapper.test);
     inner.open(std::move(wrapper));
@@ -130,7 +132,6 @@ Stream& JobReader::stream_for(std::string_view name) {
   Stream& outer = stream_for(name.substr(0, slash == kNotFound ? 0 : slash));
   // What looks like a new stream in the middle of a test is that test's own numbered output, and so
   // is a flood of them.
-  constexpr size_t kMostStreams = 1024;
   if (outer.transcript().block() != nullptr || tagged_.size() >= kMostStreams) return outer;
   return add_stream(std::string(name));
 }
@@ -148,6 +149,12 @@ void JobReader::read(std::span<const Line> lines) {
     if ((cued & Stream::kClueReader) != 0 || clues_.attends_to(line)) clues_.read(line);
     (line.stream.empty() ? *main_ : stream_for(line.stream)).read(line, cued);
   }
+}
+
+size_t JobReader::open_text_bytes() const {
+  size_t bytes = main_->transcript().text_bytes();
+  for (const auto& [name, stream] : tagged_) bytes += stream->transcript().text_bytes();
+  return bytes;
 }
 
 void JobReader::finish() {

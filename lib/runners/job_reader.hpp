@@ -24,6 +24,9 @@ class JobReader {
   void read(std::span<const Line> lines);
   void finish();
 
+  /// The text in the open blocks of all streams.
+  size_t open_text_bytes() const;
+
  private:
   friend class Stream;
 

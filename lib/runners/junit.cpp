@@ -1,12 +1,14 @@
 #include "runners/junit.hpp"
 
 #include <algorithm>
-#include <vector>
+#include <mutex>
+#include <new>
 
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
 #include "input/escapes.hpp"
+#include "runners/transcript.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -15,7 +17,28 @@ namespace nearmiss {
 namespace {
 
 std::string_view attribute(const pugi::xml_node& node, const char* name) {
-  return node.attribute(name).value();
+  // A suite is asked once for each of its tests, so the search must be short.
+  constexpr int kMostAttributes = 64;
+  pugi::xml_attribute known = node.first_attribute();
+  for (int i = 0; i < kMostAttributes && !known.empty(); ++i, known = known.next_attribute()) {
+    if (std::string_view(known.name()) == name) return known.value();
+  }
+  return "";
+}
+
+/// Tiny elements take over thirty times their size as a tree, so the parser's memory is rationed.
+thread_local size_t tree_bytes = 0;
+
+void ration_parser_memory() {
+  static std::once_flag once;
+  std::call_once(
+      once, pugi::set_memory_management_functions,
+      [](size_t bytes) {
+        tree_bytes += bytes;
+        return tree_bytes > limits::kXmlTreeBytes ? nullptr : ::operator new(bytes, std::nothrow);
+      },
+      [](void* memory) { ::operator delete(memory); });
+  tree_bytes = 0;
 }
 
 /// Undoes pytest's spelling of `tests/a.py::Class` as `tests.a.Class`, so that the test has the
@@ -51,19 +74,20 @@ Sighting identify(const pugi::xml_node& test) {
                                                      attribute(test, "value_param"))))};
 }
 
-/// The text of one attempt, as the runner would have printed it.
-std::string text_of(const pugi::xml_node& problem, std::string_view runner) {
+/// Adds the text of one problem, as the runner would have printed it.
+void add_text(const pugi::xml_node& problem, std::string_view errors_of_test, Sighting& attempt) {
+  if (attempt.text_is_cut) return;
   std::string_view text = problem.text().get();
   if (trim(text).empty()) text = attribute(problem, "message");
-  if (runner == "gtest") {
-    return fmt::format("{}: Failure\n{}\n", before(text, "\n"), after(text, "\n"));
-  }
   // nextest's description can be the first line of a panic that its stderr has whole.
-  const pugi::xml_node holder = problem.child("system-err").empty() ? problem.parent() : problem;
-  const std::string_view errors = holder.child("system-err").text().get();
-  if (runner == "nextest" && contains(errors, "panicked at")) text = errors;
-  std::string kept(text.substr(0, limits::kFailureTextBytes));
-  return std::string(strip_escapes(kept)) + "\n";
+  std::string_view errors = problem.child("system-err").text().get();
+  if (errors.empty() && attempt.text.empty()) errors = errors_of_test;
+  if (attempt.runner == "nextest" && contains(errors, "panicked at")) text = errors;
+  std::string printed = attempt.runner == "gtest"
+                            ? fmt::format("{}: Failure\n{}", before(text, "\n"), after(text, "\n"))
+                            : std::string(text);
+  attempt.text.append(strip_escapes(printed)) += '\n';
+  if (attempt.text.size() > limits::kFailureTextBytes) cut_middle(attempt);
 }
 
 class CaseReader : public pugi::xml_tree_walker {
@@ -95,15 +119,17 @@ class CaseReader : public pugi::xml_tree_walker {
     failure.line = line_of(test);
     bool failed = false;
     bool retried = false;
+    const Sighting blank = failure;
+    const std::string_view errors = test.child("system-err").text().get();
     for (const pugi::xml_node& child : test.children()) {
       const std::string_view kind = child.name();
       if (kind == "failure" || kind == "error") {
         failed = true;
-        failure.text += text_of(child, failure.runner);
+        add_text(child, errors, failure);
       } else if (starts_with_any(kind, {"flaky", "rerun"})) {
         retried = true;
-        Sighting attempt = failure;
-        attempt.text = text_of(child, failure.runner);
+        Sighting attempt = blank;
+        add_text(child, "", attempt);
         events_.saw(std::move(attempt));
       }
     }
@@ -132,9 +158,14 @@ bool is_junit(std::string_view head) {
 }
 
 MaybeError read_junit(std::string_view xml, Events& events) {
+  ration_parser_memory();
   pugi::xml_document document;
   const pugi::xml_parse_result parsed =
       document.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8);
+  if (parsed.status == pugi::status_out_of_memory) {
+    return Error{fmt::format("its elements take more memory than the limit of {} MiB for JUnit XML",
+                             limits::kXmlTreeBytes / limits::kMiB)};
+  }
   CaseReader reader(xml, events);
   document.traverse(reader);
   reader.finish();

@@ -22,6 +22,11 @@ bool is_test_path(std::string_view text) {
   return doc_test || (rest.empty() && !text.empty() && !text.ends_with(':'));
 }
 
+/// Whether one more name may wait in a list. No real run comes near either bound.
+bool has_room(size_t waiting, std::string_view name) {
+  return waiting < 1024 && name.size() < 4096;
+}
+
 struct Binary {
   std::string name;
   std::string hash;  ///< Differs between feature sets.
@@ -96,6 +101,8 @@ class Libtest : public Runner {
  private:
   bool may_speak() { return out().is_free() || out().block_of(kCargo) != nullptr; }
 
+  bool has_failed(std::string_view test) const { return failed_.contains(stable_hash(test)); }
+
   void reset() {
     running_.clear();
     slow_.clear();
@@ -111,7 +118,7 @@ class Libtest : public Runner {
     if (!binary) return false;
     // A binary with a harness of its own never starts a session.
     if (!follows_binary && !out().in_session_of(kCargo)) binaries_.clear();
-    binaries_.push_back(std::move(*binary));
+    if (has_room(binaries_.size(), body)) binaries_.push_back(std::move(*binary));
     after_binary_line_ = true;
     return true;
   }
@@ -138,7 +145,7 @@ class Libtest : public Runner {
       return true;
     }
     if (consume_suffix(rest, " has been running for over 60 seconds")) {
-      slow_.emplace(rest);
+      if (has_room(slow_.size(), rest)) slow_.emplace(rest);
       return true;
     }
     const size_t dots = rest.find(" ...");
@@ -170,21 +177,21 @@ class Libtest : public Runner {
   }
 
   void fail(std::string_view test) {
-    failed_.emplace(test);
+    failed_.insert(stable_hash(test));
     out().report(out().sighting(kCargo, test));
   }
 
   bool read_listed(const Line& line) {
     const bool plausible = line.text.size() > line.body.size() || contains(line.body, "::") ||
-                           failed_.contains(line.body);
-    listing_ = plausible && (is_test_path(line.body) || failed_.contains(line.body));
+                           has_failed(line.body);
+    listing_ = plausible && (is_test_path(line.body) || has_failed(line.body));
     if (listing_) fail(line.body);
     return listing_;
   }
 
   bool read_header(std::string_view test) {
     const bool captured = consume_suffix(test, " stdout") || consume_suffix(test, " stderr");
-    if (!captured && !failed_.contains(test)) return false;
+    if (!captured && !has_failed(test)) return false;
     Sighting sighting = out().sighting(kCargo, test);
     if (in_successes_) sighting.standing = Standing::presumed;
     out().open(std::move(sighting));
@@ -198,7 +205,7 @@ class Libtest : public Runner {
     std::string_view test = body.starts_with("thread '") ? before(after(body, "'"), "' ") : "";
     const Sighting* block = out().block_of(kCargo);
     const bool has_header = block != nullptr && block->standing == Standing::failed;
-    const bool surely_a_test = contains(test, "::") || failed_.contains(test);
+    const bool surely_a_test = contains(test, "::") || has_failed(test);
     if (!is_test_path(test) || test == "main" || (has_header && !surely_a_test)) {
       test = has_header ? block->test : running_;
     }
@@ -240,7 +247,7 @@ class Libtest : public Runner {
   std::deque<Binary> binaries_;
   std::string running_;
   std::set<std::string, std::less<>> slow_;
-  std::set<std::string, std::less<>> failed_;
+  std::set<uint64_t> failed_;
   bool after_binary_line_ = false;
   bool listing_ = false;
   bool in_successes_ = false;

@@ -1,5 +1,6 @@
 #include "runners/transcript.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "support/limits.hpp"
@@ -11,6 +12,16 @@ namespace {
 constexpr uint64_t kUnterminatedLines = 80;
 
 }  // namespace
+
+void cut_middle(Sighting& sighting) {
+  std::string& text = sighting.text;
+  constexpr size_t kHead = limits::kFailureTextBytes / 4;
+  constexpr size_t kTail = limits::kFailureTextBytes / 8;
+  const size_t from = std::min(text.rfind('\n', kHead), kHead - 1) + 1;
+  const size_t to = text.find('\n', text.size() - kTail);
+  text.replace(from, to - from, kCutMark);
+  sighting.text_is_cut = true;
+}
 
 Session& Transcript::session() {
   recognised_ = true;
@@ -102,15 +113,8 @@ void Transcript::append_to_lead_in(std::string_view text) {
 }
 
 void Transcript::append_to_block(std::string_view text) {
-  std::string& kept = block_->text;
-  if (kept.size() + text.size() > limits::kFailureTextBytes) {
-    // Some runners print the message first and some last, so it is the middle that goes.
-    const size_t from = kept.find('\n', kept.size() / 4);
-    const size_t to = kept.find('\n', kept.size() / 8 * 7);
-    kept.replace(from, to - from, std::string("\n").append(kCutMark));
-    block_->text_is_cut = true;
-  }
-  kept.append(text) += '\n';
+  block_->text.append(text) += '\n';
+  if (block_->text.size() > limits::kFailureTextBytes) cut_middle(*block_);
   if (lines_left_ && --*lines_left_ == 0) close();
 }
 

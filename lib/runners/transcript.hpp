@@ -11,6 +11,10 @@
 
 namespace nearmiss {
 
+/// Shortens a text that is past the limit. Some runners print the message first and some last, so it
+/// is the middle that goes.
+void cut_middle(Sighting& sighting);
+
 /// What the runners of one stream share: the session, the suite, and the one open block, which
 /// collects every line that no runner claims.
 class Transcript {
@@ -42,6 +46,8 @@ class Transcript {
   }
   void close();
   void discard();
+
+  size_t text_bytes() const { return (block_ ? block_->text : spare_text_).size(); }
 
   Sighting* block() { return block_ ? &*block_ : nullptr; }
   /// The open block if this runner opened it.

@@ -13,12 +13,30 @@ inline constexpr size_t kMiB = size_t{1} << 20;
 inline constexpr size_t kLineBytes = 1 * kMiB;
 inline constexpr size_t kFailureTextBytes = 4 * kMiB;
 
-// Past these, the input is refused.
+// Past these, the rest of a log is refused.
 inline constexpr size_t kFailuresPerLog = 100'000;
+inline constexpr size_t kAssertionsPerLog = 500'000;
+inline constexpr size_t kPassesPerLog = 10'000'000;
 inline constexpr size_t kJobsPerLog = 4096;
+inline constexpr size_t kTextBytesPerLog = 512 * kMiB;
+inline constexpr size_t kOpenTextBytes = 256 * kMiB;
+
+// Past these, an archive is refused.
 inline constexpr int kArchiveDepth = 8;
-inline constexpr uint64_t kExpandedBytes = uint64_t{32} << 30;
+inline constexpr size_t kFilesPerArchive = 100'000;
+inline constexpr size_t kFailuresPerArchive = 500'000;
+/// It may expand to this many times its size, but always to the least and never past the most.
+inline constexpr uint64_t kExpansion = 200;
+inline constexpr uint64_t kLeastExpandedBytes = uint64_t{4} << 30U;
+inline constexpr uint64_t kMostExpandedBytes = uint64_t{32} << 30U;
+
+// Past these, a JUnit file or a JSON report is refused.
 inline constexpr size_t kXmlBytes = 128 * kMiB;
+inline constexpr size_t kXmlTreeBytes = 512 * kMiB;
 inline constexpr size_t kJsonBytes = 256 * kMiB;
+inline constexpr size_t kJsonDepth = 32;
+inline constexpr size_t kJsonMembers = 256;
+inline constexpr size_t kJsonObjects = 5'000'000;
+inline constexpr size_t kJsonValues = 30'000'000;
 
 }  // namespace nearmiss::limits

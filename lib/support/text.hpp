@@ -60,6 +60,11 @@ constexpr bool consume_suffix(std::string_view& text, std::string_view suffix) {
   return true;
 }
 
+/// Removes every repetition of `prefix` from the front of `text`.
+constexpr void consume_all(std::string_view& text, std::string_view prefix) {
+  while (text.starts_with(prefix)) text.remove_prefix(prefix.size());
+}
+
 /// Removes and returns the leading characters that satisfy `wanted`.
 template <class Predicate>
 constexpr std::string_view consume_while(std::string_view& text, Predicate wanted) {

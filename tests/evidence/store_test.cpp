@@ -25,20 +25,14 @@ std::string report_on(Evidence evidence) {
   return json_of(triage(std::move(evidence), built_in_families(), {}));
 }
 
-Evidence merged(const std::vector<Evidence>& parts) {
-  Evidence all;
-  for (const Evidence& part : parts) merge(all, part);
-  return all;
-}
-
 TEST(Merge, OrderAndGroupingDoNotChangeTheReport) {
-  const std::string expected = report_on(merged(shards()));
+  const std::string expected = report_on(merge(shards()));
   EXPECT_TRUE(rc::check([&] {
     std::vector<Evidence> parts = shards();
     for (size_t i = 1; i < parts.size(); ++i)
       std::swap(parts[i], parts[*rc::gen::inRange<size_t>(0, i + 1)]);
     const auto middle = parts.begin() + *rc::gen::inRange<ptrdiff_t>(0, std::ssize(parts));
-    RC_ASSERT(report_on(merged({merged({middle, parts.end()}), merged({parts.begin(), middle})})) ==
+    RC_ASSERT(report_on(merge({merge({middle, parts.end()}), merge({parts.begin(), middle})})) ==
               expected);
   }));
 }
@@ -47,7 +41,7 @@ TEST(Store, SavedReportsMergeLikeTheirLogs) {
   std::vector<Evidence> reloaded;
   for (const Evidence& shard : shards())
     reloaded.push_back(evidence_in(report_on(shard), {"shard.json"}));
-  EXPECT_EQ(report_on(merged(reloaded)), report_on(merged(shards())));
+  EXPECT_EQ(report_on(merge(reloaded)), report_on(merge(shards())));
 }
 
 TEST(Store, ANegativeZeroReadsTheSameAfterSaving) {
@@ -57,7 +51,7 @@ TEST(Store, ANegativeZeroReadsTheSameAfterSaving) {
 }
 
 TEST(Store, ARunThatIsGivenTwiceCountsOnce) {
-  EXPECT_EQ(report_on(merged({shards()[2], shards()[2]})), report_on(shards()[2]));
+  EXPECT_EQ(report_on(merge({shards()[2], shards()[2]})), report_on(shards()[2]));
 }
 
 TEST(Store, AReportOfTheFirstVersionOpensWhole) {

@@ -11,7 +11,8 @@
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace nearmiss;
   const std::string_view input(reinterpret_cast<const char*>(data), size);
-  Collector collector(built_in_families());
+  Tally tally;
+  Collector collector(built_in_families(), tally);
   collector.saw(
       {.test = std::string(before(input, "\n")), .role = Role::report, .text = std::string(input)});
   for (const Finding& finding :

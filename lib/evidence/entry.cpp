@@ -1,0 +1,77 @@
+#include "evidence/entry.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace nearmiss {
+namespace {
+
+/// Takes the message, frames and comparisons from the mentions of one role.
+void fill_from(const Entry& entry, Role role, Failure& failure) {
+  const bool had_numbers = !failure.comparisons.empty();
+  const size_t reported = failure.message.size();
+  for (Mention* mention : entry.mentions) {
+    if (mention->sighting.role != role || had_numbers) continue;
+    // Without the source around it, a summary's line can pass for numeric where the report does
+    // not.
+    if (role == Role::summary && mention->message.size() <= reported) continue;
+    const bool is_first_numeric = failure.comparisons.empty() && !mention->comparisons.empty();
+    if (is_first_numeric || (failure.message.empty() && !mention->message.empty())) {
+      failure.message = std::move(mention->message);
+      if (!mention->frames.empty()) failure.frames = std::move(mention->frames);
+      if (role == Role::report) failure.log_line = mention->sighting.line;
+    }
+    for (Comparison& comparison : mention->comparisons) {
+      constexpr size_t kMostComparisons = 200;
+      if (failure.comparisons.size() < kMostComparisons &&
+          std::ranges::find(failure.comparisons, comparison) == failure.comparisons.end()) {
+        failure.comparisons.push_back(std::move(comparison));
+      }
+    }
+  }
+}
+
+/// Subtests report several times in one attempt, and wrappers repeat what they have printed.
+uint64_t count_attempts(const Entry& entry) {
+  std::unordered_set<const Session*> sessions;
+  uint64_t retries = 0;
+  for (const Mention* mention : entry.mentions) {
+    const Sighting& seen = mention->sighting;
+    if (seen.role != Role::report || mention->message.empty()) continue;
+    if (seen.standing == Standing::retried || seen.runner == "nextest") {
+      ++retries;
+    } else {
+      sessions.insert(seen.session.get());
+    }
+  }
+  return std::max<uint64_t>(1, retries + sessions.size());
+}
+
+}  // namespace
+
+Failure failure_of(const Entry& entry) {
+  Failure failure{.test = entry.test,
+                  .suite = entry.suite,
+                  .runner = std::string(entry.first().runner),
+                  .attempts = count_attempts(entry),
+                  .log_line = entry.first().line};
+  for (Mention* mention : entry.mentions) {
+    const Sighting& seen = mention->sighting;
+    failure.crashed = failure.crashed || seen.crashed;
+    if (seen.parameters.size() > failure.parameters.size()) failure.parameters = seen.parameters;
+    if (failure.arguments.empty()) failure.arguments = std::move(mention->arguments);
+    if (seen.runner == "gtest" && seen.test != entry.test) failure.alias = seen.test;
+  }
+  // What a crashed test printed last says less than the cause that its runner gives.
+  const auto tells_nothing = [](const Mention* mention) {
+    return !mention->shows_failure && mention->comparisons.empty();
+  };
+  if (failure.crashed && std::ranges::all_of(entry.mentions, tells_nothing)) {
+    fill_from(entry, Role::summary, failure);
+  }
+  fill_from(entry, Role::report, failure);
+  fill_from(entry, Role::summary, failure);
+  return failure;
+}
+
+}  // namespace nearmiss
