@@ -1,4 +1,5 @@
 sources = files(
+  'assertions/bounds.cpp',
   'assertions/custom.cpp',
   'assertions/dissect_native.cpp',
   'assertions/dissect_python.cpp',
@@ -121,6 +122,7 @@ sources = files(
   'triage/patterns.cpp',
   'triage/plan.cpp',
   'triage/suggest.cpp',
+  'triage/tf32.cpp',
   'triage/thresholds.cpp',
   'triage/triage.cpp',
   'triage/verdict.cpp',

@@ -52,7 +52,7 @@ void close_old_panic(Message& message) {
   if (!message.text.starts_with('\'')) return;
   if (const Match end = kEnd.find(message.text)) {
     locate(message, end[1]);
-    message.text.resize(static_cast<size_t>(end[0].data() - message.text.data()));
+    message.text.resize(offset_in(message.text, end[0]));
   }
   message.text.erase(0, 1);
 }

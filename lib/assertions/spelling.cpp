@@ -111,7 +111,7 @@ std::string with_limit_replaced(const Rewrite& rewrite, std::string_view source)
     if (!old || old != (absolute ? rewrite.old_tolerance.atol : rewrite.old_tolerance.rtol))
       continue;
     edits.push_back(
-        {static_cast<size_t>(match[1].data() - source.data()), match[1].size(),
+        {offset_in(source, match[1]), match[1].size(),
          literal(absolute ? rewrite.tolerance.atol : rewrite.tolerance.rtol, Language::cpp)});
   }
   return edits.size() == 1 && !contains(source, "#") ? one_line(apply_edits(source, edits))
@@ -188,9 +188,7 @@ std::string_view knob_value(const Call& call, const Knob& knob) {
 
 Result<std::vector<TextEdit>> edit_call(std::string_view text, const Call& call,
                                         const Rewrite& rewrite) {
-  const auto start_of = [&](std::string_view part) {
-    return static_cast<size_t>(part.data() - text.data());
-  };
+  const auto start_of = [&](std::string_view part) { return offset_in(text, part); };
   const auto end_of = [&](std::string_view part) { return start_of(part) + part.size(); };
   const auto is_unpacked = [](std::string_view argument) { return argument.starts_with('*'); };
   if (rewrite.to.language == Language::python && std::ranges::any_of(call.arguments, is_unpacked)) {

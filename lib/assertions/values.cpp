@@ -188,7 +188,7 @@ std::optional<Comparison> compare_exactly(std::string_view actual, std::string_v
                               : first.skeleton.compare(0, shared, second.skeleton, 0, shared) == 0;
   if (!same_shape || first.numbers.empty() || second.numbers.empty()) return std::nullopt;
 
-  Comparison comparison{.tolerance = {.atol = 0, .rtol = 0}};
+  Comparison comparison{.tolerance = kExact};
   comparison.integers = !first.has_floats && !second.has_floats;
   if (comparison.integers) {
     constexpr size_t kLongestShape = 5;
@@ -254,31 +254,27 @@ std::optional<Dtype> stated_dtype(std::string_view text) {
   return dtype_named(after_last(kStated.find(text)[1], "."));
 }
 
-bool speaks_of_time_or_size(std::string_view text) {
-  static const Pattern kWords(
-      R"((?i)(?:^|[^a-z])(?:time|timing|timeout|timedelta|elapsed|duration|latency|took|seconds?|)"
-      R"(secs?|millis\w*|ms|perf_counter|speed|speedup|throughput|memory|mem|bytes|[kmg]i?b|)"
-      R"(p_?value|overhead)(?:[^a-z]|$))");
-  return kWords.occurs_in(text);
-}
-
-bool speaks_of_an_error(std::string_view text) {
-  static const Pattern kWords(
-      R"((?i)abs\b|norm|diff|(?:^|[^a-z])(?:err|eps|rms|r?mse|nmse|mae|l[12]\b|[ar]?tol|delta|dist|)"
-      R"(ulp)|(?:max|rel|abs)err|_error|resid|deviation|discrep|toleran)");
-  return kWords.occurs_in(replace_all(text, "AssertionError", "")) && !speaks_of_time_or_size(text);
-}
-
-Comparison error_bound(Printed error, std::optional<double> limit, bool strict,
-                       std::string_view context) {
-  static const Pattern kRelative(
-      R"((?i)(?:^|[^a-z])(?:rel(?:ative|err|diff|[^a-z]|$)|rtol)|\) */ *[\w.:]*(?:abs|norm))");
-  Comparison comparison{
-      .family = std::string(kBound), .rule = {.strict = strict}, .metric = Metric::bound};
-  const bool relative = kRelative.occurs_in(context);
-  (relative ? comparison.max_rel : comparison.max_abs) = error;
-  (relative ? comparison.tolerance.rtol : comparison.tolerance.atol) = limit;
+std::optional<Comparison> compare_scalars(const Scalar& actual, const Scalar& expected,
+                                          std::string_view family) {
+  if (!actual.is_float && !expected.is_float) return std::nullopt;
+  Comparison comparison{.family = std::string(family), .tolerance = kExact, .dtype = actual.dtype};
+  add_only_pair(comparison, pair_of(actual, expected));
   return comparison;
+}
+
+std::string_view operand_after(std::string_view text, std::string_view label) {
+  const std::string_view rest = trim_left(after(text, label));
+  return rest.starts_with('[') ? bracketed(rest, 0) : before(rest, "\n");
+}
+
+void read_mismatch_count(std::string_view text, Comparison& comparison) {
+  const auto is_figure = [](char c) { return is_digit(c) || c == '*'; };
+  std::string_view rest = after(text, "Mismatched elements: ");
+  const std::string_view mismatched = consume_while(rest, is_figure);
+  if (!consume(rest, " / ")) return;
+  comparison.mismatched = parse_count(mismatched);
+  const std::string_view total = consume_while(rest, is_figure);
+  if (!rest.starts_with(kCutMark)) comparison.total = parse_count(total);
 }
 
 }  // namespace nearmiss

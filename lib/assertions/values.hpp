@@ -40,6 +40,12 @@ struct Values {
 
 Values parse_values(std::string_view text);
 
+/// What stands after a label: a list, which may span lines, or else the rest of the line.
+std::string_view operand_after(std::string_view text, std::string_view label);
+
+/// Reads `Mismatched elements: 3 / 8`, which several frameworks have taken over from numpy.
+void read_mismatch_count(std::string_view text, Comparison& comparison);
+
 /// The elements that stand at the same place in both, as far as that is certain.
 std::vector<Pair> pair_up(const Values& actual, const Values& expected, Digits digits = {});
 
@@ -69,15 +75,11 @@ std::optional<Scalar> parse_python_scalar(std::string_view text);
 std::optional<Pair> pair_of(const std::optional<Scalar>& actual,
                             const std::optional<Scalar>& expected);
 
+/// An exact comparison of two numbers, if either is a float.
+std::optional<Comparison> compare_scalars(const Scalar& actual, const Scalar& expected,
+                                          std::string_view family);
+
 /// The dtype in `dtype=torch.float16` and its like, anywhere in the text.
 std::optional<Dtype> stated_dtype(std::string_view text);
-
-/// Whether an expression, or the words around it, measure an error and not a time or a count.
-bool speaks_of_an_error(std::string_view text);
-bool speaks_of_time_or_size(std::string_view text);
-
-/// The comparison for `error < limit`. `context` is source text that tells absolute from relative.
-Comparison error_bound(Printed error, std::optional<double> limit, bool strict,
-                       std::string_view context);
 
 }  // namespace nearmiss

@@ -96,7 +96,8 @@ class Joiner {
     const Sighting& seen = mention.sighting;
     if (attach_by_name(mention)) return;
     // xdist spells ids from the root folder, and the summary from the current one.
-    for (const size_t index : latest(lookup(by_short_name_, test_hash(seen.suite, seen.short_name)))) {
+    for (const size_t index :
+         latest(lookup(by_short_name_, test_hash(seen.suite, seen.short_name)))) {
       Entry& entry = entries_[index];
       if (entry.first().session == seen.session && !entry.has(seen.role) &&
           is_same_path(entry.test, seen.test)) {

@@ -22,8 +22,7 @@ std::string_view telling_part(std::string_view output) {
   constexpr size_t kSearched = size_t{16} * 1024;
   output.remove_prefix(output.size() - std::min(output.size(), kSearched));
   const Match line = kTrouble.find(output);
-  return line ? output.substr(static_cast<size_t>(line[0].data() - output.data()))
-              : after_last(output, "\n");
+  return line ? output.substr(offset_in(output, line[0])) : after_last(output, "\n");
 }
 
 /// Short and printable, as nearly all text already is.

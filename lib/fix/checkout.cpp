@@ -53,7 +53,7 @@ uint64_t SourceFile::line_at(size_t offset) const {
 }
 
 size_t SourceFile::offset_of(std::string_view part_of_code) const {
-  return static_cast<size_t>(part_of_code.data() - code.data());
+  return offset_in(code, part_of_code);
 }
 
 Result<Checkout> Checkout::open(const std::string& root) {

@@ -7,7 +7,8 @@
 
 namespace nearmiss {
 
-/// What one file has unfolded into so far, over all archives inside it and all workers that read it.
+/// What one file has unfolded into so far, over all archives inside it and all workers that read
+/// it.
 struct Allowance {
   std::atomic<uint64_t> packed_bytes = 0;  ///< Its size, or as much of a pipe as has come.
   std::atomic<uint64_t> expanded_bytes = 0;

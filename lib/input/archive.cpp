@@ -64,7 +64,8 @@ ArchiveReader::ArchiveReader(ByteSource& source, std::string_view head, Allowanc
   opened_ = archive_read_open(archive_, this, nullptr, supply, nullptr) == ARCHIVE_OK;
 }
 
-ArchiveReader::ArchiveReader(FileSource& zip, Allowance& allowance) : archive_(archive_read_new()), allowance_(allowance) {
+ArchiveReader::ArchiveReader(FileSource& zip, Allowance& allowance)
+    : archive_(archive_read_new()), allowance_(allowance) {
   // With both readers enabled, a zip that has lost its directory is still read from the front.
   archive_read_support_format_zip(archive_);
   lseek(zip.descriptor(), 0, SEEK_SET);

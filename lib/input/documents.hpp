@@ -31,11 +31,11 @@ bool can_be_shared(const std::string& path);
 /// Hands every document in the file to `read`, opening archives on the way. Returns one message,
 /// with name and cause, for each part that could not be read whole. It stops where the
 /// allowance is used up.
-std::vector<std::string> read_file_documents(const std::string& path, Share share, Allowance& allowance,
-                                             const DocumentReader& read);
+std::vector<std::string> read_file_documents(const std::string& path, Share share,
+                                             Allowance& allowance, const DocumentReader& read);
 
 /// The same for bytes that come from elsewhere.
-std::vector<std::string> read_documents(const std::string& name, ByteSource& source, Allowance& allowance,
-                                        const DocumentReader& read);
+std::vector<std::string> read_documents(const std::string& name, ByteSource& source,
+                                        Allowance& allowance, const DocumentReader& read);
 
 }  // namespace nearmiss

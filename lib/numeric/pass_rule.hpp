@@ -47,6 +47,8 @@ struct Tolerance {
   bool operator==(const Tolerance&) const = default;
 };
 
+inline constexpr Tolerance kExact{.atol = 0, .rtol = 0};
+
 /// Two values that were compared.
 struct Pair {
   double actual = 0;

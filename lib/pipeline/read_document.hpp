@@ -11,7 +11,7 @@ namespace nearmiss {
 
 /// What the documents of one input hold.
 struct Harvest {
-  std::vector<Run> runs;  ///< One per log and job, before a job's files are put together.
+  std::vector<Run> runs;        ///< One per log and job, before a job's files are put together.
   std::vector<Run> saved_runs;  ///< From reports, and complete as they are.
   std::vector<std::string> errors;
   size_t failures = 0;  ///< In both kinds of run.

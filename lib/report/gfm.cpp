@@ -41,8 +41,7 @@ std::string code_span(std::string_view text) {
 }
 
 std::string fenced(std::string_view text, std::string_view language) {
-  while (consume_suffix(text, "\n")) {
-  }
+  consume_all_suffixes(text, "\n");
   const std::string clean = as_code(text);
   return fmt::format("{0}{1}\n{2}\n{0}\n", delimiter_for(clean, 3), language, clean);
 }

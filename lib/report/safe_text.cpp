@@ -6,10 +6,6 @@
 
 namespace nearmiss {
 
-std::string quoted(std::string_view text) {
-  return "`" + replace_all(one_line(text), "`", "'") + "`";
-}
-
 std::string without_commands(std::string_view text) {
   std::string safe;
   for (const std::string_view line : split(text, "\n")) {

@@ -5,9 +5,6 @@
 
 namespace nearmiss {
 
-/// Log text as it stands in a sentence.
-std::string quoted(std::string_view text);
-
 /// Breaks up what GitHub's runner would take for a workflow command if the text were printed.
 std::string without_commands(std::string_view text);
 

@@ -16,7 +16,7 @@ std::string spell_platform(std::string_view label) {
   const std::string rest = replace_all(label, "x86_64", "");
   const auto is_plain = [](char c) { return is_lower(c) || is_digit(c) || c == '-'; };
   return std::ranges::all_of(rest, is_plain) && !contains(rest, "gh-") ? std::string(label)
-                                                                       : quoted(label);
+                                                                       : backticked(label);
 }
 
 std::string spell_platforms(const std::vector<std::string>& labels) {
@@ -176,7 +176,7 @@ std::vector<std::string> remarks_on(const Advice& advice) {
   std::vector<std::string> remarks;
   if (finding.helper != nullptr && suggestion.code.empty()) {
     remarks.push_back(fmt::format("The test asserts through a helper, at {}.",
-                                  quoted(spell_location(finding.helper))));
+                                  backticked(spell_location(finding.helper))));
   }
   if (!suggestion.only_on.empty()) {
     remarks.push_back(fmt::format("It passes on {}, so loosen it on {} only.",

@@ -94,10 +94,8 @@ class Bazel : public Runner {
 
   void report(std::string_view target, std::string_view cause) {
     Sighting sighting = out().wrapper_sighting(kBazel, target);
-    sighting.role = Role::summary;
     sighting.crashed = !cause.empty();
-    sighting.text = cause;
-    out().report(std::move(sighting));
+    out().report_cause(std::move(sighting), cause);
   }
 
   Wrapped& wrapped_;

@@ -58,7 +58,8 @@ class Boost : public Runner {
     if (!check) return false;
     lines_since_failure_ = 0;
     // A check in a loop fails once for each element, and those are one failure's text.
-    if (const Sighting* block = out().block_of(kBoost); block == nullptr || block->test != check->test)
+    if (const Sighting* block = out().block_of(kBoost);
+        block == nullptr || block->test != check->test)
       out().open_unterminated(out().sighting(kBoost, check->test));
     out().keep_open();
     out().append(std::string(check->location) + ": Failure");

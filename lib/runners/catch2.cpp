@@ -25,12 +25,7 @@ class Catch2 : public Runner {
     const std::string_view body = line.body;
     if (read_header(line)) return true;
     if (body.back() == ':' && body.ends_with(": FAILED:")) {
-      if (Sighting* block = out().block_of(kCatch2); block != nullptr && !block->test.empty()) {
-        block->standing = Standing::failed;
-      } else if (out().block() == nullptr) {
-        out().open_unnamed(kCatch2);
-      }
-      out().keep_open();
+      out().begin_failed_check(kCatch2);
       return false;
     }
     if (is_rule(body, '=', kShortestCatchRule) && out().block_of(kCatch2) != nullptr) out().close();

@@ -114,10 +114,8 @@ class Ctest : public Runner {
 
   void report(std::string_view test, std::string_view cause) {
     Sighting sighting = out().wrapper_sighting(kCtest, test);
-    sighting.role = Role::summary;
     sighting.crashed = !cause.empty() && !cause.starts_with("Not Run");
-    sighting.text = cause;
-    out().report(std::move(sighting));
+    out().report_cause(std::move(sighting), cause);
   }
 
   Wrapped& wrapped_;

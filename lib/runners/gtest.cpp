@@ -70,12 +70,7 @@ class Gtest : public Runner {
     }
     if (!starts_a_failure(body)) return false;
     // With --gtest_brief, messages come before the only line that names their test.
-    if (Sighting* running = out().block_of(kGtest); running != nullptr && !running->test.empty()) {
-      running->standing = Standing::failed;
-    } else if (out().block() == nullptr) {
-      out().open_unnamed(kGtest);
-    }
-    out().keep_open();
+    out().begin_failed_check(kGtest);
     return false;
   }
 

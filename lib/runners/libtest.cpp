@@ -168,7 +168,7 @@ class Libtest : public Runner {
 
   bool conclude(std::string_view test, std::string_view result) {
     if (result == "ok" && !running_.empty() && out().block_of(kCargo) != nullptr) out().discard();
-    if (Sighting* block = out().block(); block != nullptr && !block->is_wrapper) out().close();
+    out().close_test();
     if (result == "ok") out().pass(test);
     if (result == "FAILED") fail(test);
     if (!slow_.empty()) slow_.erase(std::string(test));
@@ -182,8 +182,8 @@ class Libtest : public Runner {
   }
 
   bool read_listed(const Line& line) {
-    const bool plausible = line.text.size() > line.body.size() || contains(line.body, "::") ||
-                           has_failed(line.body);
+    const bool plausible =
+        line.text.size() > line.body.size() || contains(line.body, "::") || has_failed(line.body);
     listing_ = plausible && (is_test_path(line.body) || has_failed(line.body));
     if (listing_) fail(line.body);
     return listing_;
@@ -238,9 +238,7 @@ class Libtest : public Runner {
   void report_crash(std::string_view test, std::string_view cause) {
     Sighting sighting = out().sighting(kCargo, test);
     sighting.crashed = true;
-    sighting.role = Role::summary;
-    sighting.text = cause;
-    out().report(std::move(sighting));
+    out().report_cause(std::move(sighting), cause);
     crash_is_named_ = true;
   }
 

@@ -108,10 +108,8 @@ class Nextest : public Runner {
       sighting.standing = Standing::presumed;
     } else if (!contains_any(status, {"FAIL", "FL"})) {
       sighting.crashed = true;
-      Sighting cause = sighting;
-      cause.role = Role::summary;
-      cause.text = status.starts_with('T') ? "timed out" : "crashed: " + std::string(status);
-      out().report(std::move(cause));
+      out().report_cause(sighting,
+                         status.starts_with('T') ? "timed out" : "crashed: " + std::string(status));
     }
     out().open(std::move(sighting));
     return true;

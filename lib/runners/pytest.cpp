@@ -18,10 +18,8 @@ enum class Section : uint8_t { progress, failures, reruns, harmless, summary };
 /// The title of `==== title ====`; empty for any other line.
 std::string_view title_between(std::string_view text, std::string_view mark) {
   if (!text.ends_with(mark)) return {};
-  while (consume(text, mark)) {
-  }
-  while (consume_suffix(text, mark)) {
-  }
+  consume_all(text, mark);
+  consume_all_suffixes(text, mark);
   return text.starts_with(' ') && text.ends_with(' ') ? trim(text) : std::string_view{};
 }
 
@@ -279,7 +277,7 @@ class Pytest : public Runner {
     // A summary that was pasted without its status column.
     if (consume(text, "- ") && contains(before(text, ":"), "Error")) return open_summary(id, text);
     if (consume(text, "<- ")) text = after(text, " ");
-    if (Sighting* block = out().block(); block != nullptr && !block->is_wrapper) out().close();
+    out().close_test();
     if (conclude(id, text) || conclude(id, after_last(before(text, " ["), " "))) return true;
     if (!has_workers_) running_ = id;
     read_crash(text);

@@ -50,6 +50,12 @@ Sighting Transcript::wrapper_sighting(std::string_view runner, std::string_view 
   return {.runner = runner, .test = std::string(test), .is_wrapper = true, .line = line_};
 }
 
+void Transcript::report_cause(Sighting sighting, std::string_view cause) {
+  sighting.role = Role::summary;
+  sighting.text = cause;
+  report(std::move(sighting));
+}
+
 void Transcript::pass(std::string_view test, bool after_retry) {
   lead_in_.clear();
   events_.passed({suite(), test, &session(), after_retry});
@@ -104,6 +110,15 @@ void Transcript::open_unnamed(std::string_view runner) {
   open_unterminated(std::move(unnamed));
 }
 
+void Transcript::begin_failed_check(std::string_view runner) {
+  if (Sighting* running = block_of(runner); running != nullptr && !running->test.empty()) {
+    running->standing = Standing::failed;
+  } else if (!block_) {
+    open_unnamed(runner);
+  }
+  keep_open();
+}
+
 void Transcript::keep_open() {
   if (lines_left_) lines_left_ = kUnterminatedLines;
 }
@@ -126,12 +141,16 @@ void Transcript::close() {
   block_.reset();
 }
 
+void Transcript::close_test() {
+  if (block_ && !block_->is_wrapper) close();
+}
+
 void Transcript::leave_session() {
   if (session_) events_.left(std::exchange(session_, nullptr));
 }
 
 void Transcript::begin_session(std::string_view runner) {
-  if (block_ && !block_->is_wrapper) close();
+  close_test();
   lead_in_.clear();
   leave_session();
   suite_.clear();
@@ -139,7 +158,7 @@ void Transcript::begin_session(std::string_view runner) {
 }
 
 void Transcript::end_session(std::string_view runner, uint64_t failed, uint64_t passed) {
-  if (block_ && !block_->is_wrapper) close();
+  close_test();
   lead_in_.clear();
   if (session().started && session_->runner != runner) leave_session();
   Session& ending = session();

@@ -11,8 +11,8 @@
 
 namespace nearmiss {
 
-/// Shortens a text that is past the limit. Some runners print the message first and some last, so it
-/// is the middle that goes.
+/// Shortens a text that is past the limit. Some runners print the message first and some last, so
+/// it is the middle that goes.
 void cut_middle(Sighting& sighting);
 
 /// What the runners of one stream share: the session, the suite, and the one open block, which
@@ -27,6 +27,8 @@ class Transcript {
   Sighting sighting(std::string_view runner, std::string_view test);
   Sighting wrapper_sighting(std::string_view runner, std::string_view test);
   void report(Sighting sighting) { events_.saw(std::move(sighting)); }
+  /// Reports a result with the cause that its runner gives.
+  void report_cause(Sighting sighting, std::string_view cause);
   void pass(std::string_view test, bool after_retry = false);
   void pass_wrapper(std::string_view test, bool after_retry = false);
 
@@ -38,6 +40,8 @@ class Transcript {
   void open_unterminated(Sighting sighting, Role role = Role::report);
   /// An unterminated block for a message that no header introduced.
   void open_unnamed(std::string_view runner);
+  /// A failed check starts here: the runner's running test has failed, or else one with no name.
+  void begin_failed_check(std::string_view runner);
   void keep_open();
   void append(std::string_view text) {
     if (block_) return append_to_block(text);
@@ -45,6 +49,8 @@ class Transcript {
     lead_in_.clear();
   }
   void close();
+  /// Closes the open block unless it is a wrapper's, which outlasts the tests inside it.
+  void close_test();
   void discard();
 
   size_t text_bytes() const { return (block_ ? block_->text : spare_text_).size(); }

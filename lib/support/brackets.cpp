@@ -37,6 +37,12 @@ size_t closing_bracket(std::string_view text, size_t open) {
   return kNotFound;
 }
 
+std::string_view bracketed(std::string_view text, size_t open) {
+  if (open >= text.size()) return {};
+  const size_t close = closing_bracket(text, open);
+  return text.substr(open, close == kNotFound ? close : close - open + 1);
+}
+
 size_t find_outside_brackets(std::string_view text, std::string_view mark) {
   int depth = 0;
   for (size_t i = 0; i < text.size(); i = end_of_string(text, i) + 1) {

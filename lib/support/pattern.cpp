@@ -57,7 +57,7 @@ std::vector<Match> Pattern::find_all(std::string_view text) const {
   for (size_t start = 0; start < text.size();) {
     Match match = find_from(text, start);
     if (!match) break;
-    const size_t end = static_cast<size_t>(match[0].data() - text.data()) + match[0].size();
+    const size_t end = offset_in(text, match[0]) + match[0].size();
     start = std::max(end, start + 1);
     matches.push_back(std::move(match));
   }

@@ -87,6 +87,10 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
+std::string backticked(std::string_view text) {
+  return "`" + replace_all(one_line(text), "`", "'") + "`";
+}
+
 std::optional<uint64_t> parse_count(std::string_view digits) {
   uint64_t count = 0;
   const char* end = digits.data() + digits.size();

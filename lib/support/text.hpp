@@ -65,6 +65,11 @@ constexpr void consume_all(std::string_view& text, std::string_view prefix) {
   while (text.starts_with(prefix)) text.remove_prefix(prefix.size());
 }
 
+/// The same at its end.
+constexpr void consume_all_suffixes(std::string_view& text, std::string_view suffix) {
+  while (text.ends_with(suffix)) text.remove_suffix(suffix.size());
+}
+
 /// Removes and returns the leading characters that satisfy `wanted`.
 template <class Predicate>
 constexpr std::string_view consume_while(std::string_view& text, Predicate wanted) {
@@ -121,6 +126,11 @@ constexpr std::string_view after_last(std::string_view text, std::string_view ma
   return at == kNotFound ? text : text.substr(at + mark.size());
 }
 
+/// Where `part`, which is a view into `text`, starts.
+constexpr size_t offset_in(std::string_view text, std::string_view part) {
+  return static_cast<size_t>(part.data() - text.data());
+}
+
 /// A path's last component, with either kind of slash.
 std::string_view file_name(std::string_view path);
 
@@ -130,6 +140,8 @@ std::string lower(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 /// Runs of white space, line ends included, as single spaces.
 std::string one_line(std::string_view text);
+/// Log text as it stands in a sentence: on one line and between backticks that it cannot close.
+std::string backticked(std::string_view text);
 
 /// The value of a string of digits, or nothing for any other text.
 std::optional<uint64_t> parse_count(std::string_view digits);

@@ -129,9 +129,8 @@ class Assessor {
       judgement.reasons.push_back(
           is_same_test
               ? "The same assertion looks like a bug in another run, so nothing is suggested."
-              : fmt::format(
-                    "The same assertion looks like a bug in `{}`, so nothing is suggested.",
-                    replace_all(shorten(after_last(culprit.failure->test, "::"), 200), "`", "'")));
+              : fmt::format("The same assertion looks like a bug in {}, so nothing is suggested.",
+                            backticked(shorten(after_last(culprit.failure->test, "::"), 200))));
       judgement.next_step = "Fix that failure first, then run this one again.";
     }
     return true;

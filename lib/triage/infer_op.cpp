@@ -28,23 +28,20 @@ const std::unordered_map<std::string_view, OpKind>& vocabulary() {
     };
     add(OpKind::matmul,
         "matmul mulmat mm bmm addmm baddbmm addbmm gemm sgemm gemv dot tensordot einsum linear "
-        "dense "
-        "conv convolution deconv convtranspose rnn lstm gru attention attn sdpa mha mlp moe "
-        "transformer");
+        "dense conv convolution deconv convtranspose rnn lstm gru attention attn sdpa mha mlp "
+        "moe transformer");
     add(OpKind::accumulating,
         "sum nansum cumsum cumprod prod mean average var variance std reduce softmax logsoftmax "
         "logsumexp norm layernorm batchnorm groupnorm instancenorm rmsnorm pool avgpool maxpool "
-        "fft "
-        "rfft ifft stft dct svd qr cholesky eig eigh eigvals lu solve lstsq inv inverse pinv det "
-        "logdet expm crossentropy loss interpolate upsample resize gridsample scatteradd embedding "
-        "cov corrcoef cdist convolve integrate unfold fold scan rope axpy axpby");
+        "fft rfft ifft stft dct svd qr cholesky eig eigh eigvals lu solve lstsq inv inverse "
+        "pinv det logdet expm crossentropy loss interpolate upsample resize gridsample "
+        "scatteradd embedding cov corrcoef cdist convolve integrate unfold fold scan rope axpy "
+        "axpby");
     add(OpKind::elementwise,
         "add sub mul div divide multiply subtract pow sqrt rsqrt cbrt exp exp2 expm1 log log2 "
-        "log10 "
-        "log1p sin cos tan sinh cosh tanh asin acos atan atan2 asinh acosh atanh erf erfc erfinv "
-        "gamma lgamma digamma sigmoid relu gelu silu elu selu mish softplus remainder fmod "
-        "reciprocal "
-        "ceil floor round rint trunc clamp hypot lerp argmax argmin");
+        "log10 log1p sin cos tan sinh cosh tanh asin acos atan atan2 asinh acosh atanh erf erfc "
+        "erfinv gamma lgamma digamma sigmoid relu gelu silu elu selu mish softplus remainder "
+        "fmod reciprocal ceil floor round rint trunc clamp hypot lerp argmax argmin");
     return ops;
   }();
   return kOps;
@@ -69,11 +66,10 @@ std::string_view without_dimension(std::string_view word) {
 /// Words that say how something is tested, or where, and not what.
 bool is_generic(std::string_view word) {
   static const WordSet kWords = set_of(
-      "test tests testing case should support supports accuracy correctness check output outputs "
-      "result results forward backward fwd bwd grad ad op ops module main unit basic simple sanity "
-      "cpu gpu cuda rocm xpu mps tpu metal nn functional kernel kernels ty lib src mod py rs cc "
-      "cpp "
-      "dtype shape with works");
+      "test tests testing case should support supports accuracy correctness check output "
+      "outputs result results forward backward fwd bwd grad ad op ops module main unit basic "
+      "simple sanity cpu gpu cuda rocm xpu mps tpu metal nn functional kernel kernels ty lib "
+      "src mod py rs cc cpp dtype shape with works");
   return kWords.contains(word) || is_all_digits(word) || dtype_named(word);
 }
 
@@ -128,34 +124,15 @@ std::string subject_of(const Words& words) {
 /// PyTorch generates `test_<template>_<op>_<device>_<dtype>`, and both middle parts have
 /// underscores.
 std::string_view without_template(std::string_view function) {
-  for (const std::string_view name : {"noncontiguous_samples",
-                                      "variant_consistency_eager",
-                                      "variant_consistency_jit",
-                                      "compare_cpu",
-                                      "comprehensive",
-                                      "quick",
-                                      "python_ref_torch_fallback",
-                                      "python_ref",
-                                      "numpy_ref",
-                                      "output_match",
-                                      "output_grad_match",
-                                      "reference_numerics_normal",
-                                      "reference_numerics_small",
-                                      "reference_numerics_large",
-                                      "reference_numerics_extremal",
-                                      "reference_numerics",
-                                      "fn_gradgrad",
-                                      "fn_grad",
-                                      "fn_fwgrad_bwgrad",
-                                      "forward_mode_AD",
-                                      "vmap_exhaustive",
-                                      "vmapvjp",
-                                      "vjpvjp",
-                                      "jvpvjp",
-                                      "conj_view",
-                                      "neg_view",
-                                      "complex_half_reference_testing",
-                                      "out_warning"}) {
+  static const std::vector<std::string_view> kTemplates = split(
+      "noncontiguous_samples variant_consistency_eager variant_consistency_jit compare_cpu "
+      "comprehensive quick python_ref_torch_fallback python_ref numpy_ref output_match "
+      "output_grad_match reference_numerics_normal reference_numerics_small "
+      "reference_numerics_large reference_numerics_extremal reference_numerics fn_gradgrad "
+      "fn_grad fn_fwgrad_bwgrad forward_mode_AD vmap_exhaustive vmapvjp vjpvjp jvpvjp conj_view "
+      "neg_view complex_half_reference_testing out_warning",
+      " ");
+  for (const std::string_view name : kTemplates) {
     std::string_view rest = function;
     if (consume(rest, "test_") && consume(rest, name) && consume(rest, "_")) return rest;
   }

@@ -45,10 +45,10 @@ std::string spell_parameter(const Cases& failures, std::string_view value, size_
     return replace_all(argument.value, "'", "") != value &&
            !(consume(index, argument.name) && is_all_digits(index));
   });
-  const auto code = [](std::string_view text) { return "`" + replace_all(text, "`", "'") + "`"; };
   // The test's own arguments come first, and those of its helpers after them.
-  if (!shared.empty() && is_unique) return code(shared.front().name + "=" + shared.front().value);
-  return fmt::format("{} as parameter {}", code(value), position + 1);
+  if (!shared.empty() && is_unique)
+    return backticked(shared.front().name + "=" + shared.front().value);
+  return fmt::format("{} as parameter {}", backticked(value), position + 1);
 }
 
 std::string separating_parameter(std::string_view body, const Cases& failures,
@@ -75,9 +75,9 @@ std::string separating_parameter(std::string_view body, const Cases& failures,
     size_t alike = 0;
     for (size_t j = 0; j < first.size(); ++j) alike += shared[j] && first[j] == first[i] ? 1U : 0U;
     return fmt::format(
-        "All {} failures of `{}` have {}. {} cases with another value passed{}.", failures.size(),
-        replace_all(after_last(body, "::"), "`", "'"),
-        spell_parameter(failures, first[i], i, alike == 1), others,
+        "All {} failures of {} have {}. {} cases with another value passed{}.", failures.size(),
+        backticked(after_last(body, "::")), spell_parameter(failures, first[i], i, alike == 1),
+        others,
         passes_alike[i] == 0 ? "" : fmt::format(", and only {} with that one", passes_alike[i]));
   }
   return {};

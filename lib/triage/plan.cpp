@@ -26,7 +26,7 @@ Tolerance starting_tolerance(const Plan& plan, const Comparison& comparison) {
   // numpy's default rtol would otherwise come into force.
   const bool spells_zero =
       plan.to->written == Written::both || plan.to->id == "numpy.assert_allclose";
-  return spells_zero ? Tolerance{.atol = 0, .rtol = 0} : Tolerance{};
+  return spells_zero ? kExact : Tolerance{};
 }
 
 /// Elements that stand for the printed maxima: none of the hidden ones can need more.

@@ -20,8 +20,7 @@ std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
   if (any_advice("")) {
     caveats.emplace_back(
         "Each tolerance passes the assertion that failed, on this run's values. Assertions after "
-        "it "
-        "did not run, and random inputs may need more.");
+        "it did not run, and random inputs may need more.");
   }
   if (any_advice("set_half_precision"))
     caveats.emplace_back("burn's half-precision setters loosen f16 and bf16 alike.");

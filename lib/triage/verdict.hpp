@@ -31,4 +31,7 @@ Ruling judge(const Case& facts);
 /// A pattern that rounding does not produce, whatever the error's size.
 std::optional<Judgement> find_sign_of_a_bug(const Case& facts);
 
+/// Amends the ruling where the error is of the size that TF32 gives.
+void consider_tf32(const Case& facts, Ruling& ruling);
+
 }  // namespace nearmiss

@@ -17,7 +17,7 @@ void edit_every_call(const std::string& source, const Syntax& from) {
   const std::string code = mask_source(source, from.language);
   if (code.size() != source.size()) std::abort();
   for (const TestFunction& function : find_test_functions(code, "test_x", from.language)) {
-    start_of_statement(code, static_cast<size_t>(function.body.data() - code.data()));
+    start_of_statement(code, offset_in(code, function.body));
   }
   const Syntax& to = from.replacement.empty() ? from : built_in_families().syntax(from.replacement);
   for (const Call& call : find_calls(code, from)) {

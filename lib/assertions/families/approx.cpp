@@ -22,8 +22,7 @@ Reading read_approx_macro(const Message& message) {
   if (!macro) return Unrecognised{};
   if (macro[2] == "ne") return NotNumeric{};
 
-  const std::string_view from_call =
-      text.substr(static_cast<size_t>(macro[0].data() - text.data()));
+  const std::string_view from_call = text.substr(offset_in(text, macro[0]));
   const std::string_view call = trim(before(from_call, "left  ="));
   const std::vector<std::string_view> arguments = call_arguments(call, macro[1]);
   const std::string_view absolute = keyword_argument(arguments, "epsilon");

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "assertions/bounds.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
@@ -54,7 +55,7 @@ Reading read_bound(const Message& message, std::string_view error_text, std::str
   const auto limit = evaluate(limit_text);
   if (!error) return Unrecognised{};
   const std::string context = std::string(message.source()).append("\n").append(message.text);
-  const bool tiny = limit && *limit > 0 && *limit <= 1e-3 && !speaks_of_time_or_size(context);
+  const bool tiny = is_tiny_limit(limit, 1e-3, context);
   if (!error->is_float || !(tiny || speaks_of_an_error(context))) return NotNumeric{};
   Comparison bound =
       error_bound(error->number, limit, strict, contains(error_text, " / ") ? "relative" : context);
@@ -109,11 +110,8 @@ Reading read_equality(const Message& message, std::string_view left, std::string
   const auto first = evaluate_scalar(left);
   const auto second = evaluate_scalar(right);
   if (first && second) {
-    if (!first->is_float && !second->is_float) return NotNumeric{};
-    Comparison comparison{
-        .family = "python.equal", .tolerance = {.atol = 0, .rtol = 0}, .dtype = first->dtype};
-    add_only_pair(comparison, pair_of(first, second));
-    return comparison;
+    const auto exact = compare_scalars(*first, *second, "python.equal");
+    return exact ? Reading(*exact) : NotNumeric{};
   }
   static const Pattern kFirstDifference(
       R"((?:At index \d+ diff: |Differing items:\n *\{.*?: )([^\s{}]+)\}? != (?:\{.*?: )?([^\s{}]+))");

@@ -139,7 +139,7 @@ Reading read_burn(const Message& message) {
   comparison.integers = !has_floats;
   comparison.rule = {
       .combine = Combine::max, .scale = scale_behind(with_figures, figures), .strict = true};
-  if (exact) comparison.tolerance = {.atol = 0, .rtol = 0};
+  if (exact) comparison.tolerance = kExact;
   comparison.dtype = dtype_of_preset(comparison.tolerance);
   comparison.dtype_source = DtypeSource::default_tolerance;
   if (comparison.mismatches.empty()) return comparison;

@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "assertions/bounds.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
@@ -106,7 +107,7 @@ std::optional<Comparison> read_operator(const Expansion& shown) {
   if (!is_float_literal(match[1]) && !is_float_literal(match[3])) return std::nullopt;
   if (match[2] == "==") {
     Comparison comparison{.family = shown.from_doctest ? "doctest.equal" : "catch2.equal",
-                          .tolerance = {.atol = 0, .rtol = 0}};
+                          .tolerance = kExact};
     add_only_pair(comparison, parse_pair(match[1], match[3], shown.digits()));
     return comparison;
   }

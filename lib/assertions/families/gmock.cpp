@@ -11,10 +11,7 @@ namespace nearmiss {
 namespace {
 
 std::string_view braced(std::string_view text) {
-  const size_t open = text.find('{');
-  if (open == kNotFound) return {};
-  const size_t close = closing_bracket(text, open);
-  return text.substr(open, close == kNotFound ? close : close - open + 1);
+  return bracketed(text, text.find('{'));
 }
 
 /// The expected value of the one matcher, or of the element that the explanation is about.

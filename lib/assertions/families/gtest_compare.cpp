@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "assertions/bounds.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/pattern.hpp"
@@ -63,7 +64,7 @@ Reading read_ordering(const Match& match) {
   const auto error = parse_significant(error_text, 6);
   const auto limit = parse_number(match[reversed ? 4 : 5]);
   const std::string both = fmt::format("{} {}", measure, bound);
-  const bool tiny = !reversed && limit > 0 && limit <= 1e-3 && !speaks_of_time_or_size(both);
+  const bool tiny = !reversed && is_tiny_limit(limit, 1e-3, both);
   const bool floating = is_float_literal(error_text) || is_float_literal(match[reversed ? 4 : 5]);
   if (!error || !(tiny || speaks_of_an_error(reversed ? measure : both))) return NotNumeric{};
   Comparison comparison = error_bound(*error, limit, match[2].size() == 1, measure);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "assertions/bounds.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/pattern.hpp"

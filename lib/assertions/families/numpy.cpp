@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "assertions/bounds.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
@@ -35,7 +36,7 @@ Dumps find_dumps(std::string_view text) {
   static const Pattern kActual(R"((?m)(?:^ *x|\bACTUAL): +)");
   static const Pattern kExpected(R"((?m)(?:^ *y|\bDESIRED): +)");
   const auto rest_after = [&](const Match& label) {
-    return text.substr(static_cast<size_t>(label[0].data() - text.data()) + label[0].size());
+    return text.substr(offset_in(text, label[0]) + label[0].size());
   };
   const Match actual = kActual.find(text);
   const Match expected = actual ? kExpected.find(rest_after(actual)) : Match{};
@@ -43,7 +44,7 @@ Dumps find_dumps(std::string_view text) {
   const std::string_view first = rest_after(actual);
   // Where the log ends in the first dump, that still shows the data's scale.
   if (!expected) return {dump_at_start_of(first), dump_at_start_of(first)};
-  return {dump_at_start_of(first.substr(0, static_cast<size_t>(expected[0].data() - first.data()))),
+  return {dump_at_start_of(first.substr(0, offset_in(first, expected[0]))),
           dump_at_start_of(rest_after(expected))};
 }
 
@@ -78,7 +79,7 @@ void read_header(const Message& message, const Dumps& dumps, Comparison& compari
     if (comparison.max_ulps == 0) comparison.max_ulps.reset();
   } else if (contains_any(text, {"Arrays are not equal", "Items are not equal"})) {
     comparison.family = "numpy.assert_equal";
-    comparison.tolerance = {.atol = 0, .rtol = 0};
+    comparison.tolerance = kExact;
   }
 }
 
@@ -92,14 +93,11 @@ std::optional<Printed> parse_maximum(std::string_view text) {
 }
 
 void read_statistics(std::string_view text, Comparison& comparison) {
-  static const Pattern kCount(R"(Mismatched elements: {num} / {num})");
   static const Pattern kShare(R"((?:\(mismatch|Mismatch:) {num}%)");
   static const Pattern kAbsolute(R"(Max absolute difference( among violations)?: \[*{num})");
   static const Pattern kRelative(R"(Max relative difference(?: among violations)?: \[*{num})");
   static const Pattern kRow(R"(: {num} \(ACTUAL\), {num} \(DESIRED\))");
-  const Match count = kCount.find(text);
-  comparison.mismatched = parse_count(count[1]);
-  comparison.total = parse_count(count[2]);
+  read_mismatch_count(text, comparison);
   if (const auto percent = parse_number(kShare.find(text)[1])) {
     comparison.mismatched_share = *percent / 100;
   }

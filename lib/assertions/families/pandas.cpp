@@ -22,12 +22,6 @@ Tolerance pandas_tolerance_in(std::string_view source) {
   return {};
 }
 
-std::string_view side_after(std::string_view text, std::string_view label) {
-  const std::string_view rest = trim_left(after(text, label));
-  const size_t close = rest.starts_with('[') ? closing_bracket(rest, 0) : rest.find('\n');
-  return rest.substr(0, close == kNotFound ? close : close + 1);
-}
-
 Reading read_pandas(const Message& message) {
   const std::string_view text = message.text;
   static const Pattern kScalar(R"(expected {num} but got {num}, with rtol={num}, atol={num})");
@@ -45,8 +39,8 @@ Reading read_pandas(const Message& message) {
   }
   static const Pattern kShare(R"(values are different \({num} %\))");
   const auto percent = parse_number(kShare.find(text)[1]);
-  const std::string_view left = side_after(text, "[left]:");
-  const std::string_view right = side_after(text, "[right]:");
+  const std::string_view left = operand_after(text, "[left]:");
+  const std::string_view right = operand_after(text, "[right]:");
   const Values values = parse_values(left);
   // Labels, dates and strings have more than commas between their digits.
   if (!percent || values.skeleton.find_first_not_of("[],#") != kNotFound) return NotNumeric{};

@@ -46,13 +46,10 @@ void add_row(Comparison& comparison, const Match& row) {
 }
 
 void read_table(std::string_view text, Comparison& comparison) {
-  static const Pattern kCount(R"(Mismatched elements: {num} / {num})");
   static const Pattern kAbsolute(R"(Max absolute difference: {num})");
   static const Pattern kRelative(R"(Max relative difference: {num})");
   static const Pattern kRow(R"((?m)\| +{num} +\| +{num}(?: \S{1,4} {num})? *$)");
-  const Match count = kCount.find(text);
-  comparison.mismatched = parse_count(count[1]);
-  comparison.total = parse_count(count[2]);
+  read_mismatch_count(text, comparison);
   for (const Match& row : kRow.find_all(text)) add_row(comparison, row);
   comparison.lists_all = comparison.mismatched == comparison.mismatches.size();
   comparison.max_abs = parse_exact(kAbsolute.find(text)[1]);

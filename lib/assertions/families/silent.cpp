@@ -1,6 +1,7 @@
 // Assertions that compare floats and print no values: `assert allclose(a, b)` outside pytest,
 // `assert!((a - b).abs() < 1e-3)`, `EXPECT_TRUE(a.isApprox(b))`.
 
+#include "assertions/bounds.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/pattern.hpp"

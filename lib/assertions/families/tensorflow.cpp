@@ -3,23 +3,15 @@
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "numeric/maximum.hpp"
-#include "support/brackets.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
 namespace {
 
-Values list_after(std::string_view text, std::string_view label) {
-  const std::string_view rest = trim_left(after(text, label));
-  if (!rest.starts_with('[')) return parse_values(before(rest, "\n"));
-  const size_t close = closing_bracket(rest, 0);
-  return parse_values(rest.substr(0, close == kNotFound ? close : close + 1));
-}
-
 void read_lists(std::string_view text, Comparison& comparison) {
-  const Values left = list_after(text, "not close lhs =");
-  const Values right = list_after(text, "not close rhs =");
-  const Values differences = list_after(text, "not close dif =");
+  const Values left = parse_values(operand_after(text, "not close lhs ="));
+  const Values right = parse_values(operand_after(text, "not close rhs ="));
+  const Values differences = parse_values(operand_after(text, "not close dif ="));
   if (!comparison.lists_all) comparison.mismatches = pair_up(left, right, Digits::decimals(8));
   if (comparison.max_abs || differences.numbers.empty()) return;
   for (const Values::Number& number : differences.numbers) {

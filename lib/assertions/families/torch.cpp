@@ -59,7 +59,6 @@ Reading read_torch(const Message& message) {
     return Unrecognised{};
   }
   static const Pattern kScalars(R"(Expected {num} but got {num})");
-  const std::string_view count = before(after(text, "Mismatched elements: "), " (");
   const Greatest absolute = greatest_after(text, "bsolute difference: ");
   const Greatest relative = greatest_after(text, "elative difference: ");
 
@@ -68,11 +67,10 @@ Reading read_torch(const Message& message) {
       .tolerance = {.atol = parse_number(absolute.allowed), .rtol = parse_number(relative.allowed)},
       .max_abs = parse_exact(absolute.figure),
       .max_rel = parse_exact(relative.figure),
-      .maxima_coincide = !relative.figure.empty() && absolute.index == relative.index,
-      .mismatched = parse_count(before(count, " / ")),
-      .total = parse_count(after(count, " / "))};
+      .maxima_coincide = !relative.figure.empty() && absolute.index == relative.index};
+  read_mismatch_count(text, comparison);
   if (contains_any(text, {"are not equal!", "are not 'equal'!"})) {
-    comparison.tolerance = {.atol = 0, .rtol = 0};
+    comparison.tolerance = kExact;
   }
   comparison.integers = comparison.max_abs && !is_float_literal(absolute.figure);
   if (contains(text, "Scalars are not ")) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assertions/bounds.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
@@ -34,16 +35,12 @@ Reading read_almost_equal(const Match& match) {
 
 Reading read_less(const Message& message, const Match& match) {
   const auto error = parse_python_scalar(match[1]);
-  const auto limit = parse_python_scalar(match[3]);
+  const auto shown_limit = parse_python_scalar(match[3]);
   if (!error || !error->is_float) return NotNumeric{};
   const std::string context = std::string(message.source()).append(" ").append(match[4]);
-  // With nothing else to go by, a limit this small is a tolerance.
-  const bool tiny = limit && limit->number.value > 0 && limit->number.value <= 1e-2 &&
-                    !speaks_of_time_or_size(context);
-  if (!tiny && !speaks_of_an_error(context)) return NotNumeric{};
-  Comparison bound =
-      error_bound(error->number, limit ? std::optional(limit->number.value) : std::nullopt,
-                  match[2].empty(), context);
+  const auto limit = shown_limit ? std::optional(shown_limit->number.value) : std::nullopt;
+  if (!is_tiny_limit(limit, 1e-2, context) && !speaks_of_an_error(context)) return NotNumeric{};
+  Comparison bound = error_bound(error->number, limit, match[2].empty(), context);
   bound.dtype = error->dtype;
   // Up to 1.4, PyTorch's assertEqual failed in these words.
   bound.family = contains(message.source(), "assertEqual") ? "torch.prec" : "unittest.assertLess";
@@ -54,13 +51,8 @@ Reading read_equal(const Message& message, std::string_view first, std::string_v
   const auto left = parse_python_scalar(first);
   const auto right = parse_python_scalar(second);
   if (!left || !right) return Unrecognised{};
-  if ((!left->is_float && !right->is_float) || speaks_of_time_or_size(message.source())) {
-    return NotNumeric{};
-  }
-  Comparison comparison{
-      .family = "unittest.assertEqual", .tolerance = {.atol = 0, .rtol = 0}, .dtype = left->dtype};
-  add_only_pair(comparison, pair_of(left, right));
-  return comparison;
+  const auto exact = compare_scalars(*left, *right, "unittest.assertEqual");
+  return exact && !speaks_of_time_or_size(message.source()) ? Reading(*exact) : NotNumeric{};
 }
 
 Reading read_unittest(const Message& message) {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "model/comparison.hpp"
+
+/// Assertions of the kind `error < limit`, where only the words tell an error from any other
+/// figure.
+namespace nearmiss {
+
+/// Whether an expression, or the words around it, measure an error and not a time or a count.
+bool speaks_of_an_error(std::string_view text);
+bool speaks_of_time_or_size(std::string_view text);
+
+/// With nothing else to go by, a limit of at most `largest` is a tolerance.
+bool is_tiny_limit(std::optional<double> limit, double largest, std::string_view context);
+
+/// The comparison for `error < limit`. `context` is source text that tells absolute from relative.
+Comparison error_bound(Printed error, std::optional<double> limit, bool strict,
+                       std::string_view context);
+
+}  // namespace nearmiss
