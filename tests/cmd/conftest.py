@@ -46,3 +46,8 @@ class Nearmiss:
 @pytest.fixture
 def nearmiss(tmp_path):
     return Nearmiss(tmp_path)
+
+
+@pytest.fixture
+def example(nearmiss):
+    return nearmiss.logs / "example.log"

@@ -1,35 +1,17 @@
 import bz2
 import gzip
-import io
 import json
 import lzma
 import os
 import pty
 import re
 import subprocess
-import tarfile
-import zipfile
 
 import jsonschema
 import pytest
+from archives import tarred, zipped
 
 STAMP = "2026-01-14T08:10:09.3621462Z "
-
-
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def tarred(content, mode):
-    data, entry = io.BytesIO(), tarfile.TarInfo("logs/test.log")
-    entry.size = len(content)
-    with tarfile.open(fileobj=data, mode=mode) as archive:
-        archive.addfile(entry, io.BytesIO(content))
-    return data.getvalue()
 
 
 def stamped(log):
@@ -38,11 +20,6 @@ def stamped(log):
 
 def advice(report):
     return [(f["test"], f["verdict"], f["suggestion"]) for f in report["failures"]]
-
-
-@pytest.fixture
-def example(nearmiss):
-    return nearmiss.logs / "example.log"
 
 
 def test_the_readme_shows_the_real_output(nearmiss, example):
@@ -128,22 +105,6 @@ def test_a_damaged_archive_is_named_and_what_precedes_is_reported(nearmiss, exam
     assert advice(json.loads(done.stdout)) == advice(nearmiss.report(example))
 
 
-def test_archives_nested_too_deep_are_refused(nearmiss):
-    data = b"test a::b ... FAILED\n"
-    for _ in range(40):
-        data = zipped({"inner": data})
-    done = nearmiss("-", stdin=data)
-    assert done.returncode == 2
-    assert "nested deeper than the limit of 8" in done.stderr
-
-
-def test_too_many_failures_are_refused(nearmiss):
-    log = "".join(f"test t{number} ... FAILED\n" for number in range(100_100))
-    done = nearmiss("-", stdin=log.encode())
-    assert done.returncode == 2
-    assert "more failures than the limit of 100000" in done.stderr
-
-
 def test_damaged_xml_is_named_and_what_precedes_is_reported(nearmiss):
     xml = (nearmiss.logs / "junit-gtest.xml").read_bytes()
     report = nearmiss.report("-", stdin=xml[: len(xml) // 2], status=2)
@@ -227,24 +188,3 @@ def test_the_config_is_found_and_a_bad_one_stops_the_run(nearmiss, example, tmp_
     done = nearmiss(example)
     assert (done.returncode, done.stdout) == (2, "")
     assert ".nearmiss.toml:2: unknown key 'ceiling'" in done.stderr
-
-
-def test_a_full_disk_is_an_error(nearmiss, example):
-    done = nearmiss("-o", "/dev/full", example)
-    assert done.returncode == 2
-    assert "No space left" in done.stderr
-
-
-def test_a_failed_write_keeps_the_old_file(nearmiss, example, tmp_path):
-    (tmp_path / "out.json").write_text("old")
-    script = 'ulimit -f 1; "$0" -f json -o out.json "$1"'
-    done = subprocess.run(["sh", "-c", script, nearmiss.program, example], cwd=tmp_path)
-    assert done.returncode == 2
-    assert [(f.name, f.read_text()) for f in tmp_path.iterdir()] == [("out.json", "old")]
-
-
-def test_a_closed_pipe_is_quiet(nearmiss):
-    reader, writer = os.pipe()
-    os.close(reader)
-    done = subprocess.run([nearmiss.program, nearmiss.logs], stdout=writer, stderr=subprocess.PIPE)
-    assert (done.returncode, done.stderr) == (0, b"")

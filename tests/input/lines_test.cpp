@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "analysed.hpp"
@@ -34,6 +35,22 @@ std::vector<std::string> outcomes_in(std::string_view log) {
 
 TEST(Lines, EndAtEveryKindOfLineEnd) {
   EXPECT_THAT(lines_in("a\nb\r\nc\rd\r\r\ne"), ElementsAre("a", "b", "c", "d", "e"));
+}
+
+TEST(Lines, AreTheSameWhereverABlockEnds) {
+  const std::string tail =
+      "a\r\nb\r\r\n\x1B[31mc\x1B[0m\rd\n2026-01-02T03:04:05.123456Z 01O e\n"
+      "2026-01-02T03:04:06.123456Z 01O+f\n";
+  constexpr size_t kBlockBytes = size_t{64} * 1024;
+  for (size_t shift = 0; shift <= tail.size(); ++shift) {
+    const std::string filler(kBlockBytes - shift - 1, 'x');
+    EXPECT_THAT(lines_in(fmt::format("{}\n{}", filler, tail)),
+                ElementsAre(testing::SizeIs(filler.size()), "a", "b", "c", "d", "ef"));
+  }
+}
+
+TEST(Lines, MoreOfThemThanABlockHoldsAllArrive) {
+  EXPECT_EQ(lines_in(std::string(70'000, '\n') + "a").size(), 70'001U);
 }
 
 TEST(Lines, LoseTheirEscapeSequences) {

@@ -138,6 +138,25 @@ TEST(Nextest, RetriesAndInnerReportsCountOnce) {
   EXPECT_EQ(finding_named(report, "rounding_abs_diff").runs_seen, 2U);
 }
 
+TEST(Nextest, AStatusLineMayHaveTriesAndCounters) {
+  EXPECT_THAT(tests_in(analysed("        FAIL [   0.077s] c a\n"
+                                "  TRY 2 FAIL [>  1.000s] (2/9) c::bin b\n"
+                                "     SIGSEGV [   0.077s] [2/3] ( 3/10) c d\n"
+                                "        FAIL [see the docs] c e\n")),
+              ElementsAre("a in c", "b in c::bin", "d in c"));
+}
+
+TEST(Boost, ChecksThatFailInALoopAreOneAssertion) {
+  const Report report = analysed(
+      "a.cpp(4): error: in \"s/t\": absolute value of x{2e-07} exceeds 1e-07\n"
+      "a.cpp(4): fatal error: in \"s/t\": absolute value of x{3e-07} exceeds 1e-07\n"
+      "a.cpp(9): error in \"old\": check a failed\n"
+      "a terror in \"prose\": is no failure\n");
+  EXPECT_THAT(tests_in(report), testing::UnorderedElementsAre("s/t", "old"));
+  EXPECT_EQ(finding_named(report, "s/t").assessments.size(), 1U);
+  EXPECT_EQ(finding_named(report, "s/t").observed.max_abs, 3e-7);
+}
+
 TEST(Gtest, TypedAndParameterisedNamesWithOrWithoutRunLines) {
   for (const char* name : {"logs/gtest-names.log", "logs/gtest-brief.log"}) {
     const Report report = of_fixture(name);
@@ -172,6 +191,14 @@ TEST(Ctest, IsAnEntryOnlyWhereNoInnerTestExplainsIt) {
     EXPECT_EQ(finding_named(report, "near_loop").observed.mismatched, 2U) << name;
     EXPECT_EQ(finding_named(report, "script").observed.max_abs, 3.1e-6) << name;
   }
+}
+
+TEST(Ctest, ANameMayHoldDotsAndSpaces) {
+  EXPECT_THAT(tests_in(analysed("1/3 Test #1: a.b c.. ........***Failed    0.01 sec\n"
+                                "    Test #1: a.b c.. ........   Passed    0.01 sec\n"
+                                "2/3 Test #2: d ...Subprocess aborted***Exception:   0.10 sec\n"
+                                "3/3 Test #3: e ..............***Skipped   0.00 sec\n")),
+              testing::UnorderedElementsAre("a.b c.. (flaky)", "d"));
 }
 
 TEST(Ctest, InterleavedTestsKeepTheirOwnNumbers) {

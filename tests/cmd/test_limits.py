@@ -1,0 +1,144 @@
+"""Large and hostile input, and output that cannot be written."""
+
+import gzip
+import json
+import os
+import pty
+import select
+import subprocess
+
+import pytest
+from archives import zipped
+from made_logs import RED, ROUNDING, many_clusters, pytest_log
+
+MIB = 1 << 20
+REPORT = b'{"schema_version":1,"summary":'
+
+
+def numbered(template, count):
+    return "".join(template.replace("#", str(number)) for number in range(count)).encode()
+
+
+def nested(data, depth, copies=1):
+    for _ in range(depth):
+        data = zipped({str(number): data for number in range(copies)})
+    return data
+
+
+REFUSALS = {
+    "nested deeper than the limit of 8": lambda: nested(RED.encode(), 40),
+    "more files than the limit of 100000": lambda: nested(b"", 3, copies=60),
+    "more failures than the limit of 100000": lambda: numbered("test t# ... FAILED\n", 100_100),
+    "more jobs than the limit of 4096": lambda: numbered("j#\ts\t2026-01-14T08:10:09.3Z x\n", 4100),
+    "the limit of 512 MiB for JUnit XML": lambda: b"<testsuite>" + b"<a/>" * 9_000_000,
+    "the limit of 128 MiB for JUnit XML": lambda: b"<testsuite>" + b" " * 128 * MIB,
+    "levels of nesting than the limit of 32": lambda: REPORT + b"[" * 200_000,
+    "one object than the limit of 256": lambda: REPORT + b"{" + numbered('"#":0,', 300),
+    "objects and lists than the limit": lambda: REPORT + b"[" + b"{}," * 5_000_000,
+}
+
+
+@pytest.mark.parametrize("limit", REFUSALS)
+def test_a_refusal_names_its_limit_and_spares_other_inputs(nearmiss, tmp_path, limit):
+    (tmp_path / "hostile").write_bytes(REFUSALS[limit]())
+    (tmp_path / "red.log").write_text(RED)
+    done = nearmiss("hostile", "red.log")
+    assert done.returncode == 2
+    assert limit in done.stderr
+    assert "test_sin_float16" in done.stdout
+
+
+def test_a_refused_archive_reads_the_same_with_any_number_of_workers(nearmiss, tmp_path):
+    inner = nested(b"", 2, copies=200)
+    (tmp_path / "a.zip").write_bytes(zipped({"1": inner, "2": RED, "3": inner, "4": inner}))
+    one, many = (nearmiss.report("-j", jobs, "a.zip", status=2) for jobs in (1, 3))
+    assert one == many
+    assert one["errors"] == ["a.zip: more files than the limit of 100000 for one archive"]
+
+
+GTEST_CHECK = (
+    "a.cc:3: Failure\nThe difference between a and b is 1e-06, which exceeds 1e-07, where\n"
+    "a evaluates to 1,\nb evaluates to 1.000001, and\n1e-07 evaluates to 1e-07.\n"
+)
+ENDLESS = {
+    "pytest": (pytest_log({"test_a": ROUNDING}).split("\n\ntests/")[0] + "\n", "E       more\n"),
+    "gtest": ("[ RUN      ] A.b\n" + GTEST_CHECK, "some output\n"),
+    "boost": (
+        'a.cpp(1): error: in "s/t": absolute value of a{2e-07} exceeds 1e-07\n',
+        'a.cpp(2): error: in "s/t": check ' + "a" * 400 + " has failed\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("runner", ENDLESS)
+def test_a_block_that_never_ends_is_cut_even_when_gzipped(nearmiss, runner):
+    start, line = ENDLESS[runner]
+    log = start + line * (9 * MIB // len(line))
+    report = nearmiss.report("-", stdin=gzip.compress(log.encode(), 1))
+    assert [failure["observed"]["max_abs"] > 0 for failure in report["failures"]] == [True]
+    assert "limit of 4 MiB for one failure" in report["warnings"][0]
+
+
+def test_a_long_failure_in_xml_is_cut_with_a_warning(nearmiss):
+    problem = f"<failure>{ROUNDING}\n{'x' * 5 * MIB}</failure>"
+    xml = f'<testsuite><testcase name="a">{problem}</testcase></testsuite>'
+    report = nearmiss.report("-", stdin=xml.encode())
+    assert report["failures"][0]["observed"]["max_abs"] == 0.001953125
+    assert "limit of 4 MiB for one failure" in report["warnings"][0]
+
+
+def test_many_tests_of_one_name_each_get_their_own_report(nearmiss):
+    log = b"=== FAILURES ===\n" + numbered("___ test_a ___\nt#.py:1: in test_a\nE   e#\n", 700)
+    log += b"=== short test summary info ===\n" + numbered("FAILED t#.py::test_a\n", 700)
+    failures = nearmiss.report("-", stdin=log + b"=== 700 failed in 1s ===\n")["failures"]
+    assert {(failure["test"], failure["message"]) for failure in failures} == {
+        (f"t{number}.py::test_a", f"e{number}") for number in range(700)
+    }
+
+
+def test_a_large_log_reads_the_same_with_any_number_of_workers(nearmiss):
+    passes = [f"test_fine[{number}]" for number in range(80_000)]
+    log = pytest_log(many_clusters(4000), passes).encode()
+    one, many = (nearmiss("-f", "json", "-j", jobs, "-", stdin=log).stdout for jobs in (1, 4))
+    assert one == many
+    assert len(json.loads(one)["failures"]) == 4000
+    assert nearmiss("-f", "json", "-", stdin=one.encode()).stdout == one
+
+
+def test_slow_input_shows_progress_on_a_terminal(nearmiss):
+    main, terminal = pty.openpty()
+    shown = b""
+    with subprocess.Popen(
+        [nearmiss.program, "-"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=terminal,
+        env=nearmiss.environment,
+    ) as process:
+        for _ in range(600):
+            process.stdin.write(b"some noise\n" * 10_000)
+            if select.select([main], [], [], 0.05)[0]:
+                shown = os.read(main, 100)
+                break
+    assert b"MiB read" in shown
+
+
+def test_a_full_disk_is_an_error(nearmiss, example):
+    done = nearmiss("-o", "/dev/full", example)
+    assert done.returncode == 2
+    assert "No space left" in done.stderr
+
+
+def test_a_failed_write_keeps_the_old_file(nearmiss, example, tmp_path):
+    (tmp_path / "out.json").write_text("old")
+    script = 'ulimit -f 1; "$0" -f json -o out.json "$1"'
+    done = subprocess.run(["sh", "-c", script, nearmiss.program, example], cwd=tmp_path)
+    assert done.returncode == 2
+    assert [(f.name, f.read_text()) for f in tmp_path.iterdir()] == [("out.json", "old")]
+
+
+def test_a_closed_pipe_is_quiet(nearmiss):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([nearmiss.program, nearmiss.logs], stdout=writer, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (0, b"")
