@@ -32,6 +32,13 @@ Result<Evidence> read_baseline(const AnalysisOptions& options, const Families& f
   return baseline;
 }
 
+void tell_of_inputs(const Evidence& evidence) {
+  for (const std::string& error : evidence.errors) report_error(error);
+  for (const Run& run : evidence.runs) {
+    if (!run.has_tests) report_warning(run.source + ": no test output was found");
+  }
+}
+
 }  // namespace
 
 Result<Analysis> analyse(const AnalysisOptions& options) {
@@ -51,10 +58,7 @@ Result<Analysis> analyse(const AnalysisOptions& options) {
       triage(read_sources(options.inputs, families, options), families, policy, options.group_by);
   if (!options.baseline.empty())
     compare_with_baseline(report, triage(std::move(*baseline), families, policy), policy);
-  for (const std::string& error : report.evidence->errors) report_error(error);
-  for (const Run& run : report.evidence->runs) {
-    if (!run.has_tests) report_warning(run.source + ": no test output was found");
-  }
+  if (!options.is_report_on_screen) tell_of_inputs(*report.evidence);
   if (options.root.empty()) return analysis;
   const Result<Fixes> fixes = plan_fixes(report, families, {options.root});
   if (!fixes) return fixes.error();
@@ -77,8 +81,19 @@ ExitCode exit_code_for(const Report& report, const AnalysisOptions& options) {
   const auto holds = [&](const std::string& condition) {
     return condition_holds(condition, report);
   };
-  return std::ranges::any_of(options.fail_on, holds) ? ExitCode::condition_holds
-                                                     : ExitCode::complete;
+  const auto condition = std::ranges::find_if(options.fail_on, holds);
+  if (condition == options.fail_on.end()) return ExitCode::complete;
+  report_note("exit status 1, as --fail-on " + *condition + " holds");
+  return ExitCode::condition_holds;
+}
+
+ExitCode Trouble::or_else(const Report& report, const AnalysisOptions& options) const {
+  return has_any_ ? ExitCode::trouble : exit_code_for(report, options);
+}
+
+void Trouble::check(const MaybeError& error) {
+  if (error) report_error(error->message);
+  has_any_ = has_any_ || error;
 }
 
 ExitCode fail(const Error& error) {

@@ -23,6 +23,16 @@ MaybeError write_report(const std::string& path, const Producer& produce);
 
 ExitCode exit_code_for(const Report& report, const AnalysisOptions& options);
 
+/// The errors of several writes, none of which stops the others.
+class Trouble {
+ public:
+  void check(const MaybeError& error);
+  ExitCode or_else(const Report& report, const AnalysisOptions& options) const;
+
+ private:
+  bool has_any_ = false;
+};
+
 /// Reports the error, for `return fail(...)`.
 ExitCode fail(const Error& error);
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <filesystem>
+
 #include "analysis.hpp"
 #include "diagnostics.hpp"
 #include "github/pages.hpp"
@@ -8,6 +11,22 @@
 #include "report/text.hpp"
 
 namespace nearmiss {
+namespace {
+
+/// A saved report may be written over, as its evidence is in the new one. A log may not.
+bool is_a_log_that_was_read(const std::string& path, const Report& report,
+                            const AnalysisOptions& options) {
+  return std::ranges::any_of(options.inputs, [&](const Input& input) {
+    std::error_code missing;
+    return std::filesystem::equivalent(path, input.path, missing) &&
+           std::ranges::any_of(report.evidence->runs, [&](const Run& run) {
+             return run.has_tests &&
+                    (run.source == input.path || run.source.starts_with(input.path + "/"));
+           });
+  });
+}
+
+}  // namespace
 
 ExitCode run(const AnalyzeCommand& command) {
   // Never freed: the process is about to end, and a large report takes long to take apart.
@@ -16,6 +35,8 @@ ExitCode run(const AnalyzeCommand& command) {
   const Report& report = analysis->report;
   const github::Environment& environment = github::Environment::of_process();
   const std::string path = command.output == "-" ? "" : command.output;
+  if (is_a_log_that_was_read(path, report, command.analysis))
+    return fail({path + ": it is one of the logs, so the report is not written over it"});
   const Producer write = [&](const Sink& sink) {
     if (command.format == "json") {
       write_json(report, sink);
@@ -30,13 +51,12 @@ ExitCode run(const AnalyzeCommand& command) {
     }
   };
 
-  ExitCode code = exit_code_for(report, command.analysis);
-  const auto check = [&](const MaybeError& error) { code = error ? fail(*error) : code; };
-  check(write_report(path, write));
+  Trouble trouble;
+  trouble.check(write_report(path, write));
   if (command.writes_step_summary)
-    check(github::append_step_summary(report, analysis->patch, environment));
-  if (command.writes_step_outputs) check(github::append_step_outputs(report, environment));
-  return code;
+    trouble.check(github::append_step_summary(report, analysis->patch, environment));
+  if (command.writes_step_outputs) trouble.check(github::append_step_outputs(report, environment));
+  return trouble.or_else(report, command.analysis);
 }
 
 }  // namespace nearmiss

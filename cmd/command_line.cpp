@@ -1,6 +1,7 @@
 // The only file that includes CLI11, which is slow to compile and to lint.
 
 #include <algorithm>
+#include <filesystem>
 
 #include <CLI/CLI.hpp>
 #include <unistd.h>
@@ -34,15 +35,26 @@ CLI::Option* add_id(CLI::App& command, const std::string& name, uint64_t& id,
   return command.add_option_function<std::string>(name, assign, help);
 }
 
+/// `not_numeric` and `not-numeric` are the same word.
+std::string without_joints(std::string word) {
+  std::erase_if(word, [](char c) { return c == '-' || c == '_'; });
+  return word;
+}
+
+/// Whether an input that does not exist is more likely a command that is mistyped or misplaced.
+bool resembles_a_command(const std::string& input) {
+  std::error_code missing;
+  return std::ranges::all_of(input, is_lower) && !std::filesystem::exists(input, missing);
+}
+
 /// Declares the flags that every subcommand has, and completes them once they are parsed.
 class AnalysisFlags {
  public:
   AnalysisFlags(CLI::App& command, AnalysisOptions& options)
       : command_(command), options_(options) {
     command.footer(kFooter);
-    inputs_option_ =
-        command.add_option("INPUT", paths_, "What to read; standard input if it is a pipe")
-            ->type_name("");
+    inputs_option_ = command.add_option("INPUT", paths_, "What to read [default: standard input]")
+                         ->type_name("");
     labels_option_ =
         command
             .add_option("--platform", labels_,
@@ -52,9 +64,7 @@ class AnalysisFlags {
     command
         .add_option("--config", options.config, "The project's policy [default: .nearmiss.toml]")
         ->type_name("FILE");
-    command
-        .add_option("-j,--jobs", options.jobs,
-                    "Read this many files at once [default: one per core]")
+    command.add_option("-j,--jobs", options.jobs, "Use this many cores [default: all]")
         ->type_name("N")
         ->check(CLI::Range(1, 256).description(""));
     add_github_flags();
@@ -75,6 +85,8 @@ class AnalysisFlags {
                     "The checkout, for a patch in Markdown and for annotations' paths")
         ->type_name("DIR");
   }
+
+  std::string first_path() const { return paths_.empty() ? "-" : paths_.front(); }
 
   /// Throws as CLI11 does.
   void complete() {
@@ -125,7 +137,7 @@ class AnalysisFlags {
         ->type_name("A,B")
         ->delimiter(',')
         ->allow_extra_args(false)
-        ->check(CLI::IsMember(choices).description(""));
+        ->transform(CLI::IsMember(choices, without_joints).description(""));
   }
 
   void assign_labels() {
@@ -195,15 +207,22 @@ Manual manual_of(const CLI::App& app) {
   return manual;
 }
 
-/// `nearmiss LOG` means `nearmiss analyze LOG`.
-void supply_subcommand(const CLI::App& app, std::vector<std::string>& arguments) {
+/// `nearmiss LOG` means `nearmiss analyze LOG`. True if that is what the arguments were.
+bool supply_subcommand(const CLI::App& app, std::vector<std::string>& arguments) {
   const std::string first = arguments.empty() ? "" : arguments.front();
   if (first.empty() && isatty(STDIN_FILENO) != 0) arguments.emplace_back("--help");
+  if (first == "help" && resembles_a_command(first)) {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+    return false;
+  }
   const auto is_named = [&](const CLI::App* command) { return command->check_name(first); };
   if (app.get_subcommands(is_named).empty() &&
       (arguments.empty() || !is_one_of(arguments.front(), {"-h", "--help", "--version"}))) {
     arguments.insert(arguments.begin(), "analyze");
+    return true;
   }
+  return false;
 }
 
 }  // namespace
@@ -229,7 +248,8 @@ Command parse_command_line(std::vector<std::string> arguments) {
   comment_flags.add_report_flags();
 
   FixCommand fix;
-  CLI::App& fix_app = *app.add_subcommand("fix", "Write the suggested tolerances into the tests");
+  CLI::App& fix_app = *app.add_subcommand(
+      "fix", "Print a diff that applies the suggested tolerances, or edit the tests");
   add_fix_flags(fix_app, fix);
   AnalysisFlags fix_flags(fix_app, fix.analysis);
 
@@ -241,7 +261,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
   }
 
   try {
-    supply_subcommand(app, arguments);
+    const bool is_implied = supply_subcommand(app, arguments);
     std::ranges::reverse(arguments);
     app.parse(arguments);
     if (comment_app.parsed()) {
@@ -253,6 +273,12 @@ Command parse_command_line(std::vector<std::string> arguments) {
       return fix;
     }
     analyze_flags.complete();
+    if (const std::string path = analyze_flags.first_path();
+        is_implied && resembles_a_command(path))
+      report_note("'" + path +
+                  "' is taken for a file; a command stands first, and is analyze, comment or fix");
+    analyze.analysis.is_report_on_screen = analyze.format == "text" && analyze.output.empty() &&
+                                           isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0;
     return analyze;
   } catch (const CLI::Success& request) {
     app.exit(request);

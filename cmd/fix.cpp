@@ -22,14 +22,20 @@ void tell(const Fixes& fixes, const Report& report, bool written) {
     report_note(fmt::format("{}: {}{}{}", subject, outcome.change,
                             outcome.remarks.empty() ? "" : "; ", join(outcome.remarks, "; ")));
   }
+  std::string summary =
+      fmt::format("{} {}, {} declined", counted(edits, "edit"),
+                  written ? "written" : "in the patch", fixes.outcomes.size() - edits);
   size_t suspects = 0;
-  for (const Finding& finding : report.findings)
-    suspects += finding.judgement.verdict == Verdict::suspect ? 1U : 0U;
-  report_note(fmt::format(
-      "{} {}, {} declined{}", counted(edits, "edit"), written ? "written" : "in the patch",
-      fixes.outcomes.size() - edits,
-      suspects == 0 ? ""
-                    : fmt::format(", {} left red as a likely bug", counted(suspects, "test"))));
+  size_t unadvised = 0;
+  for (const Finding& finding : report.findings) {
+    const Verdict verdict = finding.judgement.verdict;
+    if (verdict == Verdict::suspect) ++suspects;
+    if (verdict == Verdict::rounding && finding.suggestion() == nullptr) ++unadvised;
+  }
+  if (suspects > 0) summary += ", " + counted(suspects, "test") + " left red as a likely bug";
+  if (unadvised > 0)
+    summary += ", " + counted(unadvised, "test") + " with no tolerance (the report says why)";
+  report_note(summary);
 }
 
 }  // namespace
@@ -40,19 +46,18 @@ ExitCode run(const FixCommand& command) {
   const Result<Fixes> fixes = plan_fixes(analysis->report, analysis->families, command.fix);
   if (!fixes) return fail(fixes.error());
 
-  ExitCode code = exit_code_for(analysis->report, command.analysis);
-  const auto check = [&](const MaybeError& error) { code = error ? fail(*error) : code; };
+  Trouble trouble;
   if (command.writes) {
     for (const EditedFile& file : fixes->files) {
-      check(replace_file(command.fix.root + "/" + file.path,
-                         [&](const Sink& sink) { sink(file.after); }));
+      trouble.check(replace_file(command.fix.root + "/" + file.path,
+                                 [&](const Sink& sink) { sink(file.after); }));
     }
   } else {
-    check(write_stream(stdout, "standard output",
-                       [&](const Sink& sink) { sink(unified_diff(fixes->files)); }));
+    trouble.check(write_stream(stdout, "standard output",
+                               [&](const Sink& sink) { sink(unified_diff(fixes->files)); }));
   }
   tell(*fixes, analysis->report, command.writes);
-  return code;
+  return trouble.or_else(analysis->report, command.analysis);
 }
 
 }  // namespace nearmiss

@@ -19,10 +19,12 @@ struct AnalysisOptions {
   std::vector<Input> inputs;
   std::string config;
   std::string baseline;
-  std::vector<GroupKey> group_by{GroupKey::dtype, GroupKey::op, GroupKey::platform};
+  std::vector<GroupKey> group_by{kDefaultGroupKeys.begin(), kDefaultGroupKeys.end()};
   std::vector<std::string> fail_on;
   std::string root;  ///< If set, a Markdown report includes the patch for this checkout.
   size_t jobs = 0;   ///< 0 is one per core.
+  /// The report names unreadable inputs itself, so on one terminal they would stand twice.
+  bool is_report_on_screen = false;
 
   std::string repository;  ///< Empty is the workflow's own.
   unsigned timeout_seconds = 30;

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "assertions/families/all.hpp"
 #include "numeric/dtype_names.hpp"
 #include "support/brackets.hpp"
 #include "support/pattern.hpp"
+#include "support/text.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {

@@ -38,7 +38,8 @@ void Collector::saw(Sighting sighting) {
   // Only the text can tell whose failure this is, or whether it is one.
   if (seen.standing == Standing::presumed || seen.test.empty()) read_text(mention, families_);
   if (seen.standing == Standing::presumed && says_nothing(mention)) return;
-  if (mentioned_.insert(test_hash(seen.suite, seen.test))) ++tally_.failures;
+  if (mentioned_.insert(test_hash(seen.suite, seen.test)))
+    ++(seen.may_be_short ? tally_.short_names : tally_.full_names);
   ++tally_.mentions;
   tally_.assertions += mention.comparisons.size();
   tally_.text_bytes += text_bytes;

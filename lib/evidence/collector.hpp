@@ -26,6 +26,9 @@ class Collector : public Events {
   void left(const std::shared_ptr<const Session>& session) override;
   void learned(PlatformClue clue) override;
 
+  /// Brings the tally up to date.
+  void read_waiting_texts();
+
   Run finish();
 
  private:
@@ -37,7 +40,6 @@ class Collector : public Events {
     bool after_retry = false;
   };
 
-  void read_waiting_texts();
   void store_last_pass();
   bool is_flaky(const Entry& entry) const;
   bool recovered(uint64_t test, const Mention& last_failure) const;

@@ -68,6 +68,12 @@ class Joiner {
  private:
   using Index = std::unordered_map<uint64_t, std::vector<size_t>>;
 
+  /// More tests of one name than a mention is weighed against.
+  struct Crowd {
+    Index by_file;
+    size_t first_unreported = 0;
+  };
+
   struct SessionTests {
     size_t count = 0;
     std::list<size_t> maybe_unreported;
@@ -136,28 +142,43 @@ class Joiner {
       candidates = &lookup(by_function_, key);
     }
     if (!seen.may_be_short || candidates->empty()) return attach_by_name(mention);
-    entries_[best_fit(mention, rivals_among(*candidates))].add(mention);
+    entries_[best_fit(mention, *candidates)].add(mention);
     return true;
   }
 
-  /// Reports come in the order of their tests, so the next one is near the first that has none.
-  std::span<const size_t> rivals_among(const std::vector<size_t>& candidates) {
+  /// Of many tests of one name, those in one of the files. Failing that, those that are next in
+  /// turn, as reports come in the order of their tests.
+  std::span<const size_t> rivals_among(const std::vector<size_t>& candidates,
+                                       const std::vector<std::string>& files) {
     if (candidates.size() <= kMostRivals) return candidates;
-    size_t& first = first_unreported_[&candidates];
-    while (first + kMostRivals < candidates.size() && entries_[candidates[first]].has(Role::report))
-      ++first;
-    return std::span(candidates).subspan(first, kMostRivals);
+    auto& [by_file, next] = crowds_[&candidates];
+    if (by_file.empty()) {
+      for (const size_t index : candidates) {
+        std::string_view file = before(entries_[index].test, "::");
+        consume_all(file, "../");
+        by_file[stable_hash(file)].push_back(index);
+      }
+    }
+    for (const std::string& file : files) {
+      for (std::string_view path = file; !path.empty(); path = after(path, "/")) {
+        const std::vector<size_t>& in_file = lookup(by_file, stable_hash(path));
+        if (!in_file.empty()) return latest(in_file);
+      }
+    }
+    while (next + kMostRivals < candidates.size() && entries_[candidates[next]].has(Role::report))
+      ++next;
+    return std::span(candidates).subspan(next, kMostRivals);
   }
 
-  size_t best_fit(const Mention& mention, std::span<const size_t> rivals) const {
-    if (rivals.size() == 1) return rivals.front();
+  size_t best_fit(const Mention& mention, const std::vector<size_t>& candidates) {
+    if (candidates.size() == 1) return candidates.front();
     std::vector<std::string> files;
     files.reserve(mention.frames.size());
     for (const Frame& frame : mention.frames) files.push_back(replace_all(frame.file, "\\", "/"));
     const auto in_session = [&](const Mention* other) {
       return other->sighting.session == mention.sighting.session;
     };
-    return *std::ranges::max_element(rivals, {}, [&](size_t index) {
+    return *std::ranges::max_element(rivals_among(candidates, files), {}, [&](size_t index) {
       const Entry& entry = entries_[index];
       const auto is_its_file = [&](std::string_view file) {
         return is_same_path(file, before(entry.test, "::"));
@@ -283,7 +304,7 @@ class Joiner {
   Index by_short_name_;
   Index by_function_;
   std::map<const Session*, SessionTests> by_session_;
-  std::unordered_map<const void*, size_t> first_unreported_;  ///< In each long list of rivals.
+  std::map<const std::vector<size_t>*, Crowd> crowds_;
   std::map<const Session*, std::vector<Mention*>> orphans_;
   std::map<const Session*, bool> has_room_;
   bool has_summary_ = false;

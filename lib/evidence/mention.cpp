@@ -5,6 +5,7 @@
 
 #include "assertions/families/all.hpp"
 #include "evidence/fold.hpp"
+#include "support/limits.hpp"
 #include "support/pattern.hpp"
 #include "support/unicode.hpp"
 
@@ -12,7 +13,6 @@ namespace nearmiss {
 namespace {
 
 constexpr size_t kLongestMessage = 1500;
-constexpr size_t kLongestName = 2000;
 constexpr size_t kMostFrames = 12;
 
 /// Of output that no framework has marked up, the part most likely to say what went wrong.
@@ -40,8 +40,8 @@ void tidy(std::vector<Frame>& frames) {
     frames.erase(frames.begin() + kMostFrames / 2, frames.end() - kMostFrames / 2);
   }
   for (Frame& frame : frames) {
-    make_storable(frame.file, kLongestName);
-    make_storable(frame.function, kLongestName);
+    make_storable(frame.file, limits::kNameBytes);
+    make_storable(frame.function, limits::kNameBytes);
     std::string().swap(frame.source);
   }
   frames.shrink_to_fit();
@@ -50,7 +50,7 @@ void tidy(std::vector<Frame>& frames) {
 void keep(Comparison comparison, Mention& mention) {
   tidy(comparison.frames);
   make_storable(comparison.call, kLongestMessage);
-  make_storable(comparison.op, kLongestName);
+  make_storable(comparison.op, limits::kNameBytes);
   make_storable(comparison.tolerance_expression, kLongestMessage);
   comparison.hides_more = comparison.hides_more || mention.sighting.text_is_cut;
   fold_into(mention.comparisons, std::move(comparison));
@@ -98,7 +98,7 @@ Message& read_messages(Dissection& parts, const Families& families, Mention& men
 Mention mention_of(Sighting sighting) {
   for (std::string* name :
        {&sighting.test, &sighting.short_name, &sighting.suite, &sighting.parameters}) {
-    make_storable(*name, kLongestName);
+    make_storable(*name, limits::kNameBytes);
   }
   if (sighting.may_be_short) sighting.short_name = sighting.test;
   return {.sighting = std::move(sighting)};
@@ -124,7 +124,7 @@ void read_text(Mention& mention, const Families& families) {
   mention.arguments.shrink_to_fit();
   mention.shows_failure = parts.is_failure;
   if (seen.test.empty() && !parts.test.empty()) {
-    seen.test = seen.short_name = printable(shorten(parts.test, kLongestName));
+    seen.test = seen.short_name = printable(shorten(parts.test, limits::kNameBytes));
     seen.may_be_short = true;
   }
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <concepts>
-#include <iterator>
 #include <stdexcept>
 #include <utility>
 
@@ -186,7 +185,7 @@ constexpr size_t kHashDigits = 16;
 void write_passes(const std::vector<uint64_t>& passes, const Sink& sink) {
   std::string digits = "\"";
   for (const uint64_t pass : passes) {
-    fmt::format_to(std::back_inserter(digits), "{:016x}", pass);
+    digits += fmt::format("{:016x}", pass);
     if (digits.size() > limits::kMiB) sink(std::exchange(digits, {}));
   }
   sink(digits + "\"");

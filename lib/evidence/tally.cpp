@@ -1,5 +1,7 @@
 #include "evidence/tally.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "support/limits.hpp"
@@ -18,7 +20,8 @@ MaybeError Tally::refusal() const {
   using namespace limits;
   constexpr size_t kMentionsPerFailure = 5;
   if (jobs > kJobsPerLog) return more_than("jobs", kJobsPerLog);
-  if (failures > kFailuresPerLog || mentions > kFailuresPerLog * kMentionsPerFailure)
+  if (std::max(full_names, short_names) > kFailuresPerLog ||
+      mentions > kFailuresPerLog * kMentionsPerFailure)
     return more_than("failures", kFailuresPerLog);
   if (assertions > kAssertionsPerLog) return more_than("failed assertions", kAssertionsPerLog);
   if (passes > kPassesPerLog) return more_than("passing tests", kPassesPerLog);

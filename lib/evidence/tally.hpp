@@ -9,7 +9,9 @@ namespace nearmiss {
 /// How much of one log has to be kept, over all its jobs.
 struct Tally {
   size_t jobs = 0;
-  size_t failures = 0;
+  // A failing test may be mentioned under both kinds of name.
+  size_t full_names = 0;
+  size_t short_names = 0;
   size_t mentions = 0;
   size_t assertions = 0;
   size_t passes = 0;

@@ -97,8 +97,7 @@ const SourceFile* Checkout::load(const std::string& path, Language language) {
   return file ? &*file : nullptr;
 }
 
-std::vector<const SourceFile*> Checkout::files_for(std::string_view logged_path,
-                                                   Language language) {
+std::vector<const std::string*> Checkout::paths_for(std::string_view logged_path) {
   const std::string slashed = replace_all(logged_path, "\\", "/");
   const std::vector<std::string_view> logged = components_of(slashed);
   std::vector<const std::string*> best;
@@ -110,8 +109,13 @@ std::vector<const SourceFile*> Checkout::files_for(std::string_view logged_path,
     if (fit >= best_fit) best.push_back(&path);
     best_fit = std::max(best_fit, fit);
   }
+  return best;
+}
+
+std::vector<const SourceFile*> Checkout::files_for(std::string_view logged_path,
+                                                   Language language) {
   std::vector<const SourceFile*> files;
-  for (const std::string* path : best) {
+  for (const std::string* path : paths_for(logged_path)) {
     if (const SourceFile* file = load(*path, language)) files.push_back(file);
   }
   return files;

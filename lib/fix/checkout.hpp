@@ -29,6 +29,7 @@ class Checkout {
   static Result<Checkout> open(const std::string& root);
 
   /// The files that a path on the CI machine most likely means; several if they fit equally well.
+  std::vector<const std::string*> paths_for(std::string_view logged_path);
   std::vector<const SourceFile*> files_for(std::string_view logged_path, Language language);
 
   /// The Rust files that hold this word.

@@ -1,11 +1,11 @@
 #include "github/pages.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
 #include <fmt/core.h>
 
 #include "github/http.hpp"
+#include "report/counts.hpp"
 #include "report/markdown.hpp"
 #include "support/limits.hpp"
 #include "support/output_file.hpp"
@@ -68,16 +68,9 @@ MaybeError append_step_summary(const Report& report, const std::string& patch,
 MaybeError append_step_outputs(const Report& report, const Environment& environment) {
   if (environment.step_output.empty())
     return Error{"there are no step outputs: GITHUB_OUTPUT is not set"};
-  const auto count = [&](auto holds) { return std::ranges::count_if(report.findings, holds); };
-  const auto flaky = count([](const Finding& finding) { return finding.failure->flaky; });
-  std::string lines = fmt::format("passed={}\nfailed={}\nflaky={}\n", report.passed,
-                                  std::ssize(report.findings) - flaky, flaky);
-  for (const std::string_view verdict : Names<Verdict>::kAll) {
-    const auto has_verdict = [&](const Finding& finding) {
-      return !finding.failure->flaky && name_of(finding.judgement.verdict) == verdict;
-    };
-    lines += fmt::format("{}={}\n", replace_all(verdict, "_", "-"), count(has_verdict));
-  }
+  std::string lines;
+  for (const auto& [name, count] : counts_of(report))
+    lines += fmt::format("{}={}\n", replace_all(name, "_", "-"), count);
   return append_to_file(environment.step_output, lines);
 }
 

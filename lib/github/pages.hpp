@@ -7,7 +7,7 @@
 #include "github/environment.hpp"
 #include "model/report.hpp"
 
-/// The Markdown report, fitted to the places where GitHub shows it.
+/// The report, fitted to the places where GitHub takes it.
 namespace nearmiss::github {
 
 inline constexpr size_t kMostCommentBytes = 65'535;

@@ -46,10 +46,9 @@ RepositoryPaths::RepositoryPaths(const std::string& root)
 /// Tests that run in a subfolder print paths that start there.
 std::string RepositoryPaths::complete(const std::string& relative) {
   if (!checkout_ || ending_in(root_, relative) == relative) return relative;
-  const std::vector<const SourceFile*> files = checkout_->files_for(relative, Language::python);
+  const std::vector<const std::string*> files = checkout_->paths_for(relative);
   if (files.size() > 1) return {};
-  return files.empty() || !files.front()->path.ends_with("/" + relative) ? relative
-                                                                         : files.front()->path;
+  return files.empty() || !files.front()->ends_with("/" + relative) ? relative : *files.front();
 }
 
 std::string RepositoryPaths::resolve(std::string_view printed) {

@@ -41,8 +41,9 @@ class Walker {
       const size_t errors_before = errors_.size();
       auto member = archive.next();
       if (!member) {
-        // An error inside the last member was this same damage, and has been told already.
-        if (share.index == 0 && !member_failed_) fail(name, member.error());
+        // The worker that had the last member tells of the damage, unless it has met it there.
+        const bool had_the_last = (index == 0 ? 0 : index - 1) % share.count == share.index;
+        if (had_the_last && !member_failed_) fail(name, member.error());
         return;
       }
       const std::optional<std::string>& path = *member;

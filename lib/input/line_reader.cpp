@@ -7,7 +7,6 @@
 #include "input/peeler.hpp"
 #include "support/conveyor.hpp"
 #include "support/limits.hpp"
-#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace nearmiss {
@@ -75,11 +74,10 @@ LinesRead read_lines(ByteSource& source, const LineReceiver& receive) {
     read.overlong_lines += blocks[slot].overlong_lines;
     return joiner.pass_on(blocks[slot].lines);
   };
+  const std::vector<Stage> stages{split, peel, deliver};
   while (split(0) && peel(0) && deliver(0)) {
     // Other files may finish, and free a core, while this one is read.
-    if (splitter.is_done() || !has_idle_core()) continue;
-    run_conveyor({split, peel, deliver});
-    break;
+    if (!splitter.is_done() && run_conveyor(stages)) break;
   }
   joiner.release();
   read.error = splitter.error();

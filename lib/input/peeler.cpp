@@ -37,6 +37,8 @@ std::string_view Peeler::clean(const RawLine& raw) {
 }
 
 inline void Peeler::peel_job_columns(Line& line) {
+  // After a time stamp, tabs are the program's own.
+  if (std::string_view rest = line.text; columns_.empty() && consume_github_stamp(rest)) return;
   // The later lines of a message have no time stamp, but the same columns.
   if (!columns_.empty() && consume(line.text, columns_)) return;
   if (!columns_.empty() && line.text == trim(columns_)) {

@@ -78,7 +78,7 @@ bool is_stamp_in_brackets(std::string_view inside) {
 bool consume_bracketed_stamp(std::string_view& text) {
   constexpr size_t kLongestStamp = 48;
   // GoogleTest's status lines are the commonest that start with a bracket.
-  if (text.size() > 11 && text[10] == ' ' && text[11] == ']') return false;
+  if (text.size() > 11 && text[10] == ' ' && text[11] == ']' && text[9] != ']') return false;
   std::string_view rest = trim_left(text);
   const size_t close = rest.substr(0, kLongestStamp).find(']');
   if (!rest.starts_with('[') || close == kNotFound) return false;
@@ -147,7 +147,8 @@ std::string_view consume_stream_tag(std::string_view& text) {
       if (!numbered || !consume(rest, "|")) return {};
     }
   }
-  if (!consume_separator(rest)) return {};
+  constexpr size_t kLongestTag = 200;
+  if (name.size() > kLongestTag || !consume_separator(rest)) return {};
   text = rest;
   return name;
 }

@@ -25,6 +25,8 @@ enum class Tf32 : uint8_t { likely, possible };
 enum class Novelty : uint8_t { added, known };
 enum class GroupKey : uint8_t { dtype, op, platform, verdict };
 
+inline constexpr std::array kDefaultGroupKeys{GroupKey::dtype, GroupKey::op, GroupKey::platform};
+
 template <>
 struct Names<Verdict> {
   static constexpr auto kAll = std::to_array<std::string_view>(
@@ -89,6 +91,8 @@ struct Suggestion {
   std::string code;    ///< What to paste; empty if the test asserts through a helper.
   std::vector<std::string> notes;
   std::vector<std::string> only_on;  ///< The failing platforms, if the test passes on others.
+
+  const std::string& code_or_change() const { return code.empty() ? change : code; }
 };
 
 /// The judgement of one assertion of a failing test.
@@ -137,6 +141,8 @@ struct Cluster {
   std::string platform;
   std::optional<Verdict> verdict;
   std::string message;  ///< For failures that are not numeric: their message, numbers masked.
+  std::string example;  ///< The same with the numbers of the first of them.
+  bool numbers_vary = false;
   std::vector<size_t> findings;
 };
 
@@ -161,7 +167,6 @@ struct PlatformMatrix {
 struct Report {
   std::shared_ptr<const Evidence> evidence;  ///< Owns what the findings point to.
   std::vector<Finding> findings;
-  std::vector<GroupKey> group_by;
   std::vector<Cluster> clusters;
   PlatformMatrix matrix;                         ///< Empty with fewer than two platforms.
   std::optional<std::vector<GoneFailure>> gone;  ///< Set when there is a baseline.

@@ -46,15 +46,20 @@ class Jobs {
   }
 
   std::map<std::string, Collector, std::less<>>& finish() {
-    reader_->finish();
+    leave();
     return collectors_;
   }
 
   MaybeError refusal() const { return tally_.refusal(); }
 
  private:
+  void leave() {
+    reader_->finish();
+    collectors_.at(current_).read_waiting_texts();
+  }
+
   void enter(std::string_view job) {
-    if (reader_) reader_->finish();
+    if (reader_) leave();
     current_ = job;
     reader_ = std::make_unique<JobReader>(
         collectors_.try_emplace(current_, families_, tally_).first->second);
@@ -96,6 +101,7 @@ MaybeError read_xml(const std::string& name, ByteSource& content, const Families
   Tally tally;
   Collector collector(families, tally);
   const MaybeError error = read_junit(*xml, collector);
+  collector.read_waiting_texts();
   const MaybeError refusal = tally.refusal();
   add_run(collector, name, "", harvest);
   if (error && !harvest.runs.back().has_tests) harvest.runs.pop_back();

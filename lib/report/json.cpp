@@ -4,6 +4,7 @@
 #include <span>
 
 #include "evidence/store.hpp"
+#include "report/counts.hpp"
 #include "report/wording.hpp"
 #include "support/json.hpp"
 
@@ -143,18 +144,8 @@ void fill_gone(Json& json, const GoneFailure& failure) {
 }
 
 Json summary_of(const Report& report) {
-  const auto count = [&](auto holds) { return std::ranges::count_if(report.findings, holds); };
-  const auto flaky = count([](const Finding& finding) { return finding.failure->flaky; });
-  Json summary{{"headline", headline(report)},
-               {"has_tests", report.has_tests},
-               {"passed", report.passed},
-               {"failed", std::ssize(report.findings) - flaky},
-               {"flaky", flaky}};
-  for (const std::string_view verdict : Names<Verdict>::kAll) {
-    summary[std::string(verdict)] = count([&](const Finding& finding) {
-      return !finding.failure->flaky && name_of(finding.judgement.verdict) == verdict;
-    });
-  }
+  Json summary{{"headline", headline(report)}, {"has_tests", report.has_tests}};
+  for (const auto& [name, count] : counts_of(report)) summary[std::string(name)] = count;
   return summary;
 }
 

@@ -46,7 +46,7 @@ std::string test_item(const Finding* finding) {
 std::string suggested_cell(const std::vector<Advice>& groups) {
   std::map<std::pair<std::string, bool>, const Suggestion*> widest;
   const auto width = [](const Suggestion& one) {
-    return one.moves_rtol ? one.tolerance.rtol : one.tolerance.atol;
+    return std::pair(one.moves_rtol ? one.tolerance.rtol : one.tolerance.atol, one.tolerance.ulps);
   };
   for (const Advice& advice : groups) {
     if (advice.assessment == nullptr) continue;
@@ -92,14 +92,18 @@ std::string summary_of(const Row& row, const std::vector<Advice>& groups) {
   const Judgement& judgement = worst.judgement;
   const std::string title = gfm::code_span(title_of(row));
   const std::string about = gfm::sentence(describe_row(row));
-  const std::string why = gfm::sentence(join(judgement.reasons, " ") + " " + judgement.next_step);
+  const std::string why = gfm::sentence(reasons_of(row) + " " + judgement.next_step);
+  const std::string place =
+      worst.location == nullptr || worst.location_is_shared
+          ? ""
+          : " at " + gfm::code_span(file_name(spell_location(worst.location)));
   if (row.verdict == Verdict::suspect)
-    return fmt::format("\n**Do not loosen** {} ({}): {}\n", title, about, why);
+    return fmt::format("\n**Do not loosen** {} ({}){}: {}\n", title, about, place, why);
   if (row.verdict == Verdict::unclear) {
     const std::string advice = worst.suggestion() == nullptr
                                    ? ""
                                    : " If it is rounding, use " + suggested_cell(groups) + ".";
-    return fmt::format("\n**Needs a look** {} ({}): {}{}\n", title, about, why, advice);
+    return fmt::format("\n**Needs a look** {} ({}){}: {}{}\n", title, about, place, why, advice);
   }
   if (row.verdict == Verdict::not_numeric) return table_row({title, about});
   if (row.verdict == Verdict::no_details)
@@ -113,7 +117,8 @@ std::string summary_of(const Row& row, const std::vector<Advice>& groups) {
       describe_error(worst) +
           (judgement.tf32 ? ", TF32 " + std::string(name_of(*judgement.tf32)) : ""),
       current_tolerance(worst),
-      suggested_cell(groups)};
+      worst.suggestion() == nullptr ? "none. " + gfm::sentence(judgement.reasons.back())
+                                    : suggested_cell(groups)};
   if (row.names_platform) cells.insert(cells.begin() + 2, gfm::code_span(row.cluster->platform));
   return table_row(cells);
 }
@@ -138,7 +143,7 @@ std::string details_of(const Row& row, const std::vector<Advice>& groups) {
           has_own_line ? "At " + gfm::code_span(spell_location(advice.location)) : "Suggested",
           describe_cost(*advice.assessment), gfm::sentence(join(remarks_on(advice), " "))));
       text += "\n\n";
-      text += gfm::fenced(suggestion.code.empty() ? suggestion.change : suggestion.code) + "\n";
+      text += gfm::fenced(suggestion.code_or_change()) + "\n";
     }
     text += bullet_list(advice.findings, kMostTests, test_item) + "\n";
   }
@@ -147,7 +152,8 @@ std::string details_of(const Row& row, const std::vector<Advice>& groups) {
   if (worst.failure->message.empty()) return text;
   const std::string place = worst.location == nullptr || worst.suggestion() != nullptr
                                 ? ""
-                                : ", at " + gfm::code_span(spell_location(worst.location));
+                                : (worst.location_is_shared ? ", via " : ", at ") +
+                                      gfm::code_span(spell_location(worst.location));
   return text + fmt::format("From {}{}:\n\n{}\n", gfm::code_span(log_position(worst)), place,
                             gfm::fenced(shorten(worst.failure->message, kLongestExcerpt)));
 }
@@ -179,13 +185,12 @@ std::string extras(const Report& report) {
     text += "\n" + gfm::sentence(tf32->judgement.reasons.back() + " " + tf32->judgement.next_step) +
             "\n";
   }
-  if (!report.matrix.platforms.empty()) {
+  if (const PlatformMatrix matrix = known_part_of(report.matrix); !matrix.platforms.empty()) {
     std::vector<std::string> cells{"Op"};
-    for (const std::string& platform : report.matrix.platforms)
-      cells.push_back(gfm::code_span(platform));
-    text += table_head(cells);
-    for (const auto& [op, outcomes] : report.matrix.ops) {
-      cells = {op.empty() ? "unknown op" : gfm::code_span(op)};
+    for (const std::string& platform : matrix.platforms) cells.push_back(gfm::code_span(platform));
+    text += "\n**Failing tests by platform**\n" + table_head(cells);
+    for (const auto& [op, outcomes] : matrix.ops) {
+      cells = {op.empty() ? std::string(kUnknownOp) : gfm::code_span(op)};
       for (const PlatformMatrix::Cell& outcome : outcomes) cells.push_back(describe_cell(outcome));
       text += table_row(cells);
     }
@@ -193,8 +198,7 @@ std::string extras(const Report& report) {
   if (report.gone && !report.gone->empty()) {
     text += "\n" + gfm::details("Gone since the baseline",
                                 bullet_list(*report.gone, kMostTests, [](const GoneFailure& gone) {
-                                  return gfm::code_span(gone.test) +
-                                         (gone.passed ? " (passes)" : " (not seen to pass)");
+                                  return gfm::code_span(gone.test) + fate_of(gone);
                                 }));
   }
   return text;
@@ -251,10 +255,10 @@ class Layout {
       if (row.verdict == Verdict::rounding && previous != row.verdict) {
         std::vector<std::string> titles{"Op", "Type", "Tests", "Worst error", "Now", "Suggested"};
         if (row.names_platform) titles.insert(titles.begin() + 2, "Platform");
-        text += table_head(titles);
+        text += "\n**Rounding: loosen the tolerance**\n" + table_head(titles);
       }
       if (row.verdict == Verdict::not_numeric && previous != row.verdict)
-        text += table_head({"Not numeric", "Count"});
+        text += table_head({"Not numeric", "Tests"});
       text += row.summary;
       previous = row.verdict;
     }

@@ -20,7 +20,7 @@ struct Advice {
 struct Row {
   Verdict verdict = Verdict::no_details;
   const Cluster* cluster = nullptr;
-  std::vector<const Finding*> findings;  ///< The largest error first.
+  std::vector<const Finding*> findings;  ///< The largest error first, where they have any.
   bool names_platform = false;           ///< The report has failures on several.
 
   const Finding& worst() const { return *findings.front(); }
@@ -29,5 +29,8 @@ struct Row {
 /// The most important first. Failures with no message share one row.
 std::vector<Row> rows_of(const Report& report);
 std::vector<Advice> advice_of(const Row& row);
+
+/// Without the ops and platforms that it knows nothing of; empty if that leaves one platform.
+PlatformMatrix known_part_of(const PlatformMatrix& matrix);
 
 }  // namespace nearmiss

@@ -51,6 +51,12 @@ size_t last_joint_in(std::string_view name) {
   return bracket != kNotFound ? bracket : name.find_last_of(":/") + 1;
 }
 
+/// A first line that only introduces the message may have a blank one after it.
+std::string_view first_paragraph(std::string_view message) {
+  const std::string_view first = before(message, "\n\n");
+  return trim(first).ends_with(':') || trim(first).ends_with('!') ? message : first;
+}
+
 class Page {
  public:
   Page(const Report& report, const TextOptions& options) : report_(report), options_(options) {}
@@ -131,14 +137,15 @@ class Page {
                           !worst.failure->message.empty();
     write(2,
           fmt::format("{} ({}){}{}",
-                      is_alone ? shorten(one_line(worst.failure->message), 180) : title_of(row),
+                      is_alone ? shorten(one_line(first_paragraph(worst.failure->message)), 180)
+                               : title_of(row),
                       describe_row(row), error.empty() ? "" : ": ", error),
           kBold, 2);
     const Judgement& judgement = worst.judgement;
     if (row.verdict != Verdict::not_numeric) {
       const bool speaks_for_itself =
           worst.suggestion() != nullptr && row.verdict == Verdict::rounding && !judgement.tf32;
-      write(4, join(judgement.reasons, " ") + " " + (speaks_for_itself ? "" : judgement.next_step));
+      write(4, reasons_of(row) + " " + (speaks_for_itself ? "" : judgement.next_step));
     }
     const std::vector<Advice> groups = advice_of(row);
     const size_t shown = shown_of(groups.size(), kAdviceInText);
@@ -151,10 +158,7 @@ class Page {
       const Suggestion& suggestion = advice.suggestion();
       std::string_view lead = suggestion.guarantee == Guarantee::lower_bound ? "At least:" : "Use:";
       if (suggestion.needs_review) lead = "If it is rounding:";
-      write(
-          4,
-          fmt::format("{} {}", lead, suggestion.code.empty() ? suggestion.change : suggestion.code),
-          kCode, 4);
+      write(4, fmt::format("{} {}", lead, suggestion.code_or_change()), kCode, 4);
       write(6, describe_cost(*advice.assessment));
       write(6, join(remarks_on(advice), " "));
     }
@@ -179,21 +183,30 @@ class Page {
     }
     write_more(indent, findings.size() - shown, "tests");
     if (findings.front()->judgement.verdict == Verdict::no_details) return;
-    const std::string source = location == nullptr
-                                   ? ""
-                                   : (findings.front()->location_is_shared ? "via " : "at ") +
-                                         spell_location(location) + ", ";
-    write(indent, source + "log " + log_position(*findings.front()), kDim, 2);
+    std::string log = "log " + log_position(*findings.front());
+    if (location != nullptr) {
+      const std::string source =
+          (findings.front()->location_is_shared ? "via " : "at ") + spell_location(location);
+      // A place that is wrapped cannot be clicked.
+      if (indent + source.size() + 2 + log.size() <= kWidth) {
+        log = source + ", " + log;
+      } else {
+        write(indent, source, kDim, 2);
+      }
+    }
+    write(indent, log, kDim, 2);
   }
 
   void write_matrix() {
-    const PlatformMatrix& matrix = report_.matrix;
+    const PlatformMatrix matrix = known_part_of(report_.matrix);
     if (matrix.platforms.empty()) return;
     paragraph("Failing tests by platform", kBold);
     constexpr size_t kColumn = 24;
     constexpr size_t kColumnsAcross = (kWidth - 2) / kColumn - 1;
     const auto cell = [](std::string_view text) {
-      std::string fitted(fit_width(without_commands(printable(one_line(text))), kColumn - 2));
+      std::string fitted = without_commands(printable(one_line(text)));
+      if (display_width(fitted) > kColumn - 2)
+        fitted = std::string(fit_width(fitted, kColumn - 3)).append(kCutMark);
       return fitted.append(kColumn - display_width(fitted), ' ');
     };
     for (size_t first = 0; first < matrix.platforms.size(); first += kColumnsAcross) {
@@ -202,7 +215,7 @@ class Page {
       for (size_t i = first; i < last; ++i) line += cell(matrix.platforms[i]);
       page_.append("\n  ").append(trim(line)) += '\n';
       for (const auto& [op, cells] : matrix.ops) {
-        line = cell(op.empty() ? "unknown op" : op);
+        line = cell(op.empty() ? kUnknownOp : op);
         for (size_t i = first; i < last; ++i) line += cell(describe_cell(cells[i]));
         page_.append("  ").append(trim(line)) += '\n';
       }
@@ -216,7 +229,7 @@ class Page {
     page_ += '\n';
     const size_t shown = shown_of(gone.size(), 3 * kTestsInText);
     std::for_each_n(gone.begin(), shown, [&](const GoneFailure& failure) {
-      write(2, failure.test + (failure.passed ? " (passes)" : " (not seen to pass)"), kDim, 2);
+      write(2, failure.test + fate_of(failure), kDim, 2);
     });
     write_more(2, gone.size() - shown, "tests");
   }

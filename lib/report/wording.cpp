@@ -1,12 +1,11 @@
 #include "report/wording.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
 #include <fmt/core.h>
-
-#include "report/safe_text.hpp"
 
 namespace nearmiss {
 namespace {
@@ -108,11 +107,11 @@ std::string baseline_summary(const Report& report) {
 }
 
 std::string title_of(const Row& row) {
-  if (!row.cluster->message.empty()) return row.cluster->message;
+  if (!row.cluster->example.empty()) return row.cluster->example;
   if (!row.cluster->op.empty()) return row.cluster->op;
   std::set<std::string> ops;
   for (const Finding* finding : row.findings)
-    ops.insert(finding->op.empty() ? "unknown op" : finding->op);
+    ops.emplace(finding->op.empty() ? kUnknownOp : finding->op);
   constexpr size_t kMostNamed = 3;
   return ops.size() <= kMostNamed ? join({ops.begin(), ops.end()}, ", ")
                                   : counted(ops.size(), "op");
@@ -127,6 +126,7 @@ std::string describe_row(const Row& row) {
     parts.push_back(spell_platform(row.cluster->platform));
   }
   parts.push_back(counted(row.findings.size(), "test"));
+  if (row.cluster->numbers_vary) parts.emplace_back("numbers vary");
   const auto added = std::ranges::count(row.findings, Novelty::added, &Finding::novelty);
   if (added > 0) parts.push_back(fmt::format("{} new", added));
   return join(parts, ", ");
@@ -147,6 +147,21 @@ std::string describe_error(const Finding& finding) {
     parts.push_back(format_brief(*observed.ulps) + (*observed.ulps == 1 ? " ULP" : " ULPs"));
   }
   return join(parts, ", ");
+}
+
+std::string reasons_of(const Row& row) {
+  const Judgement& judgement = row.worst().judgement;
+  std::string reasons = join(judgement.reasons, " ");
+  if (row.verdict != Verdict::suspect) return reasons;
+  const auto differs = [&](const Finding* other) {
+    return other->judgement.next_step != judgement.next_step;
+  };
+  const auto other = std::ranges::find_if(row.findings, differs);
+  if (other == row.findings.end()) return reasons;
+  const std::string error = describe_error(**other);
+  return fmt::format("{} That sign is in {} of the {} tests{}.", reasons,
+                     std::ranges::count_if(row.findings, std::not_fn(differs)), row.findings.size(),
+                     error.empty() ? "" : "; the worst of the others has " + error);
 }
 
 std::string describe_tolerance(const Tolerance& tolerance) {
@@ -192,6 +207,10 @@ std::string describe_cell(const PlatformMatrix::Cell& cell) {
   if (cell.failed > 0) parts.push_back(fmt::format("{} failed", cell.failed));
   if (cell.passed > 0) parts.push_back(fmt::format("{} passed", cell.passed));
   return parts.empty() ? "not seen" : join(parts, ", ");
+}
+
+std::string fate_of(const GoneFailure& gone) {
+  return gone.passed ? " (passes)" : " (not seen to pass)";
 }
 
 std::string name_of_test(const Finding& finding) {

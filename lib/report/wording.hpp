@@ -9,6 +9,8 @@
 /// in the report, a sentence has code and log text between backticks.
 namespace nearmiss {
 
+inline constexpr std::string_view kUnknownOp = "unknown op";
+
 /// "18 tests failed on macos-arm64: 4 look like a bug, 13 like rounding, 1 shows no message."
 std::string headline(const Report& report);
 /// What changed since the baseline; empty without one.
@@ -18,6 +20,8 @@ std::string baseline_summary(const Report& report);
 std::string describe_row(const Row& row);
 /// The op, or else what the row's tests have in common.
 std::string title_of(const Row& row);
+/// Why the row's worst failure has its verdict, and for how many of the others that holds.
+std::string reasons_of(const Row& row);
 
 /// "rel 1.7e-3, 5 ULPs"
 std::string describe_error(const Finding& finding);
@@ -31,9 +35,12 @@ std::vector<std::string> remarks_on(const Advice& advice);
 /// "3 failed, 2 passed", or "not seen".
 std::string describe_cell(const PlatformMatrix::Cell& cell);
 
+/// " (passes)", to follow the test's name.
+std::string fate_of(const GoneFailure& gone);
+
 /// The name, with its suite.
 std::string name_of_test(const Finding& finding);
-/// "flaky, new, 3 runs seen, passes on linux"; empty if there is nothing to add.
+/// "flaky, new, failed in 3 runs, passes on linux"; empty if there is nothing to add.
 std::string tags_of(const Finding& finding);
 /// "a.py:12"; empty for null.
 std::string spell_location(const Frame* frame);

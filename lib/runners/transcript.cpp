@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "support/limits.hpp"
-#include "support/unicode.hpp"
-
 namespace nearmiss {
 namespace {
 
@@ -67,10 +64,15 @@ void Transcript::pass_wrapper(std::string_view test, bool after_retry) {
   events_.passed({{}, test, nullptr, after_retry});
 }
 
+void Transcript::keep_spare(std::string text) {
+  constexpr size_t kLargestSpare = size_t{128} * 1024;
+  if (text.capacity() <= kLargestSpare) spare_text_ = std::move(text);
+}
+
 void Transcript::discard() {
   if (!block_) return;
   spare_name_ = std::move(block_->test);
-  spare_text_ = std::move(block_->text);
+  keep_spare(std::move(block_->text));
   block_.reset();
 }
 
@@ -136,7 +138,7 @@ void Transcript::append_to_block(std::string_view text) {
 void Transcript::close() {
   if (!block_) return;
   // The sighting gets a copy of just the right size, and the grown buffer stays.
-  spare_text_ = std::exchange(block_->text, std::string(block_->text));
+  keep_spare(std::exchange(block_->text, std::string(block_->text)));
   events_.saw(std::move(*block_));
   block_.reset();
 }

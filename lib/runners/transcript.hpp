@@ -8,6 +8,8 @@
 
 #include "input/line.hpp"
 #include "runners/events.hpp"
+#include "support/limits.hpp"
+#include "support/unicode.hpp"
 
 namespace nearmiss {
 
@@ -53,7 +55,7 @@ class Transcript {
   void close_test();
   void discard();
 
-  size_t text_bytes() const { return (block_ ? block_->text : spare_text_).size(); }
+  size_t text_bytes() const { return block_ ? block_->text.size() : 0; }
 
   Sighting* block() { return block_ ? &*block_ : nullptr; }
   /// The open block if this runner opened it.
@@ -71,9 +73,9 @@ class Transcript {
   }
   void set_variant(std::string_view variant) { session().variant = variant; }
 
-  void set_suite(std::string_view suite) { suite_ = suite; }
+  void set_suite(std::string_view suite) { suite_ = shorten(suite, limits::kNameBytes); }
   /// A wrapper's name for what runs inside it; it takes precedence over the runner's own.
-  void set_wrapper(std::string_view test) { wrapper_ = test; }
+  void set_wrapper(std::string_view test) { wrapper_ = shorten(test, limits::kNameBytes); }
   bool is_wrapped() const { return !wrapper_.empty(); }
 
   /// Closes whatever is open, at the end of a step or a stream.
@@ -89,6 +91,7 @@ class Transcript {
   void append_to_block(std::string_view text);
   void append_to_lead_in(std::string_view text);
   void describe(Sighting& sighting, std::string_view runner, std::string_view test);
+  void keep_spare(std::string text);
   Sighting& open_blank();
   Session& session();
   void leave_session();

@@ -6,6 +6,8 @@
 #include <mutex>
 #include <optional>
 
+#include "support/parallel.hpp"
+
 namespace nearmiss {
 namespace {
 
@@ -19,7 +21,9 @@ class Conveyor {
       if (const std::optional<size_t> stage = furthest_behind()) {
         step(*stage, lock);
       } else {
+        give_up_core();
         has_work_.wait(lock);
+        take_core_back();
       }
     }
     has_work_.notify_all();
@@ -88,11 +92,14 @@ class Conveyor {
 
 }  // namespace
 
-void run_conveyor(const std::vector<Stage>& stages) {
+bool run_conveyor(const std::vector<Stage>& stages) {
+  if (!take_idle_core()) return false;
   Conveyor conveyor(stages);
   std::future<void> helper = std::async([&] { conveyor.work(); });
   conveyor.work();
   helper.get();
+  give_up_core();
+  return true;
 }
 
 }  // namespace nearmiss

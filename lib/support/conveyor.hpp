@@ -15,6 +15,7 @@ inline constexpr size_t kConveyorSlots = 24;
 /// Passes one item after another through the stages. Each stage gets them in order and one at a
 /// time, but different stages run at once, on this thread and one more. Either thread takes
 /// whichever stage is furthest behind, so neither waits when one stage is the slower for a while.
-void run_conveyor(const std::vector<Stage>& stages);
+/// False, with nothing done, if no core is idle.
+bool run_conveyor(const std::vector<Stage>& stages);
 
 }  // namespace nearmiss

@@ -13,6 +13,12 @@ inline constexpr size_t kMiB = size_t{1} << 20;
 inline constexpr size_t kLineBytes = 1 * kMiB;
 inline constexpr size_t kFailureTextBytes = 4 * kMiB;
 
+// Past this, a name or a path is cut and marked.
+inline constexpr size_t kNameBytes = 2000;
+
+// Past this, platforms are not compared with each other, and the report says so.
+inline constexpr size_t kPlatforms = 256;
+
 // Past these, the rest of a log is refused.
 inline constexpr size_t kFailuresPerLog = 100'000;
 inline constexpr size_t kAssertionsPerLog = 500'000;

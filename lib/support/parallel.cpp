@@ -11,13 +11,6 @@ namespace {
 size_t usable_cores = 1;
 std::atomic<ptrdiff_t> idle_cores = 0;
 
-bool take_idle_core() {
-  for (ptrdiff_t idle = idle_cores; idle > 0;) {
-    if (idle_cores.compare_exchange_weak(idle, idle - 1)) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 void set_core_limit(size_t cores) {
@@ -29,8 +22,19 @@ size_t core_limit() {
   return usable_cores;
 }
 
-bool has_idle_core() {
-  return idle_cores > 0;
+bool take_idle_core() {
+  for (ptrdiff_t idle = idle_cores; idle > 0;) {
+    if (idle_cores.compare_exchange_weak(idle, idle - 1)) return true;
+  }
+  return false;
+}
+
+void give_up_core() {
+  ++idle_cores;
+}
+
+void take_core_back() {
+  --idle_cores;
 }
 
 void for_each_in_parallel(size_t count, const std::function<void(size_t)>& work) {
@@ -41,14 +45,14 @@ void for_each_in_parallel(size_t count, const std::function<void(size_t)>& work)
     for (size_t first = next.fetch_add(share); first < count; first = next.fetch_add(share)) {
       for (size_t index = first; index < std::min(first + share, count); ++index) work(index);
     }
-    ++idle_cores;
+    give_up_core();
   };
   std::vector<std::future<void>> helpers;
   // Where the system has no thread to give, a helper is deferred and finds nothing left to do.
   while (helpers.size() + 1 < count && take_idle_core()) helpers.push_back(std::async(take_turns));
   take_turns();
   for (std::future<void>& helper : helpers) helper.get();
-  --idle_cores;
+  take_core_back();
 }
 
 }  // namespace nearmiss

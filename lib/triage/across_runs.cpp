@@ -5,6 +5,10 @@
 #include <span>
 #include <unordered_map>
 
+#include <fmt/core.h>
+
+#include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "triage/infer_platform.hpp"
 
 namespace nearmiss {
@@ -42,30 +46,51 @@ struct History {
   std::vector<std::string> passes_on;
 };
 
-History history_of(std::span<Finding* const> findings, const Labels& labels) {
+/// For each failing test, by the hash of either of its names, the platforms on which it passed.
+using Passes = std::unordered_map<uint64_t, std::set<std::string_view>>;
+
+Passes passes_of_failing_tests(const Report& report, const Labels& labels) {
+  Passes passes;
+  for (const Finding& finding : report.findings) {
+    for (const std::string* name : {&finding.failure->test, &finding.failure->alias}) {
+      if (!name->empty()) passes.try_emplace(test_hash(finding.failure->suite, *name));
+    }
+  }
+  for (const auto& [run, label] : labels) {
+    for (const uint64_t test : run->passes) {
+      const auto failing = passes.find(test);
+      if (failing != passes.end() && !label.empty()) failing->second.insert(label);
+    }
+  }
+  return passes;
+}
+
+History history_of(std::span<Finding* const> findings, const Labels& labels, const Passes& passes) {
   History history{findings};
   for (const Finding* finding : findings)
     history.failed_attempts[labels.at(finding->run)] += finding->failure->attempts;
-  std::set<std::string_view> passing;
-  for (const auto& [run, label] : labels) {
-    if (!label.empty() && !history.failed_attempts.contains(label) &&
-        passed_in(*run, *findings.front()->failure)) {
-      passing.insert(label);
+  const Failure& failure = *findings.front()->failure;
+  for (const std::string* name : {&failure.test, &failure.alias}) {
+    const auto passing = passes.find(test_hash(failure.suite, *name));
+    if (passing == passes.end()) continue;
+    for (const std::string_view label : passing->second) {
+      if (!history.failed_attempts.contains(label)) history.passes_on.emplace_back(label);
     }
   }
-  history.passes_on = {passing.begin(), passing.end()};
+  sort_and_drop_repeats(history.passes_on);
   return history;
 }
 
-void scope_advice(const History& history, Finding& finding) {
-  finding.passes_on = history.passes_on;
+void scope_advice(const History& history) {
   if (history.passes_on.empty()) return;
   std::set<std::string> failing;
-  for (const Finding* other : history.findings) failing.insert(other->platform.label);
-  if (failing.contains("")) return;
-  for (Assessment& assessment : finding.assessments) {
-    if (assessment.suggestion)
-      assessment.suggestion->only_on.assign(failing.begin(), failing.end());
+  for (const Finding* finding : history.findings) failing.insert(finding->platform.label);
+  for (Finding* finding : history.findings) {
+    finding->passes_on = history.passes_on;
+    for (Assessment& assessment : finding->assessments) {
+      if (assessment.suggestion && !failing.contains(""))
+        assessment.suggestion->only_on.assign(failing.begin(), failing.end());
+    }
   }
 }
 
@@ -93,16 +118,23 @@ void compare_runs(Report& report, const Policy& policy) {
   for (const auto& [run, label] : labels) {
     if (!label.empty() && run->has_tests) platforms.insert(label);
   }
+  if (platforms.size() > limits::kPlatforms) {
+    report.warnings.push_back(
+        fmt::format("there are more platforms than the limit of {}, so they are not compared",
+                    limits::kPlatforms));
+    platforms.clear();
+  }
   if (platforms.size() > 1) report.matrix.platforms.assign(platforms.begin(), platforms.end());
+  const bool compares = !platforms.empty() && labels.size() > 1;
+  const Passes passes = compares ? passes_of_failing_tests(report, labels) : Passes{};
 
   std::unordered_map<uint64_t, std::vector<Finding*>> by_test(report.findings.size());
   for (Finding& finding : report.findings) by_test[identity_of(finding)].push_back(&finding);
   for (const auto& [test, findings] : by_test) {
-    const History history = history_of(findings, labels);
-    for (Finding* finding : findings) {
+    const History history = history_of(findings, labels, passes);
+    for (Finding* finding : findings)
       finding->runs_seen = history.failed_attempts.at(labels.at(finding->run));
-      scope_advice(history, *finding);
-    }
+    scope_advice(history);
     if (platforms.size() > 1) add_to_matrix(history, report.matrix);
   }
   if (report.matrix.ops.empty()) report.matrix = {};

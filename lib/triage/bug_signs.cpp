@@ -85,12 +85,21 @@ Sign telling_ratio(const Case& facts, const Pair& pair) {
     return suspect(against(pair) + ": the sign is flipped.",
                    "Check the sign convention and the order of operands.");
   }
-  if (ratio >= 1.5 && ratio < 100 && std::abs(ratio / std::round(ratio) - 1) < precision / ratio) {
-    return suspect(fmt::format("{}: they differ by a factor of exactly {}.", against(pair),
-                               format_brief(std::round(ratio))),
-                   "Check for a step that is applied twice, or a missing scale factor.");
+  const double factor = std::round(ratio);
+  const auto has_the_factor = [&](const Pair& other) {
+    const double own = scale_of(other, Scale::larger) / scale_of(other, Scale::smaller);
+    return std::abs(own / factor - 1) < precision / own;
+  };
+  if (ratio < 1.5 || ratio >= 100 || !has_the_factor(pair)) return std::nullopt;
+  // Among many wrong values, one whole factor is chance.
+  const std::vector<Pair>& pairs = facts.measured.differing;
+  if (2 * std::ranges::count_if(pairs, has_the_factor) < std::ssize(pairs)) {
+    return suspect(against(pair) + ": the difference is far beyond rounding.",
+                   "Find the cause before touching the tolerance.");
   }
-  return std::nullopt;
+  return suspect(fmt::format("{}: they differ by a factor of exactly {}.", against(pair),
+                             format_brief(factor)),
+                 "Check for a step that is applied twice, or a missing scale factor.");
 }
 
 /// Where a ULP is far below 1, rounding does not land on whole numbers.

@@ -8,9 +8,17 @@
 #include "support/unicode.hpp"
 
 namespace nearmiss {
+namespace {
 
-std::string message_pattern(std::string_view message) {
-  constexpr size_t kLongestPattern = 160;
+constexpr size_t kLongestPattern = 160;
+
+/// A message's first telling line.
+std::string lead_of(std::string_view message) {
+  if (message.empty()) return "crashed or timed out";
+  // pytest shortens a summary's message to fit the terminal, down to no letter at all.
+  constexpr size_t kShortestTelling = 16;
+  if (message.size() < kShortestTelling && message.ends_with("...") && !contains(message, " "))
+    return "a message that the summary cuts short";
   // A first line that only introduces the message needs the next ones.
   std::string lead;
   for (const std::string_view line : split(message.substr(0, 4 * kLongestPattern), "\n")) {
@@ -19,12 +27,22 @@ std::string message_pattern(std::string_view message) {
         !lead.starts_with(" Expected equality"))
       break;
   }
-  static const Pattern kNumber(R"(\b(?:0x[0-9a-fA-F]+|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?))");
-  return printable(shorten(kNumber.replace_all(one_line(lead), "N"), kLongestPattern));
+  return one_line(lead);
 }
 
-std::vector<Cluster> cluster(const std::vector<Finding>& findings,
-                             const std::vector<GroupKey>& keys) {
+std::string fitted(std::string_view lead) {
+  return printable(shorten(lead, kLongestPattern));
+}
+
+/// With numbers and addresses masked, the repeats of a message are equal.
+std::string pattern_of(std::string_view lead) {
+  static const Pattern kNumber(R"(\b(?:0x[0-9a-fA-F]+|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?))");
+  return fitted(kNumber.replace_all(lead, "N"));
+}
+
+}  // namespace
+
+std::vector<Cluster> cluster(const std::vector<Finding>& findings, std::span<const GroupKey> keys) {
   const auto groups_by = [&](GroupKey key) { return std::ranges::find(keys, key) != keys.end(); };
   using Key = std::tuple<bool, std::string, std::optional<Dtype>, std::string,
                          std::optional<Verdict>, std::string>;
@@ -34,8 +52,9 @@ std::vector<Cluster> cluster(const std::vector<Finding>& findings,
     const Verdict verdict = finding.judgement.verdict;
     Cluster own;
     if (verdict == Verdict::not_numeric) {
-      own.message = message_pattern(finding.failure->message);
-      if (own.message.empty()) own.message = "crashed or timed out";
+      const std::string lead = lead_of(trim(finding.failure->message));
+      own.message = pattern_of(lead);
+      own.example = fitted(lead);
     } else {
       if (groups_by(GroupKey::dtype)) own.dtype = finding.dtype;
       if (groups_by(GroupKey::op)) own.op = finding.op;
@@ -43,7 +62,9 @@ std::vector<Cluster> cluster(const std::vector<Finding>& findings,
     if (groups_by(GroupKey::platform)) own.platform = finding.platform.label;
     if (groups_by(GroupKey::verdict) || verdict == Verdict::not_numeric) own.verdict = verdict;
     const Key key{!own.message.empty(), own.op, own.dtype, own.platform, own.verdict, own.message};
-    by_key.try_emplace(key, std::move(own)).first->second.findings.push_back(i);
+    Cluster& group = by_key.try_emplace(key, own).first->second;
+    group.numbers_vary = group.numbers_vary || own.example != group.example;
+    group.findings.push_back(i);
   }
   std::vector<Cluster> clusters;
   clusters.reserve(by_key.size());

@@ -13,7 +13,7 @@ namespace {
 
 bool is_support_file(std::string_view path) {
   const std::vector<std::string> words = words_of(before(file_name(path), "."));
-  return contains_any(path, {".cargo/registry", "/rustc/"}) ||
+  return contains_any(path, {".cargo/registry", "/rustc/", "/importlib/", "<frozen "}) ||
          std::ranges::any_of(words, [](std::string_view word) {
            return is_one_of(word, {"util", "utils", "testutil", "helper", "helpers", "checkers",
                                    "common", "conftest"});
@@ -27,7 +27,10 @@ const Frame* own_frame(const std::vector<Frame>& frames) {
     return frame.function.starts_with("test");
   });
   if (test != frames.rend()) return &*test;
-  return frames.empty() ? nullptr : &frames.front();
+  if (frames.size() < 2) return frames.empty() ? nullptr : &frames.front();
+  // A macro or the import machinery may stand in front of the test's own code.
+  const auto own = std::ranges::find_if_not(frames, is_support_file, &Frame::file);
+  return own != frames.end() ? &*own : &frames.front();
 }
 
 std::string assertion_site(const Finding& finding, const Comparison& comparison) {

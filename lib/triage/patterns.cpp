@@ -48,7 +48,7 @@ std::string spell_parameter(const Cases& failures, std::string_view value, size_
   // The test's own arguments come first, and those of its helpers after them.
   if (!shared.empty() && is_unique)
     return backticked(shared.front().name + "=" + shared.front().value);
-  return fmt::format("{} as parameter {}", backticked(value), position + 1);
+  return fmt::format("{} in place {} of their id", backticked(value), position + 1);
 }
 
 std::string separating_parameter(std::string_view body, const Cases& failures,
@@ -75,10 +75,10 @@ std::string separating_parameter(std::string_view body, const Cases& failures,
     size_t alike = 0;
     for (size_t j = 0; j < first.size(); ++j) alike += shared[j] && first[j] == first[i] ? 1U : 0U;
     return fmt::format(
-        "All {} failures of {} have {}. {} cases with another value passed{}.", failures.size(),
+        "All {} failures of {} have {}. {} cases with other values passed{}.", failures.size(),
         backticked(after_last(body, "::")), spell_parameter(failures, first[i], i, alike == 1),
         others,
-        passes_alike[i] == 0 ? "" : fmt::format(", and only {} with that one", passes_alike[i]));
+        passes_alike[i] == 0 ? "" : fmt::format(", as did {} with this value", passes_alike[i]));
   }
   return {};
 }
@@ -132,6 +132,7 @@ std::vector<std::string> failing_defaults(const std::vector<Finding>& findings,
     std::set<std::string_view> ops;
     size_t tests = 0;
     Tolerance widest;
+    bool may_need_more = false;
   };
   std::map<std::tuple<Dtype, std::string_view, std::string>, Group> groups;
   for (const Finding& finding : findings) {
@@ -145,6 +146,7 @@ std::vector<std::string> failing_defaults(const std::vector<Finding>& findings,
         groups[{*finding.dtype, comparison.family, spell_tolerance(comparison.tolerance)}];
     group.ops.insert(finding.op);
     ++group.tests;
+    group.may_need_more = group.may_need_more || suggestion->guarantee == Guarantee::lower_bound;
     group.widest.atol = std::max(group.widest.atol, suggestion->tolerance.atol);
     group.widest.rtol = std::max(group.widest.rtol, suggestion->tolerance.rtol);
   }
@@ -153,9 +155,9 @@ std::vector<std::string> failing_defaults(const std::vector<Finding>& findings,
     if (group.ops.size() < kFewestOps) continue;
     sentences.push_back(
         fmt::format("One {} tolerance ({}) is too tight for {} ops in {} tests. Raising that "
-                    "default to {} would cover them all at once.",
+                    "default to {}{} would cover them all at once.",
                     name_of(std::get<0>(key)), std::get<2>(key), group.ops.size(), group.tests,
-                    spell_tolerance(group.widest)));
+                    spell_tolerance(group.widest), group.may_need_more ? ", or more," : ""));
   }
   return sentences;
 }

@@ -57,8 +57,8 @@ std::string describe_effective(const Suggestion& suggestion, const Tolerance& be
 
 std::string why_a_lower_bound(const Plan& plan, const Comparison& comparison) {
   if (plan.move == Move::rtol && comparison.rel_is_partial && !comparison.hides_more) {
-    return "The log's relative error leaves out elements that should be 0. If one of those failed "
-           "too, it needs an atol.";
+    return "The log's relative error skips elements whose expected value is 0. If one of those "
+           "failed too, it needs an atol.";
   }
   if (comparison.family == "in_house")
     return "The assertion's rule is unknown, so this is the least that it needs.";

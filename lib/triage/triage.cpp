@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "triage/across_runs.hpp"
 #include "triage/assess.hpp"
 #include "triage/clusters.hpp"
@@ -11,19 +13,32 @@ namespace nearmiss {
 namespace {
 
 std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
-  const auto any_advice = [&](std::string_view holding) {
+  const auto any_advice = [&](const auto& holds) {
     return std::ranges::any_of(findings, [&](const Finding& finding) {
-      return finding.suggestion() != nullptr && contains(finding.suggestion()->code, holding);
+      return finding.suggestion() != nullptr && holds(*finding.suggestion());
     });
   };
+  const auto is_lower_bound = [](const Suggestion& one) {
+    return one.guarantee == Guarantee::lower_bound;
+  };
+  const auto scales_by_sum = [](const Finding& finding) {
+    return finding.observed.max_rel &&
+           finding.assessments.front().comparison->rule.scale == Scale::sum;
+  };
   std::vector<std::string> caveats;
-  if (any_advice("")) {
-    caveats.emplace_back(
-        "Each tolerance passes the assertion that failed, on this run's values. Assertions after "
-        "it did not run, and random inputs may need more.");
+  if (any_advice([](const Suggestion&) { return true; })) {
+    caveats.push_back(fmt::format(
+        "Each tolerance passes the assertion that failed, on this run's values{}. Assertions after "
+        "it did not run, and random inputs may need more.",
+        any_advice(is_lower_bound) ? ", unless it is given as \"at least\"" : ""));
   }
-  if (any_advice("set_half_precision"))
+  if (any_advice([](const Suggestion& one) { return contains(one.code, "set_half_precision"); }))
     caveats.emplace_back("burn's half-precision setters loosen f16 and bf16 alike.");
+  if (std::ranges::any_of(findings, scales_by_sum)) {
+    caveats.emplace_back(
+        "Where an assertion divides by the sum of both values, its rel is half the error's share "
+        "of one value.");
+  }
   return caveats;
 }
 
@@ -42,12 +57,11 @@ void add_warnings(const Run& run, Report& report) {
 }  // namespace
 
 Report triage(Evidence evidence, const Families& families, const Policy& policy,
-              std::vector<GroupKey> group_by) {
-  Report report{.evidence = std::make_shared<const Evidence>(std::move(evidence)),
-                .group_by = std::move(group_by)};
+              std::span<const GroupKey> group_by) {
+  Report report{.evidence = std::make_shared<const Evidence>(std::move(evidence))};
   report.findings = assess(*report.evidence, families, policy);
   compare_runs(report, policy);
-  report.clusters = cluster(report.findings, report.group_by);
+  report.clusters = cluster(report.findings, group_by);
   report.patterns = failing_defaults(report.findings, families);
   std::ranges::move(separating_parameters(report.findings), std::back_inserter(report.patterns));
   report.caveats = caveats_of(report.findings);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "assertions/family.hpp"
@@ -10,6 +11,6 @@ namespace nearmiss {
 
 /// Judges the evidence. The same evidence always gives the same report.
 Report triage(Evidence evidence, const Families& families, const Policy& policy,
-              std::vector<GroupKey> group_by = {GroupKey::dtype, GroupKey::op, GroupKey::platform});
+              std::span<const GroupKey> group_by = kDefaultGroupKeys);
 
 }  // namespace nearmiss

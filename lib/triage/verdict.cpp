@@ -24,8 +24,11 @@ Ruling suspect(std::string reason) {
   return {{Verdict::suspect, {std::move(reason)}, std::string(kLookForABug)}};
 }
 
+constexpr double kSmallestPercentage = 0.001;
+
 std::string as_share(double share) {
-  return share >= 0.001 && share < 10 ? format_brief(100 * share) + "%" : format_brief(share);
+  return share >= kSmallestPercentage && share < 10 ? format_brief(100 * share) + "%"
+                                                    : format_brief(share);
 }
 
 /// "rounding in f16", "rounding".
@@ -54,6 +57,9 @@ bool nearly_all_differ(const Case& facts) {
 Ruling judge_relative(const Case& facts, double error, const std::string& subject) {
   const Thresholds& limits = facts.limits;
   const double limit = limits.rounding_limit(facts.kind);
+  const std::string against_limit =
+      fmt::format("{}; {} explains up to {}.", subject, rounding_in(facts),
+                  error < kSmallestPercentage ? format_brief(limit) : as_share(limit));
   if (error <= limit) {
     // Elements that are each off by many ULPs, with none spared, point to a slightly wrong formula.
     const bool is_systematic = nearly_all_differ(facts) && error > limit / 3 &&
@@ -64,8 +70,7 @@ Ruling judge_relative(const Case& facts, double error, const std::string& subjec
                                  subject, rounding_in(facts)),
                      kCompareWithF64);
     }
-    return rounding(
-        fmt::format("{}; {} explains up to {}.", subject, rounding_in(facts), as_share(limit)));
+    return rounding(against_limit);
   }
   // A figure that the test computes itself, such as a finite difference, has noise of its own.
   const double coarsest = facts.comparison.metric == Metric::elements
@@ -75,18 +80,17 @@ Ruling judge_relative(const Case& facts, double error, const std::string& subjec
     return rounding(fmt::format("{}, only {:.3g} times what the test already allows.", subject,
                                 facts.measured.times_allowed.value_or(0)));
   }
-  const std::string excess =
-      fmt::format("{}; {} explains up to {}.", subject, rounding_in(facts), as_share(limit));
-  if (error >= limits.bug) return suspect(excess);
+  if (error >= limits.bug) return suspect(against_limit);
   if (!facts.dtype) {
     return unclear(
         subject + ": rounding in half precision, a bug in f32. The log does not give the dtype.",
         "Put the dtype in the test's name or parameters.");
   }
   if (nearly_all_differ(facts) && error >= 5e-3)
-    return suspect(excess + " Nearly every element is off.");
-  return unclear(excess + " An ill-conditioned problem can reach this, and so can a small bug.",
-                 kCompareWithF64);
+    return suspect(against_limit + " Nearly every element is off.");
+  return unclear(
+      against_limit + " An ill-conditioned problem can reach this, and so can a small bug.",
+      kCompareWithF64);
 }
 
 /// The absolute error that rounding explains when the data's scale can only be assumed.

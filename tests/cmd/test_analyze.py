@@ -165,12 +165,23 @@ def test_group_by_chooses_the_keys(nearmiss, example):
         ("flaky", "gtest-repeat.log", 1),
         ("no-tests", "example.log", 0),
         ("no-tests", "../README.md", 1),
+        ("no_tests", "../README.md", 1),
+        ("not-numeric", "example.log", 1),
         ("new", "example.log", 2),
         ("anything", "example.log", 2),
     ],
 )
 def test_fail_on(nearmiss, condition, log, status):
     assert nearmiss("--fail-on", condition, nearmiss.logs / log).returncode == status
+
+
+def test_the_condition_that_holds_is_named(nearmiss, example):
+    assert "--fail-on suspect holds" in nearmiss("--fail-on", "unclear,suspect", example).stderr
+
+
+def test_help_is_a_command_and_a_mistyped_one_gets_a_hint(nearmiss, example):
+    assert nearmiss("help", "fix").stdout == nearmiss("fix", "--help").stdout
+    assert "is analyze, comment or fix" in nearmiss("analyse", example).stderr
 
 
 def test_only_new_failures_fail_against_a_baseline(nearmiss, example):

@@ -56,6 +56,21 @@ def test_a_refused_archive_reads_the_same_with_any_number_of_workers(nearmiss, t
     assert one["errors"] == ["a.zip: more files than the limit of 100000 for one archive"]
 
 
+def test_a_cut_zip_reads_the_same_with_any_number_of_workers(nearmiss, tmp_path):
+    data = zipped({str(number): pytest_log(many_clusters(number * 50)) for number in range(1, 6)})
+    for tenths in range(1, 10):
+        (tmp_path / "a.zip").write_bytes(data[: len(data) * tenths // 10])
+        one, two, four = (nearmiss.report("-j", jobs, "a.zip", status=2) for jobs in (1, 2, 4))
+        assert one == two == four
+
+
+def test_a_test_counts_once_against_the_limit_under_both_its_names(nearmiss):
+    log = b"=== FAILURES ===\n" + numbered("___ test_# ___\n", 50_100)
+    log += b"=== short test summary info ===\n" + numbered("FAILED t.py::test_#\n", 50_100)
+    done = nearmiss("-", stdin=log)
+    assert (done.returncode, done.stdout[:11]) == (0, "50100 tests")
+
+
 GTEST_CHECK = (
     "a.cc:3: Failure\nThe difference between a and b is 1e-06, which exceeds 1e-07, where\n"
     "a evaluates to 1,\nb evaluates to 1.000001, and\n1e-07 evaluates to 1e-07.\n"
@@ -88,7 +103,8 @@ def test_a_long_failure_in_xml_is_cut_with_a_warning(nearmiss):
 
 
 def test_many_tests_of_one_name_each_get_their_own_report(nearmiss):
-    log = b"=== FAILURES ===\n" + numbered("___ test_a ___\nt#.py:1: in test_a\nE   e#\n", 700)
+    reports = numbered("___ test_a ___\nt#.py:1: in test_a\nE   e#\n|", 700).split(b"|")
+    log = b"=== FAILURES ===\n" + b"".join(reversed(reports))
     log += b"=== short test summary info ===\n" + numbered("FAILED t#.py::test_a\n", 700)
     failures = nearmiss.report("-", stdin=log + b"=== 700 failed in 1s ===\n")["failures"]
     assert {(failure["test"], failure["message"]) for failure in failures} == {
@@ -142,3 +158,12 @@ def test_a_closed_pipe_is_quiet(nearmiss):
     os.close(reader)
     done = subprocess.run([nearmiss.program, nearmiss.logs], stdout=writer, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_log_is_not_written_over_but_a_saved_report_may_be(nearmiss, tmp_path):
+    (tmp_path / "red.log").write_text(RED)
+    done = nearmiss("-o", "./red.log", "red.log")
+    assert (done.returncode, (tmp_path / "red.log").read_text()) == (2, RED)
+    assert "one of the logs" in done.stderr
+    nearmiss("-f", "json", "-o", "all.json", "red.log")
+    assert nearmiss("-f", "json", "-o", "all.json", "all.json", "red.log").returncode == 0

@@ -69,6 +69,11 @@ TEST(Lines, KeepTextThatOnlyResemblesAPrefix) {
   }
 }
 
+TEST(Lines, AStampIsPeeledWhateverFollowsIt) {
+  EXPECT_THAT(lines_in("[12:00:01] ]\n2026-01-14T08:10:09.3621462Z a\tb\t2024-12-02T10:00:00Z\n"),
+              ElementsAre("]", "a\tb\t2024-12-02T10:00:00Z"));
+}
+
 TEST(Lines, GitLabsPiecesAreJoined) {
   EXPECT_THAT(lines_in("2026-01-02T03:04:05.123456Z 01O test a::b ... \n"
                        "2026-01-02T03:04:06.123456Z 01O+FAILED\n"),

@@ -121,6 +121,14 @@ TEST(Libtest, APanicBelongsToTheTestThatItNames) {
   EXPECT_LT(finding_named(report, "rounding_exact").observed.max_abs, 1e-6);
 }
 
+TEST(Libtest, TheLocationIsThePanicsWhereAMacroMadeTheTest) {
+  const Report report = analysed(
+      "---- sum_gpu stdout ----\nthread 'sum_gpu' panicked at tests/ops.rs:262:5:\nno\n"
+      "stack backtrace:\n   3: ops::sum_gpu\n             at ./src/test_utils.rs:29\n");
+  EXPECT_EQ(report.findings.at(0).failure->frames.size(), 2U);
+  EXPECT_EQ(report.findings.at(0).location->line, 262U);
+}
+
 TEST(Libtest, BinariesNamedEarlyStillGetTheirOwnTests) {
   const Report report = analysed(
       "  Running tests/a.rs (target/debug/deps/a-0123456789abcdef)\n  Running tests/b.rs "

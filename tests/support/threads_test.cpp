@@ -50,7 +50,7 @@ TEST_F(Threads, NestedLoopsDoEachIndexOnceAndGiveTheirCoresBack) {
     for_each_in_parallel(kInner, [&](size_t inner) { ++visits[outer * kInner + inner]; });
   });
   EXPECT_THAT(visits, testing::Each(1));
-  EXPECT_TRUE(has_idle_core());
+  for (const bool is_there : {true, true, true, false}) EXPECT_EQ(take_idle_core(), is_there);
 }
 
 }  // namespace

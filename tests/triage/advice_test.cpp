@@ -178,7 +178,7 @@ TEST(Patterns, NameTheParameterThatSeparatesFailuresFromPasses) {
   EXPECT_THAT(
       analysed(statuses + reports).patterns,
       ElementsAre(
-          "All 3 failures of `test_x` have `fused=True`. 3 cases with another value passed."));
+          "All 3 failures of `test_x` have `fused=True`. 3 cases with other values passed."));
   EXPECT_THAT(analysed("t.py::test_x[4-1e-05-True] PASSED\n" + statuses + reports).patterns,
               IsEmpty());
 }

@@ -3,7 +3,6 @@
 
 #include "assertions/bounds.hpp"
 #include "assertions/families/all.hpp"
-#include "assertions/values.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
