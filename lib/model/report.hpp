@@ -77,6 +77,9 @@ struct Judgement {
   std::optional<Tf32> tf32;
 };
 
+/// The next step for a suspect whose error shows no pattern, only its size.
+inline constexpr std::string_view kFindTheCause = "Find the cause before touching the tolerance.";
+
 struct Suggestion {
   std::string family;   ///< The assertion to write; another one if the failed one has no knob.
   Tolerance tolerance;  ///< All of it, unchanged parts included.

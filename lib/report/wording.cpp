@@ -152,14 +152,14 @@ std::string describe_error(const Finding& finding) {
 std::string reasons_of(const Row& row) {
   const Judgement& judgement = row.worst().judgement;
   std::string reasons = join(judgement.reasons, " ");
-  if (row.verdict != Verdict::suspect) return reasons;
+  if (row.verdict != Verdict::suspect || judgement.next_step == kFindTheCause) return reasons;
   const auto differs = [&](const Finding* other) {
     return other->judgement.next_step != judgement.next_step;
   };
   const auto other = std::ranges::find_if(row.findings, differs);
   if (other == row.findings.end()) return reasons;
   const std::string error = describe_error(**other);
-  return fmt::format("{} That sign is in {} of the {} tests{}.", reasons,
+  return fmt::format("{} That holds for {} of the {} tests{}.", reasons,
                      std::ranges::count_if(row.findings, std::not_fn(differs)), row.findings.size(),
                      error.empty() ? "" : "; the worst of the others has " + error);
 }

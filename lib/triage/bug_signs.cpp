@@ -91,11 +91,12 @@ Sign telling_ratio(const Case& facts, const Pair& pair) {
     return std::abs(own / factor - 1) < precision / own;
   };
   if (ratio < 1.5 || ratio >= 100 || !has_the_factor(pair)) return std::nullopt;
-  // Among many wrong values, one whole factor is chance.
+  // A whole factor is chance if few of the values have it, or if one alone has an odd large one.
   const std::vector<Pair>& pairs = facts.measured.differing;
-  if (2 * std::ranges::count_if(pairs, has_the_factor) < std::ssize(pairs)) {
+  const auto alike = std::ranges::count_if(pairs, has_the_factor);
+  if (2 * alike < std::ssize(pairs) || (alike == 1 && odd_significand(factor) > 9)) {
     return suspect(against(pair) + ": the difference is far beyond rounding.",
-                   "Find the cause before touching the tolerance.");
+                   std::string(kFindTheCause));
   }
   return suspect(fmt::format("{}: they differ by a factor of exactly {}.", against(pair),
                              format_brief(factor)),

@@ -8,7 +8,6 @@
 namespace nearmiss {
 namespace {
 
-constexpr std::string_view kLookForABug = "Find the cause before touching the tolerance.";
 constexpr std::string_view kCompareWithF64 =
     "Compare both sides with an f64 reference to see which one is off.";
 
@@ -21,7 +20,7 @@ Ruling unclear(std::string reason, std::string_view next_step, bool near_zero = 
 }
 
 Ruling suspect(std::string reason) {
-  return {{Verdict::suspect, {std::move(reason)}, std::string(kLookForABug)}};
+  return {{Verdict::suspect, {std::move(reason)}, std::string(kFindTheCause)}};
 }
 
 constexpr double kSmallestPercentage = 0.001;

@@ -12,7 +12,7 @@ def said(nearmiss, format, failures):
 
 def test_a_sign_is_claimed_only_for_the_tests_that_show_it(nearmiss, format):
     failures = {"test_sin[0]": BUG, "test_sin[1]": mismatch(40.0), "test_sin[2]": mismatch(70.0)}
-    assert "is in 1 of the 3 tests; the worst of the others has abs 70" in said(
+    assert "holds for 1 of the 3 tests; the worst of the others has abs 70" in said(
         nearmiss, format, failures
     )
 
