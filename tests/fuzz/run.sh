@@ -18,5 +18,5 @@ for target; do
 done
 
 printf '%s\n' "$@" | xargs -P "$(nproc)" -I '{}' env "$build/tests/fuzz/{}" "$build/corpus/{}" \
-  -max_total_time="$seconds" -max_len=4096 -timeout=10 -verbosity=0 -print_final_stats=1 \
-  -artifact_prefix="$build/{}-"
+  -max_total_time="$seconds" -max_len=4096 -timeout=10 -verbosity=0 -print_funcs=0 \
+  -print_final_stats=1 -artifact_prefix="$build/{}-"
