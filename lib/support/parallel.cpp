@@ -41,16 +41,23 @@ void for_each_in_parallel(size_t count, const std::function<void(size_t)>& work)
   // Neighbours of a long list share cache lines, so they go to one thread.
   const size_t share = std::max<size_t>(1, count / (64 * usable_cores));
   std::atomic<size_t> next = 0;
-  const auto take_turns = [&] {
-    for (size_t first = next.fetch_add(share); first < count; first = next.fetch_add(share)) {
-      for (size_t index = first; index < std::min(first + share, count); ++index) work(index);
-    }
+  const auto take_turn = [&] {
+    const size_t first = next.fetch_add(share);
+    for (size_t index = first; index < std::min(first + share, count); ++index) work(index);
+    return first < count;
+  };
+  const auto help = [&] {
+    for (bool goes_on = true; goes_on;) goes_on = take_turn();
     give_up_core();
   };
   std::vector<std::future<void>> helpers;
-  // Where the system has no thread to give, a helper is deferred and finds nothing left to do.
-  while (helpers.size() + 1 < count && take_idle_core()) helpers.push_back(std::async(take_turns));
-  take_turns();
+  for (bool goes_on = true; goes_on; goes_on = take_turn()) {
+    // A core may fall idle at any time. Where the system has no thread to give, a helper is
+    // deferred and finds nothing left to do.
+    while (next + helpers.size() + 1 < count && take_idle_core())
+      helpers.push_back(std::async(help));
+  }
+  give_up_core();
   for (std::future<void>& helper : helpers) helper.get();
   take_core_back();
 }
