@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr size_t kBlockBytes = size_t{64} * 1024;
+constexpr size_t kArchiveBlockBytes = size_t{64} * 1024;
 
 bool is_compressed(std::string_view head) {
   const bool bzip2 = head.starts_with("BZh") && head.size() > 10 && is_digit(head[3]) &&
@@ -38,7 +38,10 @@ bool is_archive(std::string_view head) {
 }
 
 ArchiveReader::ArchiveReader(ByteSource& source, std::string_view head, Allowance& allowance)
-    : archive_(archive_read_new()), allowance_(allowance), source_(&source), block_(kBlockBytes) {
+    : archive_(archive_read_new()),
+      allowance_(allowance),
+      source_(&source),
+      block_(kArchiveBlockBytes) {
   if (is_zip(head)) {
     archive_read_support_format_zip_streamable(archive_);
   } else if (is_tar(head)) {
@@ -69,7 +72,7 @@ ArchiveReader::ArchiveReader(FileSource& zip, Allowance& allowance)
   // With both readers enabled, a zip that has lost its directory is still read from the front.
   archive_read_support_format_zip(archive_);
   lseek(zip.descriptor(), 0, SEEK_SET);
-  opened_ = archive_read_open_fd(archive_, zip.descriptor(), kBlockBytes) == ARCHIVE_OK;
+  opened_ = archive_read_open_fd(archive_, zip.descriptor(), kArchiveBlockBytes) == ARCHIVE_OK;
 }
 
 ArchiveReader::~ArchiveReader() {

@@ -59,6 +59,12 @@ size_t LineSplitter::split_plain(std::span<char> bytes, std::vector<RawLine>& li
   return bytes.size() - rest.size();
 }
 
+/// Editors and `sed` do not count the CRs of a progress bar, unless the file has nothing else.
+void LineSplitter::count_line(bool has_line_feed) {
+  if (has_line_feed) saw_line_feed_ = true;
+  if (has_line_feed || !saw_line_feed_) ++number_;
+}
+
 size_t LineSplitter::split(std::span<char> bytes, LineBlock& block) {
   std::vector<RawLine>& lines = block.raw_lines;
   const std::string_view text(bytes.data(), bytes.size());
@@ -98,9 +104,7 @@ size_t LineSplitter::split(std::span<char> bytes, LineBlock& block) {
 
     const bool has_line_feed = last < text.size() && text[last] == '\n';
     start = has_line_feed ? last + 1 : std::min(end + 1, text.size());
-    // Editors and `sed` do not count the CRs of a progress bar, unless the file has nothing else.
-    if (has_line_feed) saw_line_feed_ = true;
-    if (has_line_feed || !saw_line_feed_) ++number_;
+    count_line(has_line_feed);
   }
   return start;
 }

@@ -26,6 +26,7 @@ class LineSplitter {
 
  private:
   std::span<char> fill(std::vector<char>& buffer);
+  void count_line(bool has_line_feed);
   // Both return how many of the bytes they have used up. Plain bytes have no CR, tab or escape.
   size_t split(std::span<char> bytes, LineBlock& block);
   size_t split_plain(std::span<char> bytes, std::vector<RawLine>& lines);

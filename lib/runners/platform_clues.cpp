@@ -63,7 +63,8 @@ void ClueReader::read(const Line& line) {
     take(ClueKind::image, after(body, ": "));
   } else if (body.starts_with("Complete job name: ")) {
     take(ClueKind::job_name, before(after(body, ": "), " -- "));
-  } else if (body.starts_with("Requested labels: ")) {
+  } else if (body.starts_with("Requested labels: ") ||
+             (body.starts_with("Backend ") && contains(before(body, ":"), "/"))) {
     take(ClueKind::labels, after(body, ": "));
   } else if (starts_with_any(body, {"| ", "00", "CUDA ", "Device", "GPU", "Product"})) {
     take(ClueKind::gpu, gpu_model(body));
@@ -71,8 +72,6 @@ void ClueReader::read(const Line& line) {
     take(ClueKind::system, before(after(body, body.starts_with('[') ? "] " : " "), " -- "));
   } else if (body.starts_with("host: ") && contains(body, "-")) {
     take(ClueKind::system, after(body, ": "));
-  } else if (body.starts_with("Backend ") && contains(before(body, ":"), "/")) {
-    take(ClueKind::labels, after(body, ": "));
   } else if (names_a_build_path(body)) {
     read_build_path(body);
   }
