@@ -1,6 +1,7 @@
 """Times nearmiss on generated logs, beside ripgrep counting marker lines in the same file."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -63,6 +64,7 @@ def seconds(command: list[str]) -> float:
 
 
 def measure(program: str, path: Path, failures: int) -> str:
+    os.sync()  # Writing the new file back would take a core from the runs.
     ours = [program, "--format", "json", str(path)]
     first = subprocess.run(["/usr/bin/time", "-f", "%M", *ours], capture_output=True, check=True)
     found = len(json.loads(first.stdout)["failures"])
