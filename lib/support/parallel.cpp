@@ -54,7 +54,7 @@ void for_each_in_parallel(size_t count, const std::function<void(size_t)>& work)
   for (bool goes_on = true; goes_on; goes_on = take_turn()) {
     // A core may fall idle at any time. Where the system has no thread to give, a helper is
     // deferred and finds nothing left to do.
-    while (next + helpers.size() + 1 < count && take_idle_core())
+    while (helpers.size() + 1 < count && next < count && take_idle_core())
       helpers.push_back(std::async(help));
   }
   give_up_core();
