@@ -1,7 +1,5 @@
 #include "assertions/bounds.hpp"
 
-#include <cmath>
-
 #include "assertions/families/all.hpp"
 #include "support/pattern.hpp"
 

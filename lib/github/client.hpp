@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <functional>
-#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +10,7 @@
 #include "github/environment.hpp"
 #include "github/http.hpp"
 #include "github/refusal.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss::github {
 
@@ -51,8 +51,7 @@ class Client {
     return get_pages(path, [&](std::string_view page) -> MaybeError {
       Result<std::vector<T>> more = parse(page);
       if (!more) return more.error();
-      items.insert(items.end(), std::make_move_iterator(more->begin()),
-                   std::make_move_iterator(more->end()));
+      move_to_end(items, *more);
       return std::nullopt;
     });
   }

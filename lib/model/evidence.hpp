@@ -82,6 +82,12 @@ struct Evidence {
   std::vector<std::string> errors;  ///< One per input that could not be read whole.
 };
 
+inline size_t failures_in(const std::vector<Run>& runs) {
+  size_t count = 0;
+  for (const Run& run : runs) count += run.failures.size();
+  return count;
+}
+
 inline uint64_t test_hash(std::string_view suite, std::string_view test) {
   return stable_hash(test, stable_hash(suite));
 }

@@ -23,7 +23,6 @@ void add_run(Collector& collector, const std::string& name, std::string_view job
   Run& run = harvest.runs.emplace_back(collector.finish());
   run.source = printable(name);
   run.job = printable(job);
-  harvest.failures += run.failures.size();
 }
 
 /// Hands each line of a log to the job that it belongs to.
@@ -113,7 +112,6 @@ MaybeError read_report(ByteSource& content, Harvest& harvest) {
   if (!json) return json.error();
   Result<Evidence> saved = read_saved_report(*json);
   if (!saved) return saved.error();
-  for (const Run& run : saved->runs) harvest.failures += run.failures.size();
   move_to_end(harvest.saved_runs, saved->runs);
   move_to_end(harvest.errors, saved->errors);
   return std::nullopt;

@@ -14,7 +14,6 @@ struct Harvest {
   std::vector<Run> runs;        ///< One per log and job, before a job's files are put together.
   std::vector<Run> saved_runs;  ///< From reports, and complete as they are.
   std::vector<std::string> errors;
-  size_t failures = 0;  ///< In both kinds of run.
 };
 
 /// Reads a log, a JUnit file or a saved report, whichever the content is. After an error, what came

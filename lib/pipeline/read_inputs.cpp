@@ -23,13 +23,21 @@ struct Task {
   Harvest harvest;
 };
 
+void add_to(Harvest& harvest, Harvest& more) {
+  move_to_end(harvest.runs, more.runs);
+  move_to_end(harvest.saved_runs, more.saved_runs);
+  move_to_end(harvest.errors, more.errors);
+}
+
 DocumentReader reader_for(Task& task, const Families& families,
                           const ProgressObserver& on_progress) {
   return [&, on_progress](const std::string& name, PeekedSource& content) {
     ObservedSource observed(content, on_progress);
     PeekedSource peeked(observed);
-    MaybeError error = read_document(name, peeked, families, task.harvest);
-    task.allowance->failures += std::exchange(task.harvest.failures, 0);
+    Harvest found;
+    MaybeError error = read_document(name, peeked, families, found);
+    task.allowance->failures += failures_in(found.runs) + failures_in(found.saved_runs);
+    add_to(task.harvest, found);
     return error;
   };
 }
@@ -40,9 +48,7 @@ void gather(Task& task, Harvest& harvest) {
     harvest.errors.push_back(name_of_file(task.file) + ": " + refusal->message);
     return;
   }
-  move_to_end(harvest.runs, task.harvest.runs);
-  move_to_end(harvest.saved_runs, task.harvest.saved_runs);
-  move_to_end(harvest.errors, task.harvest.errors);
+  add_to(harvest, task.harvest);
 }
 
 Evidence evidence_of(const Input& input, Harvest harvest) {

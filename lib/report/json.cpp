@@ -1,6 +1,5 @@
 #include "report/json.hpp"
 
-#include <algorithm>
 #include <span>
 
 #include "evidence/store.hpp"

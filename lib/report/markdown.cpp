@@ -63,7 +63,7 @@ std::string suggested_cell(const std::vector<Advice>& groups) {
       part += " on " + gfm::code_span(join(suggestion->only_on, ", ")) + " only";
     parts.push_back(std::move(part));
   }
-  return parts.empty() ? "none" : join(parts, "<br>");
+  return join(parts, "<br>");
 }
 
 std::string table_row(const std::vector<std::string>& cells) {

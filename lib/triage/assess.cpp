@@ -59,9 +59,7 @@ class Assessor {
   Assessor(const Families& families, const Policy& policy) : families_(families), policy_(policy) {}
 
   std::vector<Finding> assess(const Evidence& evidence) && {
-    size_t count = 0;
-    for (const Run& run : evidence.runs) count += run.failures.size();
-    findings_.reserve(count);
+    findings_.reserve(failures_in(evidence.runs));
     for (const Run& run : evidence.runs) {
       const Platform platform = platform_of_run(run, policy_);
       for (const Failure& failure : run.failures)
