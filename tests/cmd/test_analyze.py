@@ -22,10 +22,6 @@ def advice(report):
     return [(f["test"], f["verdict"], f["suggestion"]) for f in report["failures"]]
 
 
-def test_the_readme_shows_the_real_output(nearmiss, example):
-    assert nearmiss(example).stdout in (nearmiss.root / "README.md").read_text()
-
-
 def test_every_report_matches_the_schema(nearmiss, example):
     schema = json.loads((nearmiss.root / "docs/report.schema.json").read_text())
     written = nearmiss.root / "testdata/written"

@@ -13,7 +13,7 @@ for target; do
     find testdata/suites testdata/example -type f -exec cp {} "$corpus" \;
   else
     # Short pieces mutate faster than whole logs, and are pastes cut at both ends besides.
-    for log in testdata/logs/* testdata/written/*; do split -l 25 "$log" "$corpus/${log##*/}-"; done
+    for log in testdata/{logs,written}/*.log; do split -l 25 "$log" "$corpus/${log##*/}-"; done
   fi
 done
 
