@@ -1,69 +1,39 @@
 #include "analysis.hpp"
 
 #include <algorithm>
-#include <thread>
 
-#include "config/config.hpp"
 #include "diagnostics.hpp"
-#include "fix/diff.hpp"
-#include "github/run_address.hpp"
+#include "github/comment.hpp"
+#include "github/step_files.hpp"
 #include "pipeline/fail_on.hpp"
-#include "sources.hpp"
-#include "support/parallel.hpp"
-#include "triage/across_runs.hpp"
-#include "triage/triage.hpp"
 
 namespace nearmiss {
-namespace {
 
-Result<Evidence> read_baseline(const AnalysisOptions& options, const Families& families) {
-  Evidence baseline = read_sources({{options.baseline}}, families, options);
-  // A saved report also carries the errors of the run that made it; those are history.
-  for (const std::string& error : baseline.errors) {
-    if (github::is_url(options.baseline) || error.starts_with(options.baseline))
-      return Error{"baseline " + error};
-  }
-  const auto is_stray = [&](const Run& run) {
-    return !run.has_tests && run.source == options.baseline;
-  };
-  if (std::ranges::any_of(baseline.runs, is_stray)) {
-    return Error{"baseline " + options.baseline + ": neither a JSON report nor a log with tests"};
-  }
-  return baseline;
-}
-
-void tell_of_inputs(const Evidence& evidence) {
+Result<Analysis> analyse_aloud(const AnalysisOptions& options) {
+  Progress progress;
+  Result<Analysis> analysis =
+      analyse(options.request, {[&](size_t bytes) { progress.add(bytes); },
+                                [&](size_t done, size_t all) { progress.count_jobs(done, all); }});
+  if (!analysis || options.is_report_on_screen) return analysis;
+  const Evidence& evidence = *analysis->report.evidence;
   for (const std::string& error : evidence.errors) report_error(error);
   for (const Run& run : evidence.runs) {
     if (!run.has_tests) report_warning(run.source + ": no test output was found");
   }
+  return analysis;
 }
 
-}  // namespace
+PageOptions page_options(const Analysis& analysis, size_t most_bytes) {
+  return {most_bytes, analysis.patch, [](std::string_view page) {
+            return github::without_markers(
+                github::without_token(page, github::Environment::of_process().token));
+          }};
+}
 
-Result<Analysis> analyse(const AnalysisOptions& options) {
-  set_core_limit(options.jobs > 0 ? options.jobs
-                                  : std::max(1U, std::thread::hardware_concurrency()));
-  Result<Config> config = load_config(options.config);
-  if (!config) return config.error();
-  const Policy& policy = config->policy;
-  Analysis analysis{Families(std::move(config->families))};
-  const Families& families = analysis.families;
-  Result<Evidence> baseline =
-      options.baseline.empty() ? Evidence{} : read_baseline(options, families);
-  if (!baseline) return baseline.error();
-
-  Report& report = analysis.report;
-  report =
-      triage(read_sources(options.inputs, families, options), families, policy, options.group_by);
-  if (!options.baseline.empty())
-    compare_with_baseline(report, triage(std::move(*baseline), families, policy), policy);
-  if (!options.is_report_on_screen) tell_of_inputs(*report.evidence);
-  if (options.root.empty()) return analysis;
-  const Result<Fixes> fixes = plan_fixes(report, families, {options.root});
-  if (!fixes) return fixes.error();
-  analysis.patch = unified_diff(fixes->files);
-  return analysis;
+MaybeError append_step_summary(const Analysis& analysis) {
+  return github::append_step_summary(github::Environment::of_process(), [&](size_t room) {
+    return render_page(analysis.report, page_options(analysis, room));
+  });
 }
 
 MaybeError write_report(const std::string& path, const Producer& produce) {

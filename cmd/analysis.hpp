@@ -1,6 +1,7 @@
 #pragma once
 
 #include "options.hpp"
+#include "report/pages.hpp"
 #include "support/output_file.hpp"
 #include "support/result.hpp"
 
@@ -8,15 +9,13 @@
 /// code.
 namespace nearmiss {
 
-struct Analysis {
-  Families families;
-  Report report;
-  std::string patch;  ///< Empty without a root.
-};
+/// Shows progress, and says on standard error which inputs could not be read.
+Result<Analysis> analyse_aloud(const AnalysisOptions& options);
 
-/// Says on standard error which inputs could not be read. A bad configuration or baseline is an
-/// error, because the report would mislead without it.
-Result<Analysis> analyse(const AnalysisOptions& options);
+/// How the analysis becomes a page of this size that is safe to publish on GitHub.
+PageOptions page_options(const Analysis& analysis, size_t most_bytes);
+
+MaybeError append_step_summary(const Analysis& analysis);
 
 /// Writes to the file, or to standard output if the path is empty, with the token masked.
 MaybeError write_report(const std::string& path, const Producer& produce);

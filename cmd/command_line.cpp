@@ -52,6 +52,7 @@ class AnalysisFlags {
  public:
   AnalysisFlags(CLI::App& command, AnalysisOptions& options)
       : command_(command), options_(options) {
+    options.request.client.on_note = report_note;
     command.footer(kFooter);
     inputs_option_ = command.add_option("INPUT", paths_, "What to read [default: standard input]")
                          ->type_name("");
@@ -62,9 +63,10 @@ class AnalysisFlags {
             ->type_name("LABEL")
             ->allow_extra_args(false);
     command
-        .add_option("--config", options.config, "The project's policy [default: .nearmiss.toml]")
+        .add_option("--config", options.request.config,
+                    "The project's policy [default: .nearmiss.toml]")
         ->type_name("FILE");
-    command.add_option("-j,--jobs", options.jobs, "Use this many cores [default: all]")
+    command.add_option("-j,--jobs", options.request.jobs, "Use this many cores [default: all]")
         ->type_name("N")
         ->check(CLI::Range(1, 256).description(""));
     add_github_flags();
@@ -73,7 +75,7 @@ class AnalysisFlags {
   /// The flags of the subcommands that write a report.
   void add_report_flags() {
     command_
-        .add_option("--baseline", options_.baseline,
+        .add_option("--baseline", options_.request.baseline,
                     "Mark failures as new, known or gone against a JSON report")
         ->type_name("REPORT");
     add_list("--group-by", group_by_, {Names<GroupKey>::kAll.begin(), Names<GroupKey>::kAll.end()},
@@ -81,7 +83,7 @@ class AnalysisFlags {
     add_list("--fail-on", options_.fail_on, fail_conditions(),
              "Exit with 1 if any of these is found");
     command_
-        .add_option("--root", options_.root,
+        .add_option("--root", options_.request.fix.root,
                     "The checkout, for a patch in Markdown and for annotations' paths")
         ->type_name("DIR");
   }
@@ -93,15 +95,15 @@ class AnalysisFlags {
     if (run_ == 0 && !options_.repository.empty() && command_.get_name() != "comment")
       throw CLI::ValidationError("--repo needs --run");
     assign_labels();
-    if (options_.inputs.empty()) {
+    if (options_.request.inputs.empty()) {
       if (isatty(STDIN_FILENO) != 0)
         throw CLI::ValidationError("no input: name a log, or pipe one in");
-      options_.inputs.push_back({"-", labels_.empty() ? "" : labels_.back()});
+      options_.request.inputs.push_back({"-", labels_.empty() ? "" : labels_.back()});
     }
-    if (!group_by_.empty()) options_.group_by.clear();
+    if (!group_by_.empty()) options_.request.group_by.clear();
     for (const std::string& key : group_by_)
-      options_.group_by.push_back(from_name<GroupKey>(key).value_or(GroupKey::op));
-    if (options_.baseline.empty() && std::ranges::count(options_.fail_on, "new") > 0) {
+      options_.request.group_by.push_back(from_name<GroupKey>(key).value_or(GroupKey::op));
+    if (options_.request.baseline.empty() && std::ranges::count(options_.fail_on, "new") > 0) {
       throw CLI::ValidationError("--fail-on new needs --baseline");
     }
   }
@@ -113,12 +115,12 @@ class AnalysisFlags {
     run_option_ = add_id(command_, "--run", run_, "Read the logs of this GitHub Actions run")
                       ->type_name("ID");
     command_
-        .add_option("--timeout", options_.timeout_seconds,
+        .add_option("--timeout", options_.request.client.timeout_seconds,
                     "Give up on a server that is silent for this long [default: 30]")
         ->type_name("SECONDS")
         ->check(CLI::Range(1, 3600).description(""));
     command_
-        .add_option("--retries", options_.retries,
+        .add_option("--retries", options_.request.client.retries,
                     "Repeat a request that fails at most this often [default: 3]")
         ->type_name("N")
         ->check(CLI::Range(0, 10).description(""));
@@ -146,8 +148,9 @@ class AnalysisFlags {
     size_t next_path = 0;
     for (const CLI::Option* option : command_.parse_order()) {
       if (option == labels_option_) label = labels_.at(next_label++);
-      if (option == inputs_option_) options_.inputs.push_back({paths_.at(next_path++), label});
-      if (option == run_option_) options_.inputs.push_back({run_url(), label});
+      if (option == inputs_option_)
+        options_.request.inputs.push_back({paths_.at(next_path++), label});
+      if (option == run_option_) options_.request.inputs.push_back({run_url(), label});
     }
   }
 
@@ -188,10 +191,11 @@ void add_comment_flags(CLI::App& app, CommentCommand& command) {
 }
 
 void add_fix_flags(CLI::App& app, FixCommand& command) {
-  app.add_option("--root", command.fix.root, "The checkout to edit [default: .]")->type_name("DIR");
+  FixOptions& fix = command.analysis.request.fix;
+  fix.root = ".";
+  app.add_option("--root", fix.root, "The checkout to edit [default: .]")->type_name("DIR");
   app.add_flag("--write", command.writes, "Edit the files, where the default is to print a diff");
-  app.add_flag("--unclear", command.fix.includes_unclear,
-               "Also apply tolerances whose verdict is unclear");
+  app.add_flag("--unclear", fix.includes_unclear, "Also apply tolerances whose verdict is unclear");
 }
 
 Manual manual_of(const CLI::App& app) {
@@ -270,6 +274,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
     }
     if (fix_app.parsed()) {
       fix_flags.complete();
+      if (fix.analysis.request.fix.root.empty()) throw CLI::ValidationError("--root is empty");
       return fix;
     }
     analyze_flags.complete();

@@ -2,12 +2,10 @@
 
 #include "analysis.hpp"
 #include "diagnostics.hpp"
-#include "github/pages.hpp"
 #include "github/pull_request.hpp"
 #include "github/run_address.hpp"
 #include "pipeline/fail_on.hpp"
 #include "report/markdown.hpp"
-#include "sources.hpp"
 
 namespace nearmiss {
 namespace {
@@ -41,8 +39,8 @@ std::string body_for(const CommentCommand& command, const Analysis& analysis,
   const std::string link = run != 0 && github::is_repository(environment.repository)
                                ? github::url_of_run(environment.repository, run, environment)
                                : "";
-  return github::comment_body(analysis.report,
-                              {command.key, analysis.patch, link, environment.token});
+  return render_comment(analysis.report, github::marker_for(command.key), link,
+                        page_options(analysis, github::kMostCommentBytes));
 }
 
 /// Shows a report that could not become a comment.
@@ -52,7 +50,7 @@ MaybeError show_elsewhere(const Analysis& analysis, const github::Environment& e
       sink(render_markdown(analysis.report, {.patch = analysis.patch}));
     });
   report_note("the report is in the step summary");
-  return github::append_step_summary(analysis.report, analysis.patch, environment);
+  return append_step_summary(analysis);
 }
 
 MaybeError post(const CommentCommand& command, const Analysis& analysis, Destination to,
@@ -63,7 +61,8 @@ MaybeError post(const CommentCommand& command, const Analysis& analysis, Destina
     report_note("any earlier comment is left as it is, since its failures may still be there");
     return std::nullopt;
   }
-  const Result<github::Client> client = connect(command.analysis);
+  const Result<github::Client> client =
+      github::Client::create(environment, command.analysis.request.client);
   if (!client) return client.error();
   github::MaybeRefusal refusal;
   if (to.pull_request == 0)
@@ -97,7 +96,7 @@ ExitCode run(const CommentCommand& command) {
   const bool needs_event = !command.is_dry_run && command.pull_request == 0;
   if (!event && needs_event) return fail(event.error());
   const github::Event known = event ? *event : github::Event{};
-  const Result<Analysis> analysis = analyse(command.analysis);
+  const Result<Analysis> analysis = analyse_aloud(command.analysis);
   if (!analysis) return fail(analysis.error());
 
   const auto print = [&](const Sink& sink) {

@@ -2,7 +2,6 @@
 
 #include "analysis.hpp"
 #include "diagnostics.hpp"
-#include "fix/diff.hpp"
 #include "support/output_file.hpp"
 
 namespace nearmiss {
@@ -41,22 +40,20 @@ void tell(const Fixes& fixes, const Report& report, bool written) {
 }  // namespace
 
 ExitCode run(const FixCommand& command) {
-  const Result<Analysis> analysis = analyse(command.analysis);
+  const Result<Analysis> analysis = analyse_aloud(command.analysis);
   if (!analysis) return fail(analysis.error());
-  const Result<Fixes> fixes = plan_fixes(analysis->report, analysis->families, command.fix);
-  if (!fixes) return fail(fixes.error());
 
   Trouble trouble;
   if (command.writes) {
-    for (const EditedFile& file : fixes->files) {
-      trouble.check(replace_file(command.fix.root + "/" + file.path,
+    for (const EditedFile& file : analysis->fixes.files) {
+      trouble.check(replace_file(command.analysis.request.fix.root + "/" + file.path,
                                  [&](const Sink& sink) { sink(file.after); }));
     }
   } else {
-    trouble.check(write_stream(stdout, "standard output",
-                               [&](const Sink& sink) { sink(unified_diff(fixes->files)); }));
+    trouble.check(
+        write_stream(stdout, "standard output", [&](const Sink& sink) { sink(analysis->patch); }));
   }
-  tell(*fixes, analysis->report, command.writes);
+  tell(analysis->fixes, analysis->report, command.writes);
   return trouble.or_else(analysis->report, command.analysis);
 }
 

@@ -8,7 +8,6 @@ nearmiss = executable(
   'fix.cpp',
   'main.cpp',
   'man_page.cpp',
-  'sources.cpp',
   cpp_args: '-DNEARMISS_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [
     core,

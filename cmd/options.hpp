@@ -6,29 +6,19 @@
 #include <variant>
 #include <vector>
 
-#include "fix/edits.hpp"
-#include "model/report.hpp"
-#include "pipeline/read_inputs.hpp"
+#include "pipeline/analyse.hpp"
 
 namespace nearmiss {
 
 enum class ExitCode : uint8_t { complete = 0, condition_holds = 1, trouble = 2 };
 
-/// What to read and how to judge it; every subcommand takes these.
+/// What every subcommand takes.
 struct AnalysisOptions {
-  std::vector<Input> inputs;
-  std::string config;
-  std::string baseline;
-  std::vector<GroupKey> group_by{kDefaultGroupKeys.begin(), kDefaultGroupKeys.end()};
+  AnalysisRequest request{.client = {.timeout_seconds = 30, .retries = 3}};
   std::vector<std::string> fail_on;
-  std::string root;  ///< If set, a Markdown report includes the patch for this checkout.
-  size_t jobs = 0;   ///< 0 is one per core.
+  std::string repository;  ///< Empty is the workflow's own.
   /// The report names unreadable inputs itself, so on one terminal they would stand twice.
   bool is_report_on_screen = false;
-
-  std::string repository;  ///< Empty is the workflow's own.
-  unsigned timeout_seconds = 30;
-  unsigned retries = 3;
 };
 
 struct AnalyzeCommand {
@@ -50,7 +40,6 @@ struct CommentCommand {
 
 struct FixCommand {
   AnalysisOptions analysis;
-  FixOptions fix{.root = "."};
   bool writes = false;
 };
 

@@ -26,6 +26,7 @@ unit_tests = executable(
   'input/lines_test.cpp',
   'numeric/numeric_test.cpp',
   'runners/runners_test.cpp',
+  'source/repository_path_test.cpp',
   'support/threads_test.cpp',
   'triage/advice_test.cpp',
   'triage/labels_test.cpp',

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "fix/lexer.hpp"
+#include "source/lexer.hpp"
 #include "support/brackets.hpp"
 #include "triage/locate.hpp"
 #include "triage/suggest.hpp"

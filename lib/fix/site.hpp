@@ -1,9 +1,9 @@
 #pragma once
 
 #include "assertions/spelling.hpp"
-#include "fix/checkout.hpp"
-#include "fix/test_function.hpp"
 #include "model/report.hpp"
+#include "source/checkout.hpp"
+#include "source/test_function.hpp"
 
 namespace nearmiss {
 

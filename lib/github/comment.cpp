@@ -11,6 +11,7 @@ namespace nearmiss::github {
 namespace {
 
 constexpr const char* kWorkflowLogin = "github-actions[bot]";
+constexpr std::string_view kMarkerStart = "<!-- nearmiss";
 
 class Publisher {
  public:
@@ -112,6 +113,16 @@ class Publisher {
 };
 
 }  // namespace
+
+std::string marker_for(std::string_view key) {
+  // Two dashes in a row may not stand in an HTML comment.
+  const std::string encoded = replace_all(http::percent_encoded(key), "--", "-%2D");
+  return fmt::format("{}{}{} -->", kMarkerStart, key.empty() ? "" : ":", encoded);
+}
+
+std::string without_markers(std::string_view text) {
+  return replace_all(text, kMarkerStart, "<! -- nearmiss");
+}
 
 MaybeRefusal publish(const Client& client, const Draft& draft) {
   return Publisher(client, draft).publish();

@@ -2,10 +2,19 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "github/client.hpp"
 
 namespace nearmiss::github {
+
+inline constexpr size_t kMostCommentBytes = 65'535;
+
+/// The hidden line that starts the comment with this key.
+std::string marker_for(std::string_view key);
+
+/// The text with any marker that it quotes broken up, so that it is not taken for another comment.
+std::string without_markers(std::string_view text);
 
 /// The one comment that a pull request has for a key.
 struct Draft {

@@ -1,27 +1,39 @@
 #pragma once
 
-#include <cstddef>
-#include <functional>
+#include <atomic>
 #include <string>
+#include <vector>
 
-#include "assertions/family.hpp"
 #include "github/client.hpp"
+#include "github/payloads.hpp"
 #include "github/run_address.hpp"
-#include "model/evidence.hpp"
 
 namespace nearmiss::github {
 
-struct DownloadOptions {
-  std::string label;  ///< The user's name for the platform, if any.
-  size_t workers = 1;
-  // Both are called from any worker's thread.
-  std::function<void(size_t bytes)> on_bytes;
-  std::function<void(size_t done, size_t total)> on_job;
-};
+/// The jobs of one run and their logs. Safe to use from several threads.
+class RunLogs {
+ public:
+  RunLogs(const Client& client, const RunAddress& address) : client_(client), address_(address) {}
 
-/// The evidence in the logs of a run's finished jobs, which need not be all of them. A log that
-/// cannot be read adds an error, and the others are still read.
-Evidence read_run(const Client& client, const RunAddress& address, const Families& families,
-                  const DownloadOptions& options);
+  /// "run 7 of owner/name"
+  std::string name() const;
+  /// Reports cite a log by its last component, and look for a platform in the last two.
+  std::string name_of(const Job& job) const;
+
+  /// Appends the jobs that have run to their end. After an error, those listed before it are there.
+  MaybeError list_jobs(std::vector<Job>& jobs) const;
+
+  /// Hands the job's log to `read`, anew at each retry. One that was never written is passed over.
+  MaybeError download(const Job& job, const Client::BodyReader& read);
+
+  /// Whether the API has refused in a way that holds for every other log too.
+  bool is_shut_out() const { return is_shut_out_; }
+
+ private:
+  const Client& client_;
+  const RunAddress& address_;
+  std::atomic<bool> is_shut_out_ = false;
+  std::atomic<bool> has_waited_in_vain_ = false;
+};
 
 }  // namespace nearmiss::github

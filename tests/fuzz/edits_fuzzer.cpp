@@ -7,8 +7,8 @@
 #include "analysed.hpp"
 #include "assertions/spelling.hpp"
 #include "fix/diff.hpp"
-#include "fix/lexer.hpp"
-#include "fix/test_function.hpp"
+#include "source/lexer.hpp"
+#include "source/test_function.hpp"
 
 namespace nearmiss {
 namespace {

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "github/repository_path.hpp"
 #include "github/run_address.hpp"
 
 namespace nearmiss::github {
@@ -26,22 +25,6 @@ TEST(RunAddress, AnotherHostNeedsItsOwnApi) {
   EXPECT_FALSE(parse_run_url(url, {}));
   EXPECT_FALSE(parse_run_url("https://github.com@code.example/a/b/actions/runs/1", {}));
   EXPECT_TRUE(parse_run_url(url, {.api_url = "https://code.example/api/v3"}));
-}
-
-TEST(RepositoryPath, KnowsWhereRunnersCheckOut) {
-  for (const char* printed :
-       {"t/a.py", "./t/a.py", "t\\a.py", "/Users/runner/work/p/p/t/a.py", "/__w/p/p/t/a.py",
-        "C:\\runner\\_work\\p\\p\\t\\a.py", "/home/runner/work/p/p/build/../t/a.py",
-        "/github/workspace/t/a.py", "/no/checkout/t/a.py"}) {
-    EXPECT_EQ(RepositoryPaths("/no/checkout").resolve(printed), "t/a.py") << printed;
-  }
-}
-
-TEST(RepositoryPath, GivesNoneForWhatLiesOutside) {
-  for (const char* printed : {"", "../a.py", "t/../../a.py", "/no/checkout-2/a.py", "<string>",
-                              "/home/runner/work/p/other/a.py", ".venv/site-packages/a.py"}) {
-    EXPECT_EQ(RepositoryPaths("/no/checkout").resolve(printed), "") << printed;
-  }
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "fix/lexer.hpp"
+#include "source/lexer.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "fix/checkout.hpp"
+#include "source/checkout.hpp"
 
 #include <algorithm>
 #include <filesystem>
 
-#include "fix/lexer.hpp"
 #include "input/byte_source.hpp"
+#include "source/lexer.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"

@@ -1,11 +1,11 @@
-#include "github/repository_path.hpp"
+#include "source/repository_path.hpp"
 
 #include <filesystem>
 
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
-namespace nearmiss::github {
+namespace nearmiss {
 namespace {
 
 std::string normalised(std::string_view path) {
@@ -62,4 +62,4 @@ std::string RepositoryPaths::resolve(std::string_view printed) {
   return std::string(inside.empty() ? ending_in(root_, path) : inside);
 }
 
-}  // namespace nearmiss::github
+}  // namespace nearmiss

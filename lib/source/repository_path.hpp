@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "fix/checkout.hpp"
+#include "source/checkout.hpp"
 
-namespace nearmiss::github {
+namespace nearmiss {
 
 /// Turns paths as a log prints them, perhaps on another machine, into paths in the repository.
 class RepositoryPaths {
@@ -23,4 +23,4 @@ class RepositoryPaths {
   Result<Checkout> checkout_;
 };
 
-}  // namespace nearmiss::github
+}  // namespace nearmiss

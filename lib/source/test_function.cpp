@@ -1,4 +1,4 @@
-#include "fix/test_function.hpp"
+#include "source/test_function.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -1,0 +1,82 @@
+#include "pipeline/read_run.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "evidence/merge.hpp"
+#include "input/observed_source.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// More downloads at once than this risk GitHub's secondary rate limit.
+constexpr size_t kMostWorkers = 8;
+
+Evidence read_job(github::RunLogs& logs, const github::Job& job, const Families& families,
+                  const DownloadOptions& options) {
+  Evidence evidence;
+  const MaybeError error = logs.download(job, [&](ByteSource& body) {
+    ObservedSource counted_body(body, options.on_bytes);
+    evidence = read_source({logs.name_of(job), options.label}, counted_body, families);
+    return MaybeError{};
+  });
+  if (error) evidence.errors = {error->message};
+  // A job that builds or lints is no news, unless it failed before it reached its tests.
+  std::erase_if(evidence.runs, [&](const Run& run) {
+    return !run.has_tests && (error || job.conclusion == "success");
+  });
+  for (Run& run : evidence.runs) {
+    run.job = printable(one_line(job.name));
+    if (!job.labels.empty())
+      run.clues.push_back({ClueKind::labels, printable(join(job.labels, ", "))});
+  }
+  return evidence;
+}
+
+/// The evidence of each job that was tried.
+std::vector<Evidence> read_jobs(github::RunLogs& logs, const std::vector<github::Job>& jobs,
+                                const Families& families, const DownloadOptions& options) {
+  std::vector<Evidence> results(jobs.size());
+  std::atomic<size_t> next = 0;
+  std::atomic<size_t> done = 0;
+  const auto work = [&] {
+    while (!logs.is_shut_out()) {
+      const size_t index = next++;
+      if (index >= jobs.size()) return;
+      results[index] = read_job(logs, jobs[index], families, options);
+      if (options.on_job) options.on_job(++done, jobs.size());
+    }
+  };
+  if (options.on_job) options.on_job(0, jobs.size());
+  {
+    std::vector<std::jthread> others;
+    while (others.size() + 1 < std::min({options.workers, kMostWorkers, jobs.size()}))
+      others.emplace_back(work);
+    work();
+  }
+  results.resize(std::min(next.load(), jobs.size()));
+  return results;
+}
+
+}  // namespace
+
+Evidence read_run(github::RunLogs& logs, const Families& families, const DownloadOptions& options) {
+  Evidence all;
+  std::vector<github::Job> jobs;
+  if (const MaybeError error = logs.list_jobs(jobs)) all.errors.push_back(error->message);
+  std::vector<Evidence> results = read_jobs(logs, jobs, families, options);
+  if (results.size() < jobs.size()) {
+    all.errors.push_back(fmt::format("{}: {} not tried after that refusal", logs.name(),
+                                     counted(jobs.size() - results.size(), "more log")));
+  }
+  results.push_back(std::move(all));
+  all = merge(std::move(results));
+  if (all.runs.empty() && all.errors.empty()) all.runs.push_back({.source = logs.name()});
+  return all;
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "github/run_logs.hpp"
+#include "pipeline/read_inputs.hpp"
+
+namespace nearmiss {
+
+/// Told of each job whose log has been read, from any thread.
+using JobObserver = std::function<void(size_t done, size_t total)>;
+
+struct DownloadOptions {
+  std::string label;  ///< The user's name for the platform, if any.
+  size_t workers = 1;
+  ProgressObserver on_bytes;
+  JobObserver on_job;
+};
+
+/// The evidence in the logs of a run's finished jobs, which need not be all of them. A log that
+/// cannot be read adds an error, and the others are still read.
+Evidence read_run(github::RunLogs& logs, const Families& families, const DownloadOptions& options);
+
+}  // namespace nearmiss
