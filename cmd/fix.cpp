@@ -27,7 +27,7 @@ void tell(const Fixes& fixes, const Report& report, bool written) {
   size_t suspects = 0;
   size_t unadvised = 0;
   for (const Finding& finding : report.findings) {
-    const Verdict verdict = finding.judgement.verdict;
+    const Verdict verdict = finding.judgement().verdict;
     if (verdict == Verdict::suspect) ++suspects;
     if (verdict == Verdict::rounding && finding.suggestion() == nullptr) ++unadvised;
   }

@@ -6,10 +6,10 @@
 #include <fmt/core.h>
 
 #include "evidence/merge.hpp"
+#include "pipeline/triage.hpp"
 #include "report/json.hpp"
 #include "report/wording.hpp"
 #include "support/limits.hpp"
-#include "triage/triage.hpp"
 
 namespace nearmiss {
 
@@ -32,6 +32,10 @@ Evidence evidence_in(std::string_view log, const Input& input, const Families& f
 
 Report analysed(std::string_view log, const std::string& platform, const Policy& policy) {
   return triage(evidence_in(log, {"ci.log", platform}), built_in_families(), policy);
+}
+
+Report analysed_against(std::string_view baseline, std::string_view log) {
+  return triage(evidence_in(log), built_in_families(), {}, evidence_in(baseline));
 }
 
 Report analysed_together(const std::vector<std::pair<std::string, std::string>>& logs) {

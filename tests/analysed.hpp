@@ -21,6 +21,8 @@ Evidence evidence_in(std::string_view log, const Input& input = {"ci.log"},
 
 Report analysed(std::string_view log, const std::string& platform = "", const Policy& policy = {});
 
+Report analysed_against(std::string_view baseline, std::string_view log);
+
 /// Several logs together, each with its platform.
 Report analysed_together(const std::vector<std::pair<std::string, std::string>>& logs);
 

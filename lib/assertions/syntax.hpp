@@ -54,6 +54,12 @@ struct Syntax {
   PassRule rule;  ///< Holds for an assertion that is switched to this syntax.
   double largest_rtol = std::numeric_limits<double>::infinity();
   std::string note;
+
+  bool names_its_caller = false;  ///< The log has the test's own line, whatever stands between.
+  bool is_an_operand = false;     ///< It stands inside a statement that may call anything.
+  bool rule_is_unknown = false;
+  std::string caveat_for_half;  ///< Said once per report that has advice for a half type.
+  std::string tf32_switch;      ///< How its framework turns TF32 off, unless that is as in PyTorch.
 };
 
 }  // namespace nearmiss

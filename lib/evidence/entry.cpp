@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "runners/dialect.hpp"
+
 namespace nearmiss {
 namespace {
 
@@ -38,7 +40,7 @@ uint64_t count_attempts(const Entry& entry) {
   for (const Mention* mention : entry.mentions) {
     const Sighting& seen = mention->sighting;
     if (seen.role != Role::report || mention->message.empty()) continue;
-    if (seen.standing == Standing::retried || seen.runner == "nextest") {
+    if (seen.standing == Standing::retried || dialect_of(seen.runner).reports_each_attempt) {
       ++retries;
     } else {
       sessions.insert(seen.session.get());
@@ -60,7 +62,8 @@ Failure failure_of(const Entry& entry) {
     failure.crashed = failure.crashed || seen.crashed;
     if (seen.parameters.size() > failure.parameters.size()) failure.parameters = seen.parameters;
     if (failure.arguments.empty()) failure.arguments = std::move(mention->arguments);
-    if (seen.runner == "gtest" && seen.test != entry.test) failure.alias = seen.test;
+    if (dialect_of(seen.runner).passes_by_short_name && seen.test != entry.test)
+      failure.alias = seen.test;
   }
   // What a crashed test printed last says less than the cause that its runner gives.
   const auto tells_nothing = [](const Mention* mention) {
@@ -71,6 +74,7 @@ Failure failure_of(const Entry& entry) {
   }
   fill_from(entry, Role::report, failure);
   fill_from(entry, Role::summary, failure);
+  apply_dialect(failure);
   return failure;
 }
 

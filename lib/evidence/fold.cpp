@@ -15,7 +15,7 @@ bool is_same_assertion(const Comparison& a, const Comparison& b) {
   const bool scalars =
       a.metric == Metric::bound || (!a.total && !b.total && !a.max_rel && !b.max_rel);
   // A tolerance that the test computes per element differs from one failure to the next.
-  const bool computed = !a.tolerance_expression.empty() || a.family == "onnxruntime";
+  const bool computed = !a.tolerance_expression.empty() || a.tolerance_is_computed;
   return scalars && a.family == b.family && a.metric == b.metric && a.frames == b.frames &&
          a.call == b.call && a.integers == b.integers &&
          (a.tolerance == b.tolerance || (computed && a.metric != Metric::bound));

@@ -6,6 +6,8 @@
 #include <span>
 #include <unordered_map>
 
+#include "runners/dialect.hpp"
+
 namespace nearmiss {
 namespace {
 
@@ -120,11 +122,11 @@ class Joiner {
       Entry& entry = entries_[index];
       // With no summary, two files' tests of the same name differ only in their frames.
       const std::vector<Frame>& known = entry.mentions.front()->frames;
-      const bool in_another_file = seen.runner == "pytest" && entry.first().may_be_short &&
-                                   !known.empty() && !mention.frames.empty() &&
-                                   known.front().function.starts_with("test") &&
-                                   mention.frames.front().function.starts_with("test") &&
-                                   known.front().file != mention.frames.front().file;
+      const bool in_another_file =
+          dialect_of(seen.runner).short_names_omit_file && entry.first().may_be_short &&
+          !known.empty() && !mention.frames.empty() && known.front().function.starts_with("test") &&
+          mention.frames.front().function.starts_with("test") &&
+          known.front().file != mention.frames.front().file;
       if (in_another_file || (!seen.runner.empty() && seen.runner != entry.first().runner))
         continue;
       entry.add(mention);
@@ -209,7 +211,8 @@ class Joiner {
     std::vector<Mention*> left;
     for (const auto& [session, orphans] : orphans_) {
       const std::vector<size_t> lacking = lacking_a_report(session, orphans.size() + 1);
-      const bool in_order = session != nullptr && session->ended && session->runner == "pytest" &&
+      const bool in_order = session != nullptr && session->ended &&
+                            dialect_of(session->runner).reports_in_summary_order &&
                             lacking.size() == orphans.size() &&
                             session->failed <= by_session_[session].count;
       for (size_t i = 0; i < orphans.size(); ++i) {

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "runners/dialect.hpp"
 #include "support/json.hpp"
 #include "support/json_limits.hpp"
 #include "support/limits.hpp"
@@ -219,6 +220,7 @@ Result<Evidence> decode_report(const Json& report) {
     Run& run = evidence.runs.emplace_back();
     decode(json, run);
     decode(json.at("failures"), run.failures);
+    for (Failure& failure : run.failures) apply_dialect(failure);
     run.passes = decode_passes(json.at("passes"));
   }
   return evidence;

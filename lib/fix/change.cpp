@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "facts/words.hpp"
 #include "numeric/dtype_names.hpp"
 #include "support/pattern.hpp"
-#include "triage/words.hpp"
 
 namespace nearmiss {
 namespace {
@@ -31,7 +31,7 @@ bool serves_several_dtypes(const Change& change) {
   const std::string_view head =
       std::string_view(site.file->text)
           .substr(site.file->offset_of(site.function.head), site.function.head.size());
-  const TestName name = parse_test_name(*first.failure);
+  const TestId& name = first.failure->id;
   const bool is_parameter = kTakesType.occurs_in(one_line(site.function.head)) ||
                             !dtypes_named_in(name.parameters).empty() ||
                             !dtypes_named_in(first.failure->parameters).empty();

@@ -5,11 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "advice/suggest.hpp"
+#include "facts/location.hpp"
 #include "fix/change.hpp"
 #include "numeric/dtype_names.hpp"
-#include "triage/locate.hpp"
-#include "triage/suggest.hpp"
-#include "triage/words.hpp"
 
 namespace nearmiss {
 namespace {
@@ -90,11 +89,11 @@ class Fixer {
     for (const Request& request : requests) {
       const Frame* frame = own_frame(request.comparison->frames);
       const bool has_own_line = frame != nullptr && !request.finding->location_is_shared;
-      const FixOutcome outcome{
-          .place = has_own_line ? fmt::format("{}:{}", frame->file, frame->line)
-                                : std::string(parse_test_name(*request.finding->failure).function),
-          .change = request.suggestion->code_or_change(),
-          .refusal = reason.message};
+      const FixOutcome outcome{.place = has_own_line
+                                            ? fmt::format("{}:{}", frame->file, frame->line)
+                                            : request.finding->failure->id.function,
+                               .change = request.suggestion->code_or_change(),
+                               .refusal = reason.message};
       const auto [known, is_new] = declined_.try_emplace(
           outcome.place + outcome.change + outcome.refusal, fixes_.outcomes.size());
       if (is_new) fixes_.outcomes.push_back(outcome);

@@ -5,11 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "advice/suggest.hpp"
+#include "facts/location.hpp"
 #include "source/lexer.hpp"
 #include "support/brackets.hpp"
-#include "triage/locate.hpp"
-#include "triage/suggest.hpp"
-#include "triage/words.hpp"
 
 namespace nearmiss {
 namespace {
@@ -120,7 +119,7 @@ std::vector<Definition> definitions_at(const std::vector<const SourceFile*>& fil
 }
 
 /// For tests that a macro generates, the log has only the macro's call site.
-std::vector<Definition> definitions_by_name(Checkout& checkout, const TestName& name) {
+std::vector<Definition> definitions_by_name(Checkout& checkout, const TestId& name) {
   std::vector<Definition> found;
   const std::string_view module = name.innermost_scope();
   for (const SourceFile* file : checkout.rust_files_with(name.function)) {
@@ -160,7 +159,7 @@ Result<Site> only_site(const Definition& test, std::vector<Call> calls, const Fi
 Result<Site> find_site(Checkout& checkout, const Finding& finding, const Comparison& comparison,
                        const Syntax& syntax) {
   const Frame* frame = own_frame(comparison.frames);
-  const TestName name = parse_test_name(*finding.failure);
+  const TestId& name = finding.failure->id;
   const bool is_rust = syntax.language == Language::rust;
   if (frame == nullptr && !is_rust) return Error{"the log does not say where the assertion is"};
 

@@ -53,6 +53,7 @@ struct Comparison {
   Tolerance tolerance;  ///< As it took effect.
   /// The source text of a tolerance that is not a literal.
   std::string tolerance_expression;
+  bool tolerance_is_computed = false;  ///< By the framework, for each element. It is not stored.
   /// The framework multiplies the tolerance in the source by this before using it.
   double tolerance_multiplier = 1;
 

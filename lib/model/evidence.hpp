@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/comparison.hpp"
+#include "model/test_id.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
 
@@ -39,6 +40,10 @@ struct Failure {
   std::string message;
   std::vector<Frame> frames;
   std::vector<Comparison> comparisons;
+
+  // These follow from the runner and the printed id, and are not stored.
+  TestId id;
+  bool prints_own_digits = false;  ///< An f32 is printed with its own shortest digits, not widened.
 
   bool operator==(const Failure&) const = default;
 };

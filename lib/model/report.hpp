@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "model/evidence.hpp"
+#include "model/facts.hpp"
 #include "support/names.hpp"
 
 /// The judged evidence, from which every output format is written. In its sentences, text between
@@ -54,27 +55,14 @@ struct Names<GroupKey> {
       std::to_array<std::string_view>({"dtype", "op", "platform", "verdict"});
 };
 
-/// Unknown parts are empty.
-struct Platform {
-  std::string label;
-  std::string os;
-  std::string arch;
-  std::string accelerator;
-};
-
-struct Observed {
-  std::optional<double> max_abs;
-  std::optional<double> max_rel;
-  std::optional<double> ulps;
-  std::optional<uint64_t> mismatched;
-  std::optional<uint64_t> total;
-};
-
 struct Judgement {
   Verdict verdict = Verdict::no_details;
   std::vector<std::string> reasons;
   std::string next_step;
   std::optional<Tf32> tf32;
+  /// The relative error is large only because values are near zero, so atol is the knob to move.
+  bool near_zero = false;
+  bool allows_advice = true;
 };
 
 /// The next step for a suspect whose error shows no pattern, only its size.
@@ -93,19 +81,21 @@ struct Suggestion {
   std::string change;  ///< The tolerance alone, in few words.
   std::string code;    ///< What to paste; empty if the test asserts through a helper.
   std::vector<std::string> notes;
+  std::string caveat;                ///< For the whole report.
   std::vector<std::string> only_on;  ///< The failing platforms, if the test passes on others.
 
   const std::string& code_or_change() const { return code.empty() ? change : code; }
 };
 
-/// The judgement of one assertion of a failing test.
+/// One failed assertion of a test: its facts, its verdict and its advice, filled in in that order.
 struct Assessment {
   const Comparison* comparison = nullptr;
-  Observed observed;
+  Measurement measured;
   Judgement judgement;
   std::optional<Suggestion> suggestion;
 };
 
+/// A failure, and all that the stages make of it.
 struct Finding {
   const Run* run = nullptr;
   const Failure* failure = nullptr;
@@ -114,21 +104,29 @@ struct Finding {
   std::optional<DtypeSource> dtype_source;
   std::string op;
   std::optional<OpSource> op_source;
+  OpKind op_kind = OpKind::unknown;
   Platform platform;
+  std::string job_platform;  ///< The label of the whole job, without the test's own device.
+  uint64_t identity = 0;     ///< The same for this test in every run.
 
   const Frame* location = nullptr;  ///< The test's own frame.
   const Frame* helper = nullptr;    ///< The project's helper that made the assertion.
   bool location_is_shared = false;  ///< It is a helper's line or a macro's call site.
 
-  Judgement judgement;
   Observed observed;                    ///< The worst of each figure.
   std::vector<Assessment> assessments;  ///< The deciding one first.
+  Judgement without_numbers;            ///< Where there is no assessment.
 
   uint64_t runs_seen = 1;  ///< Failed attempts on this platform, over all inputs.
   std::vector<std::string> passes_on;
+  std::vector<std::string> fails_on;  ///< Set with `passes_on`, if all of them have a label.
 
   std::optional<Novelty> novelty;
   std::optional<double> error_growth;  ///< This error over the baseline's, if clearly larger.
+
+  const Judgement& judgement() const {
+    return assessments.empty() ? without_numbers : assessments.front().judgement;
+  }
 
   const Suggestion* suggestion() const {
     if (assessments.empty()) return nullptr;
@@ -170,6 +168,7 @@ struct PlatformMatrix {
 struct Report {
   std::shared_ptr<const Evidence> evidence;  ///< Owns what the findings point to.
   std::vector<Finding> findings;
+  std::vector<std::string> platforms;  ///< Of the jobs with tests, unless there are too many.
   std::vector<Cluster> clusters;
   PlatformMatrix matrix;                         ///< Empty with fewer than two platforms.
   std::optional<std::vector<GoneFailure>> gone;  ///< Set when there is a baseline.

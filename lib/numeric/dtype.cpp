@@ -36,6 +36,14 @@ Dtype real_part(Dtype dtype) {
   return dtype == Dtype::c128 ? Dtype::f64 : dtype;
 }
 
+bool is_narrow(Dtype dtype) {
+  return epsilon(dtype) > epsilon(Dtype::f32);
+}
+
+Dtype compared_in(Dtype dtype) {
+  return dtype == Dtype::f8 ? Dtype::f64 : dtype;
+}
+
 double epsilon(Dtype dtype) {
   return std::ldexp(1.0, -format_of(dtype).mantissa_bits);
 }

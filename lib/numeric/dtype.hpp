@@ -19,6 +19,12 @@ struct Names<Dtype> {
 /// The type of one component: a complex64 has the precision of an f32.
 Dtype real_part(Dtype dtype);
 
+/// Whether the type is coarser than f32.
+bool is_narrow(Dtype dtype);
+
+/// The type in which frameworks compare such values: f8 has no arithmetic, and is widened.
+Dtype compared_in(Dtype dtype);
+
 /// The distance from 1 to the next larger value. f8 is taken to be e4m3.
 double epsilon(Dtype dtype);
 

@@ -6,10 +6,9 @@
 #include "config/config.hpp"
 #include "evidence/merge.hpp"
 #include "fix/diff.hpp"
+#include "pipeline/triage.hpp"
 #include "support/parallel.hpp"
 #include "support/unicode.hpp"
-#include "triage/across_runs.hpp"
-#include "triage/triage.hpp"
 
 namespace nearmiss {
 namespace {
@@ -77,13 +76,15 @@ Result<Analysis> analyse(const AnalysisRequest& request, const Observers& observ
   const Policy& policy = config->policy;
   const Families families(std::move(config->families));
   const SourceReader reader(request, families, observers);
-  Result<Evidence> baseline =
-      request.baseline.empty() ? Evidence{} : reader.read_baseline(request.baseline);
-  if (!baseline) return baseline.error();
+  std::optional<Evidence> baseline;
+  if (!request.baseline.empty()) {
+    Result<Evidence> read = reader.read_baseline(request.baseline);
+    if (!read) return read.error();
+    baseline = std::move(*read);
+  }
 
-  Analysis analysis{triage(reader.read(request.inputs), families, policy, request.group_by)};
-  if (!request.baseline.empty())
-    compare_with_baseline(analysis.report, triage(std::move(*baseline), families, policy), policy);
+  Analysis analysis{
+      triage(reader.read(request.inputs), families, policy, std::move(baseline), request.group_by)};
   if (request.fix.root.empty()) return analysis;
   Result<Fixes> fixes = plan_fixes(analysis.report, families, request.fix);
   if (!fixes) return fixes.error();

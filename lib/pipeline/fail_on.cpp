@@ -20,7 +20,7 @@ bool condition_holds(std::string_view condition, const Report& report) {
   return std::ranges::any_of(report.findings, [&](const Finding& finding) {
     if (finding.failure->flaky) return condition == "flaky";
     if (condition == "new") return finding.novelty == Novelty::added;
-    return condition == "any" || condition == name_of(finding.judgement.verdict);
+    return condition == "any" || condition == name_of(finding.judgement().verdict);
   });
 }
 

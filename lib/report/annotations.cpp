@@ -91,7 +91,7 @@ Annotation annotation_of(const Row& row, const PathResolver& resolve) {
     subject = finding;
     break;
   }
-  const Judgement& judgement = subject->judgement;
+  const Judgement& judgement = subject->judgement();
   annotation.lines = {name_of_test(*subject), join(judgement.reasons, " "), judgement.next_step,
                       advice_line(*subject)};
   if (row.verdict == Verdict::not_numeric) annotation.lines[1] = subject->failure->message;

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "evidence/store.hpp"
-#include "report/counts.hpp"
 #include "report/wording.hpp"
+#include "summary/counts.hpp"
 #include "support/json.hpp"
 
 namespace nearmiss {
@@ -72,7 +72,7 @@ void fill_assessment(Json& json, const Assessment& assessment) {
              comparison.frames.empty() ? nullptr : &comparison.frames.front());
   object.add("verdict", assessment.judgement.verdict);
   object.add("reasons", assessment.judgement.reasons);
-  fill_observed(object.member("observed"), assessment.observed);
+  fill_observed(object.member("observed"), assessment.measured.observed);
   fill_tolerance(object.member("tolerance"), comparison.tolerance);
   fill_suggestion(object.member("suggestion"),
                   assessment.suggestion ? &*assessment.suggestion : nullptr);
@@ -82,10 +82,10 @@ void add_judgement(JsonObject& object, const Finding& finding) {
   static const Comparison kNone;
   const std::span<const Assessment> assessments = finding.assessments;
   const Comparison& deciding = assessments.empty() ? kNone : *assessments.front().comparison;
-  object.add("verdict", finding.judgement.verdict);
-  object.add("reasons", finding.judgement.reasons);
-  object.add("next_step", or_null(finding.judgement.next_step));
-  object.add("tf32", finding.judgement.tf32);
+  object.add("verdict", finding.judgement().verdict);
+  object.add("reasons", finding.judgement().reasons);
+  object.add("next_step", or_null(finding.judgement().next_step));
+  object.add("tf32", finding.judgement().tf32);
   object.add("assertion", or_null(deciding.family));
   fill_observed(object.member("observed"), finding.observed);
   fill_tolerance(object.member("tolerance"), deciding.tolerance);

@@ -9,6 +9,7 @@
 #include "report/gfm.hpp"
 #include "report/safe_text.hpp"
 #include "report/wording.hpp"
+#include "summary/matrix.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
@@ -89,7 +90,7 @@ std::string current_tolerance(const Finding& finding) {
 
 std::string summary_of(const Row& row, const std::vector<Advice>& groups) {
   const Finding& worst = row.worst();
-  const Judgement& judgement = worst.judgement;
+  const Judgement& judgement = worst.judgement();
   const std::string title = gfm::code_span(title_of(row));
   const std::string about = gfm::sentence(describe_row(row));
   const std::string why = gfm::sentence(reasons_of(row) + " " + judgement.next_step);
@@ -131,7 +132,7 @@ std::string details_of(const Row& row, const std::vector<Advice>& groups) {
                   row.verdict == Verdict::no_details ? "No message" : gfm::code_span(title_of(row)),
                   gfm::sentence(describe_row(row)));
   if (row.verdict == Verdict::rounding)
-    text += ": " + gfm::sentence(join(worst.judgement.reasons, " "));
+    text += ": " + gfm::sentence(join(worst.judgement().reasons, " "));
   text += "\n\n";
   for (const Advice& advice : std::span(groups).first(std::min(kMostAdvice, groups.size()))) {
     if (advice.assessment != nullptr) {
@@ -179,10 +180,11 @@ std::string opening(const Report& report) {
 std::string extras(const Report& report) {
   std::string text;
   const auto tf32 = std::ranges::find_if(report.findings, [](const Finding& finding) {
-    return finding.judgement.tf32 && finding.judgement.verdict == Verdict::rounding;
+    return finding.judgement().tf32 && finding.judgement().verdict == Verdict::rounding;
   });
   if (tf32 != report.findings.end()) {
-    text += "\n" + gfm::sentence(tf32->judgement.reasons.back() + " " + tf32->judgement.next_step) +
+    text += "\n" +
+            gfm::sentence(tf32->judgement().reasons.back() + " " + tf32->judgement().next_step) +
             "\n";
   }
   if (const PlatformMatrix matrix = known_part_of(report.matrix); !matrix.platforms.empty()) {

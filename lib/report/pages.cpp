@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "report/counts.hpp"
 #include "report/markdown.hpp"
+#include "summary/counts.hpp"
 
 namespace nearmiss {
 

@@ -8,6 +8,7 @@
 
 #include "report/safe_text.hpp"
 #include "report/wording.hpp"
+#include "summary/matrix.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
@@ -141,7 +142,7 @@ class Page {
                                : title_of(row),
                       describe_row(row), error.empty() ? "" : ": ", error),
           kBold, 2);
-    const Judgement& judgement = worst.judgement;
+    const Judgement& judgement = worst.judgement();
     if (row.verdict != Verdict::not_numeric) {
       const bool speaks_for_itself =
           worst.suggestion() != nullptr && row.verdict == Verdict::rounding && !judgement.tf32;
@@ -182,7 +183,7 @@ class Page {
             kDim, 2);
     }
     write_more(indent, findings.size() - shown, "tests");
-    if (findings.front()->judgement.verdict == Verdict::no_details) return;
+    if (findings.front()->judgement().verdict == Verdict::no_details) return;
     std::string log = "log " + log_position(*findings.front());
     if (location != nullptr) {
       const std::string source =

@@ -74,7 +74,7 @@ std::string headline(const Report& report) {
   size_t failed = 0;
   for (const Finding& finding : report.findings) {
     if (finding.failure->flaky) continue;
-    ++counts[finding.judgement.verdict];
+    ++counts[finding.judgement().verdict];
     ++failed;
   }
   const size_t flaky = report.findings.size() - failed;
@@ -150,11 +150,11 @@ std::string describe_error(const Finding& finding) {
 }
 
 std::string reasons_of(const Row& row) {
-  const Judgement& judgement = row.worst().judgement;
+  const Judgement& judgement = row.worst().judgement();
   std::string reasons = join(judgement.reasons, " ");
   if (row.verdict != Verdict::suspect || judgement.next_step == kFindTheCause) return reasons;
   const auto differs = [&](const Finding* other) {
-    return other->judgement.next_step != judgement.next_step;
+    return other->judgement().next_step != judgement.next_step;
   };
   const auto other = std::ranges::find_if(row.findings, differs);
   if (other == row.findings.end()) return reasons;

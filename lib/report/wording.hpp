@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "report/rows.hpp"
+#include "summary/rows.hpp"
 
 /// The words that the text, Markdown and annotation writers share; they differ only in markup. As
 /// in the report, a sentence has code and log text between backticks.

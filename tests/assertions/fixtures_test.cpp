@@ -46,9 +46,9 @@ TEST(Fixtures, EachTestGetsTheVerdictInItsName) {
     for (const Finding& finding : report.findings) {
       SCOPED_TRACE(std::string(log.path) + ": " + finding.failure->test);
       const Verdict promised = verdict_promised_by(finding.failure->test);
-      EXPECT_EQ(name_of(finding.judgement.verdict), name_of(promised));
+      EXPECT_EQ(name_of(finding.judgement().verdict), name_of(promised));
       EXPECT_EQ(finding.suggestion() != nullptr, promised == Verdict::rounding);
-      EXPECT_FALSE(finding.judgement.reasons.empty());
+      EXPECT_FALSE(finding.judgement().reasons.empty());
     }
   }
 }
@@ -137,7 +137,7 @@ TEST(Numpy, AMaximumThatPrintsAsZeroIsUnknown) {
   const Report report = of_message(
       "Not equal to tolerance rtol=1e-07, atol=0\nMax absolute difference: 0.\nMax relative "
       "difference: 0.");
-  EXPECT_EQ(report.findings.at(0).judgement.verdict, Verdict::unclear);
+  EXPECT_EQ(report.findings.at(0).judgement().verdict, Verdict::unclear);
   EXPECT_EQ(report.findings.at(0).observed.max_abs, std::nullopt);
 }
 
@@ -158,12 +158,12 @@ TEST(InHouse, LeavesTimingsCountsAndDumpsAlone) {
         "AssertionError: latency diff 0.2 > 0.1", "AssertionError: expected 3 but got 4",
         "AssertionError: error code 0.5 ms", "RuntimeError: CUDA error: 700",
         "ValueError: expected 0.5, got 1.5", "AssertionError: version 1.2.3 != 1.2.4"}) {
-    EXPECT_EQ(of_message(message).findings.at(0).judgement.verdict, Verdict::not_numeric)
+    EXPECT_EQ(of_message(message).findings.at(0).judgement().verdict, Verdict::not_numeric)
         << message;
   }
   const Report dump = analysed(
       "---- a::b stdout ----\nmax diff 0.003\nthread 'a::b' panicked at a.rs:1:1:\nno device\n");
-  EXPECT_EQ(dump.findings.at(0).judgement.verdict, Verdict::not_numeric);
+  EXPECT_EQ(dump.findings.at(0).judgement().verdict, Verdict::not_numeric);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "analysed.hpp"
-#include "triage/triage.hpp"
+#include "pipeline/triage.hpp"
 
 namespace nearmiss {
 namespace {
@@ -24,7 +24,7 @@ TEST(Config, SuggestsNothingAboveACeiling) {
   const Report report = analysed_with("[ceilings]\nf16 = 3e-3", fixture("written/burn.log"));
   EXPECT_NE(finding_named(report, "sum_rule").suggestion(), nullptr);
   EXPECT_EQ(finding_named(report, "larger_rule").suggestion(), nullptr);
-  EXPECT_THAT(finding_named(report, "larger_rule").judgement.reasons.back(),
+  EXPECT_THAT(finding_named(report, "larger_rule").judgement().reasons.back(),
               testing::HasSubstr("ceiling for f16 is 3e-3"));
 }
 

@@ -5,7 +5,7 @@
 
 #include "analysed.hpp"
 #include "evidence/merge.hpp"
-#include "triage/triage.hpp"
+#include "pipeline/triage.hpp"
 
 namespace nearmiss {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "analysed.hpp"
 #include "evidence/collector.hpp"
-#include "triage/triage.hpp"
+#include "pipeline/triage.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace nearmiss;
@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     if (advice == nullptr) continue;
     const double moved =
         (advice->moves_rtol ? advice->tolerance.rtol : advice->tolerance.atol).value_or(0);
-    if (finding.judgement.verdict == Verdict::suspect || !std::isfinite(moved)) std::abort();
+    if (finding.judgement().verdict == Verdict::suspect || !std::isfinite(moved)) std::abort();
   }
   return 0;
 }

@@ -50,6 +50,7 @@ Reading read_near(const Message& message) {
 
   if (message.passes_through({"providers/checkers.cc"}) && written == "tolerance") {
     comparison.family = "onnxruntime";
+    comparison.tolerance_is_computed = true;
     return comparison;
   }
   if (!parse_number(written) && comparison.tolerance.atol > 0) {

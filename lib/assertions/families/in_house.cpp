@@ -163,7 +163,8 @@ Family in_house_family() {
           {{.id = std::string(kInHouse),
             .rtol = {"a relative tolerance of $value"},
             .atol = {"an absolute tolerance of $value"},
-            .takes_arguments = false}}};
+            .takes_arguments = false,
+            .rule_is_unknown = true}}};
 }
 
 }  // namespace nearmiss

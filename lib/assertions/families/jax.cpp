@@ -54,8 +54,11 @@ Family jax_family() {
       .calls = {"check_grads", "check_close", "check_jvp", "check_vjp"},
       .form = "check_grads(f, args, order, $tolerance)",
       .note = "JAX multiplies this by the number of elements, so it is smaller than the log's."};
-  return {read_jax,
-          {per_dtype(values), any_dtype(values), per_dtype(gradients), any_dtype(gradients)}};
+  Family family{read_jax,
+                {per_dtype(values), any_dtype(values), per_dtype(gradients), any_dtype(gradients)}};
+  for (Syntax& syntax : family.syntaxes)
+    syntax.tf32_switch = R"(`jax.config.update("jax_default_matmul_precision", "highest")`)";
+  return family;
 }
 
 }  // namespace nearmiss

@@ -141,7 +141,8 @@ Family pytest_approx_family() {
             .rtol = {"rel=$value", 1},
             .atol = {"abs=$value", 2},
             .written = Written::rtol_with_atol,
-            .rule = {.combine = Combine::max}}}};
+            .rule = {.combine = Combine::max},
+            .is_an_operand = true}}};
 }
 
 }  // namespace nearmiss

@@ -67,19 +67,22 @@ Syntax according_to_type(const std::string& type) {
 }  // namespace
 
 Family tensorflow_family() {
-  return {read_tensorflow,
-          {{.id = "tensorflow.assertAllClose",
-            .calls = {"assertAllClose", "assertAllCloseAccordingToType"},
-            .form = "self.assertAllClose($actual, $expected, $tolerance)",
-            .rtol = {"rtol=$value", 2},
-            .atol = {"atol=$value", 3}},
-           {.id = "tensorflow.assertNear",
-            .calls = {"assertNear"},
-            .form = "self.assertNear($actual, $expected, $tolerance)",
-            .atol = {"err=$value", 2}},
-           according_to_type("half"),
-           according_to_type("bfloat16"),
-           according_to_type("float")}};
+  Family family{read_tensorflow,
+                {{.id = "tensorflow.assertAllClose",
+                  .calls = {"assertAllClose", "assertAllCloseAccordingToType"},
+                  .form = "self.assertAllClose($actual, $expected, $tolerance)",
+                  .rtol = {"rtol=$value", 2},
+                  .atol = {"atol=$value", 3}},
+                 {.id = "tensorflow.assertNear",
+                  .calls = {"assertNear"},
+                  .form = "self.assertNear($actual, $expected, $tolerance)",
+                  .atol = {"err=$value", 2}},
+                 according_to_type("half"),
+                 according_to_type("bfloat16"),
+                 according_to_type("float")}};
+  for (Syntax& syntax : family.syntaxes)
+    syntax.tf32_switch = "`tf.config.experimental.enable_tensor_float_32_execution(False)`";
+  return family;
 }
 
 }  // namespace nearmiss

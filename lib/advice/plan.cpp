@@ -1,0 +1,287 @@
+#include "advice/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace nearmiss {
+namespace {
+
+struct Need {
+  double value = 0;
+  bool is_guaranteed = false;
+};
+
+bool switches(const Plan& plan) {
+  return !plan.from->replacement.empty() && plan.from != plan.to;
+}
+
+const PassRule& rule_of(const Plan& plan, const Comparison& comparison) {
+  return switches(plan) ? plan.to->rule : comparison.rule;
+}
+
+/// The tolerance that the plan starts from. An assertion that is switched to starts from nothing.
+Tolerance starting_tolerance(const Plan& plan, const Comparison& comparison) {
+  if (!switches(plan))
+    return {.atol = comparison.tolerance.atol, .rtol = comparison.tolerance.rtol};
+  // Its default rtol would otherwise come into force.
+  const bool spells_zero = plan.to->written == Written::both || !plan.to->rtol.defaults.empty();
+  return spells_zero ? kExact : Tolerance{};
+}
+
+/// Elements that stand for the printed maxima: none of the hidden ones can need more.
+std::vector<Pair> witnesses(const Comparison& comparison, bool for_rtol) {
+  std::vector<Pair> pairs = comparison.mismatches;
+  if (comparison.lists_all) return pairs;
+  const std::optional<Printed>& relative = comparison.max_rel;
+  const bool has_relative = relative && relative->value > 0 && std::isfinite(relative->value);
+  const auto add = [&](double gap, double size) {
+    // A tiny gap would be lost if it were added to the value.
+    pairs.push_back(gap > size * 1e-6 ? Pair{size + gap, size} : Pair{size, size, gap});
+  };
+  if (for_rtol && relative) {
+    const double size =
+        comparison.max_abs && has_relative ? comparison.max_abs->value / relative->value : 1;
+    add(has_relative ? relative->upper() * size : 1, has_relative ? size : 0);
+  } else if (comparison.max_abs) {
+    const bool bounds_size = has_relative && !comparison.rel_is_partial && !for_rtol;
+    add(comparison.max_abs->upper(),
+        bounds_size ? comparison.max_abs->value / relative->upper() : 0);
+  }
+  return pairs;
+}
+
+/// The least value of one knob that passes, with the other left alone.
+std::optional<Need> need_of(const Plan& plan, const Comparison& comparison, bool for_rtol,
+                            double epsilon) {
+  const PassRule& rule = rule_of(plan, comparison);
+  const Tolerance start = starting_tolerance(plan, comparison);
+  const std::vector<Pair> pairs = witnesses(comparison, for_rtol);
+  // The smaller elements that a relative maximum stands for get nothing from atol.
+  const bool adds = rule.combine == Combine::sum && (!for_rtol || comparison.lists_all);
+  const double noise = 1 + (rule.in_double ? 0 : 4 * epsilon);
+  double need = 0;
+  for (const Pair& pair : pairs) {
+    const double gap = pair.largest_gap() * noise;
+    const double scale = scale_of(pair, rule.scale);
+    if (for_rtol) {
+      need = std::max(need, (gap - (adds ? start.atol.value_or(0) : 0)) / scale);
+    } else if (pair.allowed > 0 && start.atol) {
+      need = std::max(need, gap / *pair.allowed * *start.atol);
+    } else {
+      need = std::max(need, gap - (adds ? start.rtol.value_or(0) * scale : 0));
+    }
+  }
+  if (!(need > 0) || !std::isfinite(need)) return std::nullopt;
+  const bool covered =
+      for_rtol ? comparison.max_rel && !comparison.rel_is_partial : comparison.max_abs.has_value();
+  // Elements that passed the old assertion, unseen, need not pass another one.
+  const bool may_break_others =
+      switches(plan) && !comparison.tolerance.atol && comparison.mismatched > 1;
+  return Need{need,
+              (comparison.lists_all || covered) && !comparison.hides_more && !may_break_others};
+}
+
+bool replays(const Plan& plan, const Comparison& comparison, std::optional<Dtype> dtype) {
+  const Tolerance tolerance = planned_tolerance(plan, comparison);
+  const bool for_rtol = tolerance.rtol != starting_tolerance(plan, comparison).rtol;
+  return std::ranges::all_of(witnesses(comparison, for_rtol), [&](const Pair& pair) {
+    Tolerance own = tolerance;
+    if (pair.allowed && comparison.tolerance.atol > 0 && own.atol) {
+      own.atol = plan.move == Move::add ? *pair.allowed + plan.value
+                                        : *pair.allowed * (*own.atol / *comparison.tolerance.atol);
+    }
+    return passes(rule_of(plan, comparison), own, pair, compared_in(dtype.value_or(Dtype::f64)));
+  });
+}
+
+class Planner {
+ public:
+  Planner(const std::vector<Demand>& demands, const Families& families, const PlanOptions& options)
+      : demands_(demands),
+        families_(families),
+        options_(options),
+        first_(*demands.front().comparison),
+        from_(families.syntax(first_.family)) {}
+
+  std::optional<Plan> plan() const {
+    if (from_.ulps) return plan_ulps();
+    const Syntax* to = from_.replacement.empty() ? &from_ : &families_.syntax(from_.replacement);
+    if (!to->without_dtype.empty() && !options_.dtype_is_stated)
+      to = &families_.syntax(to->without_dtype);
+    if (from_.digits && first_.tolerance.digits) return plan_digits(*to);
+    if (!first_.tolerance_expression.empty()) return plan_expression();
+    const auto by_atol = to->atol ? plan_knob(*to, Move::atol) : std::nullopt;
+    const auto by_rtol = to->rtol ? plan_knob(*to, Move::rtol) : std::nullopt;
+    if (!by_atol || !by_rtol) return by_atol ? by_atol : by_rtol;
+    return prefers_rtol(*by_atol, *by_rtol) ? by_rtol : by_atol;
+  }
+
+ private:
+  /// With the dtype unknown, the coarsest common one is the safe assumption.
+  double step() const { return epsilon(options_.dtype.value_or(Dtype::bf16)); }
+
+  bool any_near_zero() const { return std::ranges::any_of(demands_, &Demand::near_zero); }
+
+  /// Sets what is needed, in the unit that the plan's value is written in.
+  bool gather(Plan& plan, bool for_rtol) const {
+    plan.is_guaranteed = true;
+    for (const Demand& demand : demands_) {
+      const Comparison& comparison = *demand.comparison;
+      const auto need = need_of(plan, comparison, for_rtol, step());
+      if (!need) return false;
+      const double current =
+          (for_rtol ? comparison.tolerance.rtol : comparison.tolerance.atol).value_or(0);
+      // The failure itself shows that more than the current value is needed.
+      double value =
+          std::max(need->value, switches(plan) ? 0 : current) / comparison.tolerance_multiplier;
+      if (plan.move == Move::multiply) value /= current;
+      if (plan.move == Move::add) value = demand.measured->absolute.value_or(0);
+      plan.needed = std::max(plan.needed, value);
+      plan.is_guaranteed = plan.is_guaranteed && need->is_guaranteed;
+    }
+    return std::isfinite(plan.needed);
+  }
+
+  bool replays_all(const Plan& plan) const {
+    return std::ranges::all_of(demands_, [&](const Demand& demand) {
+      return replays(plan, *demand.comparison, options_.dtype);
+    });
+  }
+
+  /// Rounding in a narrow type can defeat a value that is enough on paper.
+  std::optional<Plan> settle(Plan plan) const {
+    constexpr int kMostSteps = 3;
+    plan.value = round_up_tidy(plan.needed * std::max(options_.margin, 1 + 1e-9));
+    for (int step = 0; step <= kMostSteps && std::isfinite(plan.value); ++step) {
+      if (plan.move == Move::rtol && plan.value > plan.to->largest_rtol) break;
+      if (replays_all(plan)) return plan;
+      plan.value = round_up_tidy(plan.value * 1.01);
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Plan> plan_knob(const Syntax& to, Move move) const {
+    Plan plan{.from = &from_, .to = &to, .move = move};
+    // One error figure is held to one limit, absolute or relative as the figure is.
+    if (first_.metric != Metric::elements && (move == Move::rtol) != first_.max_rel.has_value())
+      return {};
+    return gather(plan, move == Move::rtol) ? settle(plan) : std::nullopt;
+  }
+
+  std::optional<Plan> plan_expression() const {
+    Plan plan{.from = &from_, .to = &from_, .move = Move::multiply};
+    if (!gather(plan, !first_.tolerance.atol)) return std::nullopt;
+    constexpr double kLargestFactorNearZero = 10;
+    if (any_near_zero() && plan.needed > kLargestFactorNearZero &&
+        first_.metric == Metric::elements) {
+      plan = {.from = &from_, .to = &from_, .move = Move::add};
+      gather(plan, false);
+    }
+    return settle(plan);
+  }
+
+  std::optional<Plan> plan_ulps() const {
+    Plan plan{.from = &from_, .to = &from_, .move = Move::ulps, .is_guaranteed = true};
+    for (const Demand& demand : demands_) {
+      if (!demand.comparison->max_ulps) return std::nullopt;
+      plan.needed = std::max(plan.needed, *demand.comparison->max_ulps);
+    }
+    plan.value = std::ceil(round_up_tidy(plan.needed * options_.margin));
+    return plan;
+  }
+
+  /// Digits move in steps of ten. Where that overshoots, an atol keeps more of the test's power.
+  std::optional<Plan> plan_digits(const Syntax& with_atol) const {
+    constexpr double kLargestOvershoot = 5;
+    Plan plan{.from = &from_, .to = &from_, .move = Move::digits};
+    if (!gather(plan, false)) return std::nullopt;
+    const double factor = first_.rule.digit_factor;
+    plan.value = std::ceil(-std::log10(plan.needed * options_.margin / factor)) - 1;
+    const bool is_usable = plan.value >= 0 && plan.value < 400 && replays_all(plan);
+    const bool is_tight = factor * std::pow(10.0, -plan.value) <= plan.needed * kLargestOvershoot;
+    if (is_usable && (is_tight || options_.keep_assertion)) return plan;
+    auto by_atol = plan_knob(with_atol, Move::atol);
+    if (by_atol && is_usable) by_atol->coarser_digits = static_cast<int>(plan.value);
+    return by_atol;
+  }
+
+  /// The magnitude at which to compare what each knob gives up. Unless the log shows it, data is
+  /// taken to be of order 1.
+  double typical_scale() const {
+    double smallest = HUGE_VAL;
+    for (const Demand& demand : demands_) {
+      const Measurement& measured = *demand.measured;
+      const bool is_one_element = measured.is_scalar || !demand.comparison->mismatches.empty();
+      const double own =
+          measured.absolute && measured.relative > 0 ? *measured.absolute / *measured.relative : 0;
+      smallest =
+          std::min(smallest, measured.scale.value_or(is_one_element ? own : std::max(own, 1.0)));
+    }
+    return smallest;
+  }
+
+  bool shows_zeros() const {
+    return std::ranges::any_of(demands_, [](const Demand& demand) {
+      return std::ranges::count(demand.comparison->samples, 0.0, &Pair::expected) > 0;
+    });
+  }
+
+  /// atol gives up the small elements and rtol the large ones. Rounding is relative by nature, so
+  /// rtol wins unless one element near zero has inflated it.
+  bool prefers_rtol(const Plan& by_atol, const Plan& by_rtol) const {
+    const bool is_absolute_test =
+        first_.tolerance.atol > 0 && first_.tolerance.rtol.value_or(0) == 0;
+    if (any_near_zero()) return false;
+    const double cost = by_rtol.value * typical_scale() / by_atol.value;
+    // A guarantee is worth much, but not an atol that would blind the test on its typical values.
+    if (by_atol.is_guaranteed != by_rtol.is_guaranteed) {
+      return by_rtol.is_guaranteed || (cost < 0.05 && !shows_zeros());
+    }
+    if (is_absolute_test) return cost < 0.01;
+    constexpr double kFewUlps = 32;
+    return by_rtol.needed <= kFewUlps * epsilon(options_.dtype.value_or(Dtype::f32)) || cost <= 4;
+  }
+
+  const std::vector<Demand>& demands_;
+  const Families& families_;
+  const PlanOptions& options_;
+  const Comparison& first_;
+  const Syntax& from_;
+};
+
+}  // namespace
+
+std::optional<Plan> plan_change(const std::vector<Demand>& demands, const Families& families,
+                                const PlanOptions& options) {
+  return Planner(demands, families, options).plan();
+}
+
+Tolerance planned_tolerance(const Plan& plan, const Comparison& comparison) {
+  Tolerance tolerance = starting_tolerance(plan, comparison);
+  const double effective = plan.value * comparison.tolerance_multiplier;
+  std::optional<double>& only_knob = tolerance.atol ? tolerance.atol : tolerance.rtol;
+  switch (plan.move) {
+    case Move::atol:
+      tolerance.atol = effective;
+      break;
+    case Move::rtol:
+      tolerance.rtol = effective;
+      break;
+    case Move::digits:
+      tolerance.digits = static_cast<int>(plan.value);
+      tolerance.atol = comparison.rule.digit_factor * power_of_ten(-*tolerance.digits);
+      break;
+    case Move::ulps:
+      tolerance.ulps = plan.value;
+      break;
+    case Move::multiply:
+      only_knob = only_knob.value_or(0) * plan.value;
+      break;
+    case Move::add:
+      only_knob = only_knob.value_or(0) + plan.value;
+      break;
+  }
+  return tolerance;
+}
+
+}  // namespace nearmiss

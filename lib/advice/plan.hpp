@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "assertions/family.hpp"
+#include "model/facts.hpp"
+
+/// Which knob of an assertion to move, and how far.
+namespace nearmiss {
+
+/// One failure of the assertion.
+struct Demand {
+  const Comparison* comparison = nullptr;
+  const Measurement* measured = nullptr;
+  bool near_zero = false;
+};
+
+struct PlanOptions {
+  std::optional<Dtype> dtype;
+  bool dtype_is_stated = false;  ///< A setting for that dtype alone is known to take effect.
+  bool keep_assertion = false;   ///< It is inside a helper, which offers the same knobs at most.
+  double margin = 0;
+};
+
+enum class Move : uint8_t {
+  atol,
+  rtol,
+  digits,
+  ulps,
+  multiply,  ///< The tolerance is an expression, and is multiplied by the value.
+  add,       ///< The same, where it shrinks to nothing near zero: the value is added.
+};
+
+struct Plan {
+  const Syntax* from = nullptr;
+  const Syntax* to = nullptr;
+  Move move = Move::atol;
+  double value = 0;   ///< As it is written in the source.
+  double needed = 0;  ///< The least that would pass, in the same unit; for digits, as an atol.
+  bool is_guaranteed = false;
+  /// The count of digits that would pass too, where it was turned down as too loose.
+  std::optional<int> coarser_digits;
+};
+
+/// The tightest tidy change under which all the failures pass their assertion's own rule, replayed.
+std::optional<Plan> plan_change(const std::vector<Demand>& demands, const Families& families,
+                                const PlanOptions& options);
+
+/// The comparison's whole tolerance under the plan, as it takes effect.
+Tolerance planned_tolerance(const Plan& plan, const Comparison& comparison);
+
+}  // namespace nearmiss

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "advice/plan.hpp"
+#include "model/report.hpp"
+
+namespace nearmiss {
+
+/// A comparison's tolerance as its source spells it, before the framework multiplies it.
+Tolerance as_written(Tolerance effective, const Comparison& comparison);
+
+/// Spells a plan out for one of the failures that it was made for.
+Suggestion suggest(const Plan& plan, const Demand& demand, const Finding& finding,
+                   bool through_helper);
+
+}  // namespace nearmiss

@@ -1,0 +1,71 @@
+#include "facts/facts.hpp"
+
+#include "facts/dtype.hpp"
+#include "facts/location.hpp"
+#include "facts/measure.hpp"
+#include "facts/op.hpp"
+#include "facts/other_runs.hpp"
+#include "facts/platform.hpp"
+#include "numeric/maximum.hpp"
+#include "support/parallel.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// An unnamed failure is known only by where it is, or else by what it says.
+uint64_t identity_of(const Failure& failure, const Frame* location) {
+  if (!failure.test.empty()) return test_hash(failure.suite, failure.test);
+  return test_hash(failure.suite, location == nullptr
+                                      ? failure.message
+                                      : location->file + ":" + std::to_string(location->line));
+}
+
+void label(Finding& finding, const Policy& policy) {
+  const Failure& failure = *finding.failure;
+  if (const auto dtype = infer_dtype(failure, policy)) {
+    finding.dtype = dtype->dtype;
+    finding.dtype_source = dtype->source;
+  }
+  InferredOp op = infer_op(failure, policy);
+  if (!op.name.empty()) finding.op_source = op.source;
+  finding.op = std::move(op.name);
+  finding.op_kind = op.kind;
+  finding.platform = platform_of_test(finding.platform, *finding.run, failure);
+  finding.location = own_frame(failure.frames);
+  finding.identity = identity_of(failure, finding.location);
+}
+
+void measure_comparisons(Finding& finding) {
+  finding.assessments.reserve(finding.failure->comparisons.size());
+  for (const Comparison& comparison : finding.failure->comparisons) {
+    finding.assessments.push_back({&comparison, measure(comparison, finding.dtype)});
+    const Observed& observed = finding.assessments.back().measured.observed;
+    raise(finding.observed.max_abs, observed.max_abs);
+    raise(finding.observed.max_rel, observed.max_rel);
+    raise(finding.observed.ulps, observed.ulps);
+  }
+}
+
+}  // namespace
+
+Report gather_facts(Evidence evidence, const Policy& policy) {
+  Report report{.evidence = std::make_shared<const Evidence>(std::move(evidence))};
+  std::vector<Finding>& findings = report.findings;
+  findings.reserve(failures_in(report.evidence->runs));
+  for (const Run& run : report.evidence->runs) {
+    const Platform platform = platform_of_run(run, policy);
+    for (const Failure& failure : run.failures) {
+      findings.push_back(
+          {.run = &run, .failure = &failure, .platform = platform, .job_platform = platform.label});
+    }
+  }
+  for_each_in_parallel(findings.size(), [&](size_t i) {
+    label(findings[i], policy);
+    measure_comparisons(findings[i]);
+  });
+  mark_shared_locations(findings);
+  compare_runs(report, policy);
+  return report;
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/text.hpp"
+
+namespace nearmiss {
+
+/// The parts of a test's printed id, whichever runner spelled it.
+struct TestId {
+  std::string file;
+  std::vector<std::string> scopes;  ///< Modules, classes and suites, outermost first.
+  std::string function;
+  std::string parameters;
+  bool is_module_path = false;  ///< As in Rust, where one module holds the tests of one subject.
+
+  /// The last scope that says more than "tests"; empty if there is none.
+  std::string_view innermost_scope() const {
+    const auto scope = std::find_if(scopes.rbegin(), scopes.rend(), [](std::string_view name) {
+      return !is_one_of(name, {"tests", "test"});
+    });
+    return scope == scopes.rend() ? std::string_view{} : *scope;
+  }
+
+  bool operator==(const TestId&) const = default;
+};
+
+}  // namespace nearmiss

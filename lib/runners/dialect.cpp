@@ -1,0 +1,27 @@
+#include "runners/dialect.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace nearmiss {
+
+const Dialect& dialect_of(std::string_view runner) {
+  static constexpr Dialect kPlain;
+  static constexpr auto kDialects = std::to_array<Dialect>({
+      {.runner = "pytest", .short_names_omit_file = true, .reports_in_summary_order = true},
+      {.runner = "unittest", .parse_id = parse_unittest_id},
+      {.runner = "cargo", .prints_own_digits = true},
+      {.runner = "nextest", .prints_own_digits = true, .reports_each_attempt = true},
+      {.runner = "gtest", .passes_by_short_name = true},
+  });
+  const auto* const found = std::ranges::find(kDialects, runner, &Dialect::runner);
+  return found == kDialects.end() ? kPlain : *found;
+}
+
+void apply_dialect(Failure& failure) {
+  const Dialect& dialect = dialect_of(failure.runner);
+  failure.id = dialect.parse_id(failure.test);
+  failure.prints_own_digits = dialect.prints_own_digits;
+}
+
+}  // namespace nearmiss

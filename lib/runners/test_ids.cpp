@@ -1,0 +1,63 @@
+#include "runners/test_ids.hpp"
+
+namespace nearmiss {
+namespace {
+
+std::vector<std::string> parts_of(std::string_view path, std::string_view separator) {
+  const std::vector<std::string_view> parts = split(path, separator);
+  return {parts.begin(), parts.end()};
+}
+
+void parse_path(std::string_view path, TestId& id) {
+  id.scopes = parts_of(path, "::");
+  if (contains(id.scopes.front(), ".")) {
+    id.file = id.scopes.front();
+    id.scopes.erase(id.scopes.begin());
+  }
+  // rstest and test-case put each case in a module named after the function.
+  if (id.scopes.size() > 1 && id.scopes.back().starts_with("case_")) id.scopes.pop_back();
+  id.function = id.scopes.back();
+  id.scopes.pop_back();
+  id.is_module_path = id.file.empty();
+}
+
+void parse_dotted_name(std::string_view name, TestId& id) {
+  id.scopes = parts_of(name, ".");
+  id.function = before(id.scopes.back(), "/");
+  if (id.parameters.empty()) id.parameters = after(id.scopes.back(), "/");
+  id.scopes.pop_back();
+}
+
+}  // namespace
+
+TestId parse_by_shape(std::string_view printed) {
+  TestId id;
+  if (const size_t open = printed.find_first_of("[(="); open != 0 && open != kNotFound) {
+    id.parameters = printed.substr(open);
+    printed = trim(printed.substr(0, open));
+  }
+  if (contains(printed, ".rs - ")) printed = after(printed, " - ");
+  if (contains(printed, "::")) {
+    parse_path(printed, id);
+  } else if (printed.starts_with("//") || printed.ends_with(".py")) {
+    id.function = before(after_last(file_name(printed), ":"), ".");
+  } else if (contains(printed, " ")) {
+    id.function = printed;
+  } else {
+    parse_dotted_name(printed, id);
+  }
+  return id;
+}
+
+TestId parse_unittest_id(std::string_view printed) {
+  const std::string_view method = before(printed, " ");
+  if (!contains(printed, " (") || !printed.ends_with(')') || !is_identifier(method))
+    return parse_by_shape(printed);
+  std::string_view owner = after_last(printed, "(");
+  consume_suffix(owner, ")");
+  TestId id{.scopes = parts_of(owner, "."), .function = std::string(method)};
+  if (id.scopes.back() == method) id.scopes.pop_back();
+  return id;
+}
+
+}  // namespace nearmiss

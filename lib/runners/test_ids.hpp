@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "model/test_id.hpp"
+
+namespace nearmiss {
+
+/// `a.py::Class::test[x]`, `module::tests::name`, `Prefix/Suite/0.Name/3` or `//package:target`.
+/// JUnit files and wrappers carry any of them.
+TestId parse_by_shape(std::string_view printed);
+
+/// `test_x (module.Class)`, with or without the method repeated.
+TestId parse_unittest_id(std::string_view printed);
+
+}  // namespace nearmiss

@@ -1,0 +1,20 @@
+#include "summary/counts.hpp"
+
+#include <array>
+
+namespace nearmiss {
+
+std::vector<std::pair<std::string_view, uint64_t>> counts_of(const Report& report) {
+  constexpr auto kVerdicts = Names<Verdict>::kAll;
+  std::array<uint64_t, kVerdicts.size()> failed{};
+  uint64_t flaky = 0;
+  for (const Finding& finding : report.findings)
+    ++(finding.failure->flaky ? flaky
+                              : failed.at(static_cast<size_t>(finding.judgement().verdict)));
+  std::vector<std::pair<std::string_view, uint64_t>> counts{
+      {"passed", report.passed}, {"failed", report.findings.size() - flaky}, {"flaky", flaky}};
+  for (size_t i = 0; i < failed.size(); ++i) counts.emplace_back(kVerdicts.at(i), failed.at(i));
+  return counts;
+}
+
+}  // namespace nearmiss

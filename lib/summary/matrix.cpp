@@ -1,0 +1,50 @@
+#include "summary/matrix.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+namespace nearmiss {
+
+PlatformMatrix matrix_of(const Report& report) {
+  const std::vector<std::string>& platforms = report.platforms;
+  if (platforms.size() < 2) return {};
+  struct Outcomes {
+    const Finding* first = nullptr;
+    std::set<std::string_view> failed_on;
+  };
+  std::unordered_map<uint64_t, Outcomes> tests;
+  for (const Finding& finding : report.findings) {
+    tests.try_emplace(finding.identity, Outcomes{&finding})
+        .first->second.failed_on.insert(finding.job_platform);
+  }
+  PlatformMatrix matrix{platforms};
+  for (const auto& [identity, test] : tests) {
+    if (test.first->assessments.empty()) continue;
+    std::vector<PlatformMatrix::Cell>& row = matrix.ops[test.first->op];
+    row.resize(platforms.size());
+    for (size_t i = 0; i < row.size(); ++i) {
+      row[i].failed += test.failed_on.count(platforms[i]);
+      row[i].passed += std::ranges::binary_search(test.first->passes_on, platforms[i]) ? 1U : 0U;
+    }
+  }
+  return matrix.ops.empty() ? PlatformMatrix{} : matrix;
+}
+
+PlatformMatrix known_part_of(const PlatformMatrix& matrix) {
+  const auto is_known = [](const PlatformMatrix::Cell& cell) {
+    return cell.failed + cell.passed > 0;
+  };
+  PlatformMatrix known;
+  for (size_t i = 0; i < matrix.platforms.size(); ++i) {
+    const auto is_known_here = [&](const auto& op) { return is_known(op.second[i]); };
+    if (std::ranges::none_of(matrix.ops, is_known_here)) continue;
+    known.platforms.push_back(matrix.platforms[i]);
+    for (const auto& [op, cells] : matrix.ops) known.ops[op].push_back(cells[i]);
+  }
+  std::erase_if(known.ops,
+                [&](const auto& op) { return std::ranges::none_of(op.second, is_known); });
+  return known.platforms.size() > 1 ? known : PlatformMatrix{};
+}
+
+}  // namespace nearmiss

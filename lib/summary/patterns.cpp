@@ -1,0 +1,165 @@
+#include "summary/patterns.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "assertions/spelling.hpp"
+
+namespace nearmiss {
+namespace {
+
+using Cases = std::vector<const Finding*>;
+
+/// The values in `test[a-b--1-1e-05]`: a, b, -1 and 1e-05.
+std::vector<std::string_view> parameters_of(std::string_view test) {
+  std::string_view id = after(test, "[");
+  consume_suffix(id, "]");
+  std::vector<std::string_view> values;
+  size_t start = 0;
+  for (size_t at = 1; at < id.size(); ++at) {
+    const bool in_exponent = at >= 2 && id[at - 1] == 'e' && is_digit(id[at - 2]);
+    if (id[at] != '-' || at == start || in_exponent) continue;
+    values.push_back(id.substr(start, at - start));
+    start = at + 1;
+  }
+  values.push_back(id.substr(start));
+  return values;
+}
+
+/// The argument that the id's value stands for, from the arguments that every failure shares.
+std::string spell_parameter(const Cases& failures, std::string_view value, size_t position,
+                            bool is_unique) {
+  std::vector<Argument> shared = failures.front()->failure->arguments;
+  for (const Finding* finding : failures) {
+    const std::vector<Argument>& own = finding->failure->arguments;
+    std::erase_if(shared, [&](const Argument& argument) {
+      return std::ranges::find(own, argument) == own.end();
+    });
+  }
+  // pytest spells a value that has no simple text as its name and an index: `dtype0`.
+  std::erase_if(shared, [&](const Argument& argument) {
+    std::string_view index = value;
+    return replace_all(argument.value, "'", "") != value &&
+           !(consume(index, argument.name) && is_all_digits(index));
+  });
+  // The test's own arguments come first, and those of its helpers after them.
+  if (!shared.empty() && is_unique)
+    return backticked(shared.front().name + "=" + shared.front().value);
+  return fmt::format("{} in place {} of their id", backticked(value), position + 1);
+}
+
+std::string separating_parameter(std::string_view body, const Cases& failures,
+                                 const std::set<std::string_view>& passes) {
+  const std::vector<std::string_view> first = parameters_of(failures.front()->failure->test);
+  std::vector<bool> shared(first.size(), true);
+  for (const Finding* finding : failures) {
+    const std::vector<std::string_view> own = parameters_of(finding->failure->test);
+    if (own.size() != first.size()) return {};
+    for (size_t i = 0; i < own.size(); ++i) shared[i] = shared[i] && own[i] == first[i];
+  }
+  std::vector<size_t> passes_alike(first.size());
+  for (const std::string_view pass : passes) {
+    const std::vector<std::string_view> own = parameters_of(pass);
+    if (own.size() != first.size()) return {};
+    for (size_t i = 0; i < own.size(); ++i) passes_alike[i] += own[i] == first[i] ? 1U : 0U;
+  }
+  for (size_t i = 0; i < first.size(); ++i) {
+    // A few cases may pass by luck, but nearly all with this value must fail.
+    constexpr size_t kFailuresPerException = 10;
+    const size_t others = passes.size() - passes_alike[i];
+    if (!shared[i] || others < 2 || passes_alike[i] * kFailuresPerException > failures.size())
+      continue;
+    size_t alike = 0;
+    for (size_t j = 0; j < first.size(); ++j) alike += shared[j] && first[j] == first[i] ? 1U : 0U;
+    return fmt::format(
+        "All {} failures of {} have {}. {} cases with other values passed{}.", failures.size(),
+        backticked(after_last(body, "::")), spell_parameter(failures, first[i], i, alike == 1),
+        others,
+        passes_alike[i] == 0 ? "" : fmt::format(", as did {} with this value", passes_alike[i]));
+  }
+  return {};
+}
+
+/// Whether the tolerance comes from somewhere other than the test's own line.
+bool uses_a_default(const Assessment& assessment, const Families& families) {
+  const Comparison& comparison = *assessment.comparison;
+  const Syntax& syntax = families.syntax(comparison.family);
+  const Tolerance& tolerance = comparison.tolerance;
+  if (!(tolerance.atol > 0 || tolerance.rtol > 0)) return false;
+  return std::ranges::none_of(find_calls(comparison.call, syntax), [&](const Call& call) {
+    return parse_number(knob_value(call, syntax.atol)) ||
+           parse_number(knob_value(call, syntax.rtol)) ||
+           parse_number(knob_value(call, syntax.digits));
+  });
+}
+
+std::string spell_tolerance(const Tolerance& tolerance) {
+  std::vector<std::string> parts;
+  if (tolerance.rtol > 0) parts.push_back("rtol " + format_literal(tolerance.rtol.value_or(0)));
+  if (tolerance.atol > 0) parts.push_back("atol " + format_literal(tolerance.atol.value_or(0)));
+  return join(parts, ", ");
+}
+
+}  // namespace
+
+std::vector<std::string> separating_parameters(const std::vector<Finding>& findings) {
+  constexpr size_t kFewestFailures = 3;
+  std::map<const Run*, std::map<std::string_view, Cases>> failures;
+  for (const Finding& finding : findings) {
+    const std::string& test = finding.failure->test;
+    if (test.ends_with(']')) failures[finding.run][before(test, "[")].push_back(&finding);
+  }
+  std::set<std::string> sentences;
+  for (const auto& [run, bodies] : failures) {
+    std::map<std::string_view, std::set<std::string_view>> passes;
+    for (const std::string& name : run->passed_siblings) passes[before(name, "[")].insert(name);
+    for (const auto& [body, cases] : bodies) {
+      if (cases.size() >= kFewestFailures)
+        sentences.insert(separating_parameter(body, cases, passes[body]));
+    }
+  }
+  sentences.erase("");
+  return {sentences.begin(), sentences.end()};
+}
+
+std::vector<std::string> failing_defaults(const std::vector<Finding>& findings,
+                                          const Families& families) {
+  constexpr size_t kFewestOps = 4;
+  struct Group {
+    std::set<std::string_view> ops;
+    size_t tests = 0;
+    Tolerance widest;
+    bool may_need_more = false;
+  };
+  std::map<std::tuple<Dtype, std::string_view, std::string>, Group> groups;
+  for (const Finding& finding : findings) {
+    const Suggestion* suggestion = finding.suggestion();
+    if (finding.judgement().verdict != Verdict::rounding || suggestion == nullptr || !finding.dtype)
+      continue;
+    const Assessment& assessment = finding.assessments.front();
+    if (!uses_a_default(assessment, families)) continue;
+    const Comparison& comparison = *assessment.comparison;
+    Group& group =
+        groups[{*finding.dtype, comparison.family, spell_tolerance(comparison.tolerance)}];
+    group.ops.insert(finding.op);
+    ++group.tests;
+    group.may_need_more = group.may_need_more || suggestion->guarantee == Guarantee::lower_bound;
+    group.widest.atol = std::max(group.widest.atol, suggestion->tolerance.atol);
+    group.widest.rtol = std::max(group.widest.rtol, suggestion->tolerance.rtol);
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [key, group] : groups) {
+    if (group.ops.size() < kFewestOps) continue;
+    sentences.push_back(
+        fmt::format("One {} tolerance ({}) is too tight for {} ops in {} tests. Raising that "
+                    "default to {}{} would cover them all at once.",
+                    name_of(std::get<0>(key)), std::get<2>(key), group.ops.size(), group.tests,
+                    spell_tolerance(group.widest), group.may_need_more ? ", or more," : ""));
+  }
+  return sentences;
+}
+
+}  // namespace nearmiss

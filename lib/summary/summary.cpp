@@ -1,0 +1,75 @@
+#include "summary/summary.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "summary/clusters.hpp"
+#include "summary/matrix.hpp"
+#include "summary/patterns.hpp"
+
+namespace nearmiss {
+namespace {
+
+std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
+  const auto any_advice = [&](const auto& holds) {
+    return std::ranges::any_of(findings, [&](const Finding& finding) {
+      return finding.suggestion() != nullptr && holds(*finding.suggestion());
+    });
+  };
+  const auto is_lower_bound = [](const Suggestion& one) {
+    return one.guarantee == Guarantee::lower_bound;
+  };
+  const auto scales_by_sum = [](const Finding& finding) {
+    return finding.observed.max_rel &&
+           finding.assessments.front().comparison->rule.scale == Scale::sum;
+  };
+  std::vector<std::string> caveats;
+  if (any_advice([](const Suggestion&) { return true; })) {
+    caveats.push_back(fmt::format(
+        "Each tolerance passes the assertion that failed, on this run's values{}. Assertions after "
+        "it did not run, and random inputs may need more.",
+        any_advice(is_lower_bound) ? ", unless it is given as \"at least\"" : ""));
+  }
+  for (const Finding& finding : findings) {
+    const Suggestion* suggestion = finding.suggestion();
+    if (suggestion != nullptr && !suggestion->caveat.empty() &&
+        std::ranges::find(caveats, suggestion->caveat) == caveats.end())
+      caveats.push_back(suggestion->caveat);
+  }
+  if (std::ranges::any_of(findings, scales_by_sum)) {
+    caveats.emplace_back(
+        "Where an assertion divides by the sum of both values, its rel is half the error's share "
+        "of one value.");
+  }
+  return caveats;
+}
+
+void add_warnings(const Run& run, Report& report) {
+  const std::string name = run.job.empty() || contains(run.source, run.job)
+                               ? run.source
+                               : run.source + " (" + run.job + ")";
+  if (!run.has_tests) {
+    report.warnings.push_back(name +
+                              ": no test output was found, so nothing is known about its tests");
+  }
+  for (const std::string& warning : run.warnings)
+    report.warnings.push_back(std::string(name).append(": ").append(warning));
+}
+
+}  // namespace
+
+void summarise(Report& report, const Families& families, std::span<const GroupKey> group_by) {
+  report.clusters = cluster(report.findings, group_by);
+  report.matrix = matrix_of(report);
+  report.patterns = failing_defaults(report.findings, families);
+  std::ranges::move(separating_parameters(report.findings), std::back_inserter(report.patterns));
+  report.caveats = caveats_of(report.findings);
+  for (const Run& run : report.evidence->runs) {
+    report.has_tests = report.has_tests || run.has_tests;
+    report.passed += run.passed;
+    add_warnings(run, report);
+  }
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,218 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "analysed.hpp"
+
+namespace nearmiss {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+/// torch's message for 1000 elements whose maxima are at different places.
+std::string torch_failure(std::string_view test, double absolute, double relative,
+                          int mismatched = 20, double rtol = 1e-6, double atol = 1e-6) {
+  return pytest_failure(
+      test,
+      fmt::format(
+          "AssertionError: Tensor-likes are not close!\nMismatched elements: {} / 1000 (2.0%)\n"
+          "Greatest absolute difference: {:#} at index (1,) (up to {} allowed)\n"
+          "Greatest relative difference: {:#} at index (2,) (up to {} allowed)",
+          mismatched, absolute, atol, relative, rtol),
+      "torch.testing.assert_close(out, ref)");
+}
+
+std::string burn_failure(std::string_view test, std::string_view actual,
+                         std::string_view expected) {
+  return fmt::format(
+      "thread '{}' panicked at a.rs:1:1:\nTensors are not approx eq:\n  => Position 0: {} != {} | "
+      "difference 0 > tolerance 0.001\n",
+      test, actual, expected);
+}
+
+Judgement judgement_of(const std::string& log) {
+  return analysed(log).findings.at(0).judgement();
+}
+
+TEST(Verdicts, GoByTheDtypesPrecisionAndNotByTheTolerance) {
+  EXPECT_EQ(judgement_of(torch_failure("test_exp[float16]", 0.0311, 4e-3)).verdict,
+            Verdict::rounding);
+  EXPECT_EQ(judgement_of(torch_failure("test_exp[float32]", 0.0311, 4e-3)).verdict,
+            Verdict::unclear);
+  EXPECT_EQ(judgement_of(torch_failure("test_exp[float32]", 0.311, 0.17, 20, 0.03, 0.03)).verdict,
+            Verdict::suspect);
+}
+
+TEST(Verdicts, ABareMissOfACoarseTestIsNeverRounding) {
+  EXPECT_EQ(judgement_of(torch_failure("test_exp[float32]", 0.311, 0.17, 20, 0.08, 0.08)).verdict,
+            Verdict::unclear);
+}
+
+TEST(Verdicts, SumsEarnMoreRoom) {
+  EXPECT_EQ(judgement_of(torch_failure("test_cumsum[float32]", 0.0311, 6e-4)).verdict,
+            Verdict::rounding);
+  EXPECT_EQ(judgement_of(torch_failure("test_tanh[float32]", 0.0311, 6e-4)).verdict,
+            Verdict::unclear);
+}
+
+TEST(Verdicts, NearZeroTheAbsoluteErrorDecidesAndAtolMoves) {
+  const Report report = analysed(torch_failure("test_sum[float32]", 3e-5, 3193));
+  EXPECT_EQ(report.findings.at(0).judgement().verdict, Verdict::rounding);
+  EXPECT_EQ(report.findings.at(0).suggestion()->change, "rtol=1e-6, atol=5e-5");
+  EXPECT_EQ(judgement_of(torch_failure("test_sum[float32]", 3.1, 3193)).verdict, Verdict::suspect);
+}
+
+TEST(Verdicts, NameEachSignOfABug) {
+  for (const auto& [log, reason] : std::vector<std::pair<std::string, const char*>>{
+           {burn_failure("f16_ty::sum", "2048", "2100"), "2048 is a power of two at 2048"},
+           {burn_failure("t::x", "NaN", "0.5"), "NaN"},
+           {burn_failure("t::x", "0", "0.7"), "one side is zero"},
+           {burn_failure("t::x", "-0.7", "0.7"), "the sign is flipped"},
+           {burn_failure("t::x", "2.1", "0.7"), "a factor of exactly 3"},
+           {burn_failure("t::x", "3.4e38", "0.7"), "nothing to do with each other"},
+           {burn_failure("t::x", "4691", "4690"), "a whole number"},
+           {torch_failure("test_sum[bfloat16]", 0.11, 1), "zeros were returned"},
+           {torch_failure("test_exp[float32]", 0.0311, 0.011, 1000), "Nearly every element"}}) {
+    const Report report = analysed(log);
+    const Finding& finding = report.findings.at(0);
+    EXPECT_EQ(finding.judgement().verdict, Verdict::suspect) << reason;
+    EXPECT_THAT(finding.judgement().reasons.at(0), HasSubstr(reason));
+    EXPECT_FALSE(finding.judgement().next_step.empty());
+    EXPECT_EQ(finding.suggestion(), nullptr);
+  }
+}
+
+TEST(Verdicts, AnUnclearOneStillGivesATolerance) {
+  const Report report = analysed(torch_failure("test_exp[float32]", 0.0311, 4e-3));
+  ASSERT_NE(report.findings.at(0).suggestion(), nullptr);
+  EXPECT_TRUE(report.findings.at(0).suggestion()->needs_review);
+}
+
+TEST(Neighbours, ShareTheWidestTolerancePerDtype) {
+  const Report report = analysed(torch_failure("test_exp[float32-1]", 1e-5, 3e-6) +
+                                 torch_failure("test_exp[float32-2]", 1e-5, 1.5e-6) +
+                                 torch_failure("test_exp[float16-1]", 0.0311, 3e-3));
+  EXPECT_EQ(finding_named(report, "32-2").suggestion()->tolerance.rtol, 5e-6);
+  EXPECT_EQ(finding_named(report, "16-1").suggestion()->tolerance.rtol, 5e-3);
+}
+
+TEST(Neighbours, OneSuspectWithdrawsTheAdviceOfItsDtype) {
+  const Report report = analysed(torch_failure("test_exp[float16-1]", 0.0311, 3e-3) +
+                                 torch_failure("test_exp[float16-2]", 7.3, 41) +
+                                 torch_failure("test_exp[float32-1]", 1e-5, 3e-6));
+  EXPECT_EQ(finding_named(report, "16-1").judgement().verdict, Verdict::unclear);
+  EXPECT_EQ(finding_named(report, "16-1").suggestion(), nullptr);
+  EXPECT_NE(finding_named(report, "32-1").suggestion(), nullptr);
+}
+
+TEST(Helpers, GetAnEffectiveToleranceAndNothingToPaste) {
+  const Report report = analysed(fixture("logs/pytest-torch.log"));
+  const Finding& finding = finding_named(report, "through_helper");
+  EXPECT_EQ(finding.suggestion()->code, "");
+  EXPECT_EQ(finding.suggestion()->change, "effective rtol 1e-5 (10 times today's)");
+  EXPECT_EQ(finding.helper->function, "assert_matches");
+  EXPECT_EQ(finding.location->function, "test_rounding_through_helper");
+}
+
+TEST(Suggestions, AreALowerBoundWhereMismatchesAreHidden) {
+  const Report report = analysed(fixture("written/burn.log"));
+  const Suggestion& suggestion = *finding_named(report, "hidden_positions").suggestion();
+  EXPECT_EQ(suggestion.guarantee, Guarantee::lower_bound);
+  EXPECT_THAT(suggestion.notes, ElementsAre("3 mismatches are not shown."));
+}
+
+TEST(Tf32, IsNamedOnAmpereAndLater) {
+  const Report report = analysed(fixture("logs/pytest-tf32.log"), "linux-h100");
+  for (const char* test : {"matmul", "lstm"}) {
+    const Judgement& judgement = finding_named(report, test).judgement();
+    EXPECT_EQ(judgement.tf32, Tf32::likely);
+    EXPECT_EQ(judgement.verdict, Verdict::rounding);
+    EXPECT_THAT(judgement.next_step,
+                testing::AllOf(HasSubstr("allow_tf32 = False"), HasSubstr("those GPUs alone")));
+  }
+  EXPECT_EQ(finding_named(report, "test_exp").judgement().tf32, std::nullopt);
+}
+
+TEST(Tf32, IsPossibleWithNoGpuNamedAndRuledOutOnOlderOnes) {
+  const std::string log = fixture("logs/pytest-tf32.log");
+  EXPECT_EQ(analysed(log).findings.at(0).judgement().tf32, Tf32::possible);
+  EXPECT_EQ(analysed(log, "linux-v100").findings.at(0).judgement().tf32, std::nullopt);
+}
+
+TEST(Runs, AdviceIsScopedToThePlatformThatFails) {
+  const Report report = analysed_together({{torch_failure("test_exp", 1e-5, 3e-6), "mac"},
+                                           {"t.py::test_exp PASSED\n", "linux"},
+                                           {"t.py::test_other PASSED\n", "windows"}});
+  const Finding& finding = report.findings.at(0);
+  EXPECT_FALSE(finding.failure->flaky);
+  EXPECT_THAT(finding.passes_on, ElementsAre("linux"));
+  EXPECT_THAT(finding.suggestion()->only_on, ElementsAre("mac"));
+  EXPECT_THAT(report.matrix.platforms, ElementsAre("linux", "mac", "windows"));
+  const std::vector<PlatformMatrix::Cell>& row = report.matrix.ops.at("exp");
+  EXPECT_THAT((std::vector{row[0].passed, row[1].failed, row[2].passed + row[2].failed}),
+              ElementsAre(1, 1, 0));
+}
+
+TEST(Runs, OfOneTestUseTheWorstError) {
+  const Report report = analysed_together({{torch_failure("test_exp", 1e-5, 1.5e-6), "mac"},
+                                           {torch_failure("test_exp", 1e-5, 3e-6), "mac"}});
+  ASSERT_EQ(report.findings.size(), 2U);
+  for (const Finding& finding : report.findings) {
+    EXPECT_EQ(finding.runs_seen, 2U);
+    EXPECT_EQ(finding.suggestion()->tolerance.rtol, 5e-6);
+  }
+}
+
+TEST(Patterns, NameTheParameterThatSeparatesFailuresFromPasses) {
+  std::string statuses;
+  std::string reports = "=== FAILURES ===\n";
+  for (const int size : {1, 2, 3}) {
+    statuses += fmt::format(
+        "t.py::test_x[{0}-1e-05-True] FAILED\nt.py::test_x[{0}-1e-05-False] PASSED\n", size);
+    reports += fmt::format(
+        "___ test_x[{0}-1e-05-True] ___\nsize = {0}, tol = 1e-05, fused = True\nE   KeyError\n",
+        size);
+  }
+  EXPECT_THAT(
+      analysed(statuses + reports).patterns,
+      ElementsAre(
+          "All 3 failures of `test_x` have `fused=True`. 3 cases with other values passed."));
+  EXPECT_THAT(analysed("t.py::test_x[4-1e-05-True] PASSED\n" + statuses + reports).patterns,
+              IsEmpty());
+}
+
+TEST(Patterns, NameADefaultThatFailsAcrossOps) {
+  std::string log;
+  for (const char* op : {"exp", "sin", "cos", "tanh"})
+    log += torch_failure(fmt::format("test_{}", op), 0.0311, 3e-3, 20, 1e-3, 1e-5);
+  EXPECT_THAT(analysed(log).patterns,
+              ElementsAre(testing::AllOf(HasSubstr("f16"), HasSubstr("4 ops"),
+                                         HasSubstr("to rtol 5e-3, atol 1e-5"))));
+}
+
+TEST(Baseline, MarksFailuresAsNewKnownOrGone) {
+  const Report now = analysed_against(
+      torch_failure("test_known", 1e-5, 3e-6) + torch_failure("test_fixed", 1e-5, 3e-6) +
+          torch_failure("test_absent", 1e-5, 3e-6),
+      "t.py::test_fixed PASSED\n" + torch_failure("test_known", 4e-5, 3e-6) +
+          torch_failure("test_new", 1e-5, 3e-6));
+  EXPECT_EQ(finding_named(now, "test_new").novelty, Novelty::added);
+  EXPECT_EQ(finding_named(now, "test_known").novelty, Novelty::known);
+  EXPECT_NEAR(finding_named(now, "test_known").error_growth.value_or(0), 4, 1e-9);
+  ASSERT_EQ(now.gone->size(), 2U);
+  EXPECT_TRUE(now.gone->at(0).passed);
+  EXPECT_FALSE(now.gone->at(1).passed);
+}
+
+TEST(Clusters, OfOtherFailuresGoByTheMessageWithNumbersMasked) {
+  const Report report = analysed(pytest_failure("test_a", "ValueError: 12 rows, want 16") +
+                                 pytest_failure("test_b", "ValueError: 7 rows, want 8") +
+                                 pytest_failure("test_c", "ValueError: no rows"));
+  ASSERT_EQ(report.clusters.size(), 2U);
+  EXPECT_EQ(report.clusters[0].message, "ValueError: N rows, want N");
+  EXPECT_EQ(report.clusters[0].findings.size(), 2U);
+}
+
+}  // namespace
+}  // namespace nearmiss
