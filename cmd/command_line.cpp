@@ -66,6 +66,11 @@ class AnalysisFlags {
         .add_option("--config", options.request.config,
                     "The project's policy [default: .nearmiss.toml]")
         ->type_name("FILE");
+    command
+        .add_option(
+            "--baseline", options.request.baseline,
+            "An earlier run's report or log. A test that passed there is excused less readily")
+        ->type_name("REPORT");
     command.add_option("-j,--jobs", options.request.jobs, "Use this many cores [default: all]")
         ->type_name("N")
         ->check(CLI::Range(1, 256).description(""));
@@ -74,10 +79,6 @@ class AnalysisFlags {
 
   /// The flags of the subcommands that write a report.
   void add_report_flags() {
-    command_
-        .add_option("--baseline", options_.request.baseline,
-                    "Mark failures as new, known or gone against a JSON report")
-        ->type_name("REPORT");
     add_list("--group-by", group_by_, {Names<GroupKey>::kAll.begin(), Names<GroupKey>::kAll.end()},
              "Cluster by these [default: dtype,op,platform]");
     add_list("--fail-on", options_.fail_on, fail_conditions(),

@@ -1,5 +1,6 @@
 #include "advice/advise.hpp"
 
+#include <cmath>
 #include <map>
 #include <tuple>
 
@@ -7,6 +8,7 @@
 
 #include "advice/suggest.hpp"
 #include "facts/location.hpp"
+#include "verdict/limits.hpp"
 
 namespace nearmiss {
 namespace {
@@ -24,17 +26,34 @@ std::string tolerance_key(const Comparison& comparison) {
                      name_of(comparison.rule.scale));
 }
 
-bool is_within_ceiling(const Suggestion& suggestion, const Finding& finding, const Policy& policy,
-                       Judgement& judgement) {
-  const auto ceiling = finding.dtype ? policy.ceilings.find(*finding.dtype) : policy.ceilings.end();
+/// Against an exact or unknown tolerance, the factor is counted from one epsilon.
+double loosening_of(const Suggestion& suggestion, const Measurement& measured) {
+  const double over = measured.over.value_or(HUGE_VAL);
+  const double needed =
+      std::isfinite(over) ? over : measured.error->strict / epsilon(measured.precision.dtype);
+  return suggestion.times_looser.value_or(needed * suggestion.headroom);
+}
+
+/// Why the project's policy forbids the suggestion.
+std::optional<Reason> objection_of(const Policy& policy, const Suggestion& suggestion,
+                                   const Sharer& sharer) {
+  const std::optional<Dtype>& dtype = sharer.finding->dtype;
+  const auto ceiling = dtype ? policy.ceilings.find(*dtype) : policy.ceilings.end();
   const double value =
       (suggestion.moves_rtol ? suggestion.tolerance.rtol : suggestion.tolerance.atol).value_or(0);
-  if (ceiling == policy.ceilings.end() || value <= ceiling->second) return true;
-  judgement.reasons.push_back(fmt::format("It needs {}, and the project's ceiling for {} is {}.",
-                                          format_literal(value), name_of(ceiling->first),
-                                          format_literal(ceiling->second)));
-  judgement.next_step = "Make the result more accurate, or raise the ceiling.";
-  return false;
+  if (ceiling != policy.ceilings.end() && value > ceiling->second)
+    return Reason{Rule::above_ceiling, value, ceiling->second, dtype};
+  const double factor = loosening_of(suggestion, sharer.assessment->measured);
+  if (policy.max_loosening && factor > *policy.max_loosening * (1 + 1e-9))
+    return Reason{Rule::above_max_loosening, factor, policy.max_loosening};
+  return std::nullopt;
+}
+
+/// Whether the relative error is large only because some values are near zero.
+bool is_near_zero(const Measurement& measured) {
+  if (!measured.relative) return measured.absolute.has_value();
+  return *measured.relative > budget(measured.precision.dtype) &&
+         (measured.error->strict < *measured.relative / 4 || *measured.relative >= 1);
 }
 
 /// The failures of one assertion share the widest tolerance that any of them needs.
@@ -44,43 +63,44 @@ void advise_alike(const std::vector<Sharer>& group, const Families& families,
   demands.reserve(group.size());
   for (const auto& [finding, assessment] : group)
     demands.push_back(
-        {assessment->comparison, &assessment->measured, assessment->judgement.near_zero});
+        {assessment->comparison, &assessment->measured, is_near_zero(assessment->measured)});
   const Finding& first = *group.front().finding;
   const Comparison& comparison = *demands.front().comparison;
   const bool through_helper =
       asserts_through_helper(first, comparison, families.syntax(comparison.family));
-  const auto plan =
+  const std::variant<Plan, Rule> plan =
       plan_change(demands, families,
                   {first.dtype, first.dtype && first.dtype_source != DtypeSource::values,
                    through_helper, policy.margin});
   for (size_t i = 0; i < group.size(); ++i) {
     const auto& [finding, assessment] = group[i];
     Judgement& judgement = assessment->judgement;
-    if (!plan) {
-      judgement.reasons.emplace_back(
-          "The log does not show enough to compute a tolerance for this assertion.");
+    if (const Rule* obstacle = std::get_if<Rule>(&plan)) {
+      judgement.reasons.push_back({*obstacle});
       continue;
     }
-    Suggestion suggestion = suggest(*plan, demands[i], *finding, through_helper);
+    Suggestion suggestion = suggest(std::get<Plan>(plan), demands[i], *finding, through_helper);
     suggestion.needs_review = judgement.verdict != Verdict::rounding;
     suggestion.only_on = finding->fails_on;
-    if (is_within_ceiling(suggestion, first, policy, judgement) &&
-        finding->judgement().verdict != Verdict::suspect)
+    if (const auto objection = objection_of(policy, suggestion, group[i])) {
+      judgement.reasons.push_back(*objection);
+    } else {
       assessment->suggestion = std::move(suggestion);
+    }
   }
 }
 
 }  // namespace
 
 void advise(std::vector<Finding>& findings, const Families& families, const Policy& policy) {
-  // Unclear failures stand apart, so that they never widen what is recommended.
+  // The ops of one driver can have different verdicts, and must not widen each other's advice.
   std::map<std::tuple<std::string, Verdict, std::string>, std::vector<Sharer>> groups;
   for (Finding& finding : findings) {
     for (Assessment& assessment : finding.assessments) {
       const Measurement& measured = assessment.measured;
-      const bool has_size =
-          measured.absolute || measured.observed.max_rel || measured.observed.ulps;
-      if (!assessment.judgement.allows_advice || !has_size) continue;
+      if (assessment.judgement.verdict == Verdict::suspect || !measured.error ||
+          !measured.explains_failure)
+        continue;
       const Comparison& comparison = *assessment.comparison;
       groups[{assertion_key(finding, comparison), assessment.judgement.verdict,
               tolerance_key(comparison)}]

@@ -94,12 +94,29 @@ bool replays(const Plan& plan, const Comparison& comparison, std::optional<Dtype
   });
 }
 
+/// An rtol of 1 accepts a zero for any value, and so does an atol as large as the data.
+bool switches_check_off(const Plan& plan, const Demand& demand) {
+  const Comparison& comparison = *demand.comparison;
+  const Measurement& measured = *demand.measured;
+  const Tolerance planned = planned_tolerance(plan, comparison);
+  if (planned.rtol >= 1 || (planned.digits && *planned.digits < 1)) return true;
+  if (planned.ulps.value_or(0) * epsilon(measured.precision.dtype) >= 1) return true;
+  if (plan.move == Move::rtol) return false;
+  double size = measured.scale.value_or(measured.error->scale);
+  // The element with the largest error is at least this large.
+  if (measured.absolute && measured.relative > 0)
+    size = std::max(size, *measured.absolute / *measured.relative);
+  return planned.atol >= size;
+}
+
 class Planner {
  public:
-  Planner(const std::vector<Demand>& demands, const Families& families, const PlanOptions& options)
+  Planner(const std::vector<Demand>& demands, const Families& families, const PlanOptions& options,
+          bool must_keep_check_on)
       : demands_(demands),
         families_(families),
         options_(options),
+        must_keep_check_on_(must_keep_check_on),
         first_(*demands.front().comparison),
         from_(families.syntax(first_.family)) {}
 
@@ -132,8 +149,7 @@ class Planner {
       const double current =
           (for_rtol ? comparison.tolerance.rtol : comparison.tolerance.atol).value_or(0);
       // The failure itself shows that more than the current value is needed.
-      double value =
-          std::max(need->value, switches(plan) ? 0 : current) / comparison.tolerance_multiplier;
+      double value = std::max(need->value, current) / comparison.tolerance_multiplier;
       if (plan.move == Move::multiply) value /= current;
       if (plan.move == Move::add) value = demand.measured->absolute.value_or(0);
       plan.needed = std::max(plan.needed, value);
@@ -148,13 +164,19 @@ class Planner {
     });
   }
 
+  bool keeps_check_on(const Plan& plan) const {
+    return !must_keep_check_on_ || std::ranges::none_of(demands_, [&](const Demand& demand) {
+      return switches_check_off(plan, demand);
+    });
+  }
+
   /// Rounding in a narrow type can defeat a value that is enough on paper.
   std::optional<Plan> settle(Plan plan) const {
     constexpr int kMostSteps = 3;
     plan.value = round_up_tidy(plan.needed * std::max(options_.margin, 1 + 1e-9));
     for (int step = 0; step <= kMostSteps && std::isfinite(plan.value); ++step) {
       if (plan.move == Move::rtol && plan.value > plan.to->largest_rtol) break;
-      if (replays_all(plan)) return plan;
+      if (replays_all(plan)) return keeps_check_on(plan) ? std::optional(plan) : std::nullopt;
       plan.value = round_up_tidy(plan.value * 1.01);
     }
     return std::nullopt;
@@ -184,10 +206,11 @@ class Planner {
     Plan plan{.from = &from_, .to = &from_, .move = Move::ulps, .is_guaranteed = true};
     for (const Demand& demand : demands_) {
       if (!demand.comparison->max_ulps) return std::nullopt;
-      plan.needed = std::max(plan.needed, *demand.comparison->max_ulps);
+      plan.needed = std::max({plan.needed, *demand.comparison->max_ulps,
+                              demand.comparison->tolerance.ulps.value_or(0)});
     }
     plan.value = std::ceil(round_up_tidy(plan.needed * options_.margin));
-    return plan;
+    return keeps_check_on(plan) ? std::optional(plan) : std::nullopt;
   }
 
   /// Digits move in steps of ten. Where that overshoots, an atol keeps more of the test's power.
@@ -197,7 +220,8 @@ class Planner {
     if (!gather(plan, false)) return std::nullopt;
     const double factor = first_.rule.digit_factor;
     plan.value = std::ceil(-std::log10(plan.needed * options_.margin / factor)) - 1;
-    const bool is_usable = plan.value >= 0 && plan.value < 400 && replays_all(plan);
+    const bool is_usable =
+        plan.value >= 0 && plan.value < 400 && replays_all(plan) && keeps_check_on(plan);
     const bool is_tight = factor * std::pow(10.0, -plan.value) <= plan.needed * kLargestOvershoot;
     if (is_usable && (is_tight || options_.keep_assertion)) return plan;
     auto by_atol = plan_knob(with_atol, Move::atol);
@@ -231,6 +255,10 @@ class Planner {
   bool prefers_rtol(const Plan& by_atol, const Plan& by_rtol) const {
     const bool is_absolute_test =
         first_.tolerance.atol > 0 && first_.tolerance.rtol.value_or(0) == 0;
+    // Whoever wrote atol=0 wants small values checked, and an atol above 1 blinds ordinary ones.
+    const bool has_explicit_zero = demands_.front().measured->has_explicit_zero_atol;
+    if (has_explicit_zero || (by_atol.value > 1 && by_rtol.value <= 0.01 && !is_absolute_test))
+      return true;
     if (any_near_zero()) return false;
     const double cost = by_rtol.value * typical_scale() / by_atol.value;
     // A guarantee is worth much, but not an atol that would blind the test on its typical values.
@@ -245,15 +273,18 @@ class Planner {
   const std::vector<Demand>& demands_;
   const Families& families_;
   const PlanOptions& options_;
+  bool must_keep_check_on_;
   const Comparison& first_;
   const Syntax& from_;
 };
 
 }  // namespace
 
-std::optional<Plan> plan_change(const std::vector<Demand>& demands, const Families& families,
-                                const PlanOptions& options) {
-  return Planner(demands, families, options).plan();
+std::variant<Plan, Rule> plan_change(const std::vector<Demand>& demands, const Families& families,
+                                     const PlanOptions& options) {
+  if (const auto plan = Planner(demands, families, options, true).plan()) return *plan;
+  return Planner(demands, families, options, false).plan() ? Rule::switches_check_off
+                                                           : Rule::too_little_shown;
 }
 
 Tolerance planned_tolerance(const Plan& plan, const Comparison& comparison) {

@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "assertions/family.hpp"
-#include "model/facts.hpp"
+#include "model/judgement.hpp"
 
 /// Which knob of an assertion to move, and how far.
 namespace nearmiss {
@@ -44,9 +45,10 @@ struct Plan {
   std::optional<int> coarser_digits;
 };
 
-/// The tightest tidy change under which all the failures pass their assertion's own rule, replayed.
-std::optional<Plan> plan_change(const std::vector<Demand>& demands, const Families& families,
-                                const PlanOptions& options);
+/// The tightest tidy change under which all the failures pass their assertion's own rule, replayed;
+/// or else the rule by which there is none.
+std::variant<Plan, Rule> plan_change(const std::vector<Demand>& demands, const Families& families,
+                                     const PlanOptions& options);
 
 /// The comparison's whole tolerance under the plan, as it takes effect.
 Tolerance planned_tolerance(const Plan& plan, const Comparison& comparison);

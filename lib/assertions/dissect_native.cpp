@@ -87,6 +87,7 @@ Dissection dissect_cpp(std::string_view text) {
     }
   }
   parts.is_failure = !parts.messages.empty();
+  parts.are_independent = true;
   return parts;
 }
 

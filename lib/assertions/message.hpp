@@ -26,8 +26,9 @@ struct Dissection {
   std::vector<Message> messages;
   /// Each message was raised while handling the one before, so they tell of one failure.
   bool is_chain = false;
-  bool is_failure = false;  ///< A failed assertion or a panic is among the messages.
-  std::string lead_in;      ///< What the test printed before its first message.
+  bool are_independent = false;  ///< The test went on after each, so none follows from another.
+  bool is_failure = false;       ///< A failed assertion or a panic is among the messages.
+  std::string lead_in;           ///< What the test printed before its first message.
   std::vector<Argument> arguments;
   std::string test;  ///< The test that the text itself names.
 };

@@ -83,6 +83,20 @@ void read_aliases(const toml::table& aliases, Policy& policy) {
   }
 }
 
+void read_dtypes(const toml::table& dtypes, Policy& policy) {
+  for (const auto& [key, value] : dtypes) {
+    if (value.is_table()) reject(key.source(), "a path with a dot in it needs quotes");
+    const std::string slashed = replace_all(key.str(), "\\", "/");
+    std::string_view path = slashed;
+    consume_all(path, "./");
+    consume_all(path, "/");
+    consume_all_suffixes(path, "/");
+    if (is_one_of(path, {"", "."}))
+      reject(key.source(), "for the whole project, write dtype = \"...\" at the top of the file");
+    policy.dtype_by_path[std::string(path)] = dtype_of(text_of(value, key), value.source());
+  }
+}
+
 Family read_assertion(const toml::table& table, std::set<std::string>& names) {
   expect_keys(table,
               {"name", "pattern", "combine", "scale", "strict", "shows_every_mismatch", "code"});
@@ -108,10 +122,17 @@ Family read_assertion(const toml::table& table, std::set<std::string>& names) {
 }
 
 Config read_config(const toml::table& file) {
-  expect_keys(file, {"margin", "ceilings", "aliases", "assertions"});
+  expect_keys(file,
+              {"margin", "max_loosening", "dtype", "dtypes", "ceilings", "aliases", "assertions"});
   Config config;
   if (const toml::node* margin = file.get("margin"))
     config.policy.margin = number_of(*margin, "margin", 1);
+  if (const toml::node* factor = file.get("max_loosening"))
+    config.policy.max_loosening = number_of(*factor, "max_loosening", 1);
+  if (const toml::node* dtype = file.get("dtype"))
+    config.policy.dtype = dtype_of(text_of(*dtype, "dtype"), dtype->source());
+  if (const toml::node* dtypes = file.get("dtypes"))
+    read_dtypes(table_of(*dtypes, "dtypes"), config.policy);
   if (const toml::node* ceilings = file.get("ceilings")) {
     for (const auto& [key, value] : table_of(*ceilings, "ceilings")) {
       config.policy.ceilings[dtype_of(key, key.source())] = number_of(value, key, 0);

@@ -33,6 +33,27 @@ void fill_from(const Entry& entry, Role role, Failure& failure) {
   }
 }
 
+/// What went wrong beside the comparisons, in the same attempt: in their own report, or in that of
+/// a subtest, a section or the teardown.
+std::string other_failure_in(const Entry& entry) {
+  const auto is_final_report = [](const Mention* mention) {
+    return mention->sighting.role == Role::report &&
+           mention->sighting.standing != Standing::retried;
+  };
+  const auto numeric = std::ranges::find_if(entry.mentions, [&](const Mention* mention) {
+    return is_final_report(mention) && !mention->comparisons.empty();
+  });
+  if (numeric == entry.mentions.end()) return {};
+  const Sighting& seen = (*numeric)->sighting;
+  if (dialect_of(seen.runner).reports_each_attempt) return (*numeric)->other_failure;
+  for (const Mention* mention : entry.mentions) {
+    if (!is_final_report(mention) || mention->sighting.session != seen.session) continue;
+    if (!mention->other_failure.empty()) return mention->other_failure;
+    if (mention->shows_failure && mention->comparisons.empty()) return gist_of(mention->message);
+  }
+  return {};
+}
+
 /// Subtests report several times in one attempt, and wrappers repeat what they have printed.
 uint64_t count_attempts(const Entry& entry) {
   std::unordered_set<const Session*> sessions;
@@ -56,7 +77,8 @@ Failure failure_of(const Entry& entry) {
                   .suite = entry.suite,
                   .runner = std::string(entry.first().runner),
                   .attempts = count_attempts(entry),
-                  .log_line = entry.first().line};
+                  .log_line = entry.first().line,
+                  .other_failure = other_failure_in(entry)};
   for (Mention* mention : entry.mentions) {
     const Sighting& seen = mention->sighting;
     failure.crashed = failure.crashed || seen.crashed;

@@ -56,6 +56,11 @@ void keep(Comparison comparison, Mention& mention) {
   fold_into(mention.comparisons, std::move(comparison));
 }
 
+/// ASSERT_NO_FATAL_FAILURE fails once more for the check inside it.
+bool only_relays(const Message& message) {
+  return contains(message.text, "doesn't generate new fatal failures");
+}
+
 /// Returns the message to show: the first that is numeric, else the one that ended the test.
 Message& read_messages(Dissection& parts, const Families& families, Mention& mention) {
   std::vector<Message>& messages = parts.messages;
@@ -75,7 +80,11 @@ Message& read_messages(Dissection& parts, const Families& families, Mention& men
   for (Message& message : messages) {
     Reading reading = families.read(message);
     auto* comparison = std::get_if<Comparison>(&reading);
-    if (comparison == nullptr) continue;
+    if (comparison == nullptr) {
+      if (parts.are_independent && !only_relays(message))
+        mention.other_failure = gist_of(message.text);
+      continue;
+    }
     if (mention.comparisons.empty()) shown = &message;
     keep(std::move(*comparison), mention);
     if (parts.is_chain) break;
@@ -88,12 +97,18 @@ Message& read_messages(Dissection& parts, const Families& families, Mention& men
       comparison != nullptr && std::holds_alternative<Unrecognised>(families.read(*shown))) {
     comparison->frames = shown->frames;
     keep(std::move(*comparison), mention);
+    mention.other_failure.clear();
     shown->text = std::string(telling_part(trim(parts.lead_in))) + "\n" + shown->text;
   }
   return *shown;
 }
 
 }  // namespace
+
+std::string gist_of(std::string_view message) {
+  constexpr size_t kLongestGist = 160;
+  return printable(shorten(one_line(before(trim(message), "\n\n")), kLongestGist));
+}
 
 Mention mention_of(Sighting sighting) {
   for (std::string* name :

@@ -18,8 +18,12 @@ struct Mention {
   std::vector<Frame> frames;
   std::vector<Argument> arguments;
   std::vector<Comparison> comparisons;
+  std::string other_failure;   ///< The last of its failed checks that is no comparison.
   bool shows_failure = false;  ///< Its text holds a failed assertion or a panic.
 };
+
+/// A message's start, on one line.
+std::string gist_of(std::string_view message);
 
 /// The sighting with its names made fit to store, and its text still unread.
 Mention mention_of(Sighting sighting);

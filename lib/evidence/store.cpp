@@ -98,6 +98,7 @@ void fields(Is<Failure> auto*, const auto& field) {
   field("message", &Failure::message);
   field("frames", &Failure::frames);
   field("comparisons", &Failure::comparisons);
+  field("other_failure", &Failure::other_failure);
 }
 
 void fields(Is<PlatformClue> auto*, const auto& field) {

@@ -2,193 +2,123 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <set>
 
 #include <fmt/core.h>
 
-#include "assertions/values.hpp"
-#include "facts/words.hpp"
-#include "numeric/dtype_names.hpp"
+#include "facts/named_dtype.hpp"
+#include "facts/precision.hpp"
 
 namespace nearmiss {
 namespace {
-
-using Words = std::vector<std::string>;
-
-void keep_narrowest(std::optional<Dtype>& narrowest, std::optional<Dtype> next) {
-  if (next && (!narrowest || epsilon(*next) > epsilon(*narrowest))) narrowest = next;
-}
-
-/// A word with its width in it: `fp16`, `f32x8`, `cudnnfp16`.
-std::optional<Dtype> sized_word(std::string_view word) {
-  if (word.find_first_of("0123456789") == kNotFound) return std::nullopt;
-  if (const auto dtype = dtype_named(word.starts_with('f') ? before(word, "x") : word))
-    return dtype;
-  for (const std::string_view size : {"bf16", "fp16", "fp32", "fp64"}) {
-    if (word.ends_with(size) || word.starts_with(size)) return dtype_named(size);
-  }
-  return std::nullopt;
-}
-
-/// "half", "double" and "float" are ordinary words too: double backward, round half even.
-std::optional<Dtype> plain_word(const Words& words, size_t at, bool is_parameter) {
-  const std::string_view word = words[at];
-  const std::string_view next = at + 1 < words.size() ? words[at + 1] : std::string_view{};
-  if (word == "single" && next == "precision") return Dtype::f32;
-  if (word == "float" && !is_parameter && at > 0 && is_one_of(words[at - 1], {"to", "from"}))
-    return {};
-  if (starts_with_any(
-          next, {"back", "grad", "free", "buffer", "even", "to", "up", "pixel", "normal", "cauchy",
-                 "life", "plane", "space", "way", "well", "sided", "quant"})) {
-    return std::nullopt;
-  }
-  return dtype_named(word);
-}
-
-std::optional<Dtype> dtype_in(std::string_view text, bool is_parameter, const Policy& policy) {
-  const Words words = words_of(text);
-  for (const auto& [phrase, dtype] : policy.dtype_aliases) {
-    if (has_phrase(words, phrase)) return dtype;
-  }
-  std::optional<Dtype> found;
-  for (const std::string& word : words) keep_narrowest(found, sized_word(word));
-  if (found) return found;
-  for (size_t i = 0; i < words.size(); ++i)
-    keep_narrowest(found, plain_word(words, i, is_parameter));
-  if (found && has_phrase(words, "complex") && !has_phrase(words, "non_complex")) {
-    if (found == Dtype::f32) return Dtype::c64;
-    if (found == Dtype::f64) return Dtype::c128;
-  }
-  return found;
-}
-
-std::optional<Dtype> dtype_in_name(const Failure& failure, const Policy& policy) {
-  const TestId& name = failure.id;
-  for (const std::string* parameters : {&failure.parameters, &name.parameters}) {
-    if (const auto dtype = dtype_in(*parameters, true, policy)) return dtype;
-  }
-  if (const auto dtype = dtype_in(name.function, false, policy)) return dtype;
-  for (const std::string_view scope : std::views::reverse(name.scopes)) {
-    if (scope == "float") continue;  // as opposed to int, not to double
-    if (const auto dtype = dtype_in(scope, false, policy)) return dtype;
-    // Paddle keeps bf16 in uint16 arrays.
-    const Words words = words_of(scope);
-    if (has_phrase(words, "uint16") && has_phrase(words, "op")) return Dtype::bf16;
-  }
-  return dtype_in(failure.suite, false, policy);
-}
-
-std::optional<Dtype> dtype_in_arguments(const Failure& failure, const Policy& policy) {
-  std::optional<Dtype> in_parameters;
-  std::optional<Dtype> in_tensors;
-  for (const Argument& argument : failure.arguments) {
-    if (!contains(argument.name, "type") && !is_one_of(argument.name, {"dt", "precision"})) {
-      if (!in_tensors) in_tensors = stated_dtype(argument.value);
-      continue;
-    }
-    // Python's own float is a double.
-    const auto dtype =
-        argument.value == "<class 'float'>" ? Dtype::f64 : dtype_in(argument.value, true, policy);
-    if (argument.name == "dtype" && dtype) return dtype;
-    keep_narrowest(in_parameters, dtype);
-  }
-  return in_parameters ? in_parameters : in_tensors;
-}
-
-/// The value as an f32, if that is what it is. Rust alone prints an f32 with its own shortest
-/// digits.
-std::optional<double> as_f32(double value, bool has_own_digits) {
-  if (is_exact_in(value, Dtype::f32) || (has_own_digits && is_shortest_f32(value))) {
-    return round_to(value, Dtype::f32);
-  }
-  return std::nullopt;
-}
 
 bool needs_digits(double value, int count) {
   return parse_number(fmt::format("{:.{}g}", value, count - 1)) != value;
 }
 
-/// Whole and round numbers are exact in every type, and so show nothing.
-bool is_telling(double value) {
-  return odd_significand(value) >= 64 && value != std::floor(value);
-}
+/// What the printed mismatches say of their own format. Round numbers are exact in every one.
+struct Digest {
+  bool has_double = false;  ///< Some value has more digits than an f32.
+  bool all_fit_f32 = true;
+  bool has_own_f32_digits = false;
+  size_t singles = 0;       ///< Values with most of an f32's bits.
+  std::set<double> narrow;  ///< Those that fit f32, and are not round.
 
-std::optional<Dtype> dtype_in_values(const Comparison& comparison, bool has_own_digits) {
-  std::set<double> narrow;
-  bool has_double = false;
-  bool has_single = false;
+  void add(double value, bool prints_own_digits) {
+    const bool is_widened = is_exact_in(value, Dtype::f32);
+    if (!is_widened && !(prints_own_digits && is_shortest_f32(value))) {
+      all_fit_f32 = false;
+      has_double = has_double || needs_digits(value, 11);
+      return;
+    }
+    const double single = round_to(value, Dtype::f32);
+    if (single == std::floor(single) || odd_significand(single) < 64) return;
+    narrow.insert(single);
+    if (!fills_f32(single) || !needs_digits(value, 7)) return;
+    ++singles;
+    has_own_f32_digits = has_own_f32_digits || !is_widened;
+  }
+};
+
+std::optional<Digest> digest_of(const Comparison& comparison, bool prints_own_digits) {
+  Digest digest;
   for (const Pair& pair : comparison.mismatches) {
     if (!pair.is_finite() || pair.slack > 2 * ulp(scale_of(pair, Scale::larger), Dtype::f32))
-      return {};
-    for (const double value : {pair.actual, pair.expected}) {
-      const auto single = as_f32(value, has_own_digits);
-      has_double = has_double || (!single && needs_digits(value, 11));
-      has_single = has_single || (single && odd_significand(*single) > 2048 &&
-                                  needs_digits(value, 7) && *single != std::floor(*single));
-      if (single && is_telling(*single)) narrow.insert(*single);
-    }
+      return std::nullopt;
+    digest.add(pair.actual, prints_own_digits);
+    digest.add(pair.expected, prints_own_digits);
   }
-  if (has_double && has_own_digits) return Dtype::f64;
-  // Elsewhere an f32 result may well be compared with a reference in f64.
-  if (has_single) return Dtype::f32;
+  return digest;
+}
+
+/// A bug must not choose its own dtype: an f64 that leaked through f32 prints like an f32. So both
+/// sides have to fit a narrow format, and the test must be one that it could pass.
+std::optional<Dtype> narrow_format_of(const Digest& digest, const Comparison& comparison) {
+  if (!digest.all_fit_f32) return std::nullopt;
+  if (digest.singles > 0) {
+    // Against a round number, one side alone shows the format.
+    const bool is_shown = digest.singles > 1 || digest.has_own_f32_digits ||
+                          asked_accuracy(comparison) >= epsilon(Dtype::f32);
+    return is_shown && !is_too_coarse_for(comparison, Dtype::f32) ? std::optional(Dtype::f32)
+                                                                  : std::nullopt;
+  }
   for (const Dtype dtype : {Dtype::bf16, Dtype::f16}) {
     const auto fits = [&](double value) { return is_exact_in(value, dtype); };
-    if (narrow.size() >= 2 && !has_double && std::ranges::all_of(narrow, fits)) return dtype;
+    if (digest.narrow.size() >= 2 && std::ranges::all_of(digest.narrow, fits) &&
+        !is_too_coarse_for(comparison, dtype))
+      return dtype;
   }
-  return has_double && narrow.empty() ? std::optional(Dtype::f64) : std::nullopt;
+  return std::nullopt;
 }
 
-std::optional<Dtype> stated_by(const Failure& failure, DtypeSource source) {
-  std::optional<Dtype> found;
-  for (const Comparison& comparison : failure.comparisons) {
-    if (!found && comparison.dtype_source == source) found = comparison.dtype;
-  }
-  return found;
+std::optional<Dtype> dtype_in_values(const Comparison& comparison, bool prints_own_digits) {
+  const Digest digest = digest_of(comparison, prints_own_digits).value_or(Digest{});
+  if (const auto narrow = narrow_format_of(digest, comparison)) return narrow;
+  // Where types can mix, an f32 result may well be compared with a reference in f64.
+  if (digest.singles > 0 && !prints_own_digits) return std::nullopt;
+  // Some frameworks print a value and its distance from the other, whose sum has many digits.
+  if (digest.has_double)
+    return is_in_steps_of_f32(comparison) ? std::nullopt : std::optional(Dtype::f64);
+  return comparison.dtype_source == DtypeSource::values ? comparison.dtype : std::nullopt;
 }
 
-}  // namespace
+/// Results are often widened only to be compared, and numpy has no bf16 or f8 at all.
+bool was_widened(const Comparison& comparison, Dtype operands, Dtype named) {
+  if (epsilon(named) <= epsilon(operands)) return false;
+  if (real_part(operands) != Dtype::f64) return epsilon(named) > epsilon(Dtype::f16);
+  return !is_too_coarse_for(comparison, Dtype::f32);
+}
 
-std::optional<InferredDtype> infer_dtype(const Failure& failure, const Policy& policy) {
-  const auto is_integers = [](const Comparison& comparison) { return comparison.integers; };
-  std::optional<InferredDtype> named;
-  if (const auto in_arguments = dtype_in_arguments(failure, policy)) {
-    named = {*in_arguments, DtypeSource::arguments};
-  } else if (const auto in_name = dtype_in_name(failure, policy)) {
-    named = {*in_name, DtypeSource::name};
+std::optional<InferredDtype> dtype_of(const Comparison& comparison, const NamedDtypes& named,
+                                      bool prints_own_digits) {
+  if (named.declared) return InferredDtype{*named.declared, DtypeSource::configuration};
+  const std::optional<Dtype>& printed = comparison.dtype;
+  if (printed && comparison.dtype_source == DtypeSource::operands &&
+      !(named.of_test && was_widened(comparison, *printed, named.of_test->dtype))) {
+    return InferredDtype{*printed, DtypeSource::operands};
   }
-  if (const auto operands = stated_by(failure, DtypeSource::operands)) {
-    // numpy has no bf16 or f8, and results are often widened to f64, only to be compared.
-    const bool widened = named && epsilon(named->dtype) > epsilon(*operands) &&
-                         (*operands == Dtype::f64 || epsilon(named->dtype) > epsilon(Dtype::f16));
-    if (!widened) return InferredDtype{*operands, DtypeSource::operands};
-  }
-  if (named || std::ranges::any_of(failure.comparisons, is_integers)) return named;
-  if (const auto dtype = stated_by(failure, DtypeSource::default_tolerance)) {
-    return InferredDtype{*dtype, DtypeSource::default_tolerance};
-  }
-  if (const auto dtype = dtype_in(file_name(failure.id.file), false, policy)) {
-    return InferredDtype{*dtype, DtypeSource::name};
-  }
-  std::optional<Dtype> in_values;
-  for (const Comparison& comparison : failure.comparisons)
-    keep_narrowest(in_values, dtype_in_values(comparison, failure.prints_own_digits));
-  if (!in_values) in_values = stated_by(failure, DtypeSource::values);
+  if (named.of_test || comparison.integers) return named.of_test;
+  if (printed && comparison.dtype_source == DtypeSource::default_tolerance)
+    return InferredDtype{*printed, DtypeSource::default_tolerance};
+  if (named.of_file) return InferredDtype{*named.of_file, DtypeSource::name};
+  const std::optional<Dtype> in_values = dtype_in_values(comparison, prints_own_digits);
   if (!in_values) return std::nullopt;
   return InferredDtype{*in_values, DtypeSource::values};
 }
 
-bool looks_half_precision(const Comparison& comparison) {
-  const auto is_half = [](double value) {
-    return is_telling(value) && (is_exact_in(value, Dtype::f16) || is_exact_in(value, Dtype::bf16));
-  };
-  const auto has_half = [&](const Pair& pair) {
-    return is_half(pair.actual) || is_half(pair.expected);
-  };
-  if (!comparison.mismatches.empty()) return std::ranges::all_of(comparison.mismatches, has_half);
-  // A difference is a whole number of ULPs. In f32, one this large would have many more bits.
-  return comparison.max_abs && comparison.max_rel && comparison.max_rel->value > 1e-3 &&
-         comparison.max_abs->value > 1e-4 && odd_significand(comparison.max_abs->value) < 256;
+}  // namespace
+
+Dtypes infer_dtypes(const Failure& failure, const Policy& policy) {
+  const NamedDtypes named = named_dtypes(failure, policy);
+  if (failure.comparisons.empty()) return {dtype_of({}, named, false)};
+  Dtypes dtypes;
+  for (const Comparison& comparison : failure.comparisons) {
+    const auto own = dtype_of(comparison, named, failure.prints_own_digits);
+    dtypes.of_comparisons.push_back(own);
+    if (own && (!dtypes.of_test || epsilon(own->dtype) < epsilon(dtypes.of_test->dtype)))
+      dtypes.of_test = own;
+  }
+  return dtypes;
 }
 
 }  // namespace nearmiss

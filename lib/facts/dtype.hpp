@@ -1,21 +1,20 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "model/evidence.hpp"
+#include "model/facts.hpp"
 #include "model/policy.hpp"
 
 namespace nearmiss {
 
-struct InferredDtype {
-  Dtype dtype;
-  DtypeSource source;
+struct Dtypes {
+  std::optional<InferredDtype> of_test;  ///< Where its comparisons differ, the finest.
+  std::vector<std::optional<InferredDtype>> of_comparisons;
 };
 
-/// The type in which the failure's values were computed, from the strongest evidence there is.
-std::optional<InferredDtype> infer_dtype(const Failure& failure, const Policy& policy);
-
-/// Whether values of unknown type have the coarse steps of f16 or bf16. It falls short of a dtype.
-bool looks_half_precision(const Comparison& comparison);
+/// The type in which the values were computed, from the strongest evidence there is.
+Dtypes infer_dtypes(const Failure& failure, const Policy& policy);
 
 }  // namespace nearmiss

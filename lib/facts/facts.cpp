@@ -1,6 +1,7 @@
 #include "facts/facts.hpp"
 
 #include "facts/dtype.hpp"
+#include "facts/function.hpp"
 #include "facts/location.hpp"
 #include "facts/measure.hpp"
 #include "facts/op.hpp"
@@ -22,23 +23,32 @@ uint64_t identity_of(const Failure& failure, const Frame* location) {
 
 void label(Finding& finding, const Policy& policy) {
   const Failure& failure = *finding.failure;
-  if (const auto dtype = infer_dtype(failure, policy)) {
-    finding.dtype = dtype->dtype;
-    finding.dtype_source = dtype->source;
-  }
   InferredOp op = infer_op(failure, policy);
   if (!op.name.empty()) finding.op_source = op.source;
+  finding.op_is_a_sum = is_a_sum(op);
+  finding.terms = terms_of(failure, op.kind);
   finding.op = std::move(op.name);
   finding.op_kind = op.kind;
   finding.platform = platform_of_test(finding.platform, *finding.run, failure);
   finding.location = own_frame(failure.frames);
   finding.identity = identity_of(failure, finding.location);
+  finding.function = function_of(finding);
 }
 
-void measure_comparisons(Finding& finding) {
-  finding.assessments.reserve(finding.failure->comparisons.size());
-  for (const Comparison& comparison : finding.failure->comparisons) {
-    finding.assessments.push_back({&comparison, measure(comparison, finding.dtype)});
+void measure_comparisons(Finding& finding, const Families& families, const Policy& policy) {
+  const std::vector<Comparison>& comparisons = finding.failure->comparisons;
+  const Dtypes dtypes = infer_dtypes(*finding.failure, policy);
+  if (dtypes.of_test) {
+    finding.dtype = dtypes.of_test->dtype;
+    finding.dtype_source = dtypes.of_test->source;
+  }
+  finding.assessments.reserve(comparisons.size());
+  for (size_t i = 0; i < comparisons.size(); ++i) {
+    const Comparison& comparison = comparisons[i];
+    const std::optional<InferredDtype>& own = dtypes.of_comparisons[i];
+    finding.assessments.push_back(
+        {&comparison, measure(comparison, families.syntax(comparison.family),
+                              own ? own : dtypes.of_test, finding.op_kind, finding.op_is_a_sum)});
     const Observed& observed = finding.assessments.back().measured.observed;
     raise(finding.observed.max_abs, observed.max_abs);
     raise(finding.observed.max_rel, observed.max_rel);
@@ -48,7 +58,7 @@ void measure_comparisons(Finding& finding) {
 
 }  // namespace
 
-Report gather_facts(Evidence evidence, const Policy& policy) {
+Report gather_facts(Evidence evidence, const Families& families, const Policy& policy) {
   Report report{.evidence = std::make_shared<const Evidence>(std::move(evidence))};
   std::vector<Finding>& findings = report.findings;
   findings.reserve(failures_in(report.evidence->runs));
@@ -61,7 +71,7 @@ Report gather_facts(Evidence evidence, const Policy& policy) {
   }
   for_each_in_parallel(findings.size(), [&](size_t i) {
     label(findings[i], policy);
-    measure_comparisons(findings[i]);
+    measure_comparisons(findings[i], families, policy);
   });
   mark_shared_locations(findings);
   compare_runs(report, policy);

@@ -3,26 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "assertions/spelling.hpp"
+#include "facts/precision.hpp"
+#include "facts/scaled_error.hpp"
+#include "facts/times_over.hpp"
 #include "numeric/maximum.hpp"
 
 namespace nearmiss {
 namespace {
-
-/// The upper quartile, so that neither many zeros nor one huge element set it. It is taken from the
-/// smaller side of each pair, because the wrong side can hold anything.
-std::optional<double> typical_magnitude(const Comparison& comparison) {
-  std::vector<double> sizes;
-  for (const auto* pairs : {&comparison.mismatches, &comparison.samples}) {
-    for (const Pair& pair : *pairs) {
-      const double size = scale_of(pair, Scale::smaller);
-      if (pair.is_finite() && size > 0) sizes.push_back(size);
-    }
-  }
-  std::ranges::sort(sizes);
-  const bool is_one_value = sizes.empty() || sizes.front() == sizes.back();
-  if (is_one_value && (sizes.size() < 3 || comparison.samples.empty())) return std::nullopt;
-  return sizes[(3 * sizes.size() - 1) / 4];
-}
 
 void observe(const Comparison& comparison, Measurement& result) {
   Observed& observed = result.observed;
@@ -56,38 +44,6 @@ std::optional<double> relative_error(const Comparison& comparison) {
   return worst;
 }
 
-std::optional<double> error_at_scale(const Comparison& comparison, const Measurement& result) {
-  if (!result.scale || !result.absolute) return std::nullopt;
-  std::optional<double> worst;
-  for (const Pair& pair : result.differing) {
-    raise(worst,
-          (pair.gap() - pair.slack) / std::max(*result.scale, scale_of(pair, Scale::larger)));
-  }
-  if (!comparison.max_abs || comparison.lists_all) return worst;
-  // The element with the largest error is at least this large.
-  const double least_size = result.relative > 0 ? *result.absolute / *result.relative : 0;
-  raise(worst, *result.absolute / std::max(*result.scale, least_size));
-  return worst;
-}
-
-std::optional<double> times_allowed(const Comparison& comparison) {
-  const Tolerance& tolerance = comparison.tolerance;
-  if (tolerance.atol.value_or(0) == 0 && tolerance.rtol.value_or(0) == 0) return std::nullopt;
-  std::optional<double> worst;
-  for (const Pair& pair : comparison.mismatches) {
-    const double scale = scale_of(pair, comparison.rule.scale);
-    raise(worst, pair.gap() / pair.allowed.value_or(allowance(comparison.rule, tolerance, scale)));
-  }
-  if (worst && (comparison.lists_all || !(comparison.max_abs || comparison.max_rel))) return worst;
-  const double by_abs =
-      comparison.max_abs ? tolerance.atol.value_or(0) / comparison.max_abs->value : 0;
-  const double by_rel =
-      comparison.max_rel ? tolerance.rtol.value_or(0) / comparison.max_rel->value : 0;
-  const double covered =
-      comparison.rule.combine == Combine::sum ? by_abs + by_rel : std::max(by_abs, by_rel);
-  return covered > 0 ? std::optional(1 / covered) : std::nullopt;
-}
-
 /// Near zero a ULP shrinks to nothing, so elements far below the data's scale count at that scale.
 std::optional<double> error_in_ulps(const Comparison& comparison, const Measurement& result,
                                     Dtype dtype) {
@@ -96,8 +52,9 @@ std::optional<double> error_in_ulps(const Comparison& comparison, const Measurem
   if (comparison.max_abs && !comparison.lists_all) {
     if (comparison.maxima_coincide && result.relative > 0 && result.relative < 1) {
       worst = comparison.max_abs->value / ulp(comparison.max_abs->value / *result.relative, dtype);
-    } else if (result.at_scale > 0) {
-      worst = comparison.max_abs->value / ulp(comparison.max_abs->value / *result.at_scale, dtype);
+    } else if (result.scale && result.error && result.error->strict > 0) {
+      worst =
+          comparison.max_abs->value / ulp(comparison.max_abs->value / result.error->strict, dtype);
     }
   } else {
     for (const Pair& pair : comparison.mismatches) {
@@ -112,36 +69,52 @@ std::optional<double> error_in_ulps(const Comparison& comparison, const Measurem
   return *worst < 1 ? worst : std::round(*worst);
 }
 
+/// An atol of 0 that someone wrote, beside an rtol. Where 0 is the default, only the source tells.
+bool has_explicit_zero_atol(const Comparison& comparison, const Syntax& syntax) {
+  if (comparison.tolerance.atol != 0 || !(comparison.tolerance.rtol > 0)) return false;
+  const std::vector<double>& defaults = syntax.atol.defaults;
+  if (!defaults.empty() && std::ranges::count(defaults, 0.0) == 0) return true;
+  return std::ranges::any_of(find_calls(comparison.call, syntax), [&](const Call& call) {
+    return parse_number(knob_value(call, syntax.atol)) == 0;
+  });
+}
+
 }  // namespace
 
-Measurement measure(const Comparison& comparison, std::optional<Dtype> dtype) {
-  Measurement result{.differing = comparison.mismatches};
+std::vector<Pair> differing_pairs(const Comparison& comparison) {
+  std::vector<Pair> pairs = comparison.mismatches;
+  if (!comparison.max_abs && !comparison.max_rel) return pairs;
   for (const Pair& pair : comparison.samples) {
     const bool both_nan = std::isnan(pair.actual) && std::isnan(pair.expected);
     // A printed maximum outranks elements that may have been paired wrongly.
     const bool beyond_maximum =
         comparison.max_abs && pair.gap() - pair.slack > 2 * comparison.max_abs->upper();
-    if (!both_nan && !beyond_maximum && !(pair.gap() <= pair.slack) &&
-        (comparison.max_abs || comparison.max_rel)) {
-      result.differing.push_back(pair);
-    }
+    if (!both_nan && !beyond_maximum && !(pair.gap() <= pair.slack)) pairs.push_back(pair);
   }
+  return pairs;
+}
+
+Measurement measure(const Comparison& comparison, const Syntax& syntax,
+                    const std::optional<InferredDtype>& dtype, OpKind op, bool op_is_a_sum) {
+  Measurement result{.precision = precision_of(comparison, dtype, op),
+                     .has_explicit_zero_atol = has_explicit_zero_atol(comparison, syntax)};
   observe(comparison, result);
   result.relative = relative_error(comparison);
-  result.scale = typical_magnitude(comparison);
-  result.at_scale = error_at_scale(comparison, result);
-  result.times_allowed = times_allowed(comparison);
   result.mismatched_share = comparison.mismatched_share;
   if (comparison.mismatched && comparison.total > 0) {
     result.mismatched_share =
         static_cast<double>(*comparison.mismatched) / static_cast<double>(*comparison.total);
   }
   const size_t shown = comparison.mismatches.size() + comparison.samples.size();
-  result.is_scalar =
-      comparison.total ? comparison.total == 1 : shown == 1 && !comparison.mismatched;
-  if (dtype && !result.observed.ulps && !comparison.integers) {
-    result.observed.ulps = error_in_ulps(comparison, result, *dtype);
-  }
+  result.is_scalar = comparison.total
+                         ? comparison.total == 1
+                         : !comparison.mismatched && (shown == 1 || comparison.maxima_coincide);
+  result.scale = typical_magnitude(comparison);
+  result.error = scaled_error(comparison, result, op_is_a_sum);
+  result.over = times_over(comparison, syntax, result.precision.dtype);
+  result.explains_failure = explains_failure(comparison, syntax, result.precision.dtype);
+  if (dtype && !result.observed.ulps && !comparison.integers)
+    result.observed.ulps = error_in_ulps(comparison, result, dtype->dtype);
   return result;
 }
 

@@ -158,6 +158,10 @@ std::vector<Candidate> candidates_of(const Failure& failure, const TestId& name)
   if (!module_first) add(without_template(name.function), OpSource::test);
   add(name.innermost_scope(), OpSource::test);
   if (module_first) add(name.function, OpSource::test);
+  // `test_op[exp]` names nothing but in its parameters.
+  if (subject_of(words_of(name.function)).empty()) {
+    if (const auto driven = known_op(words_of(name.parameters))) add(driven->name, OpSource::test);
+  }
   std::string_view file = name.file;
   if (file.empty() && !failure.frames.empty() && !module_first) file = failure.frames.front().file;
   add(before(file_name(file), "."), OpSource::file);
@@ -197,11 +201,35 @@ InferredOp infer_op(const Failure& failure, const Policy& policy) {
     op = {alias, OpSource::test, known_op(words_of(alias)).value_or(op).kind};
     break;
   }
-  const auto is_gradient = [](std::string_view word) {
-    return starts_with_any(word, {"grad", "backward", "autodiff", "autograd", "bwd", "vjp", "jvp"});
-  };
-  if (std::ranges::any_of(words, is_gradient)) op.kind = std::max(op.kind, OpKind::accumulating);
   return op;
+}
+
+bool is_a_sum(const InferredOp& op) {
+  return op.kind == OpKind::matmul || op.name.ends_with("sum");
+}
+
+std::optional<uint64_t> terms_of(const Failure& failure, OpKind kind) {
+  if (kind < OpKind::accumulating) return std::nullopt;
+  // In a product of matrices, n counts results and k terms.
+  for (const std::string_view name :
+       {"k", "reduce_dim", "seq_len", "seqlen", "length", "n", "size"}) {
+    for (const Argument& argument : failure.arguments) {
+      if (lower(argument.name) == name) return parse_count(argument.value);
+    }
+  }
+  return std::nullopt;
+}
+
+std::string driven_op(const Failure& failure) {
+  if (known_op(words_of(failure.id.function))) return {};
+  for (const Argument& argument : failure.arguments) {
+    // A function's text ends in its address, which differs from run to run.
+    if (is_one_of(argument.name, {"op", "op_name", "opname", "func", "fn", "function", "ufunc"}))
+      return std::string(before(argument.value, " at 0x"));
+  }
+  return known_op(words_of(failure.id.parameters + " " + failure.parameters))
+      .value_or(InferredOp{})
+      .name;
 }
 
 }  // namespace nearmiss

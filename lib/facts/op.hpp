@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "model/policy.hpp"
@@ -15,5 +16,14 @@ struct InferredOp {
 
 /// The op under test: one that the field knows if the names hold one, else the test's own subject.
 InferredOp infer_op(const Failure& failure, const Policy& policy);
+
+/// Whether the op's results grow with the number of its terms, as those of a mean do not.
+bool is_a_sum(const InferredOp& op);
+
+/// How many terms the op adds up, where an argument of the test says so.
+std::optional<uint64_t> terms_of(const Failure& failure, OpKind kind);
+
+/// For a generic driver, the op that this case runs: `exp` of `test_unary[exp-float32]`.
+std::string driven_op(const Failure& failure);
 
 }  // namespace nearmiss

@@ -14,19 +14,30 @@
 namespace nearmiss {
 namespace {
 
-bool passed_in(const Run& run, const Failure& failure) {
-  const auto has = [&](std::string_view name) {
-    return !name.empty() && std::ranges::binary_search(run.passes, test_hash(failure.suite, name));
-  };
-  return has(failure.test) || has(failure.alias);
-}
-
 using Labels = std::map<const Run*, std::string>;
 
 Labels labels_of(const Evidence& evidence, const Policy& policy) {
   Labels labels;
   for (const Run& run : evidence.runs) labels[&run] = platform_of_run(run, policy).label;
   return labels;
+}
+
+/// A platform that is unknown may be any.
+bool is_same_platform(std::string_view a, std::string_view b) {
+  return a == b || a.empty() || b.empty();
+}
+
+/// Whether one of these runs, on the finding's platform, names its test as passed.
+bool passed_in(const Labels& runs, const Finding& finding) {
+  const Failure& failure = *finding.failure;
+  return std::ranges::any_of(runs, [&](const auto& entry) {
+    const auto has = [&](std::string_view name) {
+      return !name.empty() &&
+             std::ranges::binary_search(entry.first->passes, test_hash(failure.suite, name));
+    };
+    return is_same_platform(entry.second, finding.job_platform) &&
+           (has(failure.test) || has(failure.alias));
+  });
 }
 
 /// The outcomes of one test over all jobs.
@@ -71,6 +82,22 @@ History history_of(std::span<Finding* const> findings, const Passes& passes) {
   return history;
 }
 
+double error_of(const Finding& finding, bool absolute) {
+  return (absolute ? finding.observed.max_abs : finding.observed.max_rel).value_or(0);
+}
+
+/// Other arithmetic gives another rounding error, so an equal one comes from the code.
+bool fails_alike_everywhere(const History& history) {
+  constexpr double kAlike = 1.01;
+  const size_t platforms = history.failed_attempts.size() - history.failed_attempts.count("");
+  if (platforms < 2 || !history.passes_on.empty()) return false;
+  const bool absolute = history.findings.front()->observed.max_abs.has_value();
+  const auto [least, most] = std::ranges::minmax(
+      history.findings, {}, [&](const Finding* finding) { return error_of(*finding, absolute); });
+  return error_of(*least, absolute) > 0 &&
+         error_of(*most, absolute) <= error_of(*least, absolute) * kAlike;
+}
+
 void record(const History& history) {
   std::vector<std::string> failing;
   if (!history.passes_on.empty()) {
@@ -78,15 +105,13 @@ void record(const History& history) {
     sort_and_drop_repeats(failing);
     if (failing.front().empty()) failing.clear();
   }
+  const bool is_alike = fails_alike_everywhere(history);
   for (Finding* finding : history.findings) {
+    finding->fails_alike_everywhere = is_alike;
     finding->runs_seen = history.failed_attempts.at(finding->job_platform);
     finding->passes_on = history.passes_on;
     finding->fails_on = failing;
   }
-}
-
-double error_of(const Finding& finding, bool absolute) {
-  return (absolute ? finding.observed.max_abs : finding.observed.max_rel).value_or(0);
 }
 
 }  // namespace
@@ -117,9 +142,7 @@ void compare_with_baseline(Report& report, const Report& baseline, const Policy&
   constexpr double kClearGrowth = 1.5;
   std::unordered_map<uint64_t, std::vector<const Finding*>> before;
   for (const Finding& finding : baseline.findings) before[finding.identity].push_back(&finding);
-  const auto is_same_platform = [](std::string_view a, std::string_view b) {
-    return a == b || a.empty() || b.empty();
-  };
+  const Labels old_labels = labels_of(*baseline.evidence, policy);
 
   std::set<const Finding*> still_failing;
   for (Finding& finding : report.findings) {
@@ -132,6 +155,8 @@ void compare_with_baseline(Report& report, const Report& baseline, const Policy&
       still_failing.insert(old);
       old_error = std::max(old_error, error_of(*old, absolute));
     }
+    finding.passed_in_baseline =
+        finding.novelty == Novelty::added && passed_in(old_labels, finding);
     const double growth = old_error > 0 ? error_of(finding, absolute) / old_error : 0;
     if (growth >= kClearGrowth) finding.error_growth = growth;
   }
@@ -140,11 +165,8 @@ void compare_with_baseline(Report& report, const Report& baseline, const Policy&
   std::vector<GoneFailure> gone;
   for (const Finding& old : baseline.findings) {
     if (still_failing.contains(&old)) continue;
-    const bool passed = std::ranges::any_of(labels, [&](const auto& entry) {
-      return is_same_platform(entry.second, old.job_platform) &&
-             passed_in(*entry.first, *old.failure);
-    });
-    gone.push_back({old.failure->test, old.failure->suite, old.platform.label, passed});
+    gone.push_back(
+        {old.failure->test, old.failure->suite, old.platform.label, passed_in(labels, old)});
   }
   report.gone = std::move(gone);
 }

@@ -31,8 +31,15 @@ enum class Metric : uint8_t {
   squared,   ///< A squared relative error, such as NMSE.
 };
 
-/// Where a dtype was read from, strongest first.
-enum class DtypeSource : uint8_t { operands, arguments, name, default_tolerance, values };
+/// Where a dtype was read from.
+enum class DtypeSource : uint8_t {
+  operands,
+  arguments,
+  name,
+  default_tolerance,
+  values,
+  configuration
+};
 
 template <>
 struct Names<Metric> {
@@ -41,7 +48,7 @@ struct Names<Metric> {
 template <>
 struct Names<DtypeSource> {
   static constexpr auto kAll = std::to_array<std::string_view>(
-      {"operands", "arguments", "name", "default_tolerance", "values"});
+      {"operands", "arguments", "name", "default_tolerance", "values", "configuration"});
 };
 
 /// One failed numeric assertion: what the log printed, and the rule that it was held to.

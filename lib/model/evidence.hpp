@@ -40,6 +40,7 @@ struct Failure {
   std::string message;
   std::vector<Frame> frames;
   std::vector<Comparison> comparisons;
+  std::string other_failure;  ///< What else went wrong beside them, such as an exception.
 
   // These follow from the runner and the printed id, and are not stored.
   TestId id;

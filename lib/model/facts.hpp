@@ -34,24 +34,54 @@ struct Observed {
   std::optional<uint64_t> total;
 };
 
-/// The size of a comparison's error, by each yardstick that the log allows.
+struct InferredDtype {
+  Dtype dtype;
+  DtypeSource source;
+};
+
+/// The format whose rounding a comparison is held to.
+struct Precision {
+  Dtype dtype = Dtype::f64;
+  /// Empty where it is assumed: it is then the finest that the test's tolerance implies.
+  std::optional<DtypeSource> source;
+  Dtype coarsest = Dtype::f64;  ///< What it may be instead, if it is assumed.
+};
+
+/// What an error is measured against.
+enum class Yardstick : uint8_t {
+  shown,     ///< Values in the log, or a relative error that it prints.
+  unit,      ///< The log shows none, and they are taken to be about 1.
+  sum,       ///< The same for the terms of a sum, whose results are larger.
+  residual,  ///< The value is compared with 0, and what cancelled is taken to be about 1.
+};
+
+/// The difference as a share of the data's size. Doubt cuts both ways: an error is excused by the
+/// strict reading, and condemned by the lenient one.
+struct ScaledError {
+  double strict = 0;
+  double lenient = 0;
+  Yardstick yardstick = Yardstick::shown;
+  double scale = 0;  ///< The size of the largest data; 0 where each element is held to its own.
+};
+
+/// The size of a comparison's error, by each measure that the log allows.
 struct Measurement {
   Observed observed;
-
-  /// The printed elements that visibly differ, whether or not they are known to have failed.
-  std::vector<Pair> differing;
   /// The largest absolute error, or the most that equal printed digits can hide.
   std::optional<double> absolute;
   /// The largest error of an element against its own magnitude; for NMSE, its square root.
   std::optional<double> relative;
   /// The magnitude of a typical element, if enough of them are printed.
   std::optional<double> scale;
-  /// The largest error against that magnitude, or against the element's own where that is larger.
-  std::optional<double> at_scale;
   std::optional<double> mismatched_share;
-  /// The worst error as a multiple of what the assertion allowed.
-  std::optional<double> times_allowed;
   bool is_scalar = false;
+
+  Precision precision;
+  std::optional<ScaledError> error;
+  /// How many times the tolerance would have to grow under its own rule; infinite if it is exact.
+  std::optional<double> over;
+  bool explains_failure = true;  ///< Else the figures pass the rule, and so were misread.
+  bool has_explicit_zero_atol = false;
 };
 
 }  // namespace nearmiss

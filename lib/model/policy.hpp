@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "numeric/dtype.hpp"
@@ -13,6 +14,11 @@ struct Policy {
   double margin = 1.25;
   /// No tolerance above this is suggested for the dtype.
   std::map<Dtype, double> ceilings;
+  /// No tolerance is suggested that is more times looser than this.
+  std::optional<double> max_loosening;
+
+  std::optional<Dtype> dtype;  ///< What the project computes in.
+  std::map<std::string, Dtype> dtype_by_path;
 
   // Each maps a word of a test's name, or of a job's, to what it stands for.
   std::map<std::string, std::string> op_aliases;

@@ -12,27 +12,20 @@
 
 #include "model/evidence.hpp"
 #include "model/facts.hpp"
+#include "model/judgement.hpp"
 #include "support/names.hpp"
 
 /// The judged evidence, from which every output format is written. In its sentences, text between
 /// backticks is code or comes from a log.
 namespace nearmiss {
 
-/// In the order in which a reviewer should see them.
-enum class Verdict : uint8_t { suspect, unclear, rounding, not_numeric, no_details };
 enum class Guarantee : uint8_t { sufficient, lower_bound };
 enum class OpSource : uint8_t { message, test, file };
-enum class Tf32 : uint8_t { likely, possible };
 enum class Novelty : uint8_t { added, known };
 enum class GroupKey : uint8_t { dtype, op, platform, verdict };
 
 inline constexpr std::array kDefaultGroupKeys{GroupKey::dtype, GroupKey::op, GroupKey::platform};
 
-template <>
-struct Names<Verdict> {
-  static constexpr auto kAll = std::to_array<std::string_view>(
-      {"suspect", "unclear", "rounding", "not_numeric", "no_details"});
-};
 template <>
 struct Names<Guarantee> {
   static constexpr auto kAll = std::to_array<std::string_view>({"sufficient", "lower_bound"});
@@ -40,10 +33,6 @@ struct Names<Guarantee> {
 template <>
 struct Names<OpSource> {
   static constexpr auto kAll = std::to_array<std::string_view>({"message", "test", "file"});
-};
-template <>
-struct Names<Tf32> {
-  static constexpr auto kAll = std::to_array<std::string_view>({"likely", "possible"});
 };
 template <>
 struct Names<Novelty> {
@@ -54,19 +43,6 @@ struct Names<GroupKey> {
   static constexpr auto kAll =
       std::to_array<std::string_view>({"dtype", "op", "platform", "verdict"});
 };
-
-struct Judgement {
-  Verdict verdict = Verdict::no_details;
-  std::vector<std::string> reasons;
-  std::string next_step;
-  std::optional<Tf32> tf32;
-  /// The relative error is large only because values are near zero, so atol is the knob to move.
-  bool near_zero = false;
-  bool allows_advice = true;
-};
-
-/// The next step for a suspect whose error shows no pattern, only its size.
-inline constexpr std::string_view kFindTheCause = "Find the cause before touching the tolerance.";
 
 struct Suggestion {
   std::string family;   ///< The assertion to write; another one if the failed one has no knob.
@@ -105,9 +81,12 @@ struct Finding {
   std::string op;
   std::optional<OpSource> op_source;
   OpKind op_kind = OpKind::unknown;
+  bool op_is_a_sum = false;  ///< Its results grow with the number of its terms.
+  std::optional<uint64_t> terms;
   Platform platform;
   std::string job_platform;  ///< The label of the whole job, without the test's own device.
   uint64_t identity = 0;     ///< The same for this test in every run.
+  uint64_t function = 0;     ///< The same for all cases of one test body and op.
 
   const Frame* location = nullptr;  ///< The test's own frame.
   const Frame* helper = nullptr;    ///< The project's helper that made the assertion.
@@ -120,8 +99,11 @@ struct Finding {
   uint64_t runs_seen = 1;  ///< Failed attempts on this platform, over all inputs.
   std::vector<std::string> passes_on;
   std::vector<std::string> fails_on;  ///< Set with `passes_on`, if all of them have a label.
+  bool fails_alike_everywhere =
+      false;  ///< By the same amount on several platforms, and passes on none.
 
-  std::optional<Novelty> novelty;
+  std::optional<Novelty> novelty;      ///< Set when there is a baseline.
+  bool passed_in_baseline = false;     ///< On this platform.
   std::optional<double> error_growth;  ///< This error over the baseline's, if clearly larger.
 
   const Judgement& judgement() const {

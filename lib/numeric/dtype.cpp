@@ -24,6 +24,9 @@ Format format_of(Dtype dtype) {
       return {7, -126, 0x1.FEp127};
     case Dtype::f8:
       return {3, -6, 448};
+    case Dtype::f80:
+      // Values are held as doubles, so its finest step is theirs.
+      return {63, -1011, std::numeric_limits<double>::max()};
     default:
       return {52, -1022, std::numeric_limits<double>::max()};
   }
@@ -48,6 +51,10 @@ double epsilon(Dtype dtype) {
   return std::ldexp(1.0, -format_of(dtype).mantissa_bits);
 }
 
+double smallest_normal(Dtype dtype) {
+  return std::ldexp(1.0, format_of(dtype).min_exponent);
+}
+
 double ulp(double value, Dtype dtype) {
   const Format format = format_of(dtype);
   const bool has_exponent = value != 0 && std::isfinite(value);
@@ -65,6 +72,11 @@ double round_to(double value, Dtype dtype) {
 
 bool is_exact_in(double value, Dtype dtype) {
   return round_to(value, dtype) == value;
+}
+
+bool fills_f32(double value) {
+  return is_exact_in(value, Dtype::f32) && odd_significand(value) > 2048 &&
+         value != std::floor(value);
 }
 
 double stall_point(Dtype dtype) {

@@ -8,12 +8,13 @@
 
 namespace nearmiss {
 
-enum class Dtype : uint8_t { f64, f32, f16, bf16, f8, c64, c128 };
+/// f80 is long double, real or complex, as x86 has it.
+enum class Dtype : uint8_t { f64, f32, f16, bf16, f8, c64, c128, f80 };
 
 template <>
 struct Names<Dtype> {
   static constexpr auto kAll =
-      std::to_array<std::string_view>({"f64", "f32", "f16", "bf16", "f8", "c64", "c128"});
+      std::to_array<std::string_view>({"f64", "f32", "f16", "bf16", "f8", "c64", "c128", "f80"});
 };
 
 /// The type of one component: a complex64 has the precision of an f32.
@@ -28,6 +29,9 @@ Dtype compared_in(Dtype dtype);
 /// The distance from 1 to the next larger value. f8 is taken to be e4m3.
 double epsilon(Dtype dtype);
 
+/// Below this, values are evenly spaced and lose digits.
+double smallest_normal(Dtype dtype);
+
 /// The spacing of the type's values at this magnitude.
 double ulp(double value, Dtype dtype);
 
@@ -35,6 +39,10 @@ double ulp(double value, Dtype dtype);
 double round_to(double value, Dtype dtype);
 
 bool is_exact_in(double value, Dtype dtype);
+
+/// Whether the value is an f32 with too many bits to be a round number. An f64 is one by chance
+/// once in 500 million times.
+bool fills_f32(double value);
 
 /// The first whole number at which adding 1 changes nothing: 2048 in f16.
 double stall_point(Dtype dtype);

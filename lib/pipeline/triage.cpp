@@ -10,8 +10,9 @@ namespace nearmiss {
 
 Report triage(Evidence evidence, const Families& families, const Policy& policy,
               std::optional<Evidence> baseline, std::span<const GroupKey> group_by) {
-  Report report = gather_facts(std::move(evidence), policy);
-  if (baseline) compare_with_baseline(report, gather_facts(std::move(*baseline), policy), policy);
+  Report report = gather_facts(std::move(evidence), families, policy);
+  if (baseline)
+    compare_with_baseline(report, gather_facts(std::move(*baseline), families, policy), policy);
   judge_findings(report.findings, families);
   advise(report.findings, families, policy);
   summarise(report, families, group_by);

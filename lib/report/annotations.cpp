@@ -92,7 +92,7 @@ Annotation annotation_of(const Row& row, const PathResolver& resolve) {
     break;
   }
   const Judgement& judgement = subject->judgement();
-  annotation.lines = {name_of_test(*subject), join(judgement.reasons, " "), judgement.next_step,
+  annotation.lines = {name_of_test(*subject), reasons_of(judgement), next_step_of(judgement),
                       advice_line(*subject)};
   if (row.verdict == Verdict::not_numeric) annotation.lines[1] = subject->failure->message;
   for (const Finding* finding :

@@ -64,14 +64,44 @@ void fill_suggestion(Json& json, const Suggestion* suggestion) {
   object.add("notes", suggestion->notes);
 }
 
+/// The released lists of dtypes and of their sources gain no values; `precision` has the new ones.
+std::optional<Dtype> if_released(std::optional<Dtype> dtype) {
+  return dtype == Dtype::f80 ? std::nullopt : dtype;
+}
+
+void fill_reason(Json& json, const Reason& reason) {
+  JsonObject object(json);
+  object.add("rule", reason.rule);
+  object.add("measured", reason.measured);
+  object.add("limit", reason.limit);
+  object.add("assumptions", assumptions_of(reason));
+}
+
+void add_verdict(JsonObject& object, const Judgement& judgement, const Measurement* measured) {
+  object.add("verdict", judgement.verdict);
+  object.add("reasons", word_reasons(judgement));
+  fill_list(object.member("grounds"), judgement.reasons, fill_reason);
+  object.add("settled_by", judgement.settled_by);
+  Json& measures = object.member("measures");
+  if (measured == nullptr) {
+    measures = nullptr;
+    return;
+  }
+  const Precision& precision = measured->precision;
+  JsonObject figures(measures);
+  figures.add("precision", precision.dtype);
+  figures.add("precision_source", precision.source ? name_of(*precision.source) : "assumed");
+  figures.add("error", measured->error ? std::optional(measured->error->strict) : std::nullopt);
+  figures.add("times_over", measured->over);
+}
+
 void fill_assessment(Json& json, const Assessment& assessment) {
   const Comparison& comparison = *assessment.comparison;
   JsonObject object(json);
   object.add("assertion", comparison.family);
   fill_frame(object.member("location"),
              comparison.frames.empty() ? nullptr : &comparison.frames.front());
-  object.add("verdict", assessment.judgement.verdict);
-  object.add("reasons", assessment.judgement.reasons);
+  add_verdict(object, assessment.judgement, &assessment.measured);
   fill_observed(object.member("observed"), assessment.measured.observed);
   fill_tolerance(object.member("tolerance"), comparison.tolerance);
   fill_suggestion(object.member("suggestion"),
@@ -82,9 +112,10 @@ void add_judgement(JsonObject& object, const Finding& finding) {
   static const Comparison kNone;
   const std::span<const Assessment> assessments = finding.assessments;
   const Comparison& deciding = assessments.empty() ? kNone : *assessments.front().comparison;
-  object.add("verdict", finding.judgement().verdict);
-  object.add("reasons", finding.judgement().reasons);
-  object.add("next_step", or_null(finding.judgement().next_step));
+  add_verdict(object, finding.judgement(),
+              assessments.empty() ? nullptr : &assessments.front().measured);
+  const std::string next_step = next_step_of(finding.judgement());
+  object.add("next_step", or_null(next_step));
   object.add("tf32", finding.judgement().tf32);
   object.add("assertion", or_null(deciding.family));
   fill_observed(object.member("observed"), finding.observed);
@@ -102,8 +133,10 @@ void fill_finding(Json& json, const Finding& finding) {
   object.add("runner", or_null(failure.runner));
   object.add("outcome", failure.flaky ? "flaky" : "failed");
   object.add("crashed", failure.crashed);
-  object.add("dtype", finding.dtype);
-  object.add("dtype_source", finding.dtype_source);
+  const bool has_released_source =
+      if_released(finding.dtype) && finding.dtype_source != DtypeSource::configuration;
+  object.add("dtype", if_released(finding.dtype));
+  object.add("dtype_source", has_released_source ? finding.dtype_source : std::nullopt);
   object.add("op", or_null(finding.op));
   object.add("op_source", finding.op_source);
   object.add("platform", or_null(finding.platform.label));
@@ -125,7 +158,7 @@ void fill_finding(Json& json, const Finding& finding) {
 
 void fill_cluster(Json& json, const Cluster& cluster) {
   JsonObject object(json);
-  object.add("dtype", cluster.dtype);
+  object.add("dtype", if_released(cluster.dtype));
   object.add("op", or_null(cluster.op));
   object.add("platform", or_null(cluster.platform));
   object.add("verdict", cluster.verdict);

@@ -67,6 +67,12 @@ std::string suggested_cell(const std::vector<Advice>& groups) {
   return join(parts, "<br>");
 }
 
+std::string how_much_looser(const std::vector<Advice>& groups) {
+  std::optional<double> most;
+  for (const Advice& advice : groups) most = std::max(most, advice.suggestion().times_looser);
+  return most ? fmt::format(" ({}x looser)", format_brief(*most)) : "";
+}
+
 std::string table_row(const std::vector<std::string>& cells) {
   std::string row = "|";
   for (const std::string& cell : cells) row += " " + gfm::cell(cell) + " |";
@@ -93,7 +99,7 @@ std::string summary_of(const Row& row, const std::vector<Advice>& groups) {
   const Judgement& judgement = worst.judgement();
   const std::string title = gfm::code_span(title_of(row));
   const std::string about = gfm::sentence(describe_row(row));
-  const std::string why = gfm::sentence(reasons_of(row) + " " + judgement.next_step);
+  const std::string why = gfm::sentence(reasons_of(row) + " " + next_step_of(judgement));
   const std::string place =
       worst.location == nullptr || worst.location_is_shared
           ? ""
@@ -101,9 +107,10 @@ std::string summary_of(const Row& row, const std::vector<Advice>& groups) {
   if (row.verdict == Verdict::suspect)
     return fmt::format("\n**Do not loosen** {} ({}){}: {}\n", title, about, place, why);
   if (row.verdict == Verdict::unclear) {
-    const std::string advice = worst.suggestion() == nullptr
-                                   ? ""
-                                   : " If it is rounding, use " + suggested_cell(groups) + ".";
+    const std::string advice =
+        worst.suggestion() == nullptr
+            ? ""
+            : " If it is rounding, use " + suggested_cell(groups) + how_much_looser(groups) + ".";
     return fmt::format("\n**Needs a look** {} ({}){}: {}{}\n", title, about, place, why, advice);
   }
   if (row.verdict == Verdict::not_numeric) return table_row({title, about});
@@ -118,7 +125,7 @@ std::string summary_of(const Row& row, const std::vector<Advice>& groups) {
       describe_error(worst) +
           (judgement.tf32 ? ", TF32 " + std::string(name_of(*judgement.tf32)) : ""),
       current_tolerance(worst),
-      worst.suggestion() == nullptr ? "none. " + gfm::sentence(judgement.reasons.back())
+      worst.suggestion() == nullptr ? "none. " + gfm::sentence(word_reasons(judgement).back())
                                     : suggested_cell(groups)};
   if (row.names_platform) cells.insert(cells.begin() + 2, gfm::code_span(row.cluster->platform));
   return table_row(cells);
@@ -131,8 +138,7 @@ std::string details_of(const Row& row, const std::vector<Advice>& groups) {
       fmt::format("**{}** ({})",
                   row.verdict == Verdict::no_details ? "No message" : gfm::code_span(title_of(row)),
                   gfm::sentence(describe_row(row)));
-  if (row.verdict == Verdict::rounding)
-    text += ": " + gfm::sentence(join(worst.judgement().reasons, " "));
+  if (row.verdict == Verdict::rounding) text += ": " + gfm::sentence(reasons_of(worst.judgement()));
   text += "\n\n";
   for (const Advice& advice : std::span(groups).first(std::min(kMostAdvice, groups.size()))) {
     if (advice.assessment != nullptr) {
@@ -184,7 +190,8 @@ std::string extras(const Report& report) {
   });
   if (tf32 != report.findings.end()) {
     text += "\n" +
-            gfm::sentence(tf32->judgement().reasons.back() + " " + tf32->judgement().next_step) +
+            gfm::sentence(word_reasons(tf32->judgement()).back() + " " +
+                          next_step_of(tf32->judgement())) +
             "\n";
   }
   if (const PlatformMatrix matrix = known_part_of(report.matrix); !matrix.platforms.empty()) {

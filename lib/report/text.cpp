@@ -144,9 +144,12 @@ class Page {
           kBold, 2);
     const Judgement& judgement = worst.judgement();
     if (row.verdict != Verdict::not_numeric) {
-      const bool speaks_for_itself =
-          worst.suggestion() != nullptr && row.verdict == Verdict::rounding && !judgement.tf32;
-      write(4, reasons_of(row) + " " + (speaks_for_itself ? "" : judgement.next_step));
+      // The section's title says as much.
+      const std::string next_step = next_step_of(judgement);
+      const bool is_plain =
+          next_step == kFindTheCause ||
+          (worst.suggestion() != nullptr && row.verdict == Verdict::rounding && !judgement.tf32);
+      write(4, reasons_of(row) + " " + (is_plain ? "" : next_step));
     }
     const std::vector<Advice> groups = advice_of(row);
     const size_t shown = shown_of(groups.size(), kAdviceInText);

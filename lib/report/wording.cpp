@@ -149,12 +149,16 @@ std::string describe_error(const Finding& finding) {
   return join(parts, ", ");
 }
 
+std::string reasons_of(const Judgement& judgement) {
+  return join(word_reasons(judgement), " ");
+}
+
 std::string reasons_of(const Row& row) {
   const Judgement& judgement = row.worst().judgement();
-  std::string reasons = join(judgement.reasons, " ");
-  if (row.verdict != Verdict::suspect || judgement.next_step == kFindTheCause) return reasons;
+  std::string reasons = reasons_of(judgement);
+  if (row.verdict != Verdict::suspect) return reasons;
   const auto differs = [&](const Finding* other) {
-    return other->judgement().next_step != judgement.next_step;
+    return other->judgement().rule() != judgement.rule();
   };
   const auto other = std::ranges::find_if(row.findings, differs);
   if (other == row.findings.end()) return reasons;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "report/reasons.hpp"
 #include "summary/rows.hpp"
 
 /// The words that the text, Markdown and annotation writers share; they differ only in markup. As
@@ -20,6 +21,7 @@ std::string baseline_summary(const Report& report);
 std::string describe_row(const Row& row);
 /// The op, or else what the row's tests have in common.
 std::string title_of(const Row& row);
+std::string reasons_of(const Judgement& judgement);
 /// Why the row's worst failure has its verdict, and for how many of the others that holds.
 std::string reasons_of(const Row& row);
 

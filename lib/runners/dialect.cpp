@@ -12,6 +12,8 @@ const Dialect& dialect_of(std::string_view runner) {
       {.runner = "unittest", .parse_id = parse_unittest_id},
       {.runner = "cargo", .prints_own_digits = true},
       {.runner = "nextest", .prints_own_digits = true, .reports_each_attempt = true},
+      {.runner = "catch2", .parse_id = parse_free_text},
+      {.runner = "doctest", .parse_id = parse_free_text},
       {.runner = "gtest", .passes_by_short_name = true},
   });
   const auto* const found = std::ranges::find(kDialects, runner, &Dialect::runner);

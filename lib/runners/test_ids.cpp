@@ -60,4 +60,8 @@ TestId parse_unittest_id(std::string_view printed) {
   return id;
 }
 
+TestId parse_free_text(std::string_view printed) {
+  return {.function = std::string(printed)};
+}
+
 }  // namespace nearmiss

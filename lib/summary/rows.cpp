@@ -46,8 +46,9 @@ std::vector<Row> rows_of(const Report& report) {
       row.findings.push_back(&finding);
     }
     for (auto& [verdict, row] : by_verdict) {
-      std::ranges::stable_sort(row.findings, std::greater{},
-                               [](const Finding* finding) { return size_of_error(*finding); });
+      std::ranges::stable_sort(row.findings, std::greater{}, [](const Finding* finding) {
+        return std::pair(!finding->judgement().is_taken_over(), size_of_error(*finding));
+      });
       rows.push_back(std::move(row));
     }
   }

@@ -20,7 +20,7 @@ struct Advice {
 struct Row {
   Verdict verdict = Verdict::no_details;
   const Cluster* cluster = nullptr;
-  std::vector<const Finding*> findings;  ///< The largest error first, where they have any.
+  std::vector<const Finding*> findings;  ///< Those that decided first, and then by their error.
   bool names_platform = false;           ///< The report has failures on several.
 
   const Finding& worst() const { return *findings.front(); }

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "analysed.hpp"
+#include "made_logs.hpp"
+#include "report/reasons.hpp"
 
 namespace nearmiss {
 namespace {
@@ -10,83 +12,27 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-/// torch's message for 1000 elements whose maxima are at different places.
-std::string torch_failure(std::string_view test, double absolute, double relative,
-                          int mismatched = 20, double rtol = 1e-6, double atol = 1e-6) {
-  return pytest_failure(
-      test,
-      fmt::format(
-          "AssertionError: Tensor-likes are not close!\nMismatched elements: {} / 1000 (2.0%)\n"
-          "Greatest absolute difference: {:#} at index (1,) (up to {} allowed)\n"
-          "Greatest relative difference: {:#} at index (2,) (up to {} allowed)",
-          mismatched, absolute, atol, relative, rtol),
-      "torch.testing.assert_close(out, ref)");
-}
-
-std::string burn_failure(std::string_view test, std::string_view actual,
-                         std::string_view expected) {
-  return fmt::format(
-      "thread '{}' panicked at a.rs:1:1:\nTensors are not approx eq:\n  => Position 0: {} != {} | "
-      "difference 0 > tolerance 0.001\n",
-      test, actual, expected);
-}
-
-Judgement judgement_of(const std::string& log) {
-  return analysed(log).findings.at(0).judgement();
-}
-
-TEST(Verdicts, GoByTheDtypesPrecisionAndNotByTheTolerance) {
-  EXPECT_EQ(judgement_of(torch_failure("test_exp[float16]", 0.0311, 4e-3)).verdict,
-            Verdict::rounding);
-  EXPECT_EQ(judgement_of(torch_failure("test_exp[float32]", 0.0311, 4e-3)).verdict,
-            Verdict::unclear);
-  EXPECT_EQ(judgement_of(torch_failure("test_exp[float32]", 0.311, 0.17, 20, 0.03, 0.03)).verdict,
-            Verdict::suspect);
-}
-
-TEST(Verdicts, ABareMissOfACoarseTestIsNeverRounding) {
-  EXPECT_EQ(judgement_of(torch_failure("test_exp[float32]", 0.311, 0.17, 20, 0.08, 0.08)).verdict,
-            Verdict::unclear);
-}
-
-TEST(Verdicts, SumsEarnMoreRoom) {
-  EXPECT_EQ(judgement_of(torch_failure("test_cumsum[float32]", 0.0311, 6e-4)).verdict,
-            Verdict::rounding);
-  EXPECT_EQ(judgement_of(torch_failure("test_tanh[float32]", 0.0311, 6e-4)).verdict,
-            Verdict::unclear);
-}
-
-TEST(Verdicts, NearZeroTheAbsoluteErrorDecidesAndAtolMoves) {
+TEST(Knobs, NearZeroAtolMoves) {
   const Report report = analysed(torch_failure("test_sum[float32]", 3e-5, 3193));
-  EXPECT_EQ(report.findings.at(0).judgement().verdict, Verdict::rounding);
   EXPECT_EQ(report.findings.at(0).suggestion()->change, "rtol=1e-6, atol=5e-5");
-  EXPECT_EQ(judgement_of(torch_failure("test_sum[float32]", 3.1, 3193)).verdict, Verdict::suspect);
 }
 
-TEST(Verdicts, NameEachSignOfABug) {
-  for (const auto& [log, reason] : std::vector<std::pair<std::string, const char*>>{
-           {burn_failure("f16_ty::sum", "2048", "2100"), "2048 is a power of two at 2048"},
-           {burn_failure("t::x", "NaN", "0.5"), "NaN"},
-           {burn_failure("t::x", "0", "0.7"), "one side is zero"},
-           {burn_failure("t::x", "-0.7", "0.7"), "the sign is flipped"},
-           {burn_failure("t::x", "2.1", "0.7"), "a factor of exactly 3"},
-           {burn_failure("t::x", "3.4e38", "0.7"), "nothing to do with each other"},
-           {burn_failure("t::x", "4691", "4690"), "a whole number"},
-           {torch_failure("test_sum[bfloat16]", 0.11, 1), "zeros were returned"},
-           {torch_failure("test_exp[float32]", 0.0311, 0.011, 1000), "Nearly every element"}}) {
-    const Report report = analysed(log);
-    const Finding& finding = report.findings.at(0);
-    EXPECT_EQ(finding.judgement().verdict, Verdict::suspect) << reason;
-    EXPECT_THAT(finding.judgement().reasons.at(0), HasSubstr(reason));
-    EXPECT_FALSE(finding.judgement().next_step.empty());
-    EXPECT_EQ(finding.suggestion(), nullptr);
-  }
+TEST(Knobs, AnAtolThatWouldBlindOrdinaryValuesGivesWayToRtol) {
+  const Report report = analysed(
+      numpy_failure("test_x[float32]", {3.0006e14, 7e16, 8e16}, {3e14, 7e16, 8e16}, 1e-6, 1e-6));
+  EXPECT_EQ(report.findings.at(0).suggestion()->change, "rtol=5e-4");
 }
 
-TEST(Verdicts, AnUnclearOneStillGivesATolerance) {
-  const Report report = analysed(torch_failure("test_exp[float32]", 0.0311, 4e-3));
-  ASSERT_NE(report.findings.at(0).suggestion(), nullptr);
-  EXPECT_TRUE(report.findings.at(0).suggestion()->needs_review);
+TEST(Knobs, NoneIsOfferedThatWouldSwitchTheCheckOff) {
+  const Report report = analysed(torch_failure("test_exp[float32]", 0.9, 30, 1, 0.1, 0.5));
+  EXPECT_EQ(report.findings.at(0).suggestion(), nullptr);
+  EXPECT_EQ(report.findings.at(0).judgement().reasons.back().rule, Rule::switches_check_off);
+}
+
+TEST(Knobs, DigitsStayAboveZero) {
+  const Report report =
+      analysed(pytest_failure("test_x", "AssertionError: 4000.2 != 4000.0 within 1 places"));
+  EXPECT_EQ(report.findings.at(0).suggestion()->change, "delta=0.5");
 }
 
 TEST(Neighbours, ShareTheWidestTolerancePerDtype) {
@@ -95,15 +41,6 @@ TEST(Neighbours, ShareTheWidestTolerancePerDtype) {
                                  torch_failure("test_exp[float16-1]", 0.0311, 3e-3));
   EXPECT_EQ(finding_named(report, "32-2").suggestion()->tolerance.rtol, 5e-6);
   EXPECT_EQ(finding_named(report, "16-1").suggestion()->tolerance.rtol, 5e-3);
-}
-
-TEST(Neighbours, OneSuspectWithdrawsTheAdviceOfItsDtype) {
-  const Report report = analysed(torch_failure("test_exp[float16-1]", 0.0311, 3e-3) +
-                                 torch_failure("test_exp[float16-2]", 7.3, 41) +
-                                 torch_failure("test_exp[float32-1]", 1e-5, 3e-6));
-  EXPECT_EQ(finding_named(report, "16-1").judgement().verdict, Verdict::unclear);
-  EXPECT_EQ(finding_named(report, "16-1").suggestion(), nullptr);
-  EXPECT_NE(finding_named(report, "32-1").suggestion(), nullptr);
 }
 
 TEST(Helpers, GetAnEffectiveToleranceAndNothingToPaste) {
@@ -128,7 +65,7 @@ TEST(Tf32, IsNamedOnAmpereAndLater) {
     const Judgement& judgement = finding_named(report, test).judgement();
     EXPECT_EQ(judgement.tf32, Tf32::likely);
     EXPECT_EQ(judgement.verdict, Verdict::rounding);
-    EXPECT_THAT(judgement.next_step,
+    EXPECT_THAT(next_step_of(judgement),
                 testing::AllOf(HasSubstr("allow_tf32 = False"), HasSubstr("those GPUs alone")));
   }
   EXPECT_EQ(finding_named(report, "test_exp").judgement().tf32, std::nullopt);

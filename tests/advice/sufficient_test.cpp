@@ -10,6 +10,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "analysed.hpp"
+#include "made_logs.hpp"
 #include "numeric/dtype_names.hpp"
 
 namespace nearmiss {
@@ -198,10 +199,6 @@ std::vector<Framework> frameworks() {
              rtol, bad[0].actual, bad[0].expected);
        },
        true}};
-}
-
-int between(int least, int most) {
-  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
 }
 
 /// Values over a few decades, a few ULPs off, with some at or near zero.

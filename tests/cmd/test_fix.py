@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_almost_equal
 WANT = np.array([1.5, 2.25, 3.1])
-GOT = WANT + 3e-9
-TOL = 1e-10
+GOT = WANT + 3e-13
+TOL = 1e-14
 """
 
 
@@ -54,22 +54,22 @@ def test_the_example_ends_with_only_the_bug_and_the_unrelated_failure_red(projec
 
 
 EDITS = {
-    "np.testing.assert_allclose(GOT, WANT, rtol=1e-10)": "WANT, rtol=5e-9)",
-    "np.testing.assert_allclose(GOT, WANT, 1e-10, 0)": "WANT, 5e-9, 0)",
-    "np.testing.assert_allclose(GOT - 1.5, WANT - 1.5)": "WANT - 1.5, atol=5e-9)",
+    "np.testing.assert_allclose(GOT, WANT, rtol=1e-14)": "WANT, rtol=5e-13)",
+    "np.testing.assert_allclose(GOT, WANT, 1e-14, 0)": "WANT, 5e-13, 0)",
+    "np.testing.assert_allclose(GOT - 1.5, WANT - 1.5)": "WANT - 1.5, atol=5e-13)",
     """np.testing.assert_allclose(  # rtol=1), atol=2
         [x for x in (GOT[0], GOT[1])],
         WANT[:2],
-        err_msg="a, b) rtol=1e-10 ' ",
-        rtol=1e-10,  # (
-    )""": "rtol=5e-9,  # (",
-    "assert_array_almost_equal(WANT + 1e-9, WANT, decimal=12)": "WANT, decimal=9)",
-    "assert_array_almost_equal(GOT - 1e-9, WANT, 12)": "assert_allclose(GOT - 1e-9, WANT, rtol=0",
-    "np.testing.assert_array_equal(GOT, WANT)": "assert_allclose(GOT, WANT, rtol=5e-9)",
-    "assert (\n        float(GOT[0])\n        == pytest.approx(1.5, abs=1e-10)\n    )": "abs=5e-9)",
-    "assert float(GOT[0]) - 1.5 == pytest.approx(0)": "approx(0, rel=1e-6, abs=5e-9)",
-    "unittest.TestCase().assertAlmostEqual(GOT[0], 1.5, 10)": "1.5, 8)",
-    "unittest.TestCase().assertAlmostEqual(1.5 + 6e-10, 1.5, places=10)": "1.5, delta=1e-9)",
+        err_msg="a, b) rtol=1e-14 ' ",
+        rtol=1e-14,  # (
+    )""": "rtol=5e-13,  # (",
+    "assert_array_almost_equal(WANT + 1e-13, WANT, decimal=15)": "WANT, decimal=13)",
+    "assert_array_almost_equal(GOT - 1e-13, WANT, 15)": "assert_allclose(GOT - 1e-13, WANT, rtol=0",
+    "np.testing.assert_array_equal(GOT, WANT)": "assert_allclose(GOT, WANT, rtol=5e-13)",
+    "assert (\n        float(GOT[0])\n        == pytest.approx(1.5, abs=1e-14)\n    )": "abs=5e-13)",
+    "assert 3e-12 == pytest.approx(0)": "approx(0, rel=1e-6, abs=5e-12)",
+    "unittest.TestCase().assertAlmostEqual(GOT[0], 1.5, 14)": "1.5, 12)",
+    "unittest.TestCase().assertAlmostEqual(1.5 + 6e-14, 1.5, places=14)": "1.5, delta=1e-13)",
 }
 
 
@@ -89,8 +89,8 @@ def test_each_form_of_edit_turns_its_test_green(project):
 
 def test_cases_become_one_edit_and_all_other_bytes_stay(project):
     before = (
-        PRELUDE + "# caf\xe9\n@pytest.mark.parametrize('error', [2e-10, 3e-9])\n"
-        "def test_x(error):\n\tnp.testing.assert_allclose(WANT + error, WANT, rtol=1e-11)"
+        PRELUDE + "# caf\xe9\n@pytest.mark.parametrize('error', [2e-14, 3e-13])\n"
+        "def test_x(error):\n\tnp.testing.assert_allclose(WANT + error, WANT, rtol=1e-15)"
     ).replace("\n", "\r\n")
     project.file.write_bytes(before.encode())
     project.file.chmod(0o750)
@@ -102,33 +102,33 @@ def test_cases_become_one_edit_and_all_other_bytes_stay(project):
         check=True,
     )
     assert "(2 tests)" in project.fix("--write").stderr
-    assert project.file.read_bytes() == before.replace("1e-11", "5e-9").encode()
+    assert project.file.read_bytes() == before.replace("1e-15", "5e-13").encode()
     assert project.file.stat().st_mode & 0o777 == 0o750
 
 
 REFUSALS = """
 def check(got):
-    np.testing.assert_allclose(got, WANT, rtol=1e-10)
+    np.testing.assert_allclose(got, WANT, rtol=1e-14)
 def test_helper():
     check(GOT)
 def test_constant():
     np.testing.assert_allclose(GOT, WANT, rtol=TOL)
 def test_expression():
-    np.testing.assert_allclose(GOT, WANT, rtol=2 * 1e-10)
+    np.testing.assert_allclose(GOT, WANT, rtol=2 * 1e-14)
 def test_unpacked():
-    np.testing.assert_allclose(GOT, WANT, rtol=1e-10, **{})
+    np.testing.assert_allclose(GOT, WANT, rtol=1e-14, **{})
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_dtypes(dtype):
-    np.testing.assert_allclose(WANT.astype(dtype), WANT, rtol=1e-10)
+    np.testing.assert_allclose(WANT.astype(dtype), WANT, rtol=1e-14)
 @pytest.mark.parametrize("got", [GOT, -WANT])
 def test_beside_a_bug(got):
-    np.testing.assert_allclose(got, WANT, rtol=1e-10)
+    np.testing.assert_allclose(got, WANT, rtol=1e-14)
 def test_unclear():
-    np.testing.assert_allclose(WANT * 1.002, WANT, rtol=1e-10)
+    np.testing.assert_allclose(WANT * 1.002, WANT, rtol=1e-4)
 def test_two_on_a_line():
-    assert 1 == pytest.approx(1, abs=1e-10); assert 1 + 3e-9 == pytest.approx(1, abs=1e-10)
+    assert 1 == pytest.approx(1, abs=1e-14); assert 1 + 3e-13 == pytest.approx(1, abs=1e-14)
 def test_bare():
-    assert abs(GOT - WANT).max() < 1e-10
+    assert abs(GOT - WANT).max() < 1e-14
 """
 
 
@@ -146,8 +146,8 @@ def test_each_refusal_gives_its_reason(project):
         "--unclear applies it",
         "fits 2 assertions",
         "not edited automatically",
-        "1 test left red as a likely bug",
-        "by hand: np.testing.assert_allclose(GOT, WANT, rtol=5e-9)",
+        "2 tests left red as a likely bug",
+        "by hand: np.testing.assert_allclose(GOT, WANT, rtol=5e-13)",
     ]:
         assert reason in done.stderr
     patch = project.fix("--unclear").stdout
@@ -156,11 +156,11 @@ def test_each_refusal_gives_its_reason(project):
     ]
 
 
-SIMPLE = "def test_x():\n    np.testing.assert_allclose(GOT, WANT, rtol=1e-10)\n"
+SIMPLE = "def test_x():\n    np.testing.assert_allclose(GOT, WANT, rtol=1e-14)\n"
 
 
 @pytest.mark.parametrize(
-    "old, new", [("1e-10)", "2e-10)"), ("(GOT,", "(GOT * 2,"), ("def test", "\n\ndef test")]
+    "old, new", [("1e-14)", "2e-14)"), ("(GOT,", "(GOT * 2,"), ("def test", "\n\ndef test")]
 )
 def test_a_changed_file_is_declined(project, old, new):
     project.write(SIMPLE)
@@ -174,8 +174,8 @@ def test_a_changed_file_is_declined(project, old, new):
 def fix_logged_path(nearmiss, path, *arguments):
     log = (
         f'  File "{path}", line 9, in test_x\nAssertionError:\n'
-        "Not equal to tolerance rtol=1e-10, atol=0\nMismatched elements: 1 / 1\n"
-        "Max absolute difference: 3.e-09\nMax relative difference: 2.e-09\n"
+        "Not equal to tolerance rtol=1e-14, atol=0\nMismatched elements: 1 / 1\n"
+        "Max absolute difference: 3.e-13\nMax relative difference: 2.e-13\n"
     )
     return nearmiss("fix", "--root", "root", *arguments, "-", stdin=log.encode())
 

@@ -37,7 +37,7 @@ def test_green_has_none(nearmiss):
 
 
 def test_a_cluster_with_two_verdicts_has_one_annotation_for_the_graver(nearmiss):
-    log = pytest_log({"test_sin[float16-1]": ROUNDING, "test_sin[float16-2]": BUG})
+    log = pytest_log({"test_sin[float16]": ROUNDING, "test_sin_wide[float16]": BUG})
     (only,) = annotations(nearmiss, log)
     assert only["level"] == "error"
     assert "1 other test of this cluster" in only["message"]

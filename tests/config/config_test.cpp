@@ -3,7 +3,9 @@
 #include <gmock/gmock.h>
 
 #include "analysed.hpp"
+#include "made_logs.hpp"
 #include "pipeline/triage.hpp"
+#include "report/reasons.hpp"
 
 namespace nearmiss {
 namespace {
@@ -24,8 +26,42 @@ TEST(Config, SuggestsNothingAboveACeiling) {
   const Report report = analysed_with("[ceilings]\nf16 = 3e-3", fixture("written/burn.log"));
   EXPECT_NE(finding_named(report, "sum_rule").suggestion(), nullptr);
   EXPECT_EQ(finding_named(report, "larger_rule").suggestion(), nullptr);
-  EXPECT_THAT(finding_named(report, "larger_rule").judgement().reasons.back(),
+  EXPECT_THAT(word_reasons(finding_named(report, "larger_rule").judgement()).back(),
               testing::HasSubstr("ceiling for f16 is 3e-3"));
+}
+
+TEST(Config, SuggestsNothingLooserThanMaxLoosening) {
+  const auto last_rule = [](const char* toml, double rtol) {
+    const Report report =
+        analysed_with(toml, torch_failure("test_x[float32]", 3e-6, 3e-6, 20, rtol, rtol / 1000));
+    EXPECT_EQ(report.findings.at(0).suggestion() == nullptr,
+              report.findings.at(0).judgement().reasons.size() > 1);
+    return report.findings.at(0).judgement().reasons.back().rule;
+  };
+  EXPECT_EQ(last_rule("max_loosening = 5", 1e-6), Rule::precision);
+  EXPECT_EQ(last_rule("max_loosening = 5", 1e-7), Rule::above_max_loosening);
+  EXPECT_EQ(last_rule("max_loosening = 5", 0), Rule::above_max_loosening);
+  EXPECT_EQ(last_rule("max_loosening = 100", 0), Rule::precision);
+}
+
+TEST(Config, DeclaresTheDtypeOfAProjectOrAPath) {
+  const Report report = analysed_with(
+      "dtype = 'f32'\n[dtypes]\n'./tests/half/' = 'f16'\n'tests/half/test_b*.py' = 'bfloat16'",
+      "FAILED tests/test_a.py::test_plain\nFAILED src/tests/half/test_a.py::test_folder\n"
+      "FAILED tests/half/test_b16.py::test_glob\nFAILED tests/halfway/test_a.py::test_beside\n"
+      "FAILED tests/half/test_a.py::test_parameter[float64]\n");
+  EXPECT_EQ(finding_named(report, "plain").dtype, Dtype::f32);
+  EXPECT_EQ(finding_named(report, "folder").dtype, Dtype::f16);
+  EXPECT_EQ(finding_named(report, "glob").dtype, Dtype::bf16);
+  EXPECT_EQ(finding_named(report, "beside").dtype, Dtype::f32);
+  EXPECT_EQ(finding_named(report, "parameter").dtype, Dtype::f64);
+}
+
+TEST(Config, ADeclaredDtypeDecidesTheVerdict) {
+  const std::string log = torch_failure("test_x", 4e-3, 4e-3, 20, 1e-5, 1e-5);
+  EXPECT_EQ(analysed_with("", log).findings.at(0).judgement().verdict, Verdict::unclear);
+  EXPECT_EQ(analysed_with("dtype = 'f16'", log).findings.at(0).judgement().verdict,
+            Verdict::rounding);
 }
 
 TEST(Config, AliasesNameOpsDtypesAndPlatforms) {
@@ -63,6 +99,9 @@ TEST(Config, AMistakeGivesFileLineAndCause) {
            {"margin = '2'", "policy.toml:1: 'margin' must be a number"},
            {"margin = ", "policy.toml:1: "},
            {"[ceilings]\nf12 = 1", "policy.toml:2: 'f12' is not one of f64"},
+           {"dtype = 'f12'", "policy.toml:1: 'f12' is not one of f64"},
+           {"[dtypes]\ntest_a.py = 'f16'", "policy.toml:2: a path with a dot in it needs quotes"},
+           {"max_loosening = 0", "policy.toml:1: 'max_loosening' must be a number of at least 1"},
            {"[aliases.ops]\na = 'b'", "policy.toml:1: unknown key 'ops'"},
            {"[[assertions]]\nname = 'a'", "policy.toml:1: an assertion needs"},
            {"[[assertions]]\nname = 'a'\npattern = '(?P<max_abs>'",

@@ -42,10 +42,12 @@ TEST(Names, GiveTheOpAndTheDtype) {
            {"pytest", "a.py::test_round_half_even", "round", ""},
            {"gtest", "GemmTest/1.Small", "gemm", "c128", "TypeParam = std::complex<double>"},
            {"gtest", "Kernels/0.LayerNorm", "layer_norm", "f32", "TypeParam = float"},
+           {"gtest", "Sum/2.Small", "sum", "f80", "TypeParam = long double"},
+           {"pytest", "a.py::test_op[svd-float32]", "svd", "f32"},
            {"gtest", "MatMulIntegerToFloat.NoBias", "matmul", ""}}) {
     Failure failure{.test = named.test, .runner = named.runner, .parameters = named.parameters};
     apply_dialect(failure);
-    const auto dtype = infer_dtype(failure, {});
+    const auto dtype = infer_dtypes(failure, {}).of_test;
     EXPECT_EQ(infer_op(failure, {}).name, named.op) << named.test;
     EXPECT_EQ(dtype ? name_of(dtype->dtype) : "", named.dtype) << named.test;
   }

@@ -62,15 +62,14 @@ void settle_absolute_rule(Comparison& comparison) {
 /// The constructors of `Tolerance`. The default changed together with the rule.
 std::optional<Tolerance> constructed(std::string_view name, const std::vector<double>& values,
                                      const PassRule& rule, Dtype dtype) {
-  const double smallest_normal = ulp(0, dtype) / epsilon(dtype);
   if (name == "rel_abs" && values.size() == 2) return Tolerance{values[1], values[0]};
   if (name == "relative" && values.size() == 1) return Tolerance{0, values[0]};
   if (name == "absolute" && values.size() == 1) return Tolerance{values[0], 0};
   if (name == "default" && rule.scale == Scale::sum) {
-    return Tolerance{16 * smallest_normal, 64 * epsilon(dtype)};
+    return Tolerance{16 * smallest_normal(dtype), 64 * epsilon(dtype)};
   }
   if (name == "default" || name == "balanced") return Tolerance{1e-5, 5e-3};
-  if (name == "strict") return Tolerance{64 * smallest_normal, 0};
+  if (name == "strict") return Tolerance{64 * smallest_normal(dtype), 0};
   if (name == "permissive") return Tolerance{1e-2, 1e-2};
   return std::nullopt;
 }

@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 
 TEST_CASE("rounding approx") {
-  CHECK(2.5004 == doctest::Approx(2.5).epsilon(1e-5));
+  CHECK(2.5001 == doctest::Approx(2.5).epsilon(1e-5));
 }
 TEST_CASE("bug sign") {
   REQUIRE(-2.5 == doctest::Approx(2.5));

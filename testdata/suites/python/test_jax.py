@@ -12,7 +12,7 @@ square.defjvps(lambda tangent, _, x: 2.5 * x * tangent)
 
 
 def test_rounding_check_grads():
-    check_grads(jnp.tanh, (jnp.linspace(0.1, 1.0, 8),), order=1, atol=1e-6, rtol=1e-6)
+    check_grads(jnp.tanh, (jnp.linspace(0.1, 1.0, 8),), order=1, atol=2e-5, rtol=2e-5)
 
 
 def test_bug_check_grads():

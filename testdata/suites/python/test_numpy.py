@@ -19,11 +19,11 @@ def test_rounding_decimal():
 
 
 def test_rounding_scalar_decimal():
-    testing.assert_almost_equal(0.7310585786300049 + 9e-10, 0.7310585786300049, decimal=12)
+    testing.assert_almost_equal(0.7310585786300049 + 9e-13, 0.7310585786300049, decimal=15)
 
 
 def test_rounding_significant():
-    testing.assert_approx_equal(1234.5678901 + 6e-7, 1234.5678901, significant=12)
+    testing.assert_approx_equal(1234.5678901 + 6e-10, 1234.5678901, significant=15)
 
 
 def test_rounding_max_ulp():

@@ -7,11 +7,11 @@ THIRD = 1 / 3
 
 
 def test_rounding_approx_scalar():
-    assert THIRD + 2e-10 == pytest.approx(THIRD, abs=1e-12)
+    assert THIRD + 2e-13 == pytest.approx(THIRD, abs=1e-15)
 
 
 def test_rounding_approx_list():
-    assert [THIRD * 1.000004, 250.001] == pytest.approx([THIRD, 250.0])
+    assert [THIRD * 1.000003, 250.0005] == pytest.approx([THIRD, 250.0])
 
 
 def test_rounding_approx_dict():
@@ -28,7 +28,7 @@ def test_rounding_equality():
 
 
 def test_rounding_isclose():
-    assert math.isclose(THIRD * (1 + 4e-9), THIRD)
+    assert math.isclose(THIRD * (1 + 3e-9), THIRD)
 
 
 def test_rounding_allclose():

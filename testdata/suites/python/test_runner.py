@@ -18,7 +18,7 @@ def leaky():
 
 @pytest.mark.parametrize("text", ["plain", "two words", "a - b [c]"])
 def test_ids(text):
-    assert 0.30000001 == pytest.approx(0.3, abs=1e-9 if " " in text else 1e-3)
+    assert 0.30000001 == pytest.approx(0.3, abs=5e-9 if " " in text else 1e-3)
 
 
 class TestGroup:

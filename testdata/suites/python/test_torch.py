@@ -14,11 +14,11 @@ def test_rounding_defaults(dtype, error):
 
 
 def test_rounding_near_zero():
-    torch.testing.assert_close((WANT + 4e-5 * WANT.sin()).float(), WANT.float())
+    torch.testing.assert_close((WANT + 2e-5 * WANT.sin()).float(), WANT.float())
 
 
 def test_rounding_scalar():
-    torch.testing.assert_close(0.6931471805599453 + 2e-9, 0.6931471805599453, rtol=0, atol=1e-12)
+    torch.testing.assert_close(0.6931471805599453 + 2e-13, 0.6931471805599453, rtol=0, atol=1e-15)
 
 
 def test_rounding_through_helper():

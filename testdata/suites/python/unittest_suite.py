@@ -12,7 +12,7 @@ else:
 
 class Cases(unittest.TestCase):
     def test_rounding_places(self):
-        self.assertAlmostEqual(0.7071067811865476 + 3e-10, 0.7071067811865476, places=10)
+        self.assertAlmostEqual(0.7071067811865476 + 3e-13, 0.7071067811865476, places=13)
 
     def test_rounding_delta(self):
         """A docstring stands between the name and the result."""

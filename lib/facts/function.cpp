@@ -1,0 +1,39 @@
+#include "facts/function.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "facts/op.hpp"
+#include "facts/words.hpp"
+#include "numeric/dtype_names.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// absl and PyTorch generate tests by adding a number, or an op, a device and a dtype, to the name
+/// of a body. The traceback shows the body's own name.
+std::string without_case_suffix(const std::string& function, const Frame* own) {
+  std::string_view suffix = function;
+  if (own == nullptr || !own->function.starts_with("test") || !consume(suffix, own->function))
+    return function;
+  std::vector<std::string> words = words_of(suffix);
+  std::erase_if(words,
+                [](const std::string& word) { return is_all_digits(word) || dtype_named(word); });
+  return own->function + join(words, "_");
+}
+
+}  // namespace
+
+uint64_t function_of(const Finding& finding) {
+  const Failure& failure = *finding.failure;
+  if (failure.test.empty())
+    return stable_hash(
+        fmt::format("{}|{}:{}", finding.run->source, failure.suite, failure.log_line));
+  TestId id = failure.id;
+  id.function = without_case_suffix(id.function, finding.location);
+  if (id.file.empty() && finding.location != nullptr) id.file = file_name(finding.location->file);
+  return stable_hash(driven_op(failure), stable_hash(test_body(id)));
+}
+
+}  // namespace nearmiss

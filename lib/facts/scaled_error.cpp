@@ -1,0 +1,143 @@
+#include "facts/scaled_error.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "facts/measure.hpp"
+#include "numeric/maximum.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// Cancellation leaves nothing this far below the data's size, even in long double. A value or an
+/// atol down there is meant as it stands.
+constexpr double kTiny = 1e-20;
+/// An atol takes over from rtol below the size atol / rtol. Authors put that under their data, and
+/// not by more than this.
+constexpr double kLowestCrossover = 1e-6;
+/// What cancellation may leave of values of order 1 in f32.
+constexpr double kLargestResidue = 1e-4;
+
+/// The size of the data by the strict and by the lenient reading; 0 holds each element to its own.
+struct Sizes {
+  double strict = 0;
+  double lenient = 0;
+  Yardstick yardstick = Yardstick::shown;
+};
+
+/// The smaller side of each pair, because the wrong side can hold anything. Sorted.
+std::vector<double> printed_magnitudes(const Comparison& comparison) {
+  std::vector<double> sizes;
+  for (const auto* pairs : {&comparison.mismatches, &comparison.samples}) {
+    for (const Pair& pair : *pairs) {
+      const double size = scale_of(pair, Scale::smaller);
+      if (pair.is_finite() && size > 0) sizes.push_back(size);
+    }
+  }
+  std::ranges::sort(sizes);
+  return sizes;
+}
+
+/// One side is 0 throughout. Either the other is a residual, or a result has been lost.
+Sizes sizes_against_zero(const Comparison& comparison, double expected) {
+  const double atol = comparison.tolerance.atol.value_or(0);
+  const bool is_relative_only = atol == 0 && comparison.tolerance.rtol > 0;
+  if (expected > 0 && (is_relative_only || expected < kTiny)) return {};
+  // Tests also name the 0 first, and then the "expected" value is all but 0 itself.
+  const bool is_residual = expected <= std::max(kLargestResidue, 10 * atol);
+  return {is_residual ? 1.0 : 0.0, 1, Yardstick::residual};
+}
+
+Sizes sizes_unseen(const Comparison& comparison, const Measurement& measured, bool op_is_a_sum) {
+  const Tolerance& tolerance = comparison.tolerance;
+  const bool has_ratio =
+      measured.absolute && measured.relative > 0 && std::isfinite(*measured.relative);
+  // The element with the largest error is at least this large.
+  const double least = has_ratio ? *measured.absolute / *measured.relative : 1;
+  if (has_ratio && measured.is_scalar)
+    return measured.relative == 1 ? sizes_against_zero(comparison, least) : Sizes{least, least};
+  if (least < kTiny) return {};
+  if (has_ratio && tolerance.atol > 0 &&
+      *tolerance.atol < tolerance.rtol.value_or(0) * kLowestCrossover)
+    return {0, 1, Yardstick::unit};
+  // Results near zero show that terms of both signs were added.
+  if (op_is_a_sum && least < 1) return {kAssumedSum, kAssumedSum, Yardstick::sum};
+  return {1, 1, Yardstick::unit};
+}
+
+Sizes sizes_of(const Comparison& comparison, const Measurement& measured, bool op_is_a_sum) {
+  if (const std::vector<double> sizes = printed_magnitudes(comparison); !sizes.empty())
+    return {measured.scale.value_or(sizes.back()), sizes.back()};
+  if (comparison.tolerance.atol > 0 && comparison.tolerance.atol < kTiny) return {};
+  std::optional<double> expected;
+  for (const auto* pairs : {&comparison.mismatches, &comparison.samples}) {
+    for (const Pair& pair : *pairs) {
+      if (pair.gap() > 0) raise(expected, std::abs(pair.expected));
+    }
+  }
+  return expected ? sizes_against_zero(comparison, *expected)
+                  : sizes_unseen(comparison, measured, op_is_a_sum);
+}
+
+/// `gap` against the data's size, or against the element's own where that is larger or tiny.
+double share_of(double gap, const Pair& pair, double size, Dtype dtype) {
+  const bool is_tiny = pair.expected != 0 && std::abs(pair.expected) < size * kTiny;
+  return gap /
+         std::max({is_tiny ? 0 : size, scale_of(pair, Scale::larger), smallest_normal(dtype)});
+}
+
+/// The same for the printed maxima.
+double share_of_maxima(const Measurement& measured, double size, Dtype dtype) {
+  const double relative = measured.relative.value_or(HUGE_VAL);
+  if (!measured.absolute) return relative;
+  const double own = *measured.absolute / relative;
+  if (own > 0 && own < size * kTiny) size = 0;
+  return std::min(relative, *measured.absolute / std::max(size, smallest_normal(dtype)));
+}
+
+}  // namespace
+
+std::optional<double> typical_magnitude(const Comparison& comparison) {
+  const std::vector<double> sizes = printed_magnitudes(comparison);
+  const bool is_one_value = sizes.empty() || sizes.front() == sizes.back();
+  if (is_one_value && (sizes.size() < 3 || comparison.samples.empty())) return std::nullopt;
+  // The upper quartile, so that neither many small elements nor one huge one set it.
+  return sizes[(3 * sizes.size() - 1) / 4];
+}
+
+std::optional<ScaledError> scaled_error(const Comparison& comparison, const Measurement& measured,
+                                        bool op_is_a_sum) {
+  const Dtype dtype = measured.precision.dtype;
+  if (!measured.absolute && !measured.relative) {
+    if (!comparison.max_ulps) return std::nullopt;
+    // Near zero, any count of ULPs may be a small error.
+    return ScaledError{.strict = *comparison.max_ulps * epsilon(dtype)};
+  }
+  const std::vector<Pair> differing = differing_pairs(comparison);
+  Sizes sizes = sizes_of(comparison, measured, op_is_a_sum);
+  if (measured.has_explicit_zero_atol) sizes.strict = 0;
+  if (sizes.lenient == 0 && !measured.relative && differing.empty()) return std::nullopt;
+
+  ScaledError error{.scale = sizes.lenient};
+  const bool has_maxima = (comparison.max_abs || comparison.max_rel) && !comparison.lists_all;
+  for (const Pair& pair : differing) {
+    // Beside maxima, what the rounding of printed digits adds to a gap is known not to be there.
+    const double printed = pair.gap() > 0 ? pair.gap() : pair.slack;
+    const double gap = has_maxima ? pair.gap() - pair.slack : printed;
+    error.strict = std::max(error.strict, share_of(gap, pair, sizes.strict, dtype));
+    error.lenient =
+        std::max(error.lenient, share_of(pair.gap() - pair.slack, pair, sizes.lenient, dtype));
+  }
+  if (has_maxima) {
+    error.strict = std::max(error.strict, share_of_maxima(measured, sizes.strict, dtype));
+    error.lenient = std::max(error.lenient, share_of_maxima(measured, sizes.lenient, dtype));
+  }
+  if (error.strict < measured.relative.value_or(HUGE_VAL)) error.yardstick = sizes.yardstick;
+  // If most elements fail, a typical one is off by more than rtol, whatever its size.
+  if (measured.mismatched_share > 0.5 && measured.relative < 1 && measured.relative)
+    error.strict =
+        std::max(error.strict, std::min(comparison.tolerance.rtol.value_or(0), *measured.relative));
+  return error;
+}
+
+}  // namespace nearmiss

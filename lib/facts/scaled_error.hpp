@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "model/facts.hpp"
+
+namespace nearmiss {
+
+/// With unit inputs, a sum of a few dozen terms is about this large.
+inline constexpr double kAssumedSum = 8;
+
+/// Empty unless several values are printed.
+std::optional<double> typical_magnitude(const Comparison& comparison);
+
+/// The smaller of the relative error and the absolute error over the data's size: near zero the
+/// first misleads, and the two maxima often come from different elements.
+std::optional<ScaledError> scaled_error(const Comparison& comparison, const Measurement& measured,
+                                        bool op_is_a_sum);
+
+}  // namespace nearmiss

@@ -1,0 +1,164 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/facts.hpp"
+#include "support/names.hpp"
+
+/// A verdict and its reasons, as records. `report/reasons.cpp` puts them into words.
+namespace nearmiss {
+
+/// In the order in which a reviewer should see them.
+enum class Verdict : uint8_t { suspect, unclear, rounding, not_numeric, no_details };
+enum class Tf32 : uint8_t { likely, possible };
+
+enum class Rule : uint8_t {
+  // The two witnesses
+  precision,
+  tf32,
+  near_miss,
+  // Why a witness is silent
+  beyond_precision,
+  precision_is_a_guess,
+  tf32_possible,
+  beyond_near_miss,
+  too_large_for_near_miss,
+  no_tolerance,
+  passed_in_baseline,
+  same_on_every_platform,
+  most_elements_miss,
+  // Signs of a bug
+  integers,
+  non_finite,
+  stalled_sum,
+  exactly_f32,
+  zero,
+  flipped_sign,
+  exact_factor,
+  absurd_magnitude,
+  whole_numbers,
+  zeros_returned,
+  // Too large to be anything else
+  gross,
+  far_from_both,
+  same_size_in_coarser_dtype,
+  // What else bears on it
+  size_of_f32_rounding,
+  passes_elsewhere,
+  bug_nearby,
+  other_case,
+  other_run,
+  also_failed,
+  no_error_size,
+  figures_pass,
+  // No comparison
+  crashed,
+  no_message,
+  not_numeric,
+  // Why there is no advice
+  too_little_shown,
+  switches_check_off,
+  above_ceiling,
+  above_max_loosening,
+};
+
+/// The one thing that would settle an unclear failure.
+enum class Settler : uint8_t {
+  baseline,
+  dtype,
+  f64_run,
+  values,
+  gpu,
+  code_change,
+  reference,
+  other_failure
+};
+
+template <>
+struct Names<Verdict> {
+  static constexpr auto kAll = std::to_array<std::string_view>(
+      {"suspect", "unclear", "rounding", "not_numeric", "no_details"});
+};
+template <>
+struct Names<Tf32> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"likely", "possible"});
+};
+template <>
+struct Names<Rule> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"precision",
+                                                                "tf32",
+                                                                "near_miss",
+                                                                "beyond_precision",
+                                                                "precision_is_a_guess",
+                                                                "tf32_possible",
+                                                                "beyond_near_miss",
+                                                                "too_large_for_near_miss",
+                                                                "no_tolerance",
+                                                                "passed_in_baseline",
+                                                                "same_on_every_platform",
+                                                                "most_elements_miss",
+                                                                "integers",
+                                                                "non_finite",
+                                                                "stalled_sum",
+                                                                "exactly_f32",
+                                                                "zero",
+                                                                "flipped_sign",
+                                                                "exact_factor",
+                                                                "absurd_magnitude",
+                                                                "whole_numbers",
+                                                                "zeros_returned",
+                                                                "gross",
+                                                                "far_from_both",
+                                                                "same_size_in_coarser_dtype",
+                                                                "size_of_f32_rounding",
+                                                                "passes_elsewhere",
+                                                                "bug_nearby",
+                                                                "other_case",
+                                                                "other_run",
+                                                                "also_failed",
+                                                                "no_error_size",
+                                                                "figures_pass",
+                                                                "crashed",
+                                                                "no_message",
+                                                                "not_numeric",
+                                                                "too_little_shown",
+                                                                "switches_check_off",
+                                                                "above_ceiling",
+                                                                "above_max_loosening"});
+  static_assert(kAll.size() == static_cast<size_t>(Rule::above_max_loosening) + 1);
+};
+template <>
+struct Names<Settler> {
+  static constexpr auto kAll =
+      std::to_array<std::string_view>({"baseline", "dtype", "f64_run", "values", "gpu",
+                                       "code_change", "reference", "other_failure"});
+};
+
+/// One rule that was applied, with the figures to check it by.
+struct Reason {
+  Rule rule = Rule::no_message;
+  std::optional<double> measured;
+  std::optional<double> limit;
+  std::optional<Dtype> dtype;
+  bool dtype_is_assumed = false;
+  Yardstick yardstick = Yardstick::shown;
+  std::string subject;  ///< The values, test, device or message that it is about.
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::no_details;
+  std::vector<Reason> reasons;  ///< The deciding one first.
+  std::optional<Settler> settled_by;
+  std::optional<Tf32> tf32;
+  std::string tf32_switch;  ///< Empty for PyTorch's and NVIDIA's own.
+
+  Rule rule() const { return reasons.front().rule; }
+  bool is_taken_over() const { return rule() == Rule::other_case || rule() == Rule::other_run; }
+};
+
+}  // namespace nearmiss

@@ -1,0 +1,319 @@
+#include "report/reasons.hpp"
+
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "facts/scaled_error.hpp"
+#include "support/text.hpp"
+#include "verdict/limits.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr double kSmallestPercentage = 0.001;
+
+std::string as_percentage(double share) {
+  return format_brief(100 * share) + "%";
+}
+
+/// A reason's figures, ready to stand in a sentence. An error and its limit share their unit.
+struct Figures {
+  std::string measured;
+  std::string limit;
+  std::string error;
+  std::string error_limit;
+  std::string_view dtype;
+
+  explicit Figures(const Reason& reason) {
+    const double size = reason.measured.value_or(0);
+    const double bound = reason.limit.value_or(0);
+    measured = format_brief(size);
+    limit = format_brief(bound);
+    const bool in_percent = std::min(size, bound) >= kSmallestPercentage;
+    error_limit = in_percent ? as_percentage(bound) : limit;
+    std::string share =
+        in_percent || size >= 10 * kSmallestPercentage ? as_percentage(size) : measured;
+    if (share == error_limit && size != bound)
+      share.insert(0, size < bound ? "just under " : "just over ");
+    error = size >= 1 ? "The error is as large as the data"
+                      : fmt::format("The error is {} of the data's size", share);
+    dtype = reason.dtype ? name_of(*reason.dtype) : "";
+  }
+};
+
+/// Two digits would say "1 times" of the nearest misses.
+std::string over_by(const Reason& reason) {
+  const double over = reason.measured.value_or(0);
+  return over < 1.05 ? "barely over the tolerance" : format_brief(over) + " times the tolerance";
+}
+
+std::string after_subject(const Reason& reason, std::string_view with, std::string_view without) {
+  return reason.subject.empty() ? std::string(without)
+                                : fmt::format(fmt::runtime(with), reason.subject);
+}
+
+std::string_view verb_for(Verdict verdict) {
+  return verdict == Verdict::suspect ? "looks like a bug" : "is unclear";
+}
+
+std::string word(const Reason& reason, Verdict verdict) {
+  const auto [measured, limit, error, error_limit, dtype] = Figures(reason);
+  const std::string& subject = reason.subject;
+  const bool is_exact = reason.measured == HUGE_VAL;
+  switch (reason.rule) {
+    case Rule::precision:
+      return fmt::format("{}; rounding in {} explains up to {}.", error, dtype, error_limit);
+    case Rule::tf32:
+      return fmt::format(
+          "{}, which TF32 explains, up to {}: on {}, f32 matmuls, convolutions and RNNs may keep "
+          "only 10 bits of each input.",
+          error, error_limit, backticked(subject));
+    case Rule::near_miss:
+      return fmt::format(
+          "The error is {}: a near miss, as the test already allows nearly this much.",
+          over_by(reason));
+    case Rule::beyond_precision:
+      return fmt::format("{}, and rounding in {} explains only {}.", error, dtype, error_limit);
+    case Rule::precision_is_a_guess:
+      return fmt::format(
+          "{}, which {} would explain, but the test passed on this platform in the baseline.",
+          error, dtype);
+    case Rule::tf32_possible:
+      return fmt::format(
+          "{}: too much for f32. TF32 explains up to {} on NVIDIA GPUs from Ampere on, but the log "
+          "names no such GPU.",
+          error, error_limit);
+    case Rule::beyond_near_miss:
+      return is_exact
+                 ? "The test allows no error here, so its tolerance is no guide."
+                 : fmt::format("It is {}; a near miss is up to {} times.", over_by(reason), limit);
+    case Rule::too_large_for_near_miss:
+      return fmt::format("The test allows nearly this much, but a near miss excuses only {}.",
+                         as_percentage(reason.limit.value_or(0)));
+    case Rule::no_tolerance:
+      return "The log does not show the tolerance.";
+    case Rule::passed_in_baseline:
+      return fmt::format(
+          "It is only {}, but the test passed on this platform in the baseline: the code changed, "
+          "and the arithmetic did not.",
+          over_by(reason));
+    case Rule::same_on_every_platform:
+      return fmt::format(
+          "It is only {}, but by the same amount on every platform, where rounding would vary.",
+          over_by(reason));
+    case Rule::most_elements_miss:
+      return fmt::format(
+          "The miss is narrow, but {} of the elements miss, where rounding would spare many.",
+          as_percentage(reason.measured.value_or(0)));
+    case Rule::integers:
+      return "The values are integers, and integers do not round.";
+    case Rule::non_finite:
+      return after_subject(reason, "{}: no tolerance covers a NaN or an infinity.",
+                           "One side has a NaN or an infinity, which no tolerance covers.");
+    case Rule::stalled_sum:
+      return fmt::format("{}: {} is a power of two {} {}, where a sum in {} stops growing.",
+                         subject, format_value(reason.measured.value_or(0)),
+                         reason.measured == reason.limit ? "at" : "past",
+                         format_value(reason.limit.value_or(0)), dtype);
+    case Rule::exactly_f32:
+      return fmt::format(
+          "{} is exactly an f32 value, in a test that asks for more digits than f32 has.", subject);
+    case Rule::zero:
+      return subject + ": one side is zero where the other is not small.";
+    case Rule::flipped_sign:
+      return subject + ": the sign is flipped.";
+    case Rule::exact_factor:
+      return fmt::format("{}: they differ by a factor of exactly {}.", subject, measured);
+    case Rule::absurd_magnitude:
+      return after_subject(reason, "{}: the magnitudes have nothing to do with each other.",
+                           fmt::format("The error is {} times the data's size.", measured));
+    case Rule::whole_numbers:
+      return subject + ": the values differ by a whole number.";
+    case Rule::zeros_returned:
+      return fmt::format(
+          "The relative error is exactly 1, with an absolute error of {}: zeros were returned.",
+          measured);
+    case Rule::gross:
+      return fmt::format("{}; past {}, it is no rounding in {}, whatever the tolerance.", error,
+                         error_limit, dtype);
+    case Rule::far_from_both:
+      return is_exact ? "The test allows no error here."
+                      : fmt::format("It is also {}.", over_by(reason));
+    case Rule::same_size_in_coarser_dtype:
+      return fmt::format(
+          "The error is {} epsilons in {} and only {} in {}: it does not shrink with the "
+          "precision, as rounding would.",
+          measured, dtype, format_brief(reason.limit.value_or(0) / kAcrossPrecisions), subject);
+    case Rule::size_of_f32_rounding:
+      return "A value that passed through f32 would be off by about this much.";
+    case Rule::passes_elsewhere:
+      return "The same code passes on another platform.";
+    case Rule::bug_nearby:
+      return reason.measured == 1 ? "But another test of this file looks like a bug: fix that "
+                                    "first, as it may cause this too."
+                                  : fmt::format(
+                                        "But {} other tests of this file look like a bug: fix "
+                                        "those first, as it may cause this too.",
+                                        measured);
+    case Rule::other_case:
+      return fmt::format(
+          "{} {}, and a test function has one verdict.",
+          subject.empty() ? "Another assertion of this test" : "The case " + backticked(subject),
+          verb_for(verdict));
+    case Rule::other_run:
+      return fmt::format("The same test {} in another run{}.", verb_for(verdict),
+                         subject.empty() ? "" : ", on " + backticked(subject));
+    case Rule::also_failed:
+      return fmt::format(
+          "The test also {}, so no tolerance turns it green.",
+          subject.empty() ? "crashed or timed out" : "failed with " + backticked(subject));
+    case Rule::no_error_size:
+      return "The log does not show how large the error is.";
+    case Rule::figures_pass:
+      return "The figures that were read would pass the assertion, so they are misread or "
+             "incomplete.";
+    case Rule::crashed:
+      return "The test crashed or timed out before it gave a result.";
+    case Rule::no_message:
+      return "The log names the test but shows no message.";
+    case Rule::not_numeric:
+      return "The message is not about a floating-point comparison.";
+    case Rule::too_little_shown:
+      return "The log does not show enough to compute a tolerance for this assertion.";
+    case Rule::switches_check_off:
+      return "A tolerance that passes would switch the check off, so none is given.";
+    case Rule::above_ceiling:
+      return fmt::format("It needs {}, and the project's ceiling for {} is {}.",
+                         format_literal(reason.measured.value_or(0)), dtype,
+                         format_literal(reason.limit.value_or(0)));
+    case Rule::above_max_loosening:
+      break;
+  }
+  return fmt::format("It needs a tolerance {} times looser, and the project's max_loosening is {}.",
+                     measured, limit);
+}
+
+std::string word_assumptions(const Reason& reason) {
+  std::string text;
+  if (reason.dtype_is_assumed)
+    text += fmt::format(" The log does not show the precision, so {} is a guess.",
+                        name_of(reason.dtype.value_or(Dtype::f64)));
+  if (reason.yardstick == Yardstick::shown) return text;
+  return fmt::format("{} The log does not show the data's size, so it is taken to be {}{}.", text,
+                     reason.yardstick == Yardstick::sum ? kAssumedSum : 1,
+                     reason.yardstick == Yardstick::sum ? ", as of a sum" : "");
+}
+
+std::string where_to_look(const Reason& reason) {
+  switch (reason.rule) {
+    case Rule::integers:
+      return "Check the indexing, overflow, and how ties are broken.";
+    case Rule::non_finite:
+      return "Find where the first NaN or infinity arises.";
+    case Rule::stalled_sum:
+      return fmt::format("Check whether the kernel accumulates in {}; if so, accumulate in {}.",
+                         name_of(reason.dtype.value_or(Dtype::f32)),
+                         is_narrow(reason.dtype.value_or(Dtype::f32)) ? "f32" : "f64");
+    case Rule::exactly_f32:
+      return "Find where the value passes through f32.";
+    case Rule::zero:
+    case Rule::zeros_returned:
+      return "Check for output that is never written, or is masked by mistake.";
+    case Rule::flipped_sign:
+      return "Check the sign convention and the order of operands.";
+    case Rule::exact_factor:
+      return "Check for a step that is applied twice, or a missing scale factor.";
+    case Rule::absurd_magnitude:
+      return "Check for uninitialised memory, an overflow or a wrong byte order.";
+    case Rule::whole_numbers:
+      return "Check the indexing, and any rounding to an integer.";
+    case Rule::same_size_in_coarser_dtype:
+      return "Check the formula and its constants.";
+    case Rule::other_case:
+    case Rule::other_run:
+      return "Fix that failure first.";
+    default:
+      return std::string(kFindTheCause);
+  }
+}
+
+std::string_view tf32_switch_of(const Judgement& judgement) {
+  if (!judgement.tf32_switch.empty()) return judgement.tf32_switch;
+  return "`torch.backends.cudnn.allow_tf32 = False` and `torch.backends.cuda.matmul.allow_tf32 = "
+         "False` in PyTorch, or `NVIDIA_TF32_OVERRIDE=0` in the environment";
+}
+
+std::string how_to_settle(Settler settler, const Judgement& judgement) {
+  switch (settler) {
+    case Settler::baseline:
+      return "To settle it, give a green run of this platform as --baseline: if the test passed "
+             "there, the code has changed.";
+    case Settler::dtype:
+      return "To settle it, give the dtype: in the test's name or parameters, or in "
+             ".nearmiss.toml.";
+    case Settler::f64_run:
+      return "To settle it, run the test in f64: rounding shrinks, and a bug stays.";
+    case Settler::values:
+      return "To settle it, keep the whole message in the log, or use an assertion that prints its "
+             "values in full.";
+    case Settler::gpu:
+      return fmt::format("To settle it, name the GPU with --platform, or turn TF32 off ({}).",
+                         tf32_switch_of(judgement));
+    case Settler::code_change:
+      return "To settle it, find what changed in this code since the baseline, where it passed.";
+    case Settler::reference:
+      return "To settle it, compare both sides with a reference in higher precision.";
+    case Settler::other_failure:
+      break;
+  }
+  return "Fix the other failure first.";
+}
+
+}  // namespace
+
+std::vector<std::string> word_reasons(const Judgement& judgement) {
+  std::vector<std::string> texts;
+  bool has_assumed = false;
+  for (const Reason& reason : judgement.reasons) {
+    const std::string assumptions = has_assumed ? "" : word_assumptions(reason);
+    has_assumed = has_assumed || !assumptions.empty();
+    texts.push_back(word(reason, judgement.verdict) + assumptions);
+  }
+  return texts;
+}
+
+std::string next_step_of(const Judgement& judgement) {
+  if (judgement.verdict == Verdict::suspect) return where_to_look(judgement.reasons.front());
+  if (judgement.settled_by) return how_to_settle(*judgement.settled_by, judgement);
+  switch (judgement.reasons.back().rule) {
+    case Rule::crashed:
+      return "Run it alone.";
+    case Rule::no_message:
+      return "Use the whole log, or rerun with the test's output shown.";
+    case Rule::not_numeric:
+      return {};
+    case Rule::above_ceiling:
+      return "Make the result more accurate, or raise the ceiling.";
+    case Rule::above_max_loosening:
+      return "Make the result more accurate, or raise max_loosening.";
+    case Rule::switches_check_off:
+      return "Compare in another way, such as a norm over the whole result.";
+    case Rule::tf32:
+      return fmt::format(
+          "Either turn TF32 off for the test ({}), or loosen the tolerance on those GPUs alone and "
+          "keep the CPU's.",
+          tf32_switch_of(judgement));
+    default:
+      return "Loosen the tolerance.";
+  }
+}
+
+std::vector<std::string> assumptions_of(const Reason& reason) {
+  std::vector<std::string> names;
+  if (reason.dtype_is_assumed) names.emplace_back("dtype");
+  if (reason.yardstick != Yardstick::shown) names.emplace_back("scale");
+  return names;
+}
+
+}  // namespace nearmiss

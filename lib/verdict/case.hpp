@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "facts/platform.hpp"
+#include "model/report.hpp"
+#include "verdict/limits.hpp"
+
+namespace nearmiss {
+
+/// All that the verdict on one comparison rests on.
+struct Case {
+  const Finding& finding;
+  const Comparison& comparison;
+  const Measurement& measured;
+
+  Case(const Finding& of, const Assessment& assessment)
+      : finding(of), comparison(*assessment.comparison), measured(assessment.measured) {}
+
+  ScaledError error() const { return measured.error.value_or(ScaledError{}); }
+  bool is_assumed() const { return !measured.precision.source; }
+
+  double budget_in(Dtype dtype) const {
+    return budget(dtype, finding.terms, finding.passed_in_baseline);
+  }
+  double own_budget() const { return budget_in(measured.precision.dtype); }
+
+  /// A GPU may keep only 10 bits of each input of an f32 product, as many as f16 has.
+  Tf32Support tf32() const {
+    const bool applies =
+        measured.precision.coarsest == Dtype::f32 && finding.op_kind == OpKind::matmul;
+    return applies ? tf32_support(finding.platform) : Tf32Support::no;
+  }
+
+  /// The budget of the coarsest precision that may have been at work.
+  double lenient_budget() const {
+    return budget(tf32() == Tf32Support::no ? measured.precision.coarsest : Dtype::f16,
+                  finding.terms);
+  }
+
+  /// A reason that holds the error against a limit, with what both rest on.
+  Reason about_error(Rule rule, double error_size, double limit) const {
+    return {rule, error_size, limit, measured.precision.dtype, is_assumed(), error().yardstick};
+  }
+};
+
+}  // namespace nearmiss

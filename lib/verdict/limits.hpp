@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "numeric/dtype.hpp"
+
+/// Where rounding ends and a bug begins. Errors are shares of the data's size.
+namespace nearmiss {
+
+/// A miss is near up to this many times over. Maintainers' own changes after a new platform are of
+/// this size.
+inline constexpr double kNearMiss = 4;
+/// Where the same code passes on another platform, a wrong constant or formula is ruled out.
+inline constexpr double kNearMissIfItPassesElsewhere = 10;
+/// Past this many times over, the author's tolerance contradicts the result.
+inline constexpr double kFarOver = 1000;
+/// Conditioning may cost one more digit than the budget allows.
+inline constexpr double kFarBudgets = 10;
+/// A residual hides the size of what cancelled, which may be this much larger than is assumed.
+inline constexpr double kUnseenScale = 100;
+/// Rounding costs about as many epsilons in every dtype. This many times more is no chance.
+inline constexpr double kAcrossPrecisions = 30;
+/// Mismatches this rare are the tail of the errors that all elements have.
+inline constexpr double kRareShare = 1e-3;
+
+/// The error that a precision explains. It grows with the root of the number of terms, as a random
+/// walk does. A test that `passed_before` in the same arithmetic gets no room for conditioning.
+double budget(Dtype dtype, std::optional<uint64_t> terms = {}, bool passed_before = false);
+
+/// Past this, an error matters to a user of the result, however near the miss.
+double material_error(double budget);
+
+/// Past this, an error is a bug whatever the tolerance.
+double gross_error(double budget);
+
+}  // namespace nearmiss

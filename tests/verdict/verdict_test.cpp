@@ -1,0 +1,265 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "analysed.hpp"
+#include "made_logs.hpp"
+#include "report/wording.hpp"
+
+namespace nearmiss {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+/// "unclear: beyond_precision no_tolerance"
+std::string ruling_of(const Finding& finding) {
+  std::string text = std::string(name_of(finding.judgement().verdict)) + ":";
+  for (const Reason& reason : finding.judgement().reasons)
+    text.append(" ").append(name_of(reason.rule));
+  return text;
+}
+
+std::string ruling_on(const std::string& log, const std::string& platform = "") {
+  return ruling_of(analysed(log, platform).findings.at(0));
+}
+
+std::string lone(std::string_view test, double actual, double expected, double rtol,
+                 double atol = 0) {
+  return numpy_failure(test, {actual}, {expected}, rtol, atol);
+}
+
+TEST(Witnesses, ThePrecisionExplainsAnErrorThatIsThousandsOfTimesOver) {
+  EXPECT_EQ(ruling_on(lone("test_x[float32]", 0.70000005, 0.7, 1e-12)), "rounding: precision");
+  EXPECT_EQ(ruling_on(torch_failure("test_x[float16]", 0.0311, 4e-3)), "rounding: precision");
+}
+
+TEST(Witnesses, ANearMissIsExcusedUpToFourTimesOverAndOnePercent) {
+  EXPECT_EQ(ruling_on(lone("test_x[float64]", 0.7 + 2e-7, 0.7, 1e-7)), "rounding: near_miss");
+  EXPECT_EQ(ruling_on(lone("test_x[float64]", 0.7 + 4e-7, 0.7, 1e-7)),
+            "unclear: beyond_precision beyond_near_miss");
+  EXPECT_EQ(ruling_on(lone("test_x[float64]", 0.72, 0.7, 2e-2)),
+            "unclear: beyond_precision too_large_for_near_miss");
+}
+
+TEST(Witnesses, AShiftOfNearlyAllElementsIsNoNearMiss) {
+  EXPECT_EQ(ruling_on(torch_failure("test_x[float32]", 2e-4, 2e-4, 30, 1e-4)),
+            "rounding: near_miss");
+  EXPECT_EQ(ruling_on(torch_failure("test_x[float32]", 2e-4, 2e-4, 990, 1e-4)),
+            "unclear: beyond_precision most_elements_miss");
+}
+
+TEST(Witnesses, ASmallErrorFarFromBothIsABug) {
+  EXPECT_EQ(ruling_on(lone("test_x[float64]", 0.700003, 0.7, 1e-12)),
+            "suspect: beyond_precision far_from_both");
+}
+
+TEST(Witnesses, AGrossErrorIsABugWhateverTheToleranceUnlessItIsARareTail) {
+  EXPECT_EQ(ruling_on(torch_failure("test_x[float32]", 0.311, 0.17, 20, 0.08, 0.08)),
+            "suspect: gross");
+  EXPECT_EQ(ruling_on(torch_failure("test_x[float32]", 0.311, 0.17, 1, 0.08, 0.08)),
+            "unclear: beyond_precision too_large_for_near_miss");
+}
+
+TEST(Witnesses, TheBudgetGrowsWithTheTermsOfASum) {
+  const auto with_terms = [](int terms) {
+    return replace_all(torch_failure("test_mean[float16]", 0.03, 0.03), "t.py:7",
+                       fmt::format("\nk = {}\n\nt.py:7", terms));
+  };
+  EXPECT_EQ(ruling_on(with_terms(2048)), "rounding: precision");
+  EXPECT_THAT(ruling_on(with_terms(64)), HasSubstr("unclear"));
+}
+
+TEST(Signs, EachIsNamedAndGetsNoTolerance) {
+  for (const auto& [log, reason] : std::vector<std::pair<std::string, const char*>>{
+           {burn_failure("f16_ty::sum", "2048", "2100"), "2048 is a power of two at 2048"},
+           {burn_failure("t::x", "NaN", "0.5"), "NaN"},
+           {burn_failure("t::x", "0", "0.7"), "one side is zero"},
+           {burn_failure("t::x", "-0.7", "0.7"), "the sign is flipped"},
+           {burn_failure("t::x", "2.1", "0.7"), "a factor of exactly 3"},
+           {burn_failure("t::x", "3.4e38", "0.7"), "nothing to do with each other"},
+           {burn_failure("t::x", "4691", "4690"), "a whole number"},
+           {lone("test_x[float64]", 0.699999988079071, 0.7, 1e-8), "exactly an f32 value"},
+           {torch_failure("test_exp[bfloat16]", 0.31, 1), "zeros were returned"}}) {
+    const Report report = analysed(log);
+    const Finding& finding = report.findings.at(0);
+    EXPECT_EQ(finding.judgement().verdict, Verdict::suspect) << reason;
+    EXPECT_THAT(reasons_of(finding.judgement()), HasSubstr(reason));
+    EXPECT_NE(next_step_of(finding.judgement()), kFindTheCause);
+    EXPECT_EQ(finding.suggestion(), nullptr);
+  }
+}
+
+TEST(Signs, AResidualAndARareElementAreNotZerosReturned) {
+  EXPECT_EQ(ruling_on(gtest_failure(0, 3e-15, 1e-15)), "rounding: precision");
+  EXPECT_EQ(ruling_on(lone("test_x", 3e-15, 0, 1e-7)), "rounding: precision");
+  EXPECT_THAT(ruling_on(lone("test_x", 0, 2e-9, 1e-7, 1e-13)), HasSubstr("unclear"));
+  EXPECT_THAT(ruling_on(torch_failure("test_x[float32]", 0.03, 1, 1, 1e-3, 1e-3)),
+              HasSubstr("unclear"));
+}
+
+TEST(Scale, NearZeroTheErrorIsHeldAgainstTheOtherValues) {
+  EXPECT_EQ(ruling_on(numpy_failure("test_x[float64]", {1.5, 2.5, 3e-15}, {1.5, 2.5, 1e-15}, 1e-7)),
+            "rounding: precision");
+  EXPECT_EQ(ruling_on(torch_failure("test_sum[float32]", 3.1, 3193)), "suspect: gross");
+}
+
+TEST(Scale, AnExplicitZeroAtolAndTinyDataAreRespected) {
+  const std::string array =
+      numpy_failure("test_x[float64]", {1.5, 2.5, 3e-15}, {1.5, 2.5, 1e-15}, 1e-7);
+  for (const std::string& log :
+       {replace_all(array, "(out, ref)", "(out, ref, atol=0)"),
+        numpy_failure("test_x[float64]", {1.5, 2.5, 1.3e-30}, {1.5, 2.5, 1e-30}, 1e-7),
+        lone("test_x[float64]", 0, 4e-18, 1e-7), gtest_failure(0, 1.6e-30, 1e-40),
+        torch_failure("test_x[float32]", 1e-6, 0.3, 20, 1e-5, 0),
+        torch_failure("test_x[float32]", 1e-11, 0.3, 20, 1e-5, 1e-15)}) {
+    EXPECT_THAT(ruling_on(log), Not(HasSubstr("rounding:"))) << log;
+  }
+}
+
+Precision precision_in(const std::string& log) {
+  return analysed(log).findings.at(0).assessments.at(0).measured.precision;
+}
+
+TEST(Precisions, InDoubtAreTheFinestThatTheToleranceImplies) {
+  for (const auto& [rtol, dtype] :
+       {std::pair{1e-9, Dtype::f64}, {1e-5, Dtype::f32}, {2e-3, Dtype::f16}}) {
+    const Report report = analysed(torch_failure("test_x", 7.3e-3, 7.3e-3, 20, rtol, 1e-9));
+    const Finding& finding = report.findings.at(0);
+    EXPECT_EQ(finding.assessments.at(0).measured.precision.dtype, dtype);
+    EXPECT_EQ(finding.dtype, std::nullopt);
+    EXPECT_THAT(reasons_of(finding.judgement()),
+                HasSubstr(fmt::format("{} is a guess", name_of(dtype))));
+  }
+}
+
+TEST(Precisions, AreNotChosenByTheBug) {
+  const double third = 1.0F / 3;
+  EXPECT_EQ(precision_in(gtest_failure(third + 0x1p-23, third, 5e-8)).dtype, Dtype::f32);
+  EXPECT_EQ(precision_in(gtest_failure(third + 0x1p-23, third, 1e-12)).dtype, Dtype::f64);
+  EXPECT_EQ(ruling_on(gtest_failure(third, 1.0 / 3, 1e-9)), "suspect: exactly_f32");
+  EXPECT_EQ(ruling_on(gtest_failure(2 + 0x1p-22, 2, 1e-12)), "suspect: exactly_f32");
+}
+
+TEST(Precisions, OfComplexTypesAndLongDoubleAreTheirOwn) {
+  const auto on = [](const char* dtype, double error) {
+    return ruling_on(
+        torch_failure(fmt::format("test_x[{}]", dtype), error, error, 20, 1e-19, 1e-19));
+  };
+  EXPECT_EQ(on("complex64", 1e-6), "rounding: precision");
+  EXPECT_THAT(on("complex128", 1e-6), HasSubstr("suspect"));
+  EXPECT_EQ(on("complex128", 1e-13), "rounding: precision");
+  EXPECT_THAT(on("longdouble", 1e-13), HasSubstr("suspect"));
+  EXPECT_EQ(on("longdouble", 1e-17), "rounding: precision");
+}
+
+TEST(Precisions, Tf32OverridesNothing) {
+  EXPECT_EQ(ruling_on(torch_failure("test_matmul[float32]", 0.02, 9), "h100"), "rounding: tf32");
+  EXPECT_THAT(ruling_on(torch_failure("test_matmul[float32]", 0.09, 0.05, 1000), "h100"),
+              HasSubstr("unclear"));
+  EXPECT_THAT(ruling_on(torch_failure("test_matmul[float32]", 0.02, 9)),
+              HasSubstr("unclear: tf32_possible"));
+}
+
+TEST(Functions, TakeTheGravestVerdictAndNameTheCaseThatDecided) {
+  const Report report = analysed(torch_failure("test_exp[float16-1]", 0.0311, 3e-3) +
+                                 torch_failure("test_exp[float32-2]", 7.3, 41) +
+                                 pytest_failure("test_exp[float32-3]", "KeyError: 1") +
+                                 torch_failure("test_exp_grad[float16-1]", 0.0311, 3e-3));
+  const Finding& hidden = finding_named(report, "exp[float16");
+  EXPECT_EQ(ruling_of(hidden), "suspect: other_case");
+  EXPECT_THAT(reasons_of(hidden.judgement()), HasSubstr("`test_exp[float32-2]`"));
+  EXPECT_EQ(hidden.suggestion(), nullptr);
+  EXPECT_EQ(ruling_of(finding_named(report, "32-3")), "not_numeric: not_numeric");
+  EXPECT_EQ(ruling_of(finding_named(report, "grad")), "rounding: precision");
+}
+
+TEST(Functions, AreOnePerOpOfADriverAndOnePerBodyOfGeneratedNames) {
+  const Report driver = analysed(torch_failure("test_op[exp-float16]", 0.0311, 3e-3) +
+                                 torch_failure("test_op[svd-float16]", 7.3, 41));
+  EXPECT_EQ(ruling_of(finding_named(driver, "exp")), "rounding: precision");
+  const std::string generated = torch_failure("test_exp_cpu_float16", 0.0311, 3e-3) +
+                                torch_failure("test_exp_cpu_float32", 7.3, 41);
+  EXPECT_EQ(ruling_on(generated), "rounding: precision");
+  EXPECT_EQ(ruling_on(replace_all(replace_all(generated, "in test_exp_cpu_float16", "in test_exp"),
+                                  "in test_exp_cpu_float32", "in test_exp")),
+            "suspect: other_case");
+}
+
+TEST(Functions, AnErrorThatDoesNotShrinkWithThePrecisionIsABug) {
+  const std::string half = torch_failure("test_x[float16]", 2e-3, 2e-3);
+  const std::string single = torch_failure("test_x[float32]", 2e-4, 2e-4, 20, 1e-4);
+  EXPECT_EQ(ruling_on(single), "rounding: near_miss");
+  EXPECT_EQ(ruling_on(single + half), "suspect: same_size_in_coarser_dtype");
+  EXPECT_EQ(ruling_on(torch_failure("test_x[float32]", 2e-5, 2e-5) + half), "rounding: precision");
+}
+
+TEST(OtherFailures, KeepATestFromBeingRounding) {
+  const std::string thrown = replace_all(gtest_failure(0.1 + 0.2, 0.3, 1e-17), "[  FAILED",
+                                         "unknown file: Failure\nC++ exception with description "
+                                         "\"no memory\" thrown in the test body.\n[  FAILED");
+  const Report report = analysed(thrown);
+  EXPECT_EQ(ruling_of(report.findings.at(0)), "unclear: also_failed precision");
+  EXPECT_THAT(reasons_of(report.findings.at(0).judgement()), HasSubstr("no memory"));
+  const std::string crashed =
+      std::string(before(thrown, "unknown file")) + "Segmentation fault (core dumped)\n";
+  EXPECT_EQ(ruling_on(crashed), "unclear: also_failed precision");
+}
+
+TEST(Figures, ThatPassTheRuleGiveNoVerdictAndNoAdvice) {
+  const Report report = analysed(torch_failure("test_x[float32]", 1e-7, 1e-7));
+  EXPECT_EQ(ruling_of(report.findings.at(0)), "unclear: figures_pass");
+  EXPECT_EQ(report.findings.at(0).suggestion(), nullptr);
+}
+
+TEST(OtherRuns, APassInTheBaselineSilencesOnlyTheNearMiss) {
+  const std::string near_miss = lone("test_x", 0.7 + 2e-7, 0.7, 1e-7);
+  const auto against = [](const char* baseline, const std::string& log) {
+    return ruling_of(analysed_against(baseline, log).findings.at(0));
+  };
+  EXPECT_EQ(against("t.py::test_x PASSED\n", near_miss),
+            "unclear: beyond_precision passed_in_baseline");
+  EXPECT_EQ(against("t.py::test_x PASSED\n", lone("test_x", 0.1 + 0.2, 0.3, 1e-17)),
+            "rounding: precision");
+  EXPECT_EQ(against("t.py::test_y PASSED\n", near_miss), "rounding: near_miss");
+  EXPECT_EQ(against("platform darwin -- Python 3.12.1, pytest-8.0.0\nt.py::test_x PASSED\n",
+                    "platform linux -- Python 3.12.1, pytest-8.0.0\n" + near_miss),
+            "rounding: near_miss");
+}
+
+TEST(OtherRuns, SpeakForOrAgainstANearMiss) {
+  const auto beside = [](const std::string& log, const std::string& other) {
+    return ruling_of(analysed_together({{log, "a"}, {other, "b"}}).findings.at(0));
+  };
+  const std::string near_miss = lone("test_x", 0.7 + 2e-7, 0.7, 1e-7);
+  EXPECT_EQ(beside(near_miss, near_miss), "unclear: beyond_precision same_on_every_platform");
+  EXPECT_EQ(beside(near_miss, lone("test_x", 0.7 + 1e-7, 0.7, 1e-7)), "rounding: near_miss");
+  EXPECT_EQ(beside(lone("test_x", 0.7 + 5e-7, 0.7, 1e-7), "t.py::test_x PASSED\n"),
+            "rounding: near_miss passes_elsewhere");
+}
+
+TEST(Remarks, ANearMissBesideABugSaysSo) {
+  EXPECT_EQ(ruling_on(lone("test_x", 0.7 + 2e-7, 0.7, 1e-7) + lone("test_y", 0.9, 0.7, 1e-7)),
+            "rounding: near_miss bug_nearby");
+}
+
+TEST(Unclear, ShowsAToleranceAndNamesWhatWouldSettleIt) {
+  std::vector<std::optional<Settler>> settlers;
+  for (const std::string& log :
+       {lone("test_x[float64]", 0.7 + 9e-7, 0.7, 1e-7),
+        torch_failure("test_x[float32]", 4e-4, 4e-4), torch_failure("test_x", 4e-4, 4e-4)}) {
+    const Report report = analysed(log);
+    const Finding& finding = report.findings.at(0);
+    settlers.push_back(finding.judgement().settled_by);
+    ASSERT_NE(finding.suggestion(), nullptr);
+    EXPECT_TRUE(finding.suggestion()->needs_review);
+    EXPECT_GT(finding.suggestion()->times_looser, 4);
+    EXPECT_THAT(reasons_of(finding.judgement()),
+                AllOf(HasSubstr("explains only"), HasSubstr("times the tolerance")));
+  }
+  EXPECT_THAT(settlers, ElementsAre(Settler::baseline, Settler::f64_run, Settler::dtype));
+}
+
+}  // namespace
+}  // namespace nearmiss
