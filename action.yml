@@ -16,7 +16,7 @@ inputs:
   config:
     description: The project's policy file. By default .nearmiss.toml, if there is one.
   baseline:
-    description: An earlier JSON report, against which failures are marked as new, known or gone.
+    description: An earlier JSON report. Failures are marked as new, known or gone, and a near miss in a test that passed there is not advised.
   root:
     description: The checkout for which a patch is proposed. Empty for no patch.
     default: .

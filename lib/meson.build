@@ -139,12 +139,12 @@ sources = files(
   'support/pattern.cpp',
   'support/text.cpp',
   'support/unicode.cpp',
-  'verdict/functions.cpp',
   'verdict/judge.cpp',
   'verdict/limits.cpp',
   'verdict/remarks.cpp',
   'verdict/settle.cpp',
   'verdict/signs.cpp',
+  'verdict/together.cpp',
   'verdict/verdict.cpp',
 )
 

@@ -17,12 +17,15 @@ constexpr double kTiny = 1e-20;
 constexpr double kLowestCrossover = 1e-6;
 /// What cancellation may leave of values of order 1 in f32.
 constexpr double kLargestResidue = 1e-4;
+/// Within this many times atol, a test can hardly tell a value from 0.
+constexpr double kAboutZero = 5;
 
 /// The size of the data by the strict and by the lenient reading; 0 holds each element to its own.
 struct Sizes {
   double strict = 0;
   double lenient = 0;
   Yardstick yardstick = Yardstick::shown;
+  bool is_noise = false;
 };
 
 /// The smaller side of each pair, because the wrong side can hold anything. Sorted.
@@ -44,7 +47,7 @@ Sizes sizes_against_zero(const Comparison& comparison, double expected) {
   const bool is_relative_only = atol == 0 && comparison.tolerance.rtol > 0;
   if (expected > 0 && (is_relative_only || expected < kTiny)) return {};
   // Tests also name the 0 first, and then the "expected" value is all but 0 itself.
-  const bool is_residual = expected <= std::max(kLargestResidue, 10 * atol);
+  const bool is_residual = expected <= std::max(kLargestResidue, kAboutZero * atol);
   return {is_residual ? 1.0 : 0.0, 1, Yardstick::residual};
 }
 
@@ -66,8 +69,12 @@ Sizes sizes_unseen(const Comparison& comparison, const Measurement& measured, bo
 }
 
 Sizes sizes_of(const Comparison& comparison, const Measurement& measured, bool op_is_a_sum) {
-  if (const std::vector<double> sizes = printed_magnitudes(comparison); !sizes.empty())
-    return {measured.scale.value_or(sizes.back()), sizes.back()};
+  if (const std::vector<double> sizes = printed_magnitudes(comparison); !sizes.empty()) {
+    // Values that the test itself takes for about 0 are noise, and the data may be of any size.
+    const bool is_noise = sizes.back() + measured.absolute.value_or(0) <=
+                          kAboutZero * comparison.tolerance.atol.value_or(0);
+    return {measured.scale.value_or(sizes.back()), sizes.back(), Yardstick::shown, is_noise};
+  }
   if (comparison.tolerance.atol > 0 && comparison.tolerance.atol < kTiny) return {};
   std::optional<double> expected;
   for (const auto* pairs : {&comparison.mismatches, &comparison.samples}) {
@@ -132,6 +139,7 @@ std::optional<ScaledError> scaled_error(const Comparison& comparison, const Meas
     error.strict = std::max(error.strict, share_of_maxima(measured, sizes.strict, dtype));
     error.lenient = std::max(error.lenient, share_of_maxima(measured, sizes.lenient, dtype));
   }
+  if (sizes.is_noise) error.lenient = 0;
   if (error.strict < measured.relative.value_or(HUGE_VAL)) error.yardstick = sizes.yardstick;
   // If most elements fail, a typical one is off by more than rtol, whatever its size.
   if (measured.mismatched_share > 0.5 && measured.relative < 1 && measured.relative)

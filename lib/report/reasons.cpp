@@ -76,9 +76,7 @@ std::string word(const Reason& reason, Verdict verdict) {
     case Rule::beyond_precision:
       return fmt::format("{}, and rounding in {} explains only {}.", error, dtype, error_limit);
     case Rule::precision_is_a_guess:
-      return fmt::format(
-          "{}, which {} would explain, but the test passed on this platform in the baseline.",
-          error, dtype);
+      return fmt::format("{}, which {} would explain.", error, dtype);
     case Rule::tf32_possible:
       return fmt::format(
           "{}: too much for f32. TF32 explains up to {} on NVIDIA GPUs from Ampere on, but the log "
@@ -95,9 +93,10 @@ std::string word(const Reason& reason, Verdict verdict) {
       return "The log does not show the tolerance.";
     case Rule::passed_in_baseline:
       return fmt::format(
-          "It is only {}, but the test passed on this platform in the baseline: the code changed, "
-          "and the arithmetic did not.",
-          over_by(reason));
+          "{} passed on this platform in the baseline: the code changed, and the arithmetic did "
+          "not.",
+          reason.measured && !is_exact ? "It is " + over_by(reason) + ", and the test"
+                                       : "The test");
     case Rule::same_on_every_platform:
       return fmt::format(
           "It is only {}, but by the same amount on every platform, where rounding would vary.",
@@ -150,12 +149,10 @@ std::string word(const Reason& reason, Verdict verdict) {
     case Rule::passes_elsewhere:
       return "The same code passes on another platform.";
     case Rule::bug_nearby:
-      return reason.measured == 1 ? "But another test of this file looks like a bug: fix that "
-                                    "first, as it may cause this too."
-                                  : fmt::format(
-                                        "But {} other tests of this file look like a bug: fix "
-                                        "those first, as it may cause this too.",
-                                        measured);
+      return fmt::format(
+          "But another test of this file looks like a bug, with an error of like size: {} against "
+          "{} here.",
+          limit, measured);
     case Rule::other_case:
       return fmt::format(
           "{} {}, and a test function has one verdict.",

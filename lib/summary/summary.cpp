@@ -38,7 +38,8 @@ std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
       caveats.push_back(suggestion->caveat);
   }
   const auto is_unchecked_near_miss = [](const Finding& finding) {
-    return finding.judgement().rule() == Rule::near_miss && !finding.novelty;
+    return finding.judgement().verdict == Verdict::rounding &&
+           finding.judgement().rule() == Rule::near_miss && !finding.novelty;
   };
   if (std::ranges::any_of(findings, is_unchecked_near_miss))
     caveats.emplace_back("A small bug can pass for a near miss; --baseline tells them apart.");

@@ -19,6 +19,10 @@ struct Case {
 
   ScaledError error() const { return measured.error.value_or(ScaledError{}); }
   bool is_assumed() const { return !measured.precision.source; }
+  /// f64 needs no evidence: where it explains an error, every coarser type does too.
+  bool is_guessed_from_tolerance() const {
+    return is_assumed() && measured.precision.dtype != Dtype::f64;
+  }
 
   double budget_in(Dtype dtype) const {
     return budget(dtype, finding.terms, finding.passed_in_baseline);

@@ -5,8 +5,8 @@
 
 #include "facts/location.hpp"
 #include "support/parallel.hpp"
-#include "verdict/functions.hpp"
 #include "verdict/remarks.hpp"
+#include "verdict/together.hpp"
 #include "verdict/verdict.hpp"
 
 namespace nearmiss {
@@ -49,9 +49,8 @@ void put_deciding_first(Finding& finding) {
 
 void judge_findings(std::vector<Finding>& findings, const Families& families) {
   for_each_in_parallel(findings.size(), [&](size_t i) { judge_alone(findings[i], families); });
-  judge_by_function(findings);
+  judge_together(findings);
   for (Finding& finding : findings) put_deciding_first(finding);
-  remark_on_neighbours(findings);
 }
 
 }  // namespace nearmiss

@@ -13,16 +13,22 @@ namespace nearmiss {
 inline constexpr double kNearMiss = 4;
 /// Where the same code passes on another platform, a wrong constant or formula is ruled out.
 inline constexpr double kNearMissIfItPassesElsewhere = 10;
-/// Past this many times over, the author's tolerance contradicts the result.
-inline constexpr double kFarOver = 1000;
+/// An author may be two decades too strict, and narrowly missed on top of that. Past this, the
+/// tolerance contradicts the result.
+inline constexpr double kFarOver = 100 * kNearMiss;
 /// Conditioning may cost one more digit than the budget allows.
 inline constexpr double kFarBudgets = 10;
 /// A residual hides the size of what cancelled, which may be this much larger than is assumed.
 inline constexpr double kUnseenScale = 100;
 /// Rounding costs about as many epsilons in every dtype. This many times more is no chance.
 inline constexpr double kAcrossPrecisions = 30;
+/// Errors within this factor of each other may be one bug, met with other inputs.
+inline constexpr double kAlikeErrors = 30;
 /// Mismatches this rare are the tail of the errors that all elements have.
 inline constexpr double kRareShare = 1e-3;
+/// Rounding errors spread around zero, so where the worst is a near miss, many are not over at all.
+inline constexpr double kShiftedShare = 1 - 1 / kNearMiss;
+inline constexpr uint64_t kFewestForAShare = 4;
 
 /// The error that a precision explains. It grows with the root of the number of terms, as a random
 /// walk does. A test that `passed_before` in the same arithmetic gets no room for conditioning.

@@ -72,7 +72,8 @@ Sign exactly_f32(const Case& facts, const Pairs& /*all*/, const Pair& pair) {
 /// A zero, a flipped sign or a whole factor, where the value is not small.
 Sign telling_ratio(const Case& facts, const Pairs& all, const Pair& pair) {
   const double size = std::max(facts.error().scale, scale_of(pair, Scale::larger));
-  if (!((pair.gap() - pair.slack) / size > gross_error(facts.lenient_budget())))
+  if (!(std::min(facts.error().lenient, (pair.gap() - pair.slack) / size) >
+        gross_error(facts.lenient_budget())))
     return std::nullopt;
   // What is compared with 0 is a residual, and only its size says anything.
   if (pair.expected == 0) return std::nullopt;

@@ -21,8 +21,7 @@ Testimony hear_precision(const Case& facts) {
   const double error = facts.error().strict;
   if (error <= facts.own_budget()) {
     // A precision that is guessed from the tolerance is only the near miss in another form.
-    const bool is_guess = facts.is_assumed() && facts.measured.precision.dtype != Dtype::f64;
-    const bool speaks = !(is_guess && facts.finding.passed_in_baseline);
+    const bool speaks = !(facts.is_guessed_from_tolerance() && facts.finding.passed_in_baseline);
     return {speaks, facts.about_error(speaks ? Rule::precision : Rule::precision_is_a_guess, error,
                                       facts.own_budget())};
   }
@@ -35,34 +34,23 @@ Testimony hear_precision(const Case& facts) {
   return {speaks, reason};
 }
 
-/// Rounding errors spread around zero, so where the worst is barely over, many are not over at all.
-bool is_shifted(const Case& facts) {
-  constexpr uint64_t kFewestElements = 4;
-  return facts.comparison.total >= kFewestElements &&
-         facts.measured.mismatched_share > 1 - 1 / kNearMiss;
-}
-
 /// The second witness: the author already allows nearly this much, for conditioning that the log
 /// cannot show.
 Testimony hear_near_miss(const Case& facts) {
-  const Finding& finding = facts.finding;
   const std::optional<double>& over = facts.measured.over;
-  const double nearest = finding.passes_on.empty() ? kNearMiss : kNearMissIfItPassesElsewhere;
+  const double nearest = facts.finding.passes_on.empty() ? kNearMiss : kNearMissIfItPassesElsewhere;
   const double material = material_error(facts.own_budget());
+  if (facts.finding.passed_in_baseline) return {false, {Rule::passed_in_baseline, over}};
   if (!over) return {false, {Rule::no_tolerance}};
   if (!(*over <= nearest)) return {false, {Rule::beyond_near_miss, over, nearest}};
   if (facts.error().strict > material)
     return {false,
             facts.about_error(Rule::too_large_for_near_miss, facts.error().strict, material)};
-  if (finding.passed_in_baseline) return {false, {Rule::passed_in_baseline, over}};
-  if (finding.fails_alike_everywhere) return {false, {Rule::same_on_every_platform, over}};
-  if (is_shifted(facts))
-    return {false, {Rule::most_elements_miss, facts.measured.mismatched_share, 1 - 1 / kNearMiss}};
-  return {true,
-          {.rule = Rule::near_miss,
-           .measured = over,
-           .limit = nearest,
-           .yardstick = facts.error().yardstick}};
+  if (facts.finding.fails_alike_everywhere) return {false, {Rule::same_on_every_platform, over}};
+  const std::optional<double>& share = facts.measured.mismatched_share;
+  if (facts.comparison.total >= kFewestForAShare && share > kShiftedShare)
+    return {false, {Rule::most_elements_miss, share, kShiftedShare}};
+  return {true, {Rule::near_miss, over, nearest, {}, false, facts.error().yardstick}};
 }
 
 bool is_gross(const Case& facts) {

@@ -20,12 +20,12 @@ Verdict verdict_promised_by(std::string_view test) {
 }
 
 TEST(Fixtures, EachTestGetsTheVerdictInItsName) {
-  for (const Fixture& log : std::vector<Fixture>{{"logs/pytest-numpy.log", 15},
-                                                 {"logs/pytest-numpy-current.log", 15},
+  for (const Fixture& log : std::vector<Fixture>{{"logs/pytest-numpy.log", 16},
+                                                 {"logs/pytest-numpy-current.log", 16},
                                                  {"logs/pytest-torch.log", 11},
                                                  {"logs/pytest-torch-current.log", 11},
-                                                 {"logs/pytest-plain.log", 13},
-                                                 {"logs/pytest-plain-current.log", 13},
+                                                 {"logs/pytest-plain.log", 12},
+                                                 {"logs/pytest-plain-current.log", 12},
                                                  {"logs/pytest-pandas.log", 3},
                                                  {"logs/pytest-jax-current.log", 2},
                                                  {"logs/unittest.log", 8},
@@ -103,6 +103,12 @@ TEST(Approx, AddingAbsKeepsTheRelativeToleranceOn) {
       of_message("assert 3e-09 == 0.0 ± 1.0e-12", "assert x == pytest.approx(0.0)");
   EXPECT_EQ(report.findings.at(0).suggestion()->code,
             "assert x == pytest.approx(0.0, rel=1e-6, abs=5e-9)");
+}
+
+TEST(Approx, ThePrintedBoundOutranksTheEchoedCall) {
+  const Report report =
+      of_message("assert 0.30003 == 0.3 ± 1.0e-05", "assert x == approx(0.3, abs=1e-3)");
+  EXPECT_EQ(report.findings.at(0).failure->comparisons.at(0).tolerance.atol, 1e-5);
 }
 
 TEST(Numpy, AnRtolCannotReachAMismatchAtZero) {

@@ -66,7 +66,7 @@ EDITS = {
     "assert_array_almost_equal(WANT + 1e-13, WANT, decimal=15)": "WANT, decimal=13)",
     "assert_array_almost_equal(GOT - 1e-13, WANT, 15)": "assert_allclose(GOT - 1e-13, WANT, rtol=0",
     "np.testing.assert_array_equal(GOT, WANT)": "assert_allclose(GOT, WANT, rtol=5e-13)",
-    "assert (\n        float(GOT[0])\n        == pytest.approx(1.5, abs=1e-14)\n    )": "abs=5e-13)",
+    "assert (\n      float(GOT[0])\n      == pytest.approx(1.5, abs=1e-14)\n    )": "abs=5e-13)",
     "assert 3e-12 == pytest.approx(0)": "approx(0, rel=1e-6, abs=5e-12)",
     "unittest.TestCase().assertAlmostEqual(GOT[0], 1.5, 14)": "1.5, 12)",
     "unittest.TestCase().assertAlmostEqual(1.5 + 6e-14, 1.5, places=14)": "1.5, delta=1e-13)",

@@ -1,5 +1,5 @@
-"""The closed loop: real frameworks test kernels that round differently or hold a small bug, nearmiss
-reads the log and edits the tests, and the frameworks run again."""
+"""The closed loop: real frameworks test kernels that round differently or hold a small bug,
+nearmiss reads the log and edits the tests, and the frameworks run again."""
 
 import os
 import shutil
@@ -8,8 +8,6 @@ import sys
 
 import pytest
 
-PLANTED = 4, 3  # The functions with a bug, under pytest and under GoogleTest.
-
 
 class Project:
     def __init__(self, nearmiss, framework):
@@ -17,7 +15,7 @@ class Project:
         shutil.copytree(nearmiss.root / "testdata/planted", self.folder, dirs_exist_ok=True)
         self.is_python = framework == "pytest"
         self.source = self.folder / ("test_kernels.py" if self.is_python else "kernels_test.cc")
-        self.planted = PLANTED[0] if self.is_python else PLANTED[1]
+        self.planted = 4 if self.is_python else 3
         self.built = None
 
     def command(self):

@@ -105,6 +105,10 @@ TEST(Scale, NearZeroTheErrorIsHeldAgainstTheOtherValues) {
   EXPECT_EQ(ruling_on(torch_failure("test_sum[float32]", 3.1, 3193)), "suspect: gross");
 }
 
+TEST(Scale, NoiseAgainstNoiseIsNoBug) {
+  EXPECT_THAT(ruling_on(gtest_failure(-1.3e-14, 4.1e-15, 1e-14)), HasSubstr("unclear"));
+}
+
 TEST(Scale, AnExplicitZeroAtolAndTinyDataAreRespected) {
   const std::string array =
       numpy_failure("test_x[float64]", {1.5, 2.5, 3e-15}, {1.5, 2.5, 1e-15}, 1e-7);
@@ -239,9 +243,11 @@ TEST(OtherRuns, SpeakForOrAgainstANearMiss) {
             "rounding: near_miss passes_elsewhere");
 }
 
-TEST(Remarks, ANearMissBesideABugSaysSo) {
-  EXPECT_EQ(ruling_on(lone("test_x", 0.7 + 2e-7, 0.7, 1e-7) + lone("test_y", 0.9, 0.7, 1e-7)),
-            "rounding: near_miss bug_nearby");
+TEST(Neighbours, ABugOfLikeSizeInTheSameFileSilencesTheNearMiss) {
+  const std::string near_miss = lone("test_x", 0.7 + 2e-7, 0.7, 1e-7);
+  EXPECT_EQ(ruling_on(near_miss + lone("test_y", 0.7 + 5e-7, 0.7, 1e-13)),
+            "unclear: near_miss bug_nearby");
+  EXPECT_EQ(ruling_on(near_miss + lone("test_y", 0.9, 0.7, 1e-13)), "rounding: near_miss");
 }
 
 TEST(Unclear, ShowsAToleranceAndNamesWhatWouldSettleIt) {

@@ -91,7 +91,9 @@ void read_pairs(std::string_view text, Comparison& comparison) {
                               : is_float_literal(match[1]) ||
                                     (is_float_literal(match[2]) && !match[2].ends_with('.'));
       const size_t first = shape == &kExpectedFirst ? 2 : 1;
-      const auto pair = parse_pair(match[first], match[3 - first], Digits::significant(6));
+      // Both values have one format, so the longer shows how many digits the shorter stands for.
+      const int digits = std::max({6, significant_digits(match[1]), significant_digits(match[2])});
+      const auto pair = parse_pair(match[first], match[3 - first], Digits::significant(digits));
       if (pair && (floats || stated_closeness)) comparison.mismatches.push_back(*pair);
     }
     if (!comparison.mismatches.empty()) break;

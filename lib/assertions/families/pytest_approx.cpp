@@ -90,6 +90,8 @@ void read_scalar(std::string_view text, Comparison& comparison) {
   if (!comparison.tolerance.atol) comparison.tolerance.atol = parse_number(bound);
   add_operands(comparison, actual, expected,
                contains(actual, "[") ? Digits::decimals(8) : Digits{});
+  if (comparison.mismatches.size() == 1)
+    comparison.mismatches.front().allowed = parse_number(bound);
   if (const auto scalar = parse_python_scalar(before(after(text, "assert "), " == "))) {
     comparison.dtype = scalar->dtype;
   }
@@ -102,6 +104,15 @@ void infer_tolerance(Comparison& comparison) {
   if (worst.allowed) comparison.tolerance.atol = worst.allowed;
   const double share = comparison.tolerance.atol.value_or(0) / std::abs(worst.expected);
   if (std::abs(share / kDefaultRel - 1) < 0.05) comparison.tolerance.rtol = kDefaultRel;
+}
+
+/// The echoed call may be another than the one that failed, or a wrapper may have changed it. The
+/// printed bounds, with their two digits, are what took effect.
+bool contradicts_bounds(const Comparison& comparison) {
+  return std::ranges::any_of(comparison.mismatches, [&](const Pair& pair) {
+    const double stated = allowance(comparison.rule, comparison.tolerance, std::abs(pair.expected));
+    return pair.allowed && std::abs(stated - *pair.allowed) > 0.1 * *pair.allowed;
+  });
 }
 
 Reading read_pytest_approx(const Message& message) {
@@ -125,6 +136,10 @@ Reading read_pytest_approx(const Message& message) {
     read_table(text, comparison);
   } else {
     read_scalar(text, comparison);
+  }
+  if (stated && contradicts_bounds(comparison)) {
+    stated.reset();
+    comparison.tolerance = {};
   }
   if (!stated) infer_tolerance(comparison);
   for (Pair& pair : comparison.mismatches) pair.allowed.reset();

@@ -51,6 +51,10 @@ def test_bug_sign():
     testing.assert_allclose(-WANT, WANT, rtol=1e-5)
 
 
+def test_bug_narrowed_float64():
+    testing.assert_allclose([float(np.float32(1 / 3))], [1 / 3], rtol=1e-12)
+
+
 def test_bug_integers():
     testing.assert_array_equal(np.array([3, 1, 4, 1]), np.array([3, 1, 4, 2]))
 

@@ -37,10 +37,6 @@ def test_rounding_allclose():
     assert np.allclose(got, want, rtol=1e-7)
 
 
-def test_bug_narrowed_float64():
-    assert float(np.float32(THIRD)) == pytest.approx(THIRD, rel=1e-12)
-
-
 def test_bug_approx_nan():
     assert [1.0, math.nan] == pytest.approx([1.0, 2.0])
 

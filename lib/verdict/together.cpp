@@ -1,7 +1,9 @@
-#include "verdict/functions.hpp"
+#include "verdict/together.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "support/unicode.hpp"
@@ -52,6 +54,30 @@ void compare_precisions(const Members& members) {
   }
 }
 
+/// A bug costs about the same in each test that meets it. Where the tolerance is strict it is far
+/// over, and where that is loose it passes for a near miss.
+void doubt_beside_bugs(const Members& in_file) {
+  std::set<double> errors_of_bugs;
+  for (const Member& member : in_file) {
+    const double error = member.facts().error().lenient;
+    if (member.judgement().verdict == Verdict::suspect && std::isnormal(error))
+      errors_of_bugs.insert(error);
+  }
+  for (const Member& member : in_file) {
+    Judgement& judgement = member.judgement();
+    const bool rests_on_tolerance =
+        judgement.rule() == Rule::near_miss ||
+        (judgement.rule() == Rule::precision && member.facts().is_guessed_from_tolerance());
+    const double error = member.facts().error().strict;
+    const auto alike = errors_of_bugs.lower_bound(error / kAlikeErrors);
+    if (!rests_on_tolerance || alike == errors_of_bugs.end() || *alike > error * kAlikeErrors)
+      continue;
+    judgement.verdict = Verdict::unclear;
+    judgement.reasons.push_back({Rule::bug_nearby, error, *alike});
+    judgement.settled_by = Settler::other_failure;
+  }
+}
+
 void share_the_gravest(const Members& members) {
   const Member& decider = *std::ranges::min_element(members, {}, [](const Member& member) {
     return std::pair(member.judgement().verdict, -member.facts().error().lenient);
@@ -76,16 +102,20 @@ void share_the_gravest(const Members& members) {
 
 }  // namespace
 
-void judge_by_function(std::vector<Finding>& findings) {
+void judge_together(std::vector<Finding>& findings) {
   std::unordered_map<uint64_t, Members> functions;
+  std::map<std::pair<const Run*, std::string_view>, Members> files;
   for (Finding& finding : findings) {
-    for (Assessment& assessment : finding.assessments)
+    const bool has_own_file = finding.location != nullptr && !finding.location_is_shared;
+    for (Assessment& assessment : finding.assessments) {
       functions[finding.function].push_back({&finding, &assessment});
+      if (has_own_file)
+        files[{finding.run, finding.location->file}].push_back({&finding, &assessment});
+    }
   }
-  for (const auto& [function, members] : functions) {
-    compare_precisions(members);
-    share_the_gravest(members);
-  }
+  for (const auto& [function, members] : functions) compare_precisions(members);
+  for (const auto& [file, members] : files) doubt_beside_bugs(members);
+  for (const auto& [function, members] : functions) share_the_gravest(members);
 }
 
 }  // namespace nearmiss
