@@ -51,9 +51,10 @@ std::optional<Reason> objection_of(const Policy& policy, const Suggestion& sugge
 
 /// Whether the relative error is large only because some values are near zero.
 bool is_near_zero(const Measurement& measured) {
+  constexpr double kInflated = 4;
   if (!measured.relative) return measured.absolute.has_value();
   return *measured.relative > budget(measured.precision.dtype) &&
-         (measured.error->strict < *measured.relative / 4 || *measured.relative >= 1);
+         (measured.error->strict < *measured.relative / kInflated || *measured.relative >= 1);
 }
 
 /// The failures of one assertion share the widest tolerance that any of them needs.

@@ -101,11 +101,10 @@ bool switches_check_off(const Plan& plan, const Demand& demand) {
   const Tolerance planned = planned_tolerance(plan, comparison);
   if (planned.rtol >= 1 || (planned.digits && *planned.digits < 1)) return true;
   if (planned.ulps.value_or(0) * epsilon(measured.precision.dtype) >= 1) return true;
-  if (plan.move == Move::rtol) return false;
-  double size = measured.scale.value_or(measured.error->scale);
+  if (plan.move == Move::rtol || !measured.absolute) return false;
+  double size = measured.error->typical_size;
   // The element with the largest error is at least this large.
-  if (measured.absolute && measured.relative > 0)
-    size = std::max(size, *measured.absolute / *measured.relative);
+  if (comparison.max_rel) size = std::max(size, *measured.absolute / comparison.max_rel->value);
   return planned.atol >= size;
 }
 

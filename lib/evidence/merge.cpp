@@ -137,8 +137,13 @@ Evidence merge(std::vector<Evidence> parts) {
   std::map<std::tuple<std::string, std::string, std::string, uint64_t>, Run*> ordered;
   for (Evidence& part : parts) {
     move_to_end(all.errors, part.errors);
-    for (Run& run : part.runs)
-      ordered.try_emplace({run.source, run.job, run.label, fingerprint(run)}, &run);
+    for (Run& run : part.runs) {
+      Run& kept = *ordered.try_emplace({run.source, run.job, run.label, fingerprint(run)}, &run)
+                       .first->second;
+      // A report knows more than the log that it was made from.
+      for (size_t i = 0; i < std::min(kept.failures.size(), run.failures.size()); ++i)
+        kept.failures[i].passed_in_baseline |= run.failures[i].passed_in_baseline;
+    }
   }
   sort_and_drop_repeats(all.errors);
   for (const auto& [key, run] : ordered) all.runs.push_back(std::move(*run));

@@ -90,6 +90,7 @@ void fields(Is<Failure> auto*, const auto& field) {
   field("runner", &Failure::runner);
   field("flaky", &Failure::flaky);
   field("crashed", &Failure::crashed);
+  field("passed_in_baseline", &Failure::passed_in_baseline);
   field("attempts", &Failure::attempts);
   field("log_line", &Failure::log_line);
   field("log", &Failure::log);

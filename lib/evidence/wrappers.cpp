@@ -1,9 +1,29 @@
 #include "evidence/wrappers.hpp"
 
+#include <algorithm>
 #include <map>
 #include <unordered_set>
 
 namespace nearmiss {
+namespace {
+
+/// A test that was still running when its wrapper saw the program die is the one that crashed.
+void pass_on_crashes(std::vector<Entry>& entries, const std::vector<const Entry*>& wrappers) {
+  std::unordered_set<std::string_view> crashed;
+  for (const Entry* wrapper : wrappers) {
+    const auto has_crashed = [](const Mention* mention) { return mention->sighting.crashed; };
+    if (std::ranges::any_of(wrapper->mentions, has_crashed)) crashed.insert(wrapper->test);
+  }
+  for (Entry& entry : entries) {
+    const auto is_unfinished = [](const Mention* mention) {
+      return mention->sighting.is_unfinished;
+    };
+    if (crashed.contains(entry.suite) && std::ranges::all_of(entry.mentions, is_unfinished))
+      entry.mentions.front()->sighting.crashed = true;
+  }
+}
+
+}  // namespace
 
 void drop_explained_wrappers(std::vector<Entry>& entries) {
   // A log that is cut at the top has lost the line that says which wrapper a stream belongs to.
@@ -26,6 +46,7 @@ void drop_explained_wrappers(std::vector<Entry>& entries) {
     if (entry.suite.empty() && only_in_summary) entry.suite = wrappers.front()->test;
     explained.insert({stable_hash(entry.suite), stable_hash(entry.test)});
   }
+  pass_on_crashes(entries, wrappers);
   std::erase_if(entries, [&](const Entry& entry) {
     return entry.first().is_wrapper && explained.contains(stable_hash(entry.test));
   });

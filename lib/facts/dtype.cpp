@@ -32,7 +32,7 @@ struct Digest {
       return;
     }
     const double single = round_to(value, Dtype::f32);
-    if (single == std::floor(single) || odd_significand(single) < 64) return;
+    if (is_round(single) || !needs_digits(value, 5)) return;
     narrow.insert(single);
     if (!fills_f32(single) || !needs_digits(value, 7)) return;
     ++singles;
@@ -78,30 +78,49 @@ std::optional<Dtype> dtype_in_values(const Comparison& comparison, bool prints_o
   if (digest.singles > 0 && !prints_own_digits) return std::nullopt;
   // Some frameworks print a value and its distance from the other, whose sum has many digits.
   if (digest.has_double)
-    return is_in_steps_of_f32(comparison) ? std::nullopt : std::optional(Dtype::f64);
+    return is_in_steps_of(comparison, Dtype::f32) ? std::nullopt : std::optional(Dtype::f64);
   return comparison.dtype_source == DtypeSource::values ? comparison.dtype : std::nullopt;
 }
 
-/// Results are often widened only to be compared, and numpy has no bf16 or f8 at all.
-bool was_widened(const Comparison& comparison, Dtype operands, Dtype named) {
-  if (epsilon(named) <= epsilon(operands)) return false;
-  if (real_part(operands) != Dtype::f64) return epsilon(named) > epsilon(Dtype::f16);
-  return !is_too_coarse_for(comparison, Dtype::f32);
+/// What the words come to for this comparison, which may contradict them. Of several dtypes, the
+/// narrowest counts only if the test allows for it.
+std::optional<InferredDtype> credible(const std::optional<NamedDtype>& named,
+                                      const Comparison& comparison, bool shows_doubles) {
+  if (!named) return std::nullopt;
+  const bool allows_narrowest =
+      asked_accuracy(comparison) && !is_too_coarse_for(comparison, named->narrowest);
+  const Dtype dtype = allows_narrowest ? named->narrowest : named->finest;
+  // Results are often widened only to be compared, so doubles alone contradict only a weak word.
+  const bool needs_doubles =
+      asked_at_own_size(comparison).value_or(1) < epsilon(Dtype::f32) * kLeastAskedEpsilons;
+  const bool is_contradicted = named->is_everyday_word
+                                   ? shows_doubles || is_too_coarse_for(comparison, dtype)
+                                   : shows_doubles && needs_doubles;
+  if (is_contradicted && epsilon(dtype) > epsilon(Dtype::f64)) return std::nullopt;
+  return InferredDtype{dtype, named->source};
 }
 
 std::optional<InferredDtype> dtype_of(const Comparison& comparison, const NamedDtypes& named,
                                       bool prints_own_digits) {
-  if (named.declared) return InferredDtype{*named.declared, DtypeSource::configuration};
-  const std::optional<Dtype>& printed = comparison.dtype;
-  if (printed && comparison.dtype_source == DtypeSource::operands &&
-      !(named.of_test && was_widened(comparison, *printed, named.of_test->dtype))) {
-    return InferredDtype{*printed, DtypeSource::operands};
-  }
-  if (named.of_test || comparison.integers) return named.of_test;
-  if (printed && comparison.dtype_source == DtypeSource::default_tolerance)
-    return InferredDtype{*printed, DtypeSource::default_tolerance};
-  if (named.of_file) return InferredDtype{*named.of_file, DtypeSource::name};
+  const auto printed_as = [&](DtypeSource source) -> std::optional<InferredDtype> {
+    if (!comparison.dtype || comparison.dtype_source != source) return std::nullopt;
+    return InferredDtype{*comparison.dtype, source};
+  };
+  const auto operands = printed_as(DtypeSource::operands);
   const std::optional<Dtype> in_values = dtype_in_values(comparison, prints_own_digits);
+  const bool shows_doubles =
+      real_part(operands ? operands->dtype : in_values.value_or(Dtype::f32)) == Dtype::f64;
+
+  if (const auto declared = credible(named.declared, comparison, shows_doubles)) return declared;
+  const auto of_test = credible(named.of_test, comparison, shows_doubles);
+  // numpy has no bf16 or f8, and prints them widened.
+  const bool was_widened = operands && of_test &&
+                           epsilon(of_test->dtype) > epsilon(operands->dtype) &&
+                           (shows_doubles || epsilon(of_test->dtype) > epsilon(Dtype::f16));
+  if (operands && !was_widened) return operands;
+  if (of_test || comparison.integers) return of_test;
+  if (const auto by_default = printed_as(DtypeSource::default_tolerance)) return by_default;
+  if (const auto of_file = credible(named.of_file, comparison, shows_doubles)) return of_file;
   if (!in_values) return std::nullopt;
   return InferredDtype{*in_values, DtypeSource::values};
 }
@@ -110,13 +129,23 @@ std::optional<InferredDtype> dtype_of(const Comparison& comparison, const NamedD
 
 Dtypes infer_dtypes(const Failure& failure, const Policy& policy) {
   const NamedDtypes named = named_dtypes(failure, policy);
-  if (failure.comparisons.empty()) return {dtype_of({}, named, false)};
+  if (failure.comparisons.empty()) {
+    for (const std::optional<NamedDtype>& word : {named.declared, named.of_test, named.of_file}) {
+      if (word) return {InferredDtype{word->narrowest, word->source}};
+    }
+  }
   Dtypes dtypes;
   for (const Comparison& comparison : failure.comparisons) {
     const auto own = dtype_of(comparison, named, failure.prints_own_digits);
     dtypes.of_comparisons.push_back(own);
     if (own && (!dtypes.of_test || epsilon(own->dtype) < epsilon(dtypes.of_test->dtype)))
       dtypes.of_test = own;
+  }
+  // Round numbers show no dtype, and take that of the test's other comparisons if they can.
+  for (size_t i = 0; dtypes.of_test && i < failure.comparisons.size(); ++i) {
+    if (!dtypes.of_comparisons[i] &&
+        !is_too_coarse_for(failure.comparisons[i], dtypes.of_test->dtype))
+      dtypes.of_comparisons[i] = dtypes.of_test;
   }
   return dtypes;
 }

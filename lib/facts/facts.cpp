@@ -45,10 +45,9 @@ void measure_comparisons(Finding& finding, const Families& families, const Polic
   finding.assessments.reserve(comparisons.size());
   for (size_t i = 0; i < comparisons.size(); ++i) {
     const Comparison& comparison = comparisons[i];
-    const std::optional<InferredDtype>& own = dtypes.of_comparisons[i];
     finding.assessments.push_back(
         {&comparison, measure(comparison, families.syntax(comparison.family),
-                              own ? own : dtypes.of_test, finding.op_kind, finding.op_is_a_sum)});
+                              dtypes.of_comparisons[i], finding.op_kind, finding.op_is_a_sum)});
     const Observed& observed = finding.assessments.back().measured.observed;
     raise(finding.observed.max_abs, observed.max_abs);
     raise(finding.observed.max_rel, observed.max_rel);

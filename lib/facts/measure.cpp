@@ -69,13 +69,15 @@ std::optional<double> error_in_ulps(const Comparison& comparison, const Measurem
   return *worst < 1 ? worst : std::round(*worst);
 }
 
-/// An atol of 0 that someone wrote, beside an rtol. Where 0 is the default, only the source tells.
+/// An atol of 0, or next to it, that someone wrote, beside an rtol. Where 0 is the default, only
+/// the source tells.
 bool has_explicit_zero_atol(const Comparison& comparison, const Syntax& syntax) {
-  if (comparison.tolerance.atol != 0 || !(comparison.tolerance.rtol > 0)) return false;
+  if (comparison.tolerance.atol.value_or(1) >= kTiny || !(comparison.tolerance.rtol > 0))
+    return false;
   const std::vector<double>& defaults = syntax.atol.defaults;
   if (!defaults.empty() && std::ranges::count(defaults, 0.0) == 0) return true;
   return std::ranges::any_of(find_calls(comparison.call, syntax), [&](const Call& call) {
-    return parse_number(knob_value(call, syntax.atol)) == 0;
+    return parse_number(knob_value(call, syntax.atol)).value_or(1) < kTiny;
   });
 }
 

@@ -14,8 +14,18 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-void keep_narrowest(std::optional<Dtype>& narrowest, std::optional<Dtype> next) {
-  if (next && (!narrowest || epsilon(*next) > epsilon(*narrowest))) narrowest = next;
+using Named = std::optional<NamedDtype>;
+
+void include(Named& named, std::optional<Dtype> dtype) {
+  if (!dtype) return;
+  if (!named) named = {*dtype};
+  if (epsilon(*dtype) > epsilon(named->narrowest)) named->narrowest = *dtype;
+  if (epsilon(*dtype) < epsilon(named->finest)) named->finest = *dtype;
+}
+
+Named from(DtypeSource source, Named named) {
+  if (named) named->source = source;
+  return named;
 }
 
 /// A word with its width in it: `fp16`, `f32x8`, `cudnnfp16`.
@@ -45,56 +55,56 @@ std::optional<Dtype> plain_word(const Words& words, size_t at, bool is_parameter
   return dtype_named(word);
 }
 
-std::optional<Dtype> dtype_in(std::string_view text, bool is_parameter, const Policy& policy) {
+Named dtype_in(std::string_view text, bool is_parameter, const Policy& policy) {
   const Words words = words_of(text);
   for (const auto& [phrase, dtype] : policy.dtype_aliases) {
-    if (has_phrase(words, phrase)) return dtype;
+    if (has_phrase(words, phrase)) return NamedDtype{dtype};
   }
-  std::optional<Dtype> found;
-  for (const std::string& word : words) keep_narrowest(found, sized_word(word));
+  Named found;
+  for (const std::string& word : words) include(found, sized_word(word));
   if (found) return found;
-  for (size_t i = 0; i < words.size(); ++i)
-    keep_narrowest(found, plain_word(words, i, is_parameter));
-  if (found && has_phrase(words, "complex") && !has_phrase(words, "non_complex")) {
-    if (found == Dtype::f32) return Dtype::c64;
-    if (found == Dtype::f64) return Dtype::c128;
+  for (size_t i = 0; i < words.size(); ++i) include(found, plain_word(words, i, is_parameter));
+  if (!found) return found;
+  if (has_phrase(words, "complex") && !has_phrase(words, "non_complex")) {
+    if (found->narrowest == Dtype::f32) found = {Dtype::c64};
+    if (found->narrowest == Dtype::f64) found = {Dtype::c128};
   }
+  found->is_everyday_word = !is_parameter;
   return found;
 }
 
-std::optional<Dtype> dtype_in_name(const Failure& failure, const Policy& policy) {
-  const TestId& name = failure.id;
-  if (const auto dtype = dtype_in(name.function, false, policy)) return dtype;
-  for (const std::string_view scope : std::views::reverse(name.scopes)) {
+Named dtype_in_name(const Failure& failure, const Policy& policy) {
+  if (const Named named = dtype_in(failure.id.function, false, policy)) return named;
+  for (const std::string_view scope : std::views::reverse(failure.id.scopes)) {
     if (scope == "float") continue;  // as opposed to int, not to double
-    if (const auto dtype = dtype_in(scope, false, policy)) return dtype;
+    if (const Named named = dtype_in(scope, false, policy)) return named;
     // Paddle keeps bf16 in uint16 arrays.
     const Words words = words_of(scope);
-    if (has_phrase(words, "uint16") && has_phrase(words, "op")) return Dtype::bf16;
+    if (has_phrase(words, "uint16") && has_phrase(words, "op")) return NamedDtype{Dtype::bf16};
   }
   return dtype_in(failure.suite, false, policy);
 }
 
-std::optional<Dtype> dtype_in_arguments(const Failure& failure, const Policy& policy) {
-  std::optional<Dtype> in_parameters;
+Named dtype_in_arguments(const Failure& failure, const Policy& policy) {
+  Named all;
   for (const Argument& argument : failure.arguments) {
     if (!contains(argument.name, "type") && !is_one_of(argument.name, {"dt", "precision"}))
       continue;
-    auto dtype = dtype_in(argument.value, true, policy);
+    Named named = dtype_in(argument.value, true, policy);
     // Python's own numbers are doubles.
-    if (argument.value == "<class 'float'>") dtype = Dtype::f64;
-    if (argument.value == "<class 'complex'>") dtype = Dtype::c128;
-    if (argument.name == "dtype" && dtype) return dtype;
-    keep_narrowest(in_parameters, dtype);
+    if (argument.value == "<class 'float'>") named = {Dtype::f64};
+    if (argument.value == "<class 'complex'>") named = {Dtype::c128};
+    if (!named) continue;
+    if (argument.name == "dtype") return named;
+    include(all, named->narrowest);
   }
-  return in_parameters;
+  return all;
 }
 
-std::optional<Dtype> dtype_in_tensors(const Failure& failure) {
-  for (const Argument& argument : failure.arguments) {
-    if (const auto dtype = stated_dtype(argument.value)) return dtype;
-  }
-  return std::nullopt;
+Named dtype_in_tensors(const Failure& failure) {
+  Named all;
+  for (const Argument& argument : failure.arguments) include(all, stated_dtype(argument.value));
+  return all;
 }
 
 /// The longest path that holds the test's file wins. CI machines put folders in front of it.
@@ -118,21 +128,16 @@ std::optional<Dtype> declared_dtype(const Failure& failure, const Policy& policy
 }  // namespace
 
 NamedDtypes named_dtypes(const Failure& failure, const Policy& policy) {
-  NamedDtypes named;
-  const auto learn = [&](std::optional<Dtype> dtype, DtypeSource source) {
-    if (dtype) named.of_test = {*dtype, source};
-    return dtype.has_value();
-  };
-  const bool is_parameter = learn(dtype_in_arguments(failure, policy), DtypeSource::arguments) ||
-                            learn(dtype_in(failure.parameters, true, policy), DtypeSource::name) ||
-                            learn(dtype_in(failure.id.parameters, true, policy), DtypeSource::name);
+  Named parameter = from(DtypeSource::arguments, dtype_in_arguments(failure, policy));
+  if (!parameter) parameter = dtype_in(failure.parameters, true, policy);
+  if (!parameter) parameter = dtype_in(failure.id.parameters, true, policy);
   // A body that runs for several dtypes cannot have one declared for it.
-  if (is_parameter) return named;
-  named.declared = declared_dtype(failure, policy);
-  if (!learn(dtype_in_tensors(failure), DtypeSource::arguments) &&
-      !learn(dtype_in_name(failure, policy), DtypeSource::name)) {
-    named.of_file = dtype_in(file_name(failure.id.file), false, policy);
-  }
+  if (parameter) return {.of_test = parameter};
+  NamedDtypes named{.of_test = from(DtypeSource::arguments, dtype_in_tensors(failure))};
+  if (const auto dtype = declared_dtype(failure, policy))
+    named.declared = from(DtypeSource::configuration, NamedDtype{*dtype});
+  if (!named.of_test) named.of_test = dtype_in_name(failure, policy);
+  if (!named.of_test) named.of_file = dtype_in(file_name(failure.id.file), false, policy);
   return named;
 }
 

@@ -8,11 +8,19 @@
 
 namespace nearmiss {
 
+/// What some words say of the dtype. They can name several, as of a mixed-precision op.
+struct NamedDtype {
+  Dtype narrowest;
+  Dtype finest = narrowest;
+  DtypeSource source = DtypeSource::name;
+  bool is_everyday_word = false;  ///< As in "half angle".
+};
+
 /// The dtypes that words give, apart from what the assertion printed.
 struct NamedDtypes {
-  std::optional<Dtype> declared;         ///< By the configuration.
-  std::optional<InferredDtype> of_test;  ///< By its arguments, parameters or name.
-  std::optional<Dtype> of_file;
+  std::optional<NamedDtype> declared;  ///< By the configuration.
+  std::optional<NamedDtype> of_test;   ///< By its arguments, parameters or name.
+  std::optional<NamedDtype> of_file;
 };
 
 NamedDtypes named_dtypes(const Failure& failure, const Policy& policy);

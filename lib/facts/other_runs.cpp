@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <fmt/core.h>
 
@@ -27,18 +28,30 @@ bool is_same_platform(std::string_view a, std::string_view b) {
   return a == b || a.empty() || b.empty();
 }
 
-/// Whether one of these runs, on the finding's platform, names its test as passed.
-bool passed_in(const Labels& runs, const Finding& finding) {
-  const Failure& failure = *finding.failure;
-  return std::ranges::any_of(runs, [&](const auto& entry) {
-    const auto has = [&](std::string_view name) {
-      return !name.empty() &&
-             std::ranges::binary_search(entry.first->passes, test_hash(failure.suite, name));
-    };
-    return is_same_platform(entry.second, finding.job_platform) &&
-           (has(failure.test) || has(failure.alias));
-  });
+bool passed_in(const Run& run, const Failure& failure) {
+  const auto has = [&](std::string_view name) {
+    return !name.empty() && std::ranges::binary_search(run.passes, test_hash(failure.suite, name));
+  };
+  return has(failure.test) || has(failure.alias);
 }
+
+/// A run's platform as the user calls it, and as its log shows it.
+struct Machine {
+  std::string given;
+  std::string detected;
+
+  Machine(const Run& run, const Policy& policy)
+      : given(run.label),
+        detected(platform_of_run({.source = run.source, .job = run.job, .clues = run.clues}, policy)
+                     .label) {}
+
+  /// A label on one side alone says nothing of whether the machines differ.
+  bool is_like(const Machine& other) const {
+    if (!given.empty() && !other.given.empty()) return given == other.given;
+    const bool names_it = given.empty() ? detected == other.given : given == other.detected;
+    return names_it || is_same_platform(detected, other.detected);
+  }
+};
 
 /// The outcomes of one test over all jobs.
 struct History {
@@ -88,14 +101,14 @@ double error_of(const Finding& finding, bool absolute) {
 
 /// Other arithmetic gives another rounding error, so an equal one comes from the code.
 bool fails_alike_everywhere(const History& history) {
-  constexpr double kAlike = 1.01;
+  constexpr double kSameAmount = 1.01;
   const size_t platforms = history.failed_attempts.size() - history.failed_attempts.count("");
   if (platforms < 2 || !history.passes_on.empty()) return false;
   const bool absolute = history.findings.front()->observed.max_abs.has_value();
   const auto [least, most] = std::ranges::minmax(
       history.findings, {}, [&](const Finding* finding) { return error_of(*finding, absolute); });
   return error_of(*least, absolute) > 0 &&
-         error_of(*most, absolute) <= error_of(*least, absolute) * kAlike;
+         error_of(*most, absolute) <= error_of(*least, absolute) * kSameAmount;
 }
 
 void record(const History& history) {
@@ -137,13 +150,33 @@ void compare_runs(Report& report, const Policy& policy) {
   for (const auto& [test, findings] : by_test) record(history_of(findings, passes));
 }
 
+void mark_passes_in_baseline(Evidence& evidence, const Evidence& baseline, const Policy& policy) {
+  std::vector<std::pair<const Run*, Machine>> earlier;
+  earlier.reserve(baseline.runs.size());
+  for (const Run& run : baseline.runs) earlier.emplace_back(&run, Machine(run, policy));
+  for (Run& run : evidence.runs) {
+    const Machine machine(run, policy);
+    std::vector<const Run*> alike;
+    std::unordered_set<uint64_t> failed;
+    for (const auto& [old, its_machine] : earlier) {
+      if (run.failures.empty() || !machine.is_like(its_machine)) continue;
+      alike.push_back(old);
+      for (const Failure& failure : old->failures)
+        failed.insert(test_hash(failure.suite, failure.test));
+    }
+    for (Failure& failure : run.failures) {
+      failure.passed_in_baseline =
+          !failed.contains(test_hash(failure.suite, failure.test)) &&
+          std::ranges::any_of(alike, [&](const Run* old) { return passed_in(*old, failure); });
+    }
+  }
+}
+
 void compare_with_baseline(Report& report, const Report& baseline, const Policy& policy) {
   // Random inputs move an error this much from run to run.
   constexpr double kClearGrowth = 1.5;
   std::unordered_map<uint64_t, std::vector<const Finding*>> before;
   for (const Finding& finding : baseline.findings) before[finding.identity].push_back(&finding);
-  const Labels old_labels = labels_of(*baseline.evidence, policy);
-
   std::set<const Finding*> still_failing;
   for (Finding& finding : report.findings) {
     finding.novelty = Novelty::added;
@@ -155,8 +188,6 @@ void compare_with_baseline(Report& report, const Report& baseline, const Policy&
       still_failing.insert(old);
       old_error = std::max(old_error, error_of(*old, absolute));
     }
-    finding.passed_in_baseline =
-        finding.novelty == Novelty::added && passed_in(old_labels, finding);
     const double growth = old_error > 0 ? error_of(finding, absolute) / old_error : 0;
     if (growth >= kClearGrowth) finding.error_growth = growth;
   }
@@ -165,8 +196,11 @@ void compare_with_baseline(Report& report, const Report& baseline, const Policy&
   std::vector<GoneFailure> gone;
   for (const Finding& old : baseline.findings) {
     if (still_failing.contains(&old)) continue;
-    gone.push_back(
-        {old.failure->test, old.failure->suite, old.platform.label, passed_in(labels, old)});
+    const bool passed = std::ranges::any_of(labels, [&](const auto& entry) {
+      return is_same_platform(entry.second, old.job_platform) &&
+             passed_in(*entry.first, *old.failure);
+    });
+    gone.push_back({old.failure->test, old.failure->suite, old.platform.label, passed});
   }
   report.gone = std::move(gone);
 }

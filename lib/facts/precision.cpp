@@ -11,11 +11,16 @@ constexpr double kLeastAskedOfF32 = 2e-7;
 /// The same for f16, whose customary rtol this is.
 constexpr double kLeastAskedOfF16 = 1e-3;
 
-bool may_be_half(const Pair& pair) {
-  return std::ranges::any_of(std::array{pair.actual, pair.expected}, [&](double value) {
+/// The reference may be in a finer type, and a round one fits any.
+bool has_a_half_side(const Pair& pair) {
+  const auto fits = [&](double value) {
     // Even a value's shortest digits are up to an f32's last place away from it.
     return std::abs(round_to(value, Dtype::f16) - value) <= pair.slack + ulp(value, Dtype::f32);
-  });
+  };
+  const auto tells = [&](double value) {
+    return fits(value) && !is_round(round_to(value, Dtype::f16));
+  };
+  return (fits(pair.actual) && fits(pair.expected)) || tells(pair.actual) || tells(pair.expected);
 }
 
 /// No GPU adds in f8. A product's results are wider, unless the test allows for a step of f8.
@@ -32,19 +37,31 @@ bool is_f32_on_both_sides(const Comparison& comparison) {
          });
 }
 
-}  // namespace
-
-std::optional<double> asked_accuracy(const Comparison& comparison) {
-  // Small values do not make a test coarse: their atol may have been meant for data of order 1.
+/// That of the smallest, or 1 if the log shows none.
+double size_of_mismatches(const Comparison& comparison) {
   double size = HUGE_VAL;
   for (const Pair& pair : comparison.mismatches)
     size = std::min(size, scale_of(pair, Scale::larger));
   if (comparison.mismatches.empty() && comparison.max_abs && comparison.max_rel)
     size = comparison.max_abs->value / comparison.max_rel->value;
-  size = std::isfinite(size) ? std::max(size, 1.0) : 1;
+  return std::isnormal(size) ? size : 1;
+}
+
+std::optional<double> asked_at(const Comparison& comparison, double size) {
   const double asked = allowance(comparison.rule, comparison.tolerance, size) / size;
   if (!(asked > 0)) return std::nullopt;
   return comparison.metric == Metric::squared ? std::sqrt(asked) : asked;
+}
+
+}  // namespace
+
+std::optional<double> asked_accuracy(const Comparison& comparison) {
+  // Small values do not make a test coarse: their atol may have been meant for data of order 1.
+  return asked_at(comparison, std::max(size_of_mismatches(comparison), 1.0));
+}
+
+std::optional<double> asked_at_own_size(const Comparison& comparison) {
+  return asked_at(comparison, size_of_mismatches(comparison));
 }
 
 bool is_too_coarse_for(const Comparison& comparison, Dtype dtype) {
@@ -52,7 +69,7 @@ bool is_too_coarse_for(const Comparison& comparison, Dtype dtype) {
   return asked && *asked < epsilon(dtype) * kLeastAskedEpsilons;
 }
 
-bool is_in_steps_of_f32(const Comparison& comparison) {
+bool is_in_steps_of(const Comparison& comparison, Dtype dtype) {
   constexpr int kMostBits = 8;
   const Pair first = comparison.mismatches.empty() ? Pair{} : comparison.mismatches.front();
   const auto [gap, slack] = comparison.max_abs.value_or(Printed{first.gap(), first.slack});
@@ -64,8 +81,8 @@ bool is_in_steps_of_f32(const Comparison& comparison) {
   double size = scale_of(first, Scale::smaller);
   if (comparison.max_abs && comparison.max_rel && comparison.max_rel->value < 1)
     size = gap / comparison.max_rel->value;
-  const double grain = std::max(ulp(size > 0 ? size : 1, Dtype::f32),
-                                std::ldexp(1.0, std::ilogb(gap) + 1 - kMostBits));
+  const double grain =
+      std::max(ulp(size > 0 ? size : 1, dtype), std::ldexp(1.0, std::ilogb(gap) + 1 - kMostBits));
   // Only a figure with digits to spare can show it. numpy prints an f32 with its own.
   const double blur = slack + ulp(gap, Dtype::f32);
   return blur < grain * 1e-3 && gap + blur >= grain && std::abs(std::remainder(gap, grain)) <= blur;
@@ -81,11 +98,12 @@ Precision precision_of(const Comparison& comparison, const std::optional<Inferre
     return {.dtype = Dtype::f64,
             .coarsest = is_f32_on_both_sides(comparison) ? Dtype::f32 : Dtype::f64};
   if (!asked || *asked < kLeastAskedOfF32) {
-    return {.dtype = is_in_steps_of_f32(comparison) ? Dtype::f32 : Dtype::f64,
-            .coarsest = Dtype::f32};
+    const bool may_be_half = !asked && is_in_steps_of(comparison, Dtype::f16);
+    return {.dtype = is_in_steps_of(comparison, Dtype::f32) ? Dtype::f32 : Dtype::f64,
+            .coarsest = may_be_half ? Dtype::bf16 : Dtype::f32};
   }
   const bool is_half =
-      *asked >= kLeastAskedOfF16 && std::ranges::all_of(comparison.mismatches, may_be_half);
+      *asked >= kLeastAskedOfF16 && std::ranges::all_of(comparison.mismatches, has_a_half_side);
   const Dtype assumed = is_half ? Dtype::f16 : Dtype::f32;
   return {.dtype = assumed, .coarsest = assumed};
 }

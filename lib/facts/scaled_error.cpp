@@ -9,9 +9,6 @@
 namespace nearmiss {
 namespace {
 
-/// Cancellation leaves nothing this far below the data's size, even in long double. A value or an
-/// atol down there is meant as it stands.
-constexpr double kTiny = 1e-20;
 /// An atol takes over from rtol below the size atol / rtol. Authors put that under their data, and
 /// not by more than this.
 constexpr double kLowestCrossover = 1e-6;
@@ -19,6 +16,11 @@ constexpr double kLowestCrossover = 1e-6;
 constexpr double kLargestResidue = 1e-4;
 /// Within this many times atol, a test can hardly tell a value from 0.
 constexpr double kAboutZero = 5;
+/// A test that asks for this much less than a value does not take it for a residue.
+constexpr double kResidueOverAtol = 100;
+/// The smallest of N values around zero is about 1/N of their size, and seldom this much less.
+constexpr double kSmallestByChance = 10;
+constexpr double kMost = 0.5;
 
 /// The size of the data by the strict and by the lenient reading; 0 holds each element to its own.
 struct Sizes {
@@ -44,17 +46,18 @@ std::vector<double> printed_magnitudes(const Comparison& comparison) {
 /// One side is 0 throughout. Either the other is a residual, or a result has been lost.
 Sizes sizes_against_zero(const Comparison& comparison, double expected) {
   const double atol = comparison.tolerance.atol.value_or(0);
-  const bool is_relative_only = atol == 0 && comparison.tolerance.rtol > 0;
-  if (expected > 0 && (is_relative_only || expected < kTiny)) return {};
+  if (expected > 0 && expected < kTiny) return {};
   // Tests also name the 0 first, and then the "expected" value is all but 0 itself.
-  const bool is_residual = expected <= std::max(kLargestResidue, kAboutZero * atol);
-  return {is_residual ? 1.0 : 0.0, 1, Yardstick::residual};
+  const bool is_exact = atol == 0 && comparison.tolerance.rtol.value_or(0) == 0;
+  const bool is_residue =
+      expected <= kLargestResidue && (is_exact || expected <= kResidueOverAtol * atol);
+  return {is_residue || expected <= kAboutZero * atol ? 1.0 : 0.0, 1, Yardstick::residual};
 }
 
 Sizes sizes_unseen(const Comparison& comparison, const Measurement& measured, bool op_is_a_sum) {
+  if (!measured.absolute) return {};
   const Tolerance& tolerance = comparison.tolerance;
-  const bool has_ratio =
-      measured.absolute && measured.relative > 0 && std::isfinite(*measured.relative);
+  const bool has_ratio = measured.relative > 0 && std::isfinite(*measured.relative);
   // The element with the largest error is at least this large.
   const double least = has_ratio ? *measured.absolute / *measured.relative : 1;
   if (has_ratio && measured.is_scalar)
@@ -64,8 +67,15 @@ Sizes sizes_unseen(const Comparison& comparison, const Measurement& measured, bo
       *tolerance.atol < tolerance.rtol.value_or(0) * kLowestCrossover)
     return {0, 1, Yardstick::unit};
   // Results near zero show that terms of both signs were added.
-  if (op_is_a_sum && least < 1) return {kAssumedSum, kAssumedSum, Yardstick::sum};
-  return {1, 1, Yardstick::unit};
+  Sizes sizes{1, 1, Yardstick::unit};
+  if (op_is_a_sum && least < 1) sizes = {kAssumedSum, kAssumedSum, Yardstick::sum};
+  // If most elements fail, the small ones among them are no exceptions, and bound the data's size.
+  if (has_ratio && comparison.total && measured.mismatched_share > kMost) {
+    sizes.strict =
+        std::min(sizes.strict, kSmallestByChance * least * static_cast<double>(*comparison.total));
+    if (measured.has_explicit_zero_atol) sizes.lenient = sizes.strict;
+  }
+  return sizes;
 }
 
 Sizes sizes_of(const Comparison& comparison, const Measurement& measured, bool op_is_a_sum) {
@@ -99,6 +109,8 @@ double share_of_maxima(const Measurement& measured, double size, Dtype dtype) {
   if (!measured.absolute) return relative;
   const double own = *measured.absolute / relative;
   if (own > 0 && own < size * kTiny) size = 0;
+  // Against 0, all of a value is error.
+  if (size == 0 && std::isinf(relative)) return 1;
   return std::min(relative, *measured.absolute / std::max(size, smallest_normal(dtype)));
 }
 
@@ -122,10 +134,12 @@ std::optional<ScaledError> scaled_error(const Comparison& comparison, const Meas
   }
   const std::vector<Pair> differing = differing_pairs(comparison);
   Sizes sizes = sizes_of(comparison, measured, op_is_a_sum);
+  const double typical = sizes.strict;
   if (measured.has_explicit_zero_atol) sizes.strict = 0;
   if (sizes.lenient == 0 && !measured.relative && differing.empty()) return std::nullopt;
 
-  ScaledError error{.scale = sizes.lenient};
+  ScaledError error{
+      .yardstick = sizes.yardstick, .typical_size = typical, .largest_size = sizes.lenient};
   const bool has_maxima = (comparison.max_abs || comparison.max_rel) && !comparison.lists_all;
   for (const Pair& pair : differing) {
     // Beside maxima, what the rounding of printed digits adds to a gap is known not to be there.
@@ -140,9 +154,8 @@ std::optional<ScaledError> scaled_error(const Comparison& comparison, const Meas
     error.lenient = std::max(error.lenient, share_of_maxima(measured, sizes.lenient, dtype));
   }
   if (sizes.is_noise) error.lenient = 0;
-  if (error.strict < measured.relative.value_or(HUGE_VAL)) error.yardstick = sizes.yardstick;
   // If most elements fail, a typical one is off by more than rtol, whatever its size.
-  if (measured.mismatched_share > 0.5 && measured.relative < 1 && measured.relative)
+  if (measured.mismatched_share > kMost && measured.relative < 1 && measured.relative)
     error.strict =
         std::max(error.strict, std::min(comparison.tolerance.rtol.value_or(0), *measured.relative));
   return error;

@@ -6,6 +6,9 @@
 
 namespace nearmiss {
 
+/// Cancellation leaves nothing this far below the data's size, even in long double. A value or an
+/// atol down there is meant as it stands.
+inline constexpr double kTiny = 1e-20;
 /// With unit inputs, a sum of a few dozen terms is about this large.
 inline constexpr double kAssumedSum = 8;
 

@@ -122,6 +122,9 @@ class Fixer {
     if (widest.guarantee == Guarantee::lower_bound)
       outcome.remarks.emplace_back("only a lower bound: the test may need more");
     if (widest.needs_review) outcome.remarks.emplace_back("unclear: check that it covers no bug");
+    if (first.finding->novelty && first.finding->is_unvouched_near_miss())
+      outcome.remarks.emplace_back(
+          "a near miss, and the baseline does not name the test as passing here");
     if (!widest.only_on.empty())
       outcome.remarks.push_back("loosens every platform, and only " + join(widest.only_on, ", ") +
                                 " needs it");

@@ -31,6 +31,8 @@ struct Failure {
   std::string runner;
   bool flaky = false;
   bool crashed = false;  ///< It died or timed out before giving a result.
+  bool passed_in_baseline =
+      false;  ///< On this platform. A saved report keeps it, and so its verdict.
   uint64_t attempts = 1;
   uint64_t log_line = 0;
   std::string log;  ///< The file that `log_line` counts in, where that is not the run's source.

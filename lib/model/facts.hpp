@@ -61,7 +61,9 @@ struct ScaledError {
   double strict = 0;
   double lenient = 0;
   Yardstick yardstick = Yardstick::shown;
-  double scale = 0;  ///< The size of the largest data; 0 where each element is held to its own.
+  // Of the data; 0 where each element is held to its own.
+  double typical_size = 0;
+  double largest_size = 0;
 };
 
 /// The size of a comparison's error, by each measure that the log allows.

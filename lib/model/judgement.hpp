@@ -49,6 +49,7 @@ enum class Rule : uint8_t {
   same_size_in_coarser_dtype,
   // What else bears on it
   size_of_f32_rounding,
+  zero_atol,
   passes_elsewhere,
   bug_nearby,
   other_case,
@@ -116,6 +117,7 @@ struct Names<Rule> {
                                                                 "far_from_both",
                                                                 "same_size_in_coarser_dtype",
                                                                 "size_of_f32_rounding",
+                                                                "zero_atol",
                                                                 "passes_elsewhere",
                                                                 "bug_nearby",
                                                                 "other_case",
@@ -148,6 +150,8 @@ struct Reason {
   bool dtype_is_assumed = false;
   Yardstick yardstick = Yardstick::shown;
   std::string subject;  ///< The values, test, device or message that it is about.
+  bool is_upper_bound =
+      false;  ///< The values print alike, and the error is the most that this hides.
 };
 
 struct Judgement {

@@ -103,11 +103,16 @@ struct Finding {
       false;  ///< By the same amount on several platforms, and passes on none.
 
   std::optional<Novelty> novelty;      ///< Set when there is a baseline.
-  bool passed_in_baseline = false;     ///< On this platform.
   std::optional<double> error_growth;  ///< This error over the baseline's, if clearly larger.
 
   const Judgement& judgement() const {
     return assessments.empty() ? without_numbers : assessments.front().judgement;
+  }
+
+  /// It is excused as a near miss, and no baseline shows that it was failing already.
+  bool is_unvouched_near_miss() const {
+    return judgement().verdict == Verdict::rounding && judgement().rule() == Rule::near_miss &&
+           novelty != Novelty::known;
   }
 
   const Suggestion* suggestion() const {

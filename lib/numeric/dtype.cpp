@@ -74,6 +74,10 @@ bool is_exact_in(double value, Dtype dtype) {
   return round_to(value, dtype) == value;
 }
 
+bool is_round(double value) {
+  return value == std::floor(value) || odd_significand(value) < 64;
+}
+
 bool fills_f32(double value) {
   return is_exact_in(value, Dtype::f32) && odd_significand(value) > 2048 &&
          value != std::floor(value);

@@ -40,6 +40,9 @@ double round_to(double value, Dtype dtype);
 
 bool is_exact_in(double value, Dtype dtype);
 
+/// Whole, or with so few bits that it is exact in nearly every type.
+bool is_round(double value);
+
 /// Whether the value is an f32 with too many bits to be a round number. An f64 is one by chance
 /// once in 500 million times.
 bool fills_f32(double value);

@@ -10,6 +10,7 @@ namespace nearmiss {
 
 Report triage(Evidence evidence, const Families& families, const Policy& policy,
               std::optional<Evidence> baseline, std::span<const GroupKey> group_by) {
+  if (baseline) mark_passes_in_baseline(evidence, *baseline, policy);
   Report report = gather_facts(std::move(evidence), families, policy);
   if (baseline)
     compare_with_baseline(report, gather_facts(std::move(*baseline), families, policy), policy);

@@ -6,7 +6,6 @@
 
 #include "facts/scaled_error.hpp"
 #include "support/text.hpp"
-#include "verdict/limits.hpp"
 
 namespace nearmiss {
 namespace {
@@ -14,7 +13,9 @@ namespace {
 constexpr double kSmallestPercentage = 0.001;
 
 std::string as_percentage(double share) {
-  return format_brief(100 * share) + "%";
+  return (share < kSmallestPercentage ? fmt::format("{:.2g}", 100 * share)
+                                      : format_brief(100 * share)) +
+         "%";
 }
 
 /// A reason's figures, ready to stand in a sentence. An error and its limit share their unit.
@@ -30,10 +31,12 @@ struct Figures {
     const double bound = reason.limit.value_or(0);
     measured = format_brief(size);
     limit = format_brief(bound);
-    const bool in_percent = std::min(size, bound) >= kSmallestPercentage;
-    error_limit = in_percent ? as_percentage(bound) : limit;
+    const bool in_percent = std::min(size, bound) >= kSmallestPercentage ||
+                            std::max(size, bound) >= 10 * kSmallestPercentage;
+    error_limit = in_percent && bound >= kSmallestPercentage ? as_percentage(bound) : limit;
     std::string share =
-        in_percent || size >= 10 * kSmallestPercentage ? as_percentage(size) : measured;
+        in_percent && size >= kSmallestPercentage / 10 ? as_percentage(size) : measured;
+    if (reason.is_upper_bound) share.insert(0, "at most ");
     if (share == error_limit && size != bound)
       share.insert(0, size < bound ? "just under " : "just over ");
     error = size >= 1 ? "The error is as large as the data"
@@ -98,9 +101,7 @@ std::string word(const Reason& reason, Verdict verdict) {
           reason.measured && !is_exact ? "It is " + over_by(reason) + ", and the test"
                                        : "The test");
     case Rule::same_on_every_platform:
-      return fmt::format(
-          "It is only {}, but by the same amount on every platform, where rounding would vary.",
-          over_by(reason));
+      return "It fails by the same amount on every platform, where rounding would vary.";
     case Rule::most_elements_miss:
       return fmt::format(
           "The miss is narrow, but {} of the elements miss, where rounding would spare many.",
@@ -141,9 +142,11 @@ std::string word(const Reason& reason, Verdict verdict) {
                       : fmt::format("It is also {}.", over_by(reason));
     case Rule::same_size_in_coarser_dtype:
       return fmt::format(
-          "The error is {} epsilons in {} and only {} in {}: it does not shrink with the "
-          "precision, as rounding would.",
-          measured, dtype, format_brief(reason.limit.value_or(0) / kAcrossPrecisions), subject);
+          "The error is {} epsilons in {}, and by its error in {} it should be under {}: it does "
+          "not shrink with the precision, as rounding would.",
+          measured, dtype, subject, limit);
+    case Rule::zero_atol:
+      return "The test asks for an atol of 0, so each element is held to its own size.";
     case Rule::size_of_f32_rounding:
       return "A value that passed through f32 would be off by about this much.";
     case Rule::passes_elsewhere:
@@ -294,6 +297,8 @@ std::string next_step_of(const Judgement& judgement) {
       return "Make the result more accurate, or raise the ceiling.";
     case Rule::above_max_loosening:
       return "Make the result more accurate, or raise max_loosening.";
+    case Rule::too_little_shown:
+      return "Loosen the tolerance by hand; against 0, only an absolute one helps.";
     case Rule::switches_check_off:
       return "Compare in another way, such as a norm over the whole result.";
     case Rule::tf32:

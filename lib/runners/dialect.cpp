@@ -13,6 +13,7 @@ const Dialect& dialect_of(std::string_view runner) {
       {.runner = "cargo", .prints_own_digits = true},
       {.runner = "nextest", .prints_own_digits = true, .reports_each_attempt = true},
       {.runner = "catch2", .parse_id = parse_free_text},
+      {.runner = "boost", .parse_id = parse_free_text},
       {.runner = "doctest", .parse_id = parse_free_text},
       {.runner = "gtest", .passes_by_short_name = true},
   });

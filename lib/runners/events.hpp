@@ -50,6 +50,7 @@ struct Sighting {
   Role role = Role::status;
   bool is_wrapper = false;
   bool crashed = false;
+  bool is_unfinished = false;  ///< It started, and the output ends or moves on before its result.
   bool repeated = false;  ///< The runner repeats every test, so an earlier pass counts as well.
   bool in_summary_order = false;  ///< Unnamed, but in the order in which the summary names tests.
 

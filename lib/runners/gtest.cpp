@@ -166,6 +166,7 @@ class Gtest : public Runner {
     Sighting* running = out().block_of(kGtest);
     if (running == nullptr || running->test.empty()) return;
     if (contains(running->text, "): error: ")) running->standing = Standing::failed;
+    running->is_unfinished = true;
     running->crashed = tells_of_a_crash(running->text) ||
                        (log_is_whole && running->standing == Standing::presumed);
     if (running->crashed) running->standing = Standing::failed;

@@ -28,6 +28,13 @@ void parse_dotted_name(std::string_view name, TestId& id) {
   id.scopes.pop_back();
 }
 
+/// `float`, `long double`, `std::complex<float>`; not `float literals`.
+bool names_a_float_type(std::string_view type) {
+  const std::string word = replace_all(type, "long double", "double");
+  return contains_any(word, {"float", "double", "half"}) &&
+         !contains(replace_all(word, ", ", ","), " ");
+}
+
 }  // namespace
 
 TestId parse_by_shape(std::string_view printed) {
@@ -61,7 +68,12 @@ TestId parse_unittest_id(std::string_view printed) {
 }
 
 TestId parse_free_text(std::string_view printed) {
-  return {.function = std::string(printed)};
+  size_t end = printed.ends_with('>') ? printed.find('<') : kNotFound;
+  if (const size_t dash = printed.rfind(" - ");
+      dash != kNotFound && names_a_float_type(printed.substr(dash + 3)))
+    end = dash;
+  return {.function = std::string(trim(printed.substr(0, end))),
+          .parameters = std::string(printed.substr(std::min(end, printed.size())))};
 }
 
 }  // namespace nearmiss

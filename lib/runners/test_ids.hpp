@@ -13,7 +13,7 @@ TestId parse_by_shape(std::string_view printed);
 /// `test_x (module.Class)`, with or without the method repeated.
 TestId parse_unittest_id(std::string_view printed);
 
-/// A sentence, in which no character has a meaning.
+/// Any text. A test that runs for several types ends in `<float>` or ` - float`.
 TestId parse_free_text(std::string_view printed);
 
 }  // namespace nearmiss

@@ -37,12 +37,13 @@ std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
         std::ranges::find(caveats, suggestion->caveat) == caveats.end())
       caveats.push_back(suggestion->caveat);
   }
-  const auto is_unchecked_near_miss = [](const Finding& finding) {
-    return finding.judgement().verdict == Verdict::rounding &&
-           finding.judgement().rule() == Rule::near_miss && !finding.novelty;
-  };
-  if (std::ranges::any_of(findings, is_unchecked_near_miss))
-    caveats.emplace_back("A small bug can pass for a near miss; --baseline tells them apart.");
+  const auto near_miss = std::ranges::find_if(findings, &Finding::is_unvouched_near_miss);
+  if (near_miss != findings.end()) {
+    caveats.emplace_back(
+        near_miss->novelty ? "A small bug can pass for a near miss, and the baseline does not name "
+                             "each of these tests as passing on this platform."
+                           : "A small bug can pass for a near miss; --baseline tells them apart.");
+  }
   if (std::ranges::any_of(findings, scales_by_sum)) {
     caveats.emplace_back(
         "Where an assertion divides by the sum of both values, its rel is half the error's share "

@@ -18,15 +18,14 @@ struct Case {
       : finding(of), comparison(*assessment.comparison), measured(assessment.measured) {}
 
   ScaledError error() const { return measured.error.value_or(ScaledError{}); }
+  bool passed_before() const { return finding.failure->passed_in_baseline; }
   bool is_assumed() const { return !measured.precision.source; }
   /// f64 needs no evidence: where it explains an error, every coarser type does too.
   bool is_guessed_from_tolerance() const {
     return is_assumed() && measured.precision.dtype != Dtype::f64;
   }
 
-  double budget_in(Dtype dtype) const {
-    return budget(dtype, finding.terms, finding.passed_in_baseline);
-  }
+  double budget_in(Dtype dtype) const { return budget(dtype, finding.terms, passed_before()); }
   double own_budget() const { return budget_in(measured.precision.dtype); }
 
   /// A GPU may keep only 10 bits of each input of an f32 product, as many as f16 has.
@@ -44,7 +43,18 @@ struct Case {
 
   /// A reason that holds the error against a limit, with what both rest on.
   Reason about_error(Rule rule, double error_size, double limit) const {
-    return {rule, error_size, limit, measured.precision.dtype, is_assumed(), error().yardstick};
+    // A relative error that is small enough, or that an element is held to, needs no other size.
+    const bool stands_alone =
+        error_size == measured.relative && (error_size <= limit || error().typical_size == 0);
+    return {.rule = rule,
+            .measured = error_size,
+            .limit = limit,
+            .dtype = measured.precision.dtype,
+            .dtype_is_assumed = is_assumed(),
+            .yardstick = stands_alone || measured.has_explicit_zero_atol ? Yardstick::shown
+                                                                         : error().yardstick,
+            .is_upper_bound =
+                !measured.observed.max_abs && !measured.observed.max_rel && !comparison.max_ulps};
   }
 };
 

@@ -6,8 +6,9 @@
 namespace nearmiss {
 namespace {
 
-/// The finer the type, the longer and worse conditioned the computations that it is used for. f64
-/// stays far below f32's epsilon, so that a value that passed through f32 is not excused.
+/// The finer the type, the longer and worse conditioned the computations that it is used for. f32
+/// and finer stay below the next coarser type's rounding, so that a value that passed through that
+/// is not excused; long double has only 11 bits more than f64.
 double budget_in_epsilons(Dtype dtype) {
   switch (real_part(dtype)) {
     case Dtype::f8:
@@ -17,6 +18,7 @@ double budget_in_epsilons(Dtype dtype) {
     case Dtype::f16:
       return 20;
     case Dtype::f32:
+    case Dtype::f80:
       return 256;
     default:
       return 10'000;

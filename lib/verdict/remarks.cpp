@@ -8,13 +8,15 @@ void add_remarks(const Case& facts, const Syntax& syntax, Judgement& judgement) 
   if (judgement.tf32) judgement.tf32_switch = syntax.tf32_switch;
   if (judgement.rule() == Rule::near_miss && facts.measured.over > kNearMiss)
     judgement.reasons.push_back({Rule::passes_elsewhere});
+  if (judgement.verdict == Verdict::unclear && facts.measured.has_explicit_zero_atol &&
+      facts.error().strict > facts.error().lenient * kFarBudgets)
+    judgement.reasons.push_back({Rule::zero_atol});
   const std::string& other_failure = facts.finding.failure->other_failure;
   if (!other_failure.empty() && judgement.rule() != Rule::also_failed)
     judgement.reasons.push_back({.rule = Rule::also_failed, .subject = other_failure});
-  // One rounding to f32 costs up to half of its epsilon, and seldom under a hundredth of that.
   const double in_f32 = facts.error().strict / epsilon(Dtype::f32);
   if (judgement.verdict == Verdict::suspect && judgement.rule() == Rule::beyond_precision &&
-      facts.measured.precision.dtype == Dtype::f64 && in_f32 > 0.005 && in_f32 < 1) {
+      facts.measured.precision.dtype == Dtype::f64 && in_f32 > kLeastOfOneRounding && in_f32 < 1) {
     judgement.reasons.push_back(
         {Rule::size_of_f32_rounding, facts.error().strict, epsilon(Dtype::f32)});
   }

@@ -5,8 +5,9 @@ namespace nearmiss {
 Settler what_would_settle(const Case& facts, Rule precision) {
   const ScaledError error = facts.error();
   const Dtype dtype = facts.measured.precision.dtype;
+  if (!facts.finding.failure->other_failure.empty()) return Settler::other_failure;
   if (precision == Rule::precision_is_a_guess) return Settler::dtype;
-  if (facts.finding.passed_in_baseline) return Settler::code_change;
+  if (facts.passed_before()) return Settler::code_change;
   if (precision == Rule::tf32_possible) return Settler::gpu;
   const Dtype next_coarser = facts.measured.precision.coarsest == Dtype::f64 ? Dtype::f64
                              : dtype == Dtype::f64                           ? Dtype::f32

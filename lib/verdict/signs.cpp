@@ -16,6 +16,13 @@ using Pairs = std::vector<Pair>;
 
 /// No computation that is merely inexact lands this many times too high.
 constexpr double kAbsurdRatio = 1e8;
+/// A ratio is blurred by printed digits at the least, and by a narrow type at the most.
+constexpr double kLeastBlur = 1e-4;
+constexpr double kMostBlur = 1e-2;
+/// Mistakes give factors such as 2, 3, 10 or 16. With a larger odd part, a whole one is chance.
+constexpr uint64_t kLargestOddFactor = 9;
+/// Where steps are finer than this, a value is whole by chance once in as many times.
+constexpr double kFineStep = 1.0 / 64;
 
 Reason about_pair(Rule rule, const Pair& pair, std::optional<double> measured = {},
                   std::optional<double> limit = {}) {
@@ -71,7 +78,7 @@ Sign exactly_f32(const Case& facts, const Pairs& /*all*/, const Pair& pair) {
 
 /// A zero, a flipped sign or a whole factor, where the value is not small.
 Sign telling_ratio(const Case& facts, const Pairs& all, const Pair& pair) {
-  const double size = std::max(facts.error().scale, scale_of(pair, Scale::larger));
+  const double size = std::max(facts.error().largest_size, scale_of(pair, Scale::larger));
   if (!(std::min(facts.error().lenient, (pair.gap() - pair.slack) / size) >
         gross_error(facts.lenient_budget())))
     return std::nullopt;
@@ -83,8 +90,7 @@ Sign telling_ratio(const Case& facts, const Pairs& all, const Pair& pair) {
   };
   const double ratio = ratio_of(pair);
   if (ratio > kAbsurdRatio) return about_pair(Rule::absurd_magnitude, pair, ratio, kAbsurdRatio);
-  // Printed digits and narrow types both blur a ratio.
-  const double blur = std::clamp(facts.own_budget(), 1e-4, 1e-2);
+  const double blur = std::clamp(facts.own_budget(), kLeastBlur, kMostBlur);
   if (pair.actual * pair.expected < 0)
     return ratio - 1 < blur ? Sign(about_pair(Rule::flipped_sign, pair)) : std::nullopt;
   const double factor = std::round(ratio);
@@ -94,7 +100,7 @@ Sign telling_ratio(const Case& facts, const Pairs& all, const Pair& pair) {
   // A whole factor is chance if few of the values have it, or if one alone has an odd large one.
   const auto alike = std::ranges::count_if(all, has_the_factor);
   if (factor < 2 || !has_the_factor(pair) || 2 * alike < std::ssize(all) ||
-      (alike == 1 && odd_significand(factor) > 9))
+      (alike == 1 && odd_significand(factor) > kLargestOddFactor))
     return std::nullopt;
   return about_pair(Rule::exact_factor, pair, factor);
 }
@@ -102,9 +108,9 @@ Sign telling_ratio(const Case& facts, const Pairs& all, const Pair& pair) {
 /// Where a ULP is far below 1, rounding does not land on whole numbers.
 Sign whole_numbers(const Case& facts, const Pairs& pairs) {
   const auto is_whole = [&](const Pair& pair) {
-    return pair.gap() >= 1 && pair.slack < 0.01 && pair.actual == std::floor(pair.actual) &&
+    return pair.gap() >= 1 && pair.slack < kFineStep && pair.actual == std::floor(pair.actual) &&
            pair.expected == std::floor(pair.expected) &&
-           ulp(scale_of(pair, Scale::larger), facts.measured.precision.coarsest) < 1.0 / 64;
+           ulp(scale_of(pair, Scale::larger), facts.measured.precision.coarsest) < kFineStep;
   };
   if (pairs.empty() || !std::ranges::all_of(pairs, is_whole)) return std::nullopt;
   return about_pair(Rule::whole_numbers, pairs.front(), pairs.front().gap());

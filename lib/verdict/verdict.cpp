@@ -21,12 +21,13 @@ Testimony hear_precision(const Case& facts) {
   const double error = facts.error().strict;
   if (error <= facts.own_budget()) {
     // A precision that is guessed from the tolerance is only the near miss in another form.
-    const bool speaks = !(facts.is_guessed_from_tolerance() && facts.finding.passed_in_baseline);
+    const bool blames_code = facts.passed_before() || facts.finding.fails_alike_everywhere;
+    const bool speaks = !(facts.is_guessed_from_tolerance() && blames_code);
     return {speaks, facts.about_error(speaks ? Rule::precision : Rule::precision_is_a_guess, error,
                                       facts.own_budget())};
   }
   const double of_tf32 = facts.budget_in(Dtype::f16);
-  if (facts.tf32() == Tf32Support::no || error > of_tf32 || facts.finding.passed_in_baseline)
+  if (facts.tf32() == Tf32Support::no || error > of_tf32 || facts.passed_before())
     return {false, facts.about_error(Rule::beyond_precision, error, facts.own_budget())};
   const bool speaks = facts.tf32() == Tf32Support::yes;
   Reason reason = facts.about_error(speaks ? Rule::tf32 : Rule::tf32_possible, error, of_tf32);
@@ -40,17 +41,21 @@ Testimony hear_near_miss(const Case& facts) {
   const std::optional<double>& over = facts.measured.over;
   const double nearest = facts.finding.passes_on.empty() ? kNearMiss : kNearMissIfItPassesElsewhere;
   const double material = material_error(facts.own_budget());
-  if (facts.finding.passed_in_baseline) return {false, {Rule::passed_in_baseline, over}};
+  if (facts.passed_before()) return {false, {Rule::passed_in_baseline, over}};
+  if (facts.finding.fails_alike_everywhere) return {false, {Rule::same_on_every_platform, over}};
   if (!over) return {false, {Rule::no_tolerance}};
   if (!(*over <= nearest)) return {false, {Rule::beyond_near_miss, over, nearest}};
   if (facts.error().strict > material)
     return {false,
             facts.about_error(Rule::too_large_for_near_miss, facts.error().strict, material)};
-  if (facts.finding.fails_alike_everywhere) return {false, {Rule::same_on_every_platform, over}};
   const std::optional<double>& share = facts.measured.mismatched_share;
   if (facts.comparison.total >= kFewestForAShare && share > kShiftedShare)
     return {false, {Rule::most_elements_miss, share, kShiftedShare}};
-  return {true, {Rule::near_miss, over, nearest, {}, false, facts.error().yardstick}};
+  const Yardstick yardstick = facts.measured.relative.value_or(HUGE_VAL) <= material
+                                  ? Yardstick::shown
+                                  : facts.error().yardstick;
+  return {true,
+          {.rule = Rule::near_miss, .measured = over, .limit = nearest, .yardstick = yardstick}};
 }
 
 bool is_gross(const Case& facts) {

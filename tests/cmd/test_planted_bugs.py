@@ -68,4 +68,7 @@ def test_a_bug_that_is_a_near_miss_is_held_back_only_by_a_baseline(project, near
     assert "```diff" in nearmiss(*markdown).stdout
     assert "```diff" not in nearmiss("--baseline", "green", *markdown).stdout
     assert not project.fix("--baseline", "green", "near miss")
+    assert not project.fix("--platform", "my box", "--baseline", "green", "near miss")
+    nearmiss("-f", "json", "-o", "saved", "--baseline", "green", "near miss")
+    assert not project.fix("saved") and not project.fix("near miss", "saved")
     assert project.fix("--baseline", "green", "--unclear", "near miss")

@@ -4,6 +4,7 @@
 #include "analysed.hpp"
 #include "made_logs.hpp"
 #include "report/wording.hpp"
+#include "runners/dialect.hpp"
 
 namespace nearmiss {
 namespace {
@@ -116,7 +117,8 @@ TEST(Scale, AnExplicitZeroAtolAndTinyDataAreRespected) {
        {replace_all(array, "(out, ref)", "(out, ref, atol=0)"),
         numpy_failure("test_x[float64]", {1.5, 2.5, 1.3e-30}, {1.5, 2.5, 1e-30}, 1e-7),
         lone("test_x[float64]", 0, 4e-18, 1e-7), gtest_failure(0, 1.6e-30, 1e-40),
-        torch_failure("test_x[float32]", 1e-6, 0.3, 20, 1e-5, 0),
+        torch_failure("test_x[float32]", 1e-6, 0.3, 20, 1e-5, 0), gtest_failure(0, 3e-13, 1e-19),
+        torch_failure("test_x[float32]", 3e-7, 2, 1000, 1e-4, 1e-9),
         torch_failure("test_x[float32]", 1e-11, 0.3, 20, 1e-5, 1e-15)}) {
     EXPECT_THAT(ruling_on(log), Not(HasSubstr("rounding:"))) << log;
   }
@@ -155,7 +157,19 @@ TEST(Precisions, OfComplexTypesAndLongDoubleAreTheirOwn) {
   EXPECT_THAT(on("complex128", 1e-6), HasSubstr("suspect"));
   EXPECT_EQ(on("complex128", 1e-13), "rounding: precision");
   EXPECT_THAT(on("longdouble", 1e-13), HasSubstr("suspect"));
+  EXPECT_THAT(on("longdouble", 1e-16), Not(HasSubstr("rounding:")));
   EXPECT_EQ(on("longdouble", 1e-17), "rounding: precision");
+}
+
+TEST(Precisions, AWordLosesToAToleranceThatItsTypeCannotMeet) {
+  EXPECT_EQ(precision_in(torch_failure("test_half_angle", 4e-3, 4e-3, 20, 1e-3, 1e-3)).dtype,
+            Dtype::f16);
+  EXPECT_EQ(precision_in(torch_failure("test_half_angle", 4e-3, 4e-3, 20, 1e-12, 1e-12)).dtype,
+            Dtype::f64);
+  EXPECT_EQ(precision_in(lone("test_half_angle", 0.7071067811865476, 0.7, 1e-3)).dtype, Dtype::f64);
+  EXPECT_EQ(precision_in(torch_failure("test_x[float16-float32]", 4e-3, 4e-3, 20, 1e-3)).dtype,
+            Dtype::f16);
+  EXPECT_EQ(precision_in(torch_failure("test_x[float16-float32]", 4e-3, 4e-3)).dtype, Dtype::f32);
 }
 
 TEST(Precisions, Tf32OverridesNothing) {
@@ -191,6 +205,16 @@ TEST(Functions, AreOnePerOpOfADriverAndOnePerBodyOfGeneratedNames) {
             "suspect: other_case");
 }
 
+TEST(Functions, HoldTheTypesOfATemplate) {
+  const auto function_of = [](const char* runner, const char* test) {
+    return dialect_of(runner).parse_id(test).function;
+  };
+  EXPECT_EQ(function_of("catch2", "a sum - long double"), "a sum");
+  EXPECT_EQ(function_of("catch2", "a sum - float literals"), "a sum - float literals");
+  EXPECT_EQ(function_of("doctest", "a sum<float>"), "a sum");
+  EXPECT_EQ(function_of("boost", "sums/small<double>"), "sums/small");
+}
+
 TEST(Functions, AnErrorThatDoesNotShrinkWithThePrecisionIsABug) {
   const std::string half = torch_failure("test_x[float16]", 2e-3, 2e-3);
   const std::string single = torch_failure("test_x[float32]", 2e-4, 2e-4, 20, 1e-4);
@@ -209,6 +233,10 @@ TEST(OtherFailures, KeepATestFromBeingRounding) {
   const std::string crashed =
       std::string(before(thrown, "unknown file")) + "Segmentation fault (core dumped)\n";
   EXPECT_EQ(ruling_on(crashed), "unclear: also_failed precision");
+  const std::string wrapped =
+      "    Start 1: geo\n1/1 Test #1: geo ....Subprocess aborted***Exception:   0.00 sec\n" +
+      std::string(before(thrown, "unknown file"));
+  EXPECT_EQ(ruling_on(wrapped), "unclear: also_failed precision");
 }
 
 TEST(Figures, ThatPassTheRuleGiveNoVerdictAndNoAdvice) {

@@ -80,7 +80,7 @@ Reading read_torch(const Message& message) {
         is_all_digits(scalars[1]) && !contains(scalars[2].substr(0, scalars[2].size() - 1), ".");
     if (comparison.integers || (counts && !comparison.max_abs)) return NotNumeric{};
     add_only_pair(comparison, parse_pair(scalars[2], scalars[1]));
-  } else {
+  } else if (!contains(message.source(), "rtol")) {
     comparison.dtype = dtype_of_default(comparison.tolerance);
     comparison.dtype_source = DtypeSource::default_tolerance;
   }
