@@ -93,9 +93,10 @@ std::optional<InferredDtype> credible(const std::optional<NamedDtype>& named,
   // Results are often widened only to be compared, so doubles alone contradict only a weak word.
   const bool needs_doubles =
       asked_at_own_size(comparison).value_or(1) < epsilon(Dtype::f32) * kLeastAskedEpsilons;
-  const bool is_contradicted = named->is_everyday_word
-                                   ? shows_doubles || is_too_coarse_for(comparison, dtype)
-                                   : shows_doubles && needs_doubles;
+  const bool is_contradicted =
+      named->is_everyday_word
+          ? shows_doubles || (!named->is_type_suffix && is_too_coarse_for(comparison, dtype))
+          : shows_doubles && needs_doubles;
   if (is_contradicted && epsilon(dtype) > epsilon(Dtype::f64)) return std::nullopt;
   return InferredDtype{dtype, named->source};
 }

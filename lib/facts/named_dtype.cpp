@@ -70,6 +70,8 @@ Named dtype_in(std::string_view text, bool is_parameter, const Policy& policy) {
     if (found->narrowest == Dtype::f64) found = {Dtype::c128};
   }
   found->is_everyday_word = !is_parameter;
+  const auto last = std::find_if_not(words.rbegin(), words.rend(), is_all_digits);
+  found->is_type_suffix = *last == "float";
   return found;
 }
 

@@ -14,6 +14,7 @@ struct NamedDtype {
   Dtype finest = narrowest;
   DtypeSource source = DtypeSource::name;
   bool is_everyday_word = false;  ///< As in "half angle".
+  bool is_type_suffix = false;    ///< As macros add it to a name: `Norm_float_3`.
 };
 
 /// The dtypes that words give, apart from what the assertion printed.

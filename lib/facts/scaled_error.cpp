@@ -96,19 +96,20 @@ Sizes sizes_of(const Comparison& comparison, const Measurement& measured, bool o
                   : sizes_unseen(comparison, measured, op_is_a_sum);
 }
 
-/// `gap` against the data's size, or against the element's own where that is larger or tiny.
+/// The data's size, unless this value is so far below it that it can only be meant as it stands.
+double size_for(double value, double size) {
+  return value != 0 && std::abs(value) < size * kTiny ? 0 : size;
+}
+
+/// `gap` against the data's size, or against the element's own where that is larger.
 double share_of(double gap, const Pair& pair, double size, Dtype dtype) {
-  const bool is_tiny = pair.expected != 0 && std::abs(pair.expected) < size * kTiny;
-  return gap /
-         std::max({is_tiny ? 0 : size, scale_of(pair, Scale::larger), smallest_normal(dtype)});
+  return gap / std::max({size, scale_of(pair, Scale::larger), smallest_normal(dtype)});
 }
 
 /// The same for the printed maxima.
 double share_of_maxima(const Measurement& measured, double size, Dtype dtype) {
   const double relative = measured.relative.value_or(HUGE_VAL);
   if (!measured.absolute) return relative;
-  const double own = *measured.absolute / relative;
-  if (own > 0 && own < size * kTiny) size = 0;
   // Against 0, all of a value is error.
   if (size == 0 && std::isinf(relative)) return 1;
   return std::min(relative, *measured.absolute / std::max(size, smallest_normal(dtype)));
@@ -145,12 +146,15 @@ std::optional<ScaledError> scaled_error(const Comparison& comparison, const Meas
     // Beside maxima, what the rounding of printed digits adds to a gap is known not to be there.
     const double printed = pair.gap() > 0 ? pair.gap() : pair.slack;
     const double gap = has_maxima ? pair.gap() - pair.slack : printed;
-    error.strict = std::max(error.strict, share_of(gap, pair, sizes.strict, dtype));
+    error.strict =
+        std::max(error.strict, share_of(gap, pair, size_for(pair.expected, sizes.strict), dtype));
     error.lenient =
         std::max(error.lenient, share_of(pair.gap() - pair.slack, pair, sizes.lenient, dtype));
   }
   if (has_maxima) {
-    error.strict = std::max(error.strict, share_of_maxima(measured, sizes.strict, dtype));
+    const double own = measured.absolute.value_or(0) / measured.relative.value_or(HUGE_VAL);
+    error.strict =
+        std::max(error.strict, share_of_maxima(measured, size_for(own, sizes.strict), dtype));
     error.lenient = std::max(error.lenient, share_of_maxima(measured, sizes.lenient, dtype));
   }
   if (sizes.is_noise) error.lenient = 0;

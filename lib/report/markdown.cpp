@@ -67,10 +67,12 @@ std::string suggested_cell(const std::vector<Advice>& groups) {
   return join(parts, "<br>");
 }
 
-std::string how_much_looser(const std::vector<Advice>& groups) {
+std::string advice_if_rounding(const std::vector<Advice>& groups) {
   std::optional<double> most;
   for (const Advice& advice : groups) most = std::max(most, advice.suggestion().times_looser);
-  return most ? fmt::format(" ({}x looser)", format_brief(*most)) : "";
+  std::string text = " If it is rounding, use " + suggested_cell(groups);
+  if (!text.ends_with('.')) text += '.';
+  return most ? fmt::format("{} That is {}x looser.", text, format_brief(*most)) : text;
 }
 
 std::string table_row(const std::vector<std::string>& cells) {
@@ -107,10 +109,7 @@ std::string summary_of(const Row& row, const std::vector<Advice>& groups) {
   if (row.verdict == Verdict::suspect)
     return fmt::format("\n**Do not loosen** {} ({}){}: {}\n", title, about, place, why);
   if (row.verdict == Verdict::unclear) {
-    const std::string advice =
-        worst.suggestion() == nullptr
-            ? ""
-            : " If it is rounding, use " + suggested_cell(groups) + how_much_looser(groups) + ".";
+    const std::string advice = worst.suggestion() == nullptr ? "" : advice_if_rounding(groups);
     return fmt::format("\n**Needs a look** {} ({}){}: {}{}\n", title, about, place, why, advice);
   }
   if (row.verdict == Verdict::not_numeric) return table_row({title, about});

@@ -156,7 +156,7 @@ std::string reasons_of(const Judgement& judgement) {
 std::string reasons_of(const Row& row) {
   const Judgement& judgement = row.worst().judgement();
   std::string reasons = reasons_of(judgement);
-  if (row.verdict != Verdict::suspect) return reasons;
+  if (row.verdict != Verdict::suspect || next_step_of(judgement) == kFindTheCause) return reasons;
   const auto differs = [&](const Finding* other) {
     return other->judgement().rule() != judgement.rule();
   };

@@ -14,11 +14,11 @@ void add_remarks(const Case& facts, const Syntax& syntax, Judgement& judgement) 
   const std::string& other_failure = facts.finding.failure->other_failure;
   if (!other_failure.empty() && judgement.rule() != Rule::also_failed)
     judgement.reasons.push_back({.rule = Rule::also_failed, .subject = other_failure});
-  const double in_f32 = facts.error().strict / epsilon(Dtype::f32);
+  const double in_f32 = facts.error().lenient / epsilon(Dtype::f32);
   if (judgement.verdict == Verdict::suspect && judgement.rule() == Rule::beyond_precision &&
       facts.measured.precision.dtype == Dtype::f64 && in_f32 > kLeastOfOneRounding && in_f32 < 1) {
     judgement.reasons.push_back(
-        {Rule::size_of_f32_rounding, facts.error().strict, epsilon(Dtype::f32)});
+        {Rule::size_of_f32_rounding, facts.error().lenient, epsilon(Dtype::f32)});
   }
 }
 

@@ -95,9 +95,11 @@ Judgement judge(const Case& facts) {
     const double limit = gross_error(facts.lenient_budget());
     return {Verdict::suspect, {facts.about_error(Rule::gross, facts.error().lenient, limit)}};
   }
-  if (is_far_from_both(facts))
-    return {Verdict::suspect,
-            {precision.reason, {Rule::far_from_both, facts.measured.over, kFarOver}}};
+  if (is_far_from_both(facts)) {
+    const Reason beyond =
+        facts.about_error(Rule::beyond_precision, facts.error().lenient, facts.own_budget());
+    return {Verdict::suspect, {beyond, {Rule::far_from_both, facts.measured.over, kFarOver}}};
+  }
   return {Verdict::unclear,
           {precision.reason, near_miss.reason},
           what_would_settle(facts, precision.reason.rule)};

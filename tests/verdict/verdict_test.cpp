@@ -167,6 +167,9 @@ TEST(Precisions, AWordLosesToAToleranceThatItsTypeCannotMeet) {
   EXPECT_EQ(precision_in(torch_failure("test_half_angle", 4e-3, 4e-3, 20, 1e-12, 1e-12)).dtype,
             Dtype::f64);
   EXPECT_EQ(precision_in(lone("test_half_angle", 0.7071067811865476, 0.7, 1e-3)).dtype, Dtype::f64);
+  const std::string single = gtest_failure(1.0F / 3, 1.0 / 3, 1e-9);
+  EXPECT_EQ(precision_in(replace_all(single, "Case", "Norm_float_3")).dtype, Dtype::f32);
+  EXPECT_EQ(precision_in(replace_all(single, "Case", "FloatParser")).dtype, Dtype::f64);
   EXPECT_EQ(precision_in(torch_failure("test_x[float16-float32]", 4e-3, 4e-3, 20, 1e-3)).dtype,
             Dtype::f16);
   EXPECT_EQ(precision_in(torch_failure("test_x[float16-float32]", 4e-3, 4e-3)).dtype, Dtype::f32);
