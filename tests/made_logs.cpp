@@ -22,6 +22,24 @@ std::string torch_failure(std::string_view test, double absolute, double relativ
       "torch.testing.assert_close(out, ref)");
 }
 
+std::string gtest_message(std::string_view message) {
+  return fmt::format("[ RUN      ] S.Case\nk.cc:4: Failure\n{}\n[  FAILED  ] S.Case (0 ms)\n",
+                     message);
+}
+
+std::string catch2_message(std::string_view expression, std::string_view expansion) {
+  return fmt::format(
+      "{0}\ncase\n{0}\nk.cc:3\n{1}\n\nk.cc:4: FAILED:\n  {2}\nwith expansion:\n  {3}\n\n",
+      std::string(79, '-'), std::string(79, '.'), expression, expansion);
+}
+
+std::string cargo_message(std::string_view message, std::string_view test) {
+  return fmt::format(
+      "running 1 test\ntest {0} ... FAILED\n\nfailures:\n\n---- {0} stdout ----\n"
+      "thread '{0}' panicked at src/lib.rs:4:5:\n{1}\n\nfailures:\n    {0}\n",
+      test, message);
+}
+
 std::string burn_failure(std::string_view test, std::string_view actual,
                          std::string_view expected) {
   return fmt::format(

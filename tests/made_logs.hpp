@@ -17,6 +17,11 @@ std::string numpy_failure(std::string_view test, const std::vector<double>& actu
 
 std::string gtest_failure(double first, double second, double tolerance);
 
+/// A failure of this runner with any message.
+std::string gtest_message(std::string_view message);
+std::string catch2_message(std::string_view expression, std::string_view expansion);
+std::string cargo_message(std::string_view message, std::string_view test = "case");
+
 std::string burn_failure(std::string_view test, std::string_view actual, std::string_view expected);
 
 /// A whole number for a property test, both ends included.

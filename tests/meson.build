@@ -19,6 +19,8 @@ unit_tests = executable(
   'advice/sufficient_test.cpp',
   'analysed.cpp',
   'assertions/fixtures_test.cpp',
+  'assertions/forms_test.cpp',
+  'assertions/statement_test.cpp',
   'config/config_test.cpp',
   'evidence/hash_set_test.cpp',
   'evidence/store_test.cpp',

@@ -114,9 +114,13 @@ Suggestion suggest(const Plan& plan, const Demand& demand, const Finding& findin
           (plan.move == Move::digits ? effective.atol.value_or(0) : plan.value) / plan.needed,
       .times_looser = times_looser(plan, demand, effective)};
   if (plan.move == Move::multiply) suggestion.factor = plan.value;
-  const Rewrite rewrite{
-      *plan.from,           *plan.to,      as_written(comparison.tolerance, comparison),
-      suggestion.tolerance, finding.dtype, spell_expression(plan, comparison.tolerance_expression)};
+  const Rewrite rewrite{*plan.from,
+                        *plan.to,
+                        as_written(comparison.tolerance, comparison),
+                        suggestion.tolerance,
+                        finding.dtype,
+                        spell_expression(plan, comparison.tolerance_expression),
+                        comparison.tolerance_expression};
   if (through_helper) {
     suggestion.change = describe_effective(suggestion, rewrite.old_tolerance);
   } else {

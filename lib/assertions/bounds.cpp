@@ -1,9 +1,38 @@
 #include "assertions/bounds.hpp"
 
+#include <cmath>
+
+#include <fmt/core.h>
+
 #include "assertions/families/all.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
+namespace {
+
+constexpr std::string_view kCorrelation = "floor.correlation";
+constexpr std::string_view kDecibels = "floor.decibels";
+
+bool speaks_of_decibels(std::string_view text) {
+  static const Pattern kWords(R"((?i)(?:^|[^a-z])(?:sqnr|p?snr)(?:[^a-z]|$))");
+  return kWords.occurs_in(text);
+}
+
+/// `1 - value`, without the last bits that the subtraction disturbs.
+double complement(double value) {
+  return parse_number(fmt::format("{:.15f}", 1 - value)).value_or(1 - value);
+}
+
+double noise_of(double decibels) {
+  return std::pow(10.0, -decibels / 10);
+}
+
+/// Rounded down to a tenth, so that the floor is never stricter than the noise that it stands for.
+double decibels_of(double noise) {
+  return std::floor(-100 * std::log10(noise) + 1e-6) / 10;
+}
+
+}  // namespace
 
 bool speaks_of_time_or_size(std::string_view text) {
   static const Pattern kWords(
@@ -20,8 +49,18 @@ bool speaks_of_an_error(std::string_view text) {
   return kWords.occurs_in(replace_all(text, "AssertionError", "")) && !speaks_of_time_or_size(text);
 }
 
+bool speaks_of_similarity(std::string_view text) {
+  static const Pattern kWords(
+      R"((?i)(?:^|[^a-z])(?:cosine|cos_?sim\w*|sim|similarity|pcc|pearson\w*|corr(?:coef|elation)?|ssim))"
+      R"((?:[^a-z]|$)|\bcos\b *(?:[^( ]|$))");
+  return kWords.occurs_in(text) || speaks_of_decibels(text);
+}
+
 bool is_tiny_limit(std::optional<double> limit, double largest, std::string_view context) {
-  return limit > 0 && limit <= largest && !speaks_of_time_or_size(context);
+  // Nobody times a test to the microsecond, whatever its variables are called.
+  constexpr double kBelowAnyTiming = 1e-6;
+  return limit > 0 && limit <= largest &&
+         (limit <= kBelowAnyTiming || !speaks_of_time_or_size(context));
 }
 
 Comparison error_bound(Printed error, std::optional<double> limit, bool strict,
@@ -34,6 +73,40 @@ Comparison error_bound(Printed error, std::optional<double> limit, bool strict,
   (relative ? comparison.max_rel : comparison.max_abs) = error;
   (relative ? comparison.tolerance.rtol : comparison.tolerance.atol) = limit;
   return comparison;
+}
+
+std::optional<Comparison> similarity_bound(Printed similarity, double floor, bool strict,
+                                           std::string_view context) {
+  // A floor below this asks whether two things are related, not whether they are the same.
+  constexpr double kLeastCorrelation = 0.8;
+  const bool in_decibels = speaks_of_decibels(context) && floor > 1;
+  if (!in_decibels && !(speaks_of_similarity(context) && floor >= kLeastCorrelation && floor <= 1))
+    return std::nullopt;
+  const auto error_of = in_decibels ? noise_of : complement;
+  const double error = error_of(similarity.value);
+  return Comparison{
+      .family = std::string(in_decibels ? kDecibels : kCorrelation),
+      .rule = {.strict = strict},
+      .metric = Metric::squared,
+      .tolerance = {.rtol = error_of(floor)},
+      .max_rel = Printed{error, error_of(similarity.value - similarity.slack) - error}};
+}
+
+std::vector<Syntax> bound_syntaxes() {
+  return {{.id = std::string(kBound),
+           .rtol = {"a limit of $value"},
+           .atol = {"a limit of $value"},
+           .takes_arguments = false},
+          {.id = std::string(kCorrelation),
+           .rtol = {"a floor of $value"},
+           .takes_arguments = false,
+           .to_source = complement,
+           .note = "The error and its tolerance are 1 minus the similarity."},
+          {.id = std::string(kDecibels),
+           .rtol = {"a floor of $value dB"},
+           .takes_arguments = false,
+           .to_source = decibels_of,
+           .note = "The error and its tolerance are the noise's share of the signal's power."}};
 }
 
 }  // namespace nearmiss

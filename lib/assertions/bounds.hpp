@@ -2,7 +2,9 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
+#include "assertions/syntax.hpp"
 #include "model/comparison.hpp"
 
 /// Assertions of the kind `error < limit`, where only the words tell an error from any other
@@ -12,6 +14,9 @@ namespace nearmiss {
 /// Whether an expression, or the words around it, measure an error and not a time or a count.
 bool speaks_of_an_error(std::string_view text);
 bool speaks_of_time_or_size(std::string_view text);
+/// Whether they measure how alike two results are: a cosine, a correlation, a signal-to-noise
+/// ratio.
+bool speaks_of_similarity(std::string_view text);
 
 /// With nothing else to go by, a limit of at most `largest` is a tolerance.
 bool is_tiny_limit(std::optional<double> limit, double largest, std::string_view context);
@@ -19,5 +24,13 @@ bool is_tiny_limit(std::optional<double> limit, double largest, std::string_view
 /// The comparison for `error < limit`. `context` is source text that tells absolute from relative.
 Comparison error_bound(Printed error, std::optional<double> limit, bool strict,
                        std::string_view context);
+
+/// The comparison for `similarity > floor`, as the squared relative error that each stands for.
+/// Empty if `context` names no similarity, or the figures cannot be one.
+std::optional<Comparison> similarity_bound(Printed similarity, double floor, bool strict,
+                                           std::string_view context);
+
+/// How these bounds are spelled.
+std::vector<Syntax> bound_syntaxes();
 
 }  // namespace nearmiss

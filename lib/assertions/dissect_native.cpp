@@ -1,5 +1,6 @@
 // Rust's panics, and the failures of GoogleTest, Catch2 and doctest.
 
+#include "assertions/decimal_comma.hpp"
 #include "assertions/message.hpp"
 #include "support/pattern.hpp"
 
@@ -75,7 +76,8 @@ Dissection dissect_cpp(std::string_view text) {
   Dissection parts;
   if (!contains_any(text, {": Failure", ": FAILED:", "): error: ", " ERROR: "})) return parts;
   bool in_failure = false;
-  for (const std::string_view line : split(text, "\n")) {
+  const std::string pointed = with_decimal_points(text);
+  for (const std::string_view line : split(pointed, "\n")) {
     if (open_cpp_message(trim(line), parts.messages)) {
       in_failure = true;
     } else if (parts.messages.empty()) {

@@ -18,7 +18,8 @@ bool is_framework_file(std::string_view path) {
     }
   }
   return is_one_of(path,
-                   {"contextlib.py", "threading.py", "runpy.py", "op_test.py", "eager_op_test.py"});
+                   {"contextlib.py", "threading.py", "runpy.py", "op_test.py", "eager_op_test.py",
+                    "typing_extensions.py", "warnings.py", "_py_warnings.py"});
 }
 
 std::string_view Message::source() const {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "assertions/families/all.hpp"
 #include "numeric/dtype_names.hpp"
 #include "numeric/printed.hpp"
 #include "support/brackets.hpp"
@@ -25,10 +26,15 @@ std::string literal(const std::optional<double>& value, Language language) {
                                                                 : format_literal(value.value_or(0));
 }
 
+std::optional<double> in_source(const std::optional<double>& value, const Syntax& syntax) {
+  return value && syntax.to_source != nullptr ? syntax.to_source(*value) : value;
+}
+
 std::string fill(std::string text, const Rewrite& rewrite) {
   const Dtype dtype = real_part(rewrite.dtype.value_or(Dtype::f64));
   text = replace_all(text, "$precision", precision_name(dtype));
   text = replace_all(text, "$matcher", rewrite.dtype == Dtype::f64 ? "DoubleNear" : "FloatNear");
+  text = replace_all(text, "$float", rewrite.dtype == Dtype::f64 ? "f64" : "f32");
   text = replace_all(text, "$dtype", python_name(rewrite.dtype.value_or(Dtype::f64)));
   text = replace_all(text, "$atol", literal(rewrite.tolerance.atol, rewrite.to.language));
   return replace_all(text, "$rtol", literal(rewrite.tolerance.rtol, rewrite.to.language));
@@ -49,8 +55,9 @@ std::vector<Setting> settings_of(const Rewrite& rewrite) {
   const bool atol_moves = now.atol != before.atol;
   const bool rtol_moves = now.rtol != before.rtol;
   const auto figure = [&](const std::optional<double>& value, bool moves) {
-    return moves && !rewrite.expression.empty() ? rewrite.expression
-                                                : literal(value, syntax.language);
+    return moves && !rewrite.expression.empty()
+               ? rewrite.expression
+               : literal(in_source(value, syntax), syntax.language);
   };
   std::vector<Setting> settings;
   if (syntax.rtol && now.rtol &&
@@ -89,6 +96,7 @@ std::string_view value_in(std::string_view argument) {
 
 /// The name among the new syntax's that goes with the old one: ASSERT_NEAR for ASSERT_FLOAT_EQ.
 std::string renamed(std::string_view name, const Syntax& syntax) {
+  if (std::ranges::count(syntax.calls, name) > 0) return std::string(name);
   for (const std::string& candidate : syntax.calls) {
     if (candidate.substr(0, 2) == name.substr(0, 2)) return candidate;
   }
@@ -105,17 +113,39 @@ std::string fill_form(const Rewrite& rewrite, std::string_view actual, std::stri
 std::string with_limit_replaced(const Rewrite& rewrite, std::string_view source) {
   static const Pattern kLiteral(R"([^\w.]{num})");
   const bool absolute = rewrite.tolerance.atol != rewrite.old_tolerance.atol;
+  const auto limit_of = [&](const Tolerance& tolerance) {
+    return in_source(absolute ? tolerance.atol : tolerance.rtol, rewrite.to);
+  };
+  const size_t at = source.rfind(rewrite.old_expression);
+  if (!rewrite.expression.empty() && rewrite.to.id == kBound && at != kNotFound &&
+      !contains(source, "#"))
+    return one_line(apply_edits(source, {{at, rewrite.old_expression.size(), rewrite.expression}}));
   std::vector<TextEdit> edits;
   for (const Match& match : kLiteral.find_all(source)) {
     const auto old = parse_number(match[1]);
-    if (!old || old != (absolute ? rewrite.old_tolerance.atol : rewrite.old_tolerance.rtol))
-      continue;
-    edits.push_back(
-        {offset_in(source, match[1]), match[1].size(),
-         literal(absolute ? rewrite.tolerance.atol : rewrite.tolerance.rtol, Language::cpp)});
+    if (!old || old != limit_of(rewrite.old_tolerance)) continue;
+    edits.push_back({offset_in(source, match[1]), match[1].size(),
+                     literal(limit_of(rewrite.tolerance), Language::cpp)});
   }
   return edits.size() == 1 && !contains(source, "#") ? one_line(apply_edits(source, edits))
                                                      : spell_knobs(rewrite);
+}
+
+/// The text to put for a knob's `given` value. A table by dtype keeps its other entries, and one
+/// figure for all dtypes stays one.
+Result<std::string> merged(std::string_view given, std::string_view value) {
+  const bool is_entry = consume(value, "{") && consume_suffix(value, "}");
+  const std::string_view figure = is_entry ? after(value, ": ") : value;
+  if (!given.starts_with('{')) return std::string(figure);
+  if (!is_entry) return Error{"its tolerance is a table by dtype, and the dtype is unknown"};
+  const std::string_view dtype = after_last(before(value, ":"), ".");
+  for (const std::string_view entry :
+       split_outside_brackets(given.substr(1, given.size() - 2), ",")) {
+    if (find_word(before(entry, ":"), dtype) == kNotFound) continue;
+    const std::string_view old = trim(after(entry, ":"));
+    return apply_edits(given, {{offset_in(given, old), old.size(), std::string(figure)}});
+  }
+  return fmt::format("{{{}, {}", value, given.substr(1));
 }
 
 }  // namespace
@@ -161,6 +191,12 @@ std::string spell_statement(const Rewrite& rewrite, std::string_view call) {
     if (whole.old_tolerance.atol > 0) whole.old_tolerance.atol.reset();
     if (whole.old_tolerance.rtol > 0 || rewrite.to.rtol.defaults.size() == 1)
       whole.old_tolerance.rtol.reset();
+  } else if (is_matcher) {
+    const auto is_set = [&](const Knob& knob) {
+      return knob && contains(call, before(knob.text, "$"));
+    };
+    if (is_set(rewrite.to.atol)) whole.old_tolerance.atol.reset();
+    if (is_set(rewrite.to.rtol)) whole.old_tolerance.rtol.reset();
   }
   return fill_form(whole, "actual", is_matcher ? calls.front().arguments.front() : "expected");
 }
@@ -212,14 +248,21 @@ Result<std::vector<TextEdit>> edit_call(std::string_view text, const Call& call,
 
   std::string added;
   for (const Setting& setting : settings_of(rewrite)) {
-    const std::string_view given = switches ? "" : knob_value(call, *setting.knob);
+    // After a switch, only a keyword means what it meant before.
+    const std::string_view given =
+        knob_value(call, switches ? Knob{setting.knob->text} : *setting.knob);
     const std::string_view value = value_in(setting.text);
     if (given.empty()) {
       added.append(added.empty() ? "" : ", ").append(setting.text);
-    } else if (setting.moves) {
-      edits.push_back({start_of(given), given.size(), std::string(value)});
+    } else if (setting.moves || switches) {
+      Result<std::string> replacement = merged(given, value);
+      if (!replacement) return replacement.error();
+      edits.push_back({start_of(given), given.size(), std::move(*replacement)});
     }
   }
+  const std::string& enabling = rewrite.to.enabling_argument;
+  if (const std::string_view given = argument_for(call, {enabling}); !given.empty())
+    edits.push_back({start_of(given), given.size(), enabling});
   if (!digits.empty()) {
     edits.push_back({start_of(digits), digits.size(), added});
   } else if (!added.empty() && call.arguments.empty()) {

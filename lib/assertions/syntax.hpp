@@ -18,7 +18,8 @@ enum class Language : uint8_t { python, rust, cpp };
 ///
 /// In the texts of a Knob and a Syntax, `$value` is the knob's figure, `$atol` and `$rtol` are the
 /// two figures, `$tolerance` is the knobs' texts together, `$actual` and `$expected` are the
-/// operands, `$dtype` is "float16" and so on, and `$precision` is "half", "single" or "double".
+/// operands, `$dtype` is "float16" and so on, `$float` is "f32" or "f64", and `$precision` is
+/// "half", "single" or "double".
 struct Knob {
   std::string text;   ///< Empty if the assertion has no such knob.
   int position = -1;  ///< Its place among the call's arguments, if it can be given by position.
@@ -47,6 +48,10 @@ struct Syntax {
   /// For a tolerance that is the call's last argument, and that setters are appended to: what the
   /// argument's source text amounts to, if it is made of literals.
   std::function<std::optional<Tolerance>(std::string_view, const PassRule&, Dtype)> evaluate;
+  /// The figure that stands in the source for a tolerance, where that is not the tolerance itself.
+  double (*to_source)(double) = nullptr;
+  /// An argument without which the knobs have no effect, if the call gives its keyword.
+  std::string enabling_argument;
   /// The form sets one dtype's tolerance. This is the syntax to use when the dtype is unknown.
   std::string without_dtype;
   /// The syntax to switch to where this one has no knob that fits.

@@ -1,8 +1,10 @@
 #include "assertions/values.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
+#include "assertions/families/all.hpp"
 #include "numeric/dtype_names.hpp"
 #include "support/brackets.hpp"
 #include "support/pattern.hpp"
@@ -66,7 +68,44 @@ bool differs(const Comparison& comparison, const Pair& pair) {
                  comparison.dtype.value_or(Dtype::f32));
 }
 
+/// In a string, a short number with a point may as well be a version, a price or a time of day.
+bool differ_in_long_floats_alone(const Values& first, const Values& second) {
+  constexpr int kFewestDigits = 7;
+  return std::ranges::equal(first.numbers, second.numbers,
+                            [](const auto& a, const auto& b) {
+                              return a.real == b.real ||
+                                     (is_float_literal(a.real) && is_float_literal(b.real) &&
+                                      std::max(significant_digits(a.real),
+                                               significant_digits(b.real)) >= kFewestDigits);
+                            }) &&
+         !contains_any(first.skeleton, {"#:#", "#T#"});
+}
+
+constexpr int kDigitsOfF64 = 17;
+
+long double widest_value_of(std::string_view text) {
+  long double value = 0;
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
 }  // namespace
+
+Digits Digits::of_stream(std::string_view first, std::string_view second) {
+  int most = 6;
+  for (const std::string_view text : {first, second}) {
+    for (const Values::Number& number : parse_values(text).numbers)
+      most = std::max(most, significant_digits(number.real));
+  }
+  return significant(most);
+}
+
+bool shows_long_double(std::string_view text) {
+  const int digits = significant_digits(text);
+  if (digits <= kDigitsOfF64 + 1) return false;
+  const long double value = widest_value_of(text);
+  return std::abs(value - static_cast<double>(value)) > std::abs(value) * power_of_ten(1 - digits);
+}
 
 std::optional<Printed> parse_value(std::string_view text, Digits digits) {
   if (digits.kind == Digits::Kind::shortest) return parse_exact(text);
@@ -87,6 +126,13 @@ std::optional<Pair> parse_pair(std::string_view actual, std::string_view expecte
   if (significant_digits(actual) <= kDigitsOfF32 && significant_digits(expected) <= kDigitsOfF32) {
     const Pair narrow{round_to(pair.actual, Dtype::f32), round_to(pair.expected, Dtype::f32)};
     if (narrow.is_finite()) pair.slack += std::max(0.0, narrow.gap() - pair.gap());
+  }
+  // So can long doubles, of which a Pair holds only the nearest doubles.
+  if (shows_long_double(actual) || shows_long_double(expected)) {
+    const auto gap =
+        static_cast<double>(std::abs(widest_value_of(actual) - widest_value_of(expected)));
+    if (gap < ulp(pair.expected, Dtype::f64)) pair.actual = pair.expected;
+    pair.slack = std::max(0.0, gap - pair.gap());
   }
   return pair;
 }
@@ -178,8 +224,8 @@ void add_only_pair(Comparison& comparison, const std::optional<Pair>& pair) {
 }
 
 std::optional<Comparison> compare_exactly(std::string_view actual, std::string_view expected,
-                                          Digits digits) {
-  if (contains(actual, "\"") && actual.find('"') < actual.find_first_of("([{")) return std::nullopt;
+                                          std::string_view family, Digits digits) {
+  const bool is_string = actual.find_first_of("\"'") < actual.find_first_of("([{");
   const Values first = parse_values(actual);
   const Values second = parse_values(expected);
   const size_t shared = std::min(first.skeleton.size(), second.skeleton.size());
@@ -188,7 +234,9 @@ std::optional<Comparison> compare_exactly(std::string_view actual, std::string_v
                               : first.skeleton.compare(0, shared, second.skeleton, 0, shared) == 0;
   if (!same_shape || first.numbers.empty() || second.numbers.empty()) return std::nullopt;
 
-  Comparison comparison{.tolerance = kExact};
+  if (is_string && !differ_in_long_floats_alone(first, second)) return std::nullopt;
+
+  Comparison comparison{.family = std::string(is_string ? kInHouse : family), .tolerance = kExact};
   comparison.integers = !first.has_floats && !second.has_floats;
   if (comparison.integers) {
     constexpr size_t kLongestShape = 5;

@@ -19,11 +19,16 @@ struct Digits {
 
   static Digits decimals(int count) { return {Kind::decimals, count}; }
   static Digits significant(int count) { return {Kind::significant, count}; }
+  /// Six significant digits, or as many as the longest number shows: both texts have one format.
+  static Digits of_stream(std::string_view first, std::string_view second);
 };
 
 std::optional<Printed> parse_value(std::string_view text, Digits digits);
 std::optional<Pair> parse_pair(std::string_view actual, std::string_view expected,
                                Digits digits = {});
+
+/// Whether a number has more digits than a double, and they are not just a double's written out.
+bool shows_long_double(std::string_view text);
 
 /// The numbers in the text of a value: a scalar, a nested list, an array's repr or a struct.
 struct Values {
@@ -61,9 +66,10 @@ void add_operands(Comparison& comparison, std::string_view actual, std::string_v
 void add_only_pair(Comparison& comparison, const std::optional<Pair>& pair);
 
 /// An exact comparison of two values' texts, if they differ in their floats alone or are arrays of
-/// integers. A few integers in a row are taken for a shape.
+/// integers. A few integers in a row are taken for a shape. No `family` has a tolerance for
+/// strings.
 std::optional<Comparison> compare_exactly(std::string_view actual, std::string_view expected,
-                                          Digits digits = {});
+                                          std::string_view family, Digits digits = {});
 
 /// A number as Python code prints it: bare, or in `np.float32(...)`, `tensor(...)`, `array(...)`.
 struct Scalar {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "evidence/fold.hpp"
 #include "runners/dialect.hpp"
 
 namespace nearmiss {
@@ -24,13 +25,11 @@ void fill_from(const Entry& entry, Role role, Failure& failure) {
       if (role == Role::report) failure.log_line = mention->sighting.line;
     }
     for (Comparison& comparison : mention->comparisons) {
-      constexpr size_t kMostComparisons = 200;
-      if (failure.comparisons.size() < kMostComparisons &&
-          std::ranges::find(failure.comparisons, comparison) == failure.comparisons.end()) {
-        failure.comparisons.push_back(std::move(comparison));
-      }
+      if (std::ranges::find(failure.comparisons, comparison) == failure.comparisons.end())
+        add_assertion(failure.comparisons, std::move(comparison));
     }
   }
+  keep_worst(failure.comparisons);
 }
 
 /// What went wrong beside the comparisons, in the same attempt: in their own report, or in that of

@@ -10,6 +10,7 @@ namespace nearmiss {
 namespace {
 
 constexpr size_t kMostPairs = 24;
+constexpr size_t kMostAssertions = 200;
 
 bool is_same_assertion(const Comparison& a, const Comparison& b) {
   const bool scalars =
@@ -53,20 +54,47 @@ void thin_out(std::vector<Pair>& pairs, const Comparison& comparison) {
   pairs = std::move(kept);
 }
 
+/// The largest relative error that it shows; a NaN or an infinity outranks any.
+double severity_of(const Comparison& comparison) {
+  std::optional<double> worst;
+  for (const Pair& pair : comparison.mismatches)
+    raise(worst, pair.is_finite() ? relative_gap(pair, Scale::larger) : HUGE_VAL);
+  if (!worst && comparison.max_rel) worst = std::min(comparison.max_rel->value, 2.0);
+  if (comparison.max_abs && (!worst || !std::isfinite(comparison.max_abs->value)))
+    worst = comparison.max_abs->value;
+  const bool is_gravest =
+      comparison.non_finite || comparison.integers || std::isnan(worst.value_or(0));
+  return is_gravest ? HUGE_VAL : worst.value_or(0);
+}
+
 }  // namespace
 
+void keep_worst(std::vector<Comparison>& comparisons) {
+  if (comparisons.size() <= kMostAssertions) return;
+  std::vector<std::pair<double, size_t>> ranked;
+  ranked.reserve(comparisons.size());
+  for (const Comparison& comparison : comparisons)
+    ranked.emplace_back(-severity_of(comparison), ranked.size());
+  std::ranges::sort(ranked);
+  ranked.resize(kMostAssertions);
+  std::ranges::sort(ranked, {}, &std::pair<double, size_t>::second);
+  std::vector<Comparison> kept;
+  kept.reserve(kMostAssertions);
+  for (const auto& [severity, index] : ranked) kept.push_back(std::move(comparisons[index]));
+  kept.front().hides_more = true;
+  comparisons = std::move(kept);
+}
+
+void add_assertion(std::vector<Comparison>& comparisons, Comparison next) {
+  // In batches, because ranking them costs more than adding one.
+  if (comparisons.size() >= kMostAssertions + kMostAssertions / 4) keep_worst(comparisons);
+  comparisons.push_back(std::move(next));
+}
+
 void fold_into(std::vector<Comparison>& comparisons, Comparison next) {
-  constexpr size_t kMostAssertions = 200;
   const auto same = std::ranges::find_if(
       comparisons, [&](const Comparison& known) { return is_same_assertion(known, next); });
-  if (same == comparisons.end()) {
-    if (comparisons.size() < kMostAssertions) {
-      comparisons.push_back(std::move(next));
-    } else {
-      comparisons.front().hides_more = true;
-    }
-    return;
-  }
+  if (same == comparisons.end()) return add_assertion(comparisons, std::move(next));
   if (raise(same->max_abs, next.max_abs)) same->tolerance = next.tolerance;
   raise(same->max_rel, next.max_rel);
   if (same->metric != Metric::bound) {

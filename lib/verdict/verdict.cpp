@@ -63,7 +63,11 @@ bool is_gross(const Case& facts) {
   const Measurement& measured = facts.measured;
   const bool is_tail = measured.over.value_or(HUGE_VAL) <= kNearMiss &&
                        measured.mismatched_share.value_or(1) <= kRareShare;
-  return !is_tail && facts.error().lenient > gross_error(facts.lenient_budget());
+  // A test of quantised results can allow an error that is gross by any other measure.
+  const bool is_nearly_allowed =
+      facts.comparison.metric != Metric::elements && measured.over.value_or(HUGE_VAL) <= kNearMiss;
+  return !is_tail && !is_nearly_allowed &&
+         facts.error().lenient > gross_error(facts.lenient_budget());
 }
 
 bool is_far_from_both(const Case& facts) {

@@ -70,7 +70,7 @@ TEST(Fixtures, AdviceIsSpelledInEachFamilysOwnSyntax) {
            {"logs/pytest-torch.log", "dtype0", "rtol=5e-3, atol=1e-5)"},
            {"logs/pytest-torch.log", "bare_bound", ".abs().max() < 5e-6"},
            {"logs/pytest-plain.log", "approx_scalar", "pytest.approx(THIRD, abs=5e-13)"},
-           {"logs/pytest-jax-current.log", "rounding", "atol={jnp.float32: 1e-4}"},
+           {"logs/pytest-jax-current.log", "rounding", "order=1, atol=1e-4"},
            {"logs/unittest.log", "places", "places=12)"},
            {"logs/unittest.log", "rounding_equal",
             "self.assertAlmostEqual(0.1 + 0.2, 0.3, delta=1e-16)"},

@@ -1,6 +1,8 @@
 // Python's `assert`, as pytest explains it: `err < tol`, `a == b`, and allclose and isclose.
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "assertions/bounds.hpp"
 #include "assertions/families/all.hpp"
@@ -49,6 +51,13 @@ std::optional<double> evaluate(std::string_view text) {
   return scalar ? std::optional(scalar->number.value) : std::nullopt;
 }
 
+/// The right side of an echoed `assert error <= limit`.
+std::string written_limit(std::string_view source) {
+  const std::string_view claim = source.substr(0, find_outside_brackets(source, ","));
+  const size_t sign = find_outside_brackets(claim, " <");
+  return sign == kNotFound ? "limit" : one_line(after(claim.substr(sign + 1), " "));
+}
+
 Reading read_bound(const Message& message, std::string_view error_text, std::string_view limit_text,
                    bool strict) {
   const auto error = evaluate_scalar(error_text);
@@ -56,17 +65,37 @@ Reading read_bound(const Message& message, std::string_view error_text, std::str
   if (!error) return Unrecognised{};
   const std::string context = std::string(message.source()).append("\n").append(message.text);
   const bool tiny = is_tiny_limit(limit, 1e-3, context);
-  if (!error->is_float || !(tiny || speaks_of_an_error(context))) return NotNumeric{};
+  // An error may be held to a multiple of a reference's. Unlike a time, it is a value of a narrow
+  // type.
+  const bool is_against_a_reference = contains(limit_text, " * ") && limit < 1 &&
+                                      is_exact_in(error->number.value, Dtype::f32) &&
+                                      !speaks_of_time_or_size(context);
+  if (!error->is_float || !(tiny || is_against_a_reference || speaks_of_an_error(context)))
+    return NotNumeric{};
   Comparison bound =
       error_bound(error->number, limit, strict, contains(error_text, " / ") ? "relative" : context);
-  bound.dtype = error->dtype;
-  if (limit && !parse_python_scalar(limit_text)) bound.tolerance_expression = trim(limit_text);
+  // `.item()` hides the dtype, but pytest shows the tensor that it was called on.
+  static const Pattern kItem(R"(= (tensor\([^\[()]*\))\.item\b)");
+  bound.dtype = error->dtype ? error->dtype : stated_dtype(kItem.find(message.text)[1]);
+  // A multiple of 0 stays 0, so then the limit is the constant that is added to it.
+  if (limit && !parse_python_scalar(limit_text) && !contains(limit_text, " * 0.0)"))
+    bound.tolerance_expression = written_limit(message.source());
   // The operands of a plain difference show its scale.
   static const Pattern kOperands(
       R"(abs\w*'?>?\(\(((?:np\.\w+\()?[^ ]+) - ((?:np\.\w+\()?[^ ()]+\)?)\)\))");
   const Match operands = kOperands.find(message.text);
   if (!bound.max_rel) bound.samples = pair_up(parse_values(operands[1]), parse_values(operands[2]));
   return bound;
+}
+
+Reading read_floor(const Message& message, std::string_view score_text, std::string_view floor_text,
+                   bool strict) {
+  const auto score = evaluate_scalar(score_text);
+  const auto floor = evaluate(floor_text);
+  const std::string context = std::string(message.source()).append("\n").append(message.text);
+  const auto bound =
+      score && floor ? similarity_bound(score->number, *floor, strict, context) : std::nullopt;
+  return bound ? Reading(*bound) : NotNumeric{};
 }
 
 Reading read_closeness(const Message& message, std::string_view function, std::string_view call) {
@@ -120,7 +149,10 @@ Reading read_equality(const Message& message, std::string_view left, std::string
     if (auto* comparison = std::get_if<Comparison>(&reading)) comparison->hides_more = true;
     return reading;
   }
-  return NotNumeric{};
+  if (contains(left, "...") || contains(right, "...")) return NotNumeric{};
+  const auto records = compare_exactly(left, right, kInHouse);
+  return records && !records->integers && !records->mismatches.empty() ? Reading(*records)
+                                                                       : NotNumeric{};
 }
 
 Reading read_assert(const Message& message) {
@@ -143,7 +175,8 @@ Reading read_assert(const Message& message) {
     // `score > 0.99` is a floor; `tol > err` has its small number on the left.
     const bool limit_first = evaluate(left).value_or(1) <= 1e-3 && evaluate(left) > 0 &&
                              contains_any(before(message.source(), ">"), {"tol", "eps", "e-"});
-    return limit_first ? read_bound(message, right, left, strict) : NotNumeric{};
+    return limit_first ? read_bound(message, right, left, strict)
+                       : read_floor(message, left, right, strict);
   }
   return Unrecognised{};
 }
@@ -151,22 +184,20 @@ Reading read_assert(const Message& message) {
 }  // namespace
 
 Family bare_assert_family() {
-  return {read_assert,
-          {{.id = std::string(kBound),
-            .rtol = {"a limit of $value"},
-            .atol = {"a limit of $value"},
-            .takes_arguments = false},
-           {.id = "python.allclose",
-            .calls = {"allclose", "isclose"},
-            .form = "assert allclose($actual, $expected, $tolerance)",
-            .rtol = {"rtol=$value", 2},
-            .atol = {"atol=$value", 3}},
-           {.id = "math.isclose",
-            .calls = {"isclose"},
-            .form = "assert math.isclose($actual, $expected, $tolerance)",
-            .rtol = {"rel_tol=$value"},
-            .atol = {"abs_tol=$value"}},
-           {.id = "python.equal", .replacement = "pytest.approx"}}};
+  Family family{read_assert,
+                {{.id = "python.allclose",
+                  .calls = {"allclose", "isclose"},
+                  .form = "assert allclose($actual, $expected, $tolerance)",
+                  .rtol = {"rtol=$value", 2},
+                  .atol = {"atol=$value", 3}},
+                 {.id = "math.isclose",
+                  .calls = {"isclose"},
+                  .form = "assert math.isclose($actual, $expected, $tolerance)",
+                  .rtol = {"rel_tol=$value"},
+                  .atol = {"abs_tol=$value"}},
+                 {.id = "python.equal", .replacement = "pytest.approx"}}};
+  std::ranges::move(bound_syntaxes(), std::back_inserter(family.syntaxes));
+  return family;
 }
 
 }  // namespace nearmiss

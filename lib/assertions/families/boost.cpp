@@ -37,6 +37,10 @@ Reading read_boost(const Message& message) {
   } else {
     return Unrecognised{};
   }
+  static const Pattern kOperand(R"([{\[]{num})");
+  for (const Match& operand : kOperand.find_all(text)) {
+    if (shows_long_double(operand[1])) comparison.dtype = Dtype::f80;
+  }
   return comparison;
 }
 

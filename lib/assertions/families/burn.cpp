@@ -189,7 +189,7 @@ Family burn_family() {
             .names_its_caller = true},
            {.id = "burn.assert_approx_eq",
             .language = Language::rust,
-            .form = ".assert_approx_eq::<FT>(&$expected, Tolerance::rel_abs($rtol, $atol))",
+            .form = ".assert_approx_eq::<$float>(&$expected, Tolerance::rel_abs($rtol, $atol))",
             .rtol = {"$value"},
             .atol = {"$value"},
             .written = Written::both,

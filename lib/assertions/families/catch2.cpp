@@ -13,16 +13,23 @@ namespace nearmiss {
 namespace {
 
 constexpr double kDefaultEpsilon = std::numeric_limits<float>::epsilon() * 100;
+constexpr PassRule kApproxRule{.combine = Combine::max, .in_double = true};
 
 struct Expansion {
   std::string expression;
   std::string values;
   bool from_doctest = false;
 
-  /// Before 3.6 Catch2 prints 5 decimals of a float and 10 of a double.
+  /// Before 3.6 Catch2 prints 5 decimals of a float and 10 of a double, and since then 9 and 17.
   Digits digits() const {
     if (from_doctest) return Digits::significant(6);
+    if (has_all_digits()) return Digits::decimals(has_float() ? 9 : 17);
     return Digits::decimals(has_float() ? 5 : 10);
+  }
+
+  bool has_all_digits() const {
+    static const Pattern kLong(R"(\.\d{6,}f\b|\.\d{11,}(?:[^\de]|$))");
+    return kLong.occurs_in(values);
   }
 
   bool has_float() const {
@@ -35,7 +42,12 @@ std::optional<Expansion> expansion_in(std::string_view text) {
   if (contains(text, "with expansion:")) {
     const std::string_view values =
         before(before(after(text, "with expansion:"), "\nwith mess"), "\n\n");
-    return Expansion{one_line(before(text, "with expansion:")), one_line(values)};
+    // Lines break after a point or a sign, also inside a number.
+    static const Pattern kBreak(R"((\d\.|\de[-+]|\s-)\n *(\d))");
+    const auto joined = [](std::string_view lines) {
+      return one_line(kBreak.replace_all(lines, "\\1\\2"));
+    };
+    return Expansion{joined(before(text, "with expansion:")), joined(values)};
   }
   if (!contains(text, " is NOT correct!")) return std::nullopt;
   std::string_view values = after(before(after(text, "values: "), "\n"), "( ");
@@ -57,8 +69,7 @@ std::optional<Comparison> read_approx(const Expansion& shown) {
   const Match value_first = kValueFirst.find(shown.values);
   const Match approx_first = kApproxFirst.find(shown.values);
   if (!value_first && !approx_first) return std::nullopt;
-  Comparison comparison{.family = "catch2.approx",
-                        .rule = {.combine = Combine::max, .in_double = true}};
+  Comparison comparison{.family = "catch2.approx", .rule = kApproxRule};
   comparison.tolerance.rtol = setting(shown.expression, "epsilon", kDefaultEpsilon);
   if (shown.from_doctest) {
     comparison.family = "doctest.approx";
@@ -83,7 +94,8 @@ std::optional<Comparison> read_matcher(const Expansion& shown) {
     if (const auto percent = parse_number(match[3])) comparison.tolerance.rtol = *percent / 100;
     auto pair = parse_pair(match[1], match[2], shown.digits());
     // Version 2 prints the target with six digits.
-    if (pair) pair->slack += parse_significant(match[2], 6).value_or(Printed{}).slack;
+    if (pair && !shown.has_all_digits())
+      pair->slack += parse_significant(match[2], 6).value_or(Printed{}).slack;
     add_only_pair(comparison, pair);
   } else if (const Match ulps = kUlps.find(shown.values)) {
     comparison.family = "catch2.equal";
@@ -101,8 +113,23 @@ std::optional<Comparison> read_matcher(const Expansion& shown) {
   return comparison;
 }
 
+std::optional<Comparison> read_vectors(const Expansion& shown) {
+  static const Pattern kVectors(R"(^(\{.*\}) (is approx:|Equals:|==) (\{.*\})$)");
+  const Match match = kVectors.find(shown.values);
+  if (!match) return std::nullopt;
+  auto comparison = compare_exactly(
+      match[1], match[3], shown.from_doctest ? kInHouse : "catch2.vector_equal", shown.digits());
+  if (!comparison || match[2] != "is approx:") return comparison;
+  Comparison approx{.family = "catch2.vector_approx",
+                    .rule = kApproxRule,
+                    .tolerance = {.atol = setting(shown.expression, "margin", 0),
+                                  .rtol = setting(shown.expression, "epsilon", kDefaultEpsilon)}};
+  add_operands(approx, match[1], match[3], shown.digits());
+  return approx;
+}
+
 std::optional<Comparison> read_operator(const Expansion& shown) {
-  static const Pattern kBinary(R"(^{num}f? +(==|<=?) +{num}f?$)");
+  static const Pattern kBinary(R"(^{num}f? +(==|[<>]=?) +{num}f?$)");
   const Match match = kBinary.find(shown.values);
   if (!is_float_literal(match[1]) && !is_float_literal(match[3])) return std::nullopt;
   if (match[2] == "==") {
@@ -112,8 +139,14 @@ std::optional<Comparison> read_operator(const Expansion& shown) {
     return comparison;
   }
   const auto error = parse_value(match[1], shown.digits());
-  if (!error || !speaks_of_an_error(shown.expression)) return std::nullopt;
-  return error_bound(*error, parse_number(match[3]), match[2] == "<", shown.expression);
+  const auto limit = parse_number(match[3]);
+  const bool strict = match[2].size() == 1;
+  if (error && limit && match[2].starts_with('>'))
+    return similarity_bound(*error, *limit, strict, shown.expression);
+  if (!error ||
+      !(speaks_of_an_error(shown.expression) || is_tiny_limit(limit, 1e-3, shown.expression)))
+    return std::nullopt;
+  return error_bound(*error, limit, strict, shown.expression);
 }
 
 Reading read_expansion(const Message& message) {
@@ -121,6 +154,7 @@ Reading read_expansion(const Message& message) {
   if (!shown) return Unrecognised{};
   auto comparison = read_approx(*shown);
   if (!comparison) comparison = read_matcher(*shown);
+  if (!comparison) comparison = read_vectors(*shown);
   if (!comparison) comparison = read_operator(*shown);
   if (!comparison && (shown->values == "false" || shown->values.empty())) return Unrecognised{};
   if (!comparison || contains(shown->expression, "_FALSE(")) return NotNumeric{};
@@ -148,6 +182,11 @@ Family catch2_family() {
   return {read_expansion,
           {chained("catch2.approx", "Approx($expected)$tolerance", ".epsilon($value)",
                    ".margin($value)"),
+           chained("catch2.vector_approx", "Catch::Matchers::Approx($expected)$tolerance",
+                   ".epsilon($value)", ".margin($value)", kApproxRule),
+           {.id = "catch2.vector_equal",
+            .language = Language::cpp,
+            .replacement = "catch2.vector_approx"},
            chained("catch2.within_abs", "WithinAbs($expected, $tolerance)", "", "$value"),
            chained("catch2.within_rel", "WithinRel($expected, $tolerance)", "$value", ""),
            chained("doctest.approx", "doctest::Approx($expected)$tolerance", ".epsilon($value)", "",

@@ -30,7 +30,15 @@ Reading read_cubecl(const Message& message) {
   const bool scales = contains(text, "epsilon: index=") || contains(message.test, "binary");
   for (Pair& pair : comparison.mismatches) {
     if (!comparison.tolerance.atol) break;
-    pair.allowed = *comparison.tolerance.atol * (scales ? std::max(pair.expected, 1.0) : 1.0);
+    pair.allowed =
+        *comparison.tolerance.atol * (scales ? std::max(std::abs(pair.expected), 1.0) : 1.0);
+  }
+  // Before 0.7 a negative value got no scaling, which shows if the scaled bound would have passed.
+  if (std::ranges::all_of(comparison.mismatches,
+                          [](const Pair& pair) { return pair.largest_gap() < pair.allowed; })) {
+    for (Pair& pair : comparison.mismatches) {
+      if (pair.expected < 0) pair.allowed = comparison.tolerance.atol;
+    }
   }
   return comparison;
 }

@@ -1,6 +1,9 @@
 // gmock's floating-point matchers. For a container it explains only the first bad element.
 
+#include <algorithm>
 #include <cmath>
+
+#include <fmt/core.h>
 
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
@@ -19,8 +22,56 @@ Match matcher_for(std::string_view expectation, std::string_view actual) {
   static const Pattern kMatcher(R"(is approximately {num}(?: \(absolute error <= {num}\))?)");
   static const Pattern kIndex(R"(whose element #(\d+))");
   const std::string_view index = kIndex.find(actual)[1];
-  if (!index.empty()) expectation = after(expectation, "element #" + std::string(index) + " ");
+  if (!index.empty() && contains(expectation, "element #"))
+    expectation = after(expectation, "element #" + std::string(index) + " ");
   return kMatcher.find(expectation);
+}
+
+/// From 1.13, a value that six digits do not identify gets 9 if it is a float and 17 if a double.
+bool is_printed_float(const Values::Number& number) {
+  const double value = parse_number(number.real).value_or(0);
+  return significant_digits(number.real) > 6 && !is_exact_in(value, Dtype::f32) &&
+         fmt::format("{:.9g}", round_to(value, Dtype::f32)) == number.real;
+}
+
+std::optional<Dtype> dtype_in(std::string_view actual) {
+  if (contains(actual, "(of type double)")) return Dtype::f64;
+  const bool is_float = contains(actual, "(of type float)") ||
+                        std::ranges::any_of(parse_values(braced(actual)).numbers, is_printed_float);
+  return is_float ? std::optional(Dtype::f32) : std::nullopt;
+}
+
+/// ContainerEq, Eq, ElementsAre and Pointwise(Eq()).
+Reading read_container_equality(std::string_view expectation, std::string_view actual) {
+  static const Pattern kElement(R"(element #\d+ is equal to (.*?),?(?:\n|$))");
+  std::string listed;
+  for (const Match& element : kElement.find_all(expectation))
+    listed.append(listed.empty() ? "{" : ",").append(element[1]);
+  listed = listed.empty() ? std::string(braced(expectation)) : listed + "}";
+  auto exact = compare_exactly(braced(actual), listed, "gmock.container_equal",
+                               Digits::of_stream(braced(actual), listed));
+  if (!exact) return NotNumeric{};
+  exact->dtype = dtype_in(actual);
+  return *exact;
+}
+
+/// DistanceFrom(target, Le(limit)).
+Reading read_distance(std::string_view expectation, std::string_view actual) {
+  static const Pattern kLimit(R"(^is (<=?) {num} away from {num})");
+  static const Pattern kDistance(R"(which is {num} away from)");
+  const Match limit = kLimit.find(expectation);
+  const Match distance = kDistance.find(actual);
+  const auto gap = parse_significant(distance[1], 6);
+  if (!gap || !(is_float_literal(distance[1]) || is_float_literal(limit[2]))) return NotNumeric{};
+  Comparison comparison{.family = "gmock.distance",
+                        .rule = {.scale = Scale::larger, .strict = limit[1] == "<"},
+                        .tolerance = {.atol = parse_number(limit[2])},
+                        .max_abs = gap,
+                        .dtype = dtype_in(actual)};
+  if (const auto target = parse_number(limit[3]))
+    add_only_pair(comparison,
+                  Pair{*target + gap->value, *target, gap->slack + ulp(*target, Dtype::f64)});
+  return comparison;
 }
 
 Reading read_gmock(const Message& message) {
@@ -29,12 +80,10 @@ Reading read_gmock(const Message& message) {
   if (split_at == kNotFound || text.find("Expected: ") > split_at) return Unrecognised{};
   const std::string_view expectation = after(text.substr(0, split_at), "Expected: ");
   const std::string_view actual = after(text, "Actual: ");
-  if (starts_with_any(expectation, {"equals {", "is equal to {"})) {
-    auto exact = compare_exactly(braced(actual), braced(expectation), Digits::significant(6));
-    if (!exact) return NotNumeric{};
-    exact->family = "gmock.container_equal";
-    return *exact;
-  }
+  if (starts_with_any(expectation, {"equals {", "is equal to {"}) ||
+      contains_any(expectation, {"element #0 is equal to", "are an equal pair"}))
+    return read_container_equality(expectation, actual);
+  if (contains(expectation, " away from ")) return read_distance(expectation, actual);
   if (!contains_any(expectation, {"is approximately ", "almost-equal pair"})) return Unrecognised{};
 
   static const Pattern kDistance(R"(which is {num} from {num})");
@@ -45,8 +94,7 @@ Reading read_gmock(const Message& message) {
   Comparison comparison{.family = matcher ? "gmock.near" : "gmock.pointwise",
                         .rule = {.scale = Scale::larger},
                         .tolerance = {.atol = parse_number(matcher[2])}};
-  if (contains(actual, "(of type float)")) comparison.dtype = Dtype::f32;
-  if (contains(actual, "(of type double)")) comparison.dtype = Dtype::f64;
+  comparison.dtype = dtype_in(actual);
 
   const auto gap = parse_significant(distance[1], 6);
   const auto from = parse_number(distance[2]);
@@ -85,6 +133,11 @@ Family gmock_family() {
            {.id = "gmock.pointwise",
             .language = Language::cpp,
             .form = "Pointwise($matcher($tolerance), $expected)",
+            .atol = {"$value"},
+            .takes_arguments = false},
+           {.id = "gmock.distance",
+            .language = Language::cpp,
+            .form = "DistanceFrom($expected, Le($tolerance))",
             .atol = {"$value"},
             .takes_arguments = false},
            {.id = "gmock.container_equal",

@@ -35,10 +35,14 @@ Reading read_equality(const Operand& first, const Operand& second) {
   const std::string call = fmt::format("EXPECT_EQ({}, {})", first.expression, second.expression);
   const int digits = digits_of(first, second);
   std::optional<Comparison> comparison;
-  if (first.value.starts_with('{') || first.value.starts_with('(')) {
-    comparison = compare_exactly(first.value, second.value, Digits::significant(6));
-    if (comparison) comparison->family = "gmock.container_equal";
-  } else if (const auto pair = parse_pair(first.value, second.value, Digits::significant(digits))) {
+  const auto pair = parse_pair(first.value, second.value, Digits::significant(digits));
+  if (!pair && !contains(first.value, "-byte object")) {
+    // Pointwise takes containers, and a type that prints itself may be none.
+    const bool is_container = first.value.starts_with('{');
+    comparison = compare_exactly(first.value, second.value,
+                                 is_container ? "gmock.container_equal" : kInHouse,
+                                 Digits::of_stream(first.value, second.value));
+  } else if (pair) {
     if (!is_float_literal(first.value) && !is_float_literal(second.value) &&
         !kFloating.occurs_in(call)) {
       return Unrecognised{};
@@ -56,8 +60,31 @@ Reading read_equality(const Operand& first, const Operand& second) {
   return *comparison;
 }
 
+/// A matrix prints a row to a line, and both operands have as many.
+Reading read_equality_of_rows(std::string_view text) {
+  constexpr std::string_view kLabel = "Which is: ";
+  const std::string_view above = before(after(text, kLabel), kLabel);
+  const std::string_view below = after(after(text, kLabel), kLabel);
+  const std::vector<std::string_view> first = split(above, "\n");
+  const std::vector<std::string_view> second = split(below, "\n");
+  // The second expression and the indent of its label stand between them.
+  constexpr size_t kBetween = 2;
+  if (first.size() <= kBetween + 1 || second.size() + kBetween < first.size())
+    return Unrecognised{};
+  const size_t last = first.size() - kBetween - 1;
+  return read_equality(
+      operand("", above.substr(0, offset_in(above, first[last]) + first[last].size())),
+      operand("", below.substr(0, offset_in(below, second[last]) + second[last].size())));
+}
+
 Reading read_ordering(const Match& match) {
   const bool reversed = match[2].starts_with('>');
+  const auto score = parse_significant(match[4], 6);
+  const auto floor = parse_number(match[5]);
+  if (reversed && score && floor) {
+    if (const auto bound = similarity_bound(*score, *floor, match[2].size() == 1, match[1]))
+      return *bound;
+  }
   const std::string_view measure = match[reversed ? 3 : 1];
   const std::string_view bound = match[reversed ? 1 : 3];
   const std::string_view error_text = match[reversed ? 5 : 4];
@@ -86,8 +113,11 @@ Reading read_comparison(const Message& message) {
       R"(Expected: (.*)(?:\n *Which is: (.*))?\n *To be equal to: (.*)(?:\n *Which is: (.*))?)");
   static const Pattern kEquality17(
       R"(Value of: (.*)(?:\n *Actual: (.*))?\n *Expected: (.*)(?:\n *Which is: (.*))?)");
-  static const Pattern kOrdering(R"(Expected: \((.*)\) ([<>]=?) \((.*)\), actual: {num} vs {num})");
+  static const Pattern kOrdering(
+      R"(Expected: \((.*)\) ([<>]=?) \((.*)\),?\s+[aA]ctual: {num} vs {num})");
   if (const Match match = kOrdering.find(text)) return read_ordering(match);
+  if (Reading rows = read_equality_of_rows(text); std::holds_alternative<Comparison>(rows))
+    return rows;
   for (const Pattern* wording : {&kEquality, &kEquality18, &kEquality17}) {
     const Match match = wording->find(text);
     if (!match) continue;

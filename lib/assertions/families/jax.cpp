@@ -1,9 +1,29 @@
 // JAX's test utilities, which fail with numpy's message.
 
+#include <algorithm>
+#include <cmath>
+
 #include "assertions/families/all.hpp"
 
 namespace nearmiss {
 namespace {
+
+/// JAX widens bf16 to f32 before numpy sees it. The values and the tolerance still show it.
+void narrow_to_bf16(Comparison& comparison) {
+  constexpr double kDefaultOfBf16 = 1e-2;
+  const auto fits = [](const Pair& pair) {
+    return std::abs(round_to(pair.actual, Dtype::bf16) - pair.actual) <= pair.slack &&
+           std::abs(round_to(pair.expected, Dtype::bf16) - pair.expected) <= pair.slack;
+  };
+  const double rtol = comparison.tolerance.rtol.value_or(0) / comparison.tolerance_multiplier;
+  if (comparison.dtype != Dtype::f32 || rtol < epsilon(Dtype::bf16) / 2 ||
+      comparison.samples.empty() || !std::ranges::all_of(comparison.samples, fits) ||
+      !std::ranges::all_of(comparison.mismatches, fits))
+    return;
+  comparison.dtype = Dtype::bf16;
+  comparison.dtype_source =
+      rtol == kDefaultOfBf16 ? DtypeSource::default_tolerance : DtypeSource::values;
+}
 
 Reading read_jax(const Message& message) {
   const bool gradient = contains_any(message.text, {"JVP tangent", "JVP primal", "VJP primal",
@@ -25,6 +45,7 @@ Reading read_jax(const Message& message) {
   } else {
     comparison->family = "jax.assertAllClose";
   }
+  narrow_to_bf16(*comparison);
   return reading;
 }
 

@@ -78,7 +78,9 @@ void read_header(const Message& message, const Dumps& dumps, Comparison& compari
     // Given NaN on both sides, nulp fails with a maximum of 0.
     if (comparison.max_ulps == 0) comparison.max_ulps.reset();
   } else if (contains_any(text, {"Arrays are not equal", "Items are not equal"})) {
-    comparison.family = "numpy.assert_equal";
+    const bool is_nested =
+        contains(text, "\nkey=") || (contains(text, "\nitem=") && contains(dumps.actual, "["));
+    comparison.family = is_nested ? "numpy.assert_equal_nested" : "numpy.assert_equal";
     comparison.tolerance = kExact;
   }
 }
@@ -207,33 +209,38 @@ Reading read_numpy(const Message& message) {
 }
 
 Family numpy_family() {
-  return {read_numpy,
-          {{.id = "numpy.assert_allclose",
-            .calls = {"assert_allclose", "xp_assert_close"},
-            .form = "np.testing.assert_allclose($actual, $expected, $tolerance)",
-            .rtol = {"rtol=$value", 2, {1e-7}},
-            .atol = {"atol=$value", 3, {0}}},
-           {.id = "numpy.assert_almost_equal",
-            .calls = {"assert_array_almost_equal", "assert_almost_equal"},
-            .form = "np.testing.assert_array_almost_equal($actual, $expected, $tolerance)",
-            .digits = {"decimal=$value", 2, {6, 7}},
-            .replacement = "numpy.assert_allclose"},
-           {.id = "numpy.assert_approx_equal",
-            .calls = {"assert_approx_equal"},
-            .form = "np.testing.assert_approx_equal($actual, $expected, $tolerance)",
-            .digits = {"significant=$value", 2},
-            .replacement = "numpy.assert_allclose"},
-           {.id = "numpy.max_ulp",
-            .calls = {"assert_array_max_ulp"},
-            .form = "np.testing.assert_array_max_ulp($actual, $expected, $tolerance)",
-            .ulps = {"maxulp=$value", 2}},
-           {.id = "numpy.nulp",
-            .calls = {"assert_array_almost_equal_nulp"},
-            .form = "np.testing.assert_array_almost_equal_nulp($actual, $expected, $tolerance)",
-            .ulps = {"nulp=$value", 2}},
-           {.id = "numpy.assert_equal",
-            .calls = {"assert_array_equal", "assert_equal"},
-            .replacement = "numpy.assert_allclose"}}};
+  return {
+      read_numpy,
+      {{.id = "numpy.assert_allclose",
+        .calls = {"assert_allclose", "xp_assert_close"},
+        .form = "np.testing.assert_allclose($actual, $expected, $tolerance)",
+        .rtol = {"rtol=$value", 2, {1e-7}},
+        .atol = {"atol=$value", 3, {0}}},
+       {.id = "numpy.assert_almost_equal",
+        .calls = {"assert_array_almost_equal", "assert_almost_equal"},
+        .form = "np.testing.assert_array_almost_equal($actual, $expected, $tolerance)",
+        .digits = {"decimal=$value", 2, {6, 7}},
+        .replacement = "numpy.assert_allclose"},
+       {.id = "numpy.assert_approx_equal",
+        .calls = {"assert_approx_equal"},
+        .form = "np.testing.assert_approx_equal($actual, $expected, $tolerance)",
+        .digits = {"significant=$value", 2},
+        .replacement = "numpy.assert_allclose"},
+       {.id = "numpy.max_ulp",
+        .calls = {"assert_array_max_ulp"},
+        .form = "np.testing.assert_array_max_ulp($actual, $expected, $tolerance)",
+        .ulps = {"maxulp=$value", 2}},
+       {.id = "numpy.nulp",
+        .calls = {"assert_array_almost_equal_nulp"},
+        .form = "np.testing.assert_array_almost_equal_nulp($actual, $expected, $tolerance)",
+        .ulps = {"nulp=$value", 2}},
+       {.id = "numpy.assert_equal",
+        .calls = {"assert_array_equal", "assert_equal"},
+        .replacement = "numpy.assert_allclose"},
+       {.id = "numpy.assert_equal_nested",
+        .replacement = "numpy.assert_allclose",
+        .note =
+            "`assert_allclose` takes no dict or ragged list, so compare this entry by itself."}}};
 }
 
 }  // namespace nearmiss

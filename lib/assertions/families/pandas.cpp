@@ -13,7 +13,8 @@ constexpr PassRule kPandasRule{.combine = Combine::max, .scale = Scale::larger};
 Tolerance pandas_tolerance_in(std::string_view source) {
   for (const std::string_view call : {"assert_frame_equal", "assert_series_equal"}) {
     const std::vector<std::string_view> arguments = call_arguments(source, call);
-    if (arguments.empty() || !source.ends_with(')') || contains(source, "check_")) continue;
+    if (arguments.empty() || !source.ends_with(')') || contains(source, "check_less_precise"))
+      continue;
     const std::string_view atol = keyword_argument(arguments, "atol");
     const std::string_view rtol = keyword_argument(arguments, "rtol");
     return {.atol = atol.empty() ? 1e-8 : parse_number(atol),
@@ -50,20 +51,38 @@ Reading read_pandas(const Message& message) {
                         .tolerance = pandas_tolerance_in(message.source()),
                         .mismatched_share = *percent / 100,
                         .hides_more = contains(text, "DataFrame")};
+  if (contains(replace_all(message.source(), " ", ""), "check_exact=True")) {
+    comparison.family = "pandas.exact";
+    comparison.tolerance = kExact;
+  }
   comparison.integers = !left.empty() && !values.has_floats && !parse_values(right).has_floats;
   add_operands(comparison, left, right);
+  // The lists are cut after 100 elements, and the first difference may come later.
+  static const Pattern kFirst(R"(At positional index \d+, first diff: (.+) != (.+))");
+  const Match first = kFirst.find(text);
+  if (comparison.mismatches.empty())
+    comparison.mismatches = pair_up(parse_values(first[1]), parse_values(first[2]));
   return comparison;
 }
 
 }  // namespace
 
 Family pandas_family() {
+  const Syntax inexact{.id = "pandas",
+                       .calls = {"assert_frame_equal", "assert_series_equal"},
+                       .form = "assert_series_equal($actual, $expected, $tolerance)",
+                       .rtol = {"rtol=$value"},
+                       .atol = {"atol=$value"}};
+  // Both defaults come into force with the switch, so both are written.
+  Syntax switched = inexact;
+  switched.id = "pandas.no_longer_exact";
+  switched.written = Written::both;
+  switched.enabling_argument = "check_exact=False";
+  switched.rule = kPandasRule;
   return {read_pandas,
-          {{.id = "pandas",
-            .calls = {"assert_frame_equal", "assert_series_equal"},
-            .form = "assert_series_equal($actual, $expected, $tolerance)",
-            .rtol = {"rtol=$value"},
-            .atol = {"atol=$value"}}}};
+          {inexact,
+           switched,
+           {.id = "pandas.exact", .calls = inexact.calls, .replacement = switched.id}}};
 }
 
 }  // namespace nearmiss

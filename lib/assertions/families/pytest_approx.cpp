@@ -39,16 +39,17 @@ std::optional<Tolerance> tolerance_in(std::string_view source) {
 }
 
 void add_row(Comparison& comparison, const Match& row) {
-  auto pair = parse_pair(row[1], row[2]);
-  if (!pair) return;
-  pair->allowed = parse_number(row[3]);
-  comparison.mismatches.push_back(*pair);
+  for (Pair pair : pair_up(parse_values(row[1]), parse_values(row[2]))) {
+    pair.allowed = parse_number(row[3]);
+    comparison.mismatches.push_back(pair);
+  }
 }
 
 void read_table(std::string_view text, Comparison& comparison) {
   static const Pattern kAbsolute(R"(Max absolute difference: {num})");
   static const Pattern kRelative(R"(Max relative difference: {num})");
-  static const Pattern kRow(R"((?m)\| +{num} +\| +{num}(?: \S{1,4} {num})? *$)");
+  static const Pattern kRow(
+      R"((?m)\| +([^\s|]+) +\| +([^\s|]+)(?: \S{1,4} {num}(?: \S+ \S+180\S+)?)? *$)");
   read_mismatch_count(text, comparison);
   for (const Match& row : kRow.find_all(text)) add_row(comparison, row);
   comparison.lists_all = comparison.mismatched == comparison.mismatches.size();
@@ -68,9 +69,10 @@ void read_table(std::string_view text, Comparison& comparison) {
 }
 
 void read_scalar(std::string_view text, Comparison& comparison) {
-  static const Pattern kDetail(R"(Obtained: (.*)\n *Expected: {num}(?: \S{1,4} {num})?)");
+  static const Pattern kDetail(
+      R"(Obtained: (.*)\n *Expected: (\(?[-+\d.ni]\S*)(?: \S{1,4} {num})?)");
   // Of conditions joined by `and`, the last one shown is the one that failed.
-  static const Pattern kInline(R"(assert (?:.* and )?(.+?) == {num} \S{1,4} {num})");
+  static const Pattern kInline(R"(assert (?:.* and )?(.+?) == (\(?[-+\d.ni]\S*) \S{1,4} {num})");
   static const Pattern kMirrored(R"(assert {num} \S{1,4} {num} == (.+))");
   std::string_view actual;
   std::string_view expected;

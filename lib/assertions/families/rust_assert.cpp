@@ -20,11 +20,10 @@ Reading read_assert_eq(const Message& message) {
                           : contains(text, "left: `") ? kQuoted
                                                       : kPlain)
                              .find(text);
-  auto comparison = compare_exactly(operands[1], operands[2]);
+  auto comparison = compare_exactly(operands[1], operands[2], "rust.assert_eq");
   if (comparison) comparison->hides_more = is_diff;
   // Durations print as floats too.
   if (!comparison || trim(operands[1]).ends_with('s')) return NotNumeric{};
-  comparison->family = "rust.assert_eq";
   return *comparison;
 }
 

@@ -55,7 +55,8 @@ Reading read_torch(const Message& message) {
   }
   if (!contains_any(
           text, {"Greatest absolute diff", "Greatest relative diff", "are not close!",
-                 "Tensor-likes are not ", "Scalars are not equal!", "Tensors are not equal!"})) {
+                 "Tensor-likes are not ", "Scalars are not equal!", "Tensors are not equal!"}) &&
+      !(contains(text, "Absolute difference: ") && contains(text, " allowed)"))) {
     return Unrecognised{};
   }
   static const Pattern kScalars(R"(Expected {num} but got {num})");
@@ -73,7 +74,7 @@ Reading read_torch(const Message& message) {
     comparison.tolerance = kExact;
   }
   comparison.integers = comparison.max_abs && !is_float_literal(absolute.figure);
-  if (contains(text, "Scalars are not ")) {
+  if (contains_any(text, {"Scalars are not ", "Absolute difference: "})) {
     const Match scalars = kScalars.find(text);
     // The full stop after the second value is not a decimal point.
     const bool counts =

@@ -46,25 +46,41 @@ Reading read_less(const Message& message, const Match& match) {
   return bound;
 }
 
+Reading read_greater(const Message& message, const Match& match) {
+  const auto score = parse_python_scalar(match[1]);
+  const auto floor = parse_python_scalar(match[3]);
+  const std::string context = std::string(message.source()).append(" ").append(match[4]);
+  const auto bound = score && floor ? similarity_bound(score->number, floor->number.value,
+                                                       match[2].empty(), context)
+                                    : std::nullopt;
+  return bound ? Reading(*bound) : NotNumeric{};
+}
+
 Reading read_equal(const Message& message, std::string_view first, std::string_view second) {
   const auto left = parse_python_scalar(first);
   const auto right = parse_python_scalar(second);
   if (!left || !right) return Unrecognised{};
-  const auto exact = compare_scalars(*left, *right, "unittest.assertEqual");
+  auto exact = compare_scalars(*left, *right, "unittest.assertEqual");
+  // Values that print alike were printed with fewer digits than they have.
+  if (exact && exact->mismatches.front().gap() == 0)
+    add_operands(*exact, first, second, Digits::significant(6));
   return exact && !speaks_of_time_or_size(message.source()) ? Reading(*exact) : NotNumeric{};
 }
 
 Reading read_unittest(const Message& message) {
   const std::string_view text = message.text;
-  if (!contains_any(text, {" != ", " not less than "})) return Unrecognised{};
+  if (!contains_any(text, {" != ", " not less than ", " not greater than "})) return Unrecognised{};
   static const Pattern kAlmost(
       R"((?m)(?:^|Error: )([^:\n]+?) != (.+?) within {num} (places|delta)(?: \((.*?) difference\))?)");
   static const Pattern kLess(
-      R"((?m)(?:^|Error: )([^ \n(]+(?:\(.*?\))?) not less than (or equal to )?([^ \n(]+(?:\(.*?\))?)(.*))");
-  static const Pattern kEqual(R"((?m)AssertionError: (\S+) != (\S+)(?: :.*)?$)");
+      R"((?m)(?:^|Error: )([^ \n(]+(?:\(.*?\))?) not (?:less|greater) than (or equal to )?([^ \n(]+(?:\(.*?\))?)(.*))");
+  static const Pattern kEqual(
+      R"((?m)AssertionError: (\S+|[\w.]+\(.*\)) != (\S+|[\w.]+\(.*\))(?: :.*)?$)");
   static const Pattern kElement(R"(First differing element \d+:\n *(\S+)\n *(\S+))");
   if (const Match match = kAlmost.find(text)) return read_almost_equal(match);
-  if (const Match match = kLess.find(text)) return read_less(message, match);
+  if (const Match match = kLess.find(text))
+    return contains(match[0], " not less ") ? read_less(message, match)
+                                            : read_greater(message, match);
   if (const Match match = kEqual.find(text)) return read_equal(message, match[1], match[2]);
   const Match element = kElement.find(text);
   Reading reading = read_equal(message, element[1], element[2]);
