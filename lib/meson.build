@@ -35,6 +35,7 @@ sources = files(
   'assertions/figures.cpp',
   'assertions/message.cpp',
   'assertions/spelling.cpp',
+  'assertions/stated_values.cpp',
   'assertions/statement.cpp',
   'assertions/values.cpp',
   'config/config.cpp',

@@ -49,6 +49,23 @@ bool speaks_of_an_error(std::string_view text) {
   return kWords.occurs_in(replace_all(text, "AssertionError", "")) && !speaks_of_time_or_size(text);
 }
 
+bool speaks_of_a_score(std::string_view text) {
+  static const Pattern kWords(
+      R"((?i)(?:^|[^a-z])(?:loss|lr|rate|ratio|acc|accuracy|perplexity|ppl|wer|prob\w*|size|grad.norm)(?:[^a-z]|$))");
+  return kWords.occurs_in(text);
+}
+
+bool speaks_of_a_square(std::string_view text) {
+  static const Pattern kWords(R"((?i)(?:^|[^a-z])(?:n?mse(?:[^a-z]|$)|mean.squared.err))");
+  return kWords.occurs_in(text) && !contains_any(text, {"sqrt", "root"});
+}
+
+bool is_written_limit(std::string_view operand) {
+  static const Pattern kName(
+      R"(^(?:[\w.:]*[_.:]|[ark])?(?i:tol|tolerance|eps|epsilon|threshold)(?:_\w+)?$)");
+  return parse_number(operand) || kName.occurs_in(trim(operand));
+}
+
 bool speaks_of_similarity(std::string_view text) {
   static const Pattern kWords(
       R"((?i)(?:^|[^a-z])(?:cosine|cos_?sim\w*|sim|similarity|pcc|pearson\w*|corr(?:coef|elation)?|ssim))"
@@ -59,7 +76,7 @@ bool speaks_of_similarity(std::string_view text) {
 bool is_tiny_limit(std::optional<double> limit, double largest, std::string_view context) {
   // Nobody times a test to the microsecond, whatever its variables are called.
   constexpr double kBelowAnyTiming = 1e-6;
-  return limit > 0 && limit <= largest &&
+  return limit > 0 && limit <= largest && !speaks_of_a_score(context) &&
          (limit <= kBelowAnyTiming || !speaks_of_time_or_size(context));
 }
 
@@ -67,8 +84,9 @@ Comparison error_bound(Printed error, std::optional<double> limit, bool strict,
                        std::string_view context) {
   static const Pattern kRelative(
       R"((?i)(?:^|[^a-z])(?:rel(?:ative|err|diff|[^a-z]|$)|rtol)|\) */ *[\w.:]*(?:abs|norm))");
-  Comparison comparison{
-      .family = std::string(kBound), .rule = {.strict = strict}, .metric = Metric::bound};
+  Comparison comparison{.family = std::string(kBound),
+                        .rule = {.strict = strict},
+                        .metric = speaks_of_a_square(context) ? Metric::squared : Metric::bound};
   const bool relative = kRelative.occurs_in(context);
   (relative ? comparison.max_rel : comparison.max_abs) = error;
   (relative ? comparison.tolerance.rtol : comparison.tolerance.atol) = limit;

@@ -14,6 +14,12 @@ namespace nearmiss {
 /// Whether an expression, or the words around it, measure an error and not a time or a count.
 bool speaks_of_an_error(std::string_view text);
 bool speaks_of_time_or_size(std::string_view text);
+/// A loss, an accuracy or a rate is held to a limit too, and says how good a result is.
+bool speaks_of_a_score(std::string_view text);
+bool speaks_of_a_square(std::string_view text);
+/// Whether an operand's source text is a literal or the name of a tolerance. On the small side of
+/// an inequality, that makes the assertion a floor.
+bool is_written_limit(std::string_view operand);
 /// Whether they measure how alike two results are: a cosine, a correlation, a signal-to-noise
 /// ratio.
 bool speaks_of_similarity(std::string_view text);

@@ -1,6 +1,7 @@
 #include "assertions/figures.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "assertions/bounds.hpp"
@@ -21,11 +22,15 @@ constexpr std::string_view kSubscript = "[]";
 std::string without_clutter(std::string_view text) {
   static const Pattern kIndex(R"(\[[\d(), ]+\]|\(\d+,[\d, ]*\))");
   static const Pattern kList(
-      R"([\[{]\s*[-+]?[\d.][\d.eE+-]*f?(?:[\s,;\[\]]+[-+]?[\d.][\d.eE+-]*f?)+)");
+      R"([\[{(]\s*[-+]?[\d.][\d.eE+-]*f?(?:[\s,;\[\]]+[-+]?[\d.][\d.eE+-]*f?)+)");
   static const Pattern kWrapper(R"(\b(?:(?:np\.|numpy\.)?float\d\d|[tT]ensor|[aA]rray|Some)\(\[*)");
   static const Pattern kAttribute(R"(, (?:device|dtype|grad_fn)=[^\s,)]+)");
   static const Pattern kSeverity(R"((?m)^ *(?:[\w.]+(?:Error|Exception)|Error|ERROR): )");
+  // The `eps` of `layer_norm(eps=1e-5)` is no tolerance.
+  static const Pattern kParameters(
+      R"((\w)\((?:(?:[^ar\W]\w*|[ar][^t\W]\w*|[ar])=[^\s,()]+(?:, ?)?)+\))");
   std::string plain = kList.replace_all(kIndex.replace_all(text, kSubscript), "[list");
+  plain = kParameters.replace_all(plain, "\\1");
   return kSeverity.replace_all(kAttribute.replace_all(kWrapper.replace_all(plain, "("), ""), "");
 }
 
@@ -58,7 +63,7 @@ Role role_of(std::string_view word) {
                        "allowed", "allowable", "permitted", "limit", "margin", "bound"}))
     return Role::limit;
   if (is_one_of(word, {"got", "actual", "found", "result", "computed", "calculated", "obtained",
-                       "received", "observed", "output", "out", "lhs", "left"}))
+                       "received", "observed", "measured", "output", "out", "lhs", "left"}))
     return Role::actual;
   if (is_one_of(word, {"expected", "expect", "want", "wanted", "ref", "reference", "desired",
                        "golden", "gold", "target", "rhs", "right"}))
@@ -90,6 +95,7 @@ void read_label(Figure& figure, std::string_view clause) {
       R"((?i)\b(diff\w*|err\w*|deviation|similarity) (?:between|for|in|of|on|at) [^:=]{1,100}?(?: is| was|:) *\(?$)");
   static const Pattern kName(R"((\w+)(?:\[\])? *[=:] *[(`]?$)");
   figure.name = lower(kName.find(clause)[1]);
+  figure.is_setting = trim(clause).ends_with('=');
   figure.is_element = contains(clause, kSubscript);
   figure.label = spaced_words(kAboutWhat.replace_all(clause, "\\1"));
   const std::string_view label = figure.label;
@@ -103,11 +109,15 @@ void read_label(Figure& figure, std::string_view clause) {
     const bool qualifies = qualify(figure, word);
     if (role == Role::unknown && !qualifies) break;
     // "allowed error" and "expected difference" are limits.
-    const bool is_allowance =
-        figure.role == Role::error && (role == Role::limit || word == "expected");
+    const bool is_allowance = figure.role == Role::error &&
+                              is_one_of(word, {"allowed", "allowable", "permitted", "expected"});
     if (is_allowance) figure.role = Role::limit;
     if (figure.role == Role::unknown) figure.role = role;
   }
+  static const Pattern kDemand(R"(\b(?:within|(?:match|agree|equal) to)\b)");
+  static const Pattern kParameter(R"(\b(?:for|at) (?:eps|epsilon|delta|margin)$)");
+  if (figure.role == Role::error && kDemand.occurs_in(label)) figure.role = Role::limit;
+  if (kParameter.occurs_in(label)) figure.role = Role::unknown;
 }
 
 Link link_in(std::string_view lead, const Figure& previous) {
@@ -122,9 +132,26 @@ Link link_in(std::string_view lead, const Figure& previous) {
       R"((?i)(?:<=?|\b(?:under|below|within|(?:less|smaller|lower) than|at most))[\w ]{0,32}[(=: ]*$)");
   if (kUnequal.occurs_in(lead)) return Link::unequal;
   if (trim(lead) == "and" && previous.label.ends_with("between")) return Link::unequal;
+  if (previous.is_aside && is_one_of(trim(lead), {"of", "from"})) return Link::unequal;
   if (kVersus.occurs_in(lead)) return Link::versus;
   if (kAbove.occurs_in(lead)) return Link::above;
   return kBelow.occurs_in(lead) ? Link::below : Link::none;
+}
+
+/// What stands right before and after a number can overrule its label.
+void read_surroundings(Figure& figure, std::string_view lead, std::string_view rest) {
+  static const Pattern kComparison(
+      R"((?:[^=-][<>]=?|\b(?:below|under|above|than|within|exceeds|exceeded)) *$)");
+  static const Pattern kPlusMinus(R"((?:\xC2\xB1|\+/?-|\bwithin) *$)");
+  static const Pattern kUnusable(R"(^(?:,\d| ?[*x] | of (?:the )?(?:elem|val|pix)))");
+  figure.is_aside = kPlusMinus.occurs_in(lead);
+  // In "error below 0.1" the number is the error's limit.
+  const bool limits_an_error =
+      kComparison.occurs_in(lead) && contains_any(figure.label, {"err", "diff", "deviation"});
+  if (figure.is_aside || limits_an_error || rest.starts_with(" allowed)"))
+    figure.role = Role::limit;
+  // Half of "1,125", a factor, or a share of the elements.
+  if (lead == "," || kUnusable.occurs_in(rest.substr(0, 16))) figure.text.clear();
 }
 
 /// In "Tolerance: abs. 1e-8, rel. 1e-11" the line's first label goes for the rest.
@@ -132,7 +159,7 @@ void inherit_role(Figure& figure, const std::vector<Figure>& earlier) {
   Figure scratch;
   const auto only_qualifies = [&](std::string_view word) { return qualify(scratch, word); };
   const bool is_qualified = figure.kind != Kind::unstated || figure.is_maximum || figure.is_mean;
-  if (figure.role != Role::unknown || !is_qualified) return;
+  if (figure.role != Role::unknown || !is_qualified || contains(figure.label, "val")) return;
   const auto first = std::ranges::find(earlier, figure.line, &Figure::line);
   if (first != earlier.end() && std::ranges::all_of(split(figure.label, " "), only_qualifies) &&
       (first->role == Role::error || first->role == Role::limit)) {
@@ -163,10 +190,16 @@ void settle_exceeded_limits(std::vector<Figure>& figures) {
 
 }  // namespace
 
+std::optional<Printed> Figure::size(bool prints_shortest) const {
+  const bool is_padded = contains(text, ".") && text.ends_with('0');
+  const auto number = prints_shortest && !is_padded ? parse_exact(text) : parse_rounded(text);
+  const double unit = is_percent ? 0.01 : 1;
+  if (!number) return std::nullopt;
+  return Printed{std::abs(number->value) * unit, number->slack * unit};
+}
+
 std::vector<Figure> labelled_figures(std::string_view text) {
   static const Pattern kNumber(R"((?:^|[^\w.]){num}(%?))");
-  static const Pattern kEndsInComparison(
-      R"((?:[^=-][<>]=?|\b(?:below|under|above|than|within|exceeds|exceeded)) *$)");
   const std::string plain = without_clutter(text);
   std::vector<Figure> figures;
   size_t end = 0;
@@ -182,10 +215,7 @@ std::vector<Figure> labelled_figures(std::string_view text) {
     Figure figure{.text = std::string(number), .line = line, .is_percent = !match[2].empty()};
     read_label(figure, clause_in(lead));
     figure.link = link_in(lead, figures.empty() ? Figure{} : figures.back());
-    // In "error below 0.1" the number is the error's limit.
-    if (kEndsInComparison.occurs_in(lead) &&
-        contains_any(figure.label, {"err", "diff", "deviation"}))
-      figure.role = Role::limit;
+    read_surroundings(figure, lead, std::string_view(plain).substr(end));
     inherit_role(figure, figures);
     figures.push_back(std::move(figure));
   }

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "numeric/printed.hpp"
 
 /// The numbers in a message of no known format, each with what the words before it say that it is.
 namespace nearmiss {
@@ -25,6 +28,12 @@ struct Figure {
   bool is_maximum = false;
   bool is_percent = false;
   bool is_element = false;  ///< Its label has a subscript.
+  bool is_setting = false;  ///< It stands as `name=1.5`, as a parameter does.
+  bool is_aside = false;    ///< A limit between two values, as in "2.5 ± 0.1, got 2.7".
+
+  bool is_bounding() const { return link == Link::above || link == Link::below; }
+  /// Its magnitude, as a fraction if it is a percentage.
+  std::optional<Printed> size(bool prints_shortest = false) const;
 };
 
 /// Indices and the elements of lists are left out.

@@ -123,12 +123,29 @@ std::string with_limit_replaced(const Rewrite& rewrite, std::string_view source)
   std::vector<TextEdit> edits;
   for (const Match& match : kLiteral.find_all(source)) {
     const auto old = parse_number(match[1]);
-    if (!old || old != limit_of(rewrite.old_tolerance)) continue;
+    // A figure in a message only repeats the limit.
+    const std::string_view lead = source.substr(0, offset_in(source, match[1]));
+    const bool is_quoted =
+        std::ranges::count(lead, '"') % 2 == 1 || std::ranges::count(lead, '\'') % 2 == 1;
+    if (!old || is_quoted || old != limit_of(rewrite.old_tolerance)) continue;
     edits.push_back({offset_in(source, match[1]), match[1].size(),
                      literal(limit_of(rewrite.tolerance), Language::cpp)});
   }
   return edits.size() == 1 && !contains(source, "#") ? one_line(apply_edits(source, edits))
                                                      : spell_knobs(rewrite);
+}
+
+bool is_unpacked(std::string_view argument) {
+  return argument.starts_with('*');
+}
+
+/// What follows the operands by position would mean something else in another assertion.
+bool has_more_by_position(const Call& call, std::string_view except) {
+  for (size_t i = 2; i < call.arguments.size(); ++i) {
+    if (call.arguments[i].data() != except.data() && keyword_of(call.arguments[i]).empty())
+      return true;
+  }
+  return false;
 }
 
 /// The text to put for a knob's `given` value. A table by dtype keeps its other entries, and one
@@ -226,23 +243,15 @@ Result<std::vector<TextEdit>> edit_call(std::string_view text, const Call& call,
                                         const Rewrite& rewrite) {
   const auto start_of = [&](std::string_view part) { return offset_in(text, part); };
   const auto end_of = [&](std::string_view part) { return start_of(part) + part.size(); };
-  const auto is_unpacked = [](std::string_view argument) { return argument.starts_with('*'); };
-  if (rewrite.to.language == Language::python && std::ranges::any_of(call.arguments, is_unpacked)) {
+  if (rewrite.to.language == Language::python && std::ranges::any_of(call.arguments, is_unpacked))
     return Error{"its arguments are unpacked from a variable"};
-  }
 
   std::vector<TextEdit> edits;
   const bool switches = !rewrite.from.replacement.empty() && rewrite.from.id != rewrite.to.id;
   const std::string_view digits =
       rewrite.tolerance.digits ? "" : argument_for(call, rewrite.from.digits);
-  if (switches || !digits.empty()) {
-    // What follows the operands by position would mean something else afterwards.
-    for (size_t i = 2; i < call.arguments.size(); ++i) {
-      if (call.arguments[i].data() != digits.data() && keyword_of(call.arguments[i]).empty()) {
-        return Error{"it has further arguments by position"};
-      }
-    }
-  }
+  if ((switches || !digits.empty()) && has_more_by_position(call, digits))
+    return Error{"it has further arguments by position"};
   if (switches)
     edits.push_back({start_of(call.name), call.name.size(), renamed(call.name, rewrite.to)});
 

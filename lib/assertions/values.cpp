@@ -236,7 +236,9 @@ std::optional<Comparison> compare_exactly(std::string_view actual, std::string_v
 
   if (is_string && !differ_in_long_floats_alone(first, second)) return std::nullopt;
 
-  Comparison comparison{.family = std::string(is_string ? kInHouse : family), .tolerance = kExact};
+  Comparison comparison{.family = std::string(is_string ? kInHouse : family),
+                        .tolerance = kExact,
+                        .hides_more = is_string};
   comparison.integers = !first.has_floats && !second.has_floats;
   if (comparison.integers) {
     constexpr size_t kLongestShape = 5;
@@ -263,6 +265,15 @@ std::optional<Comparison> compare_exactly(std::string_view actual, std::string_v
     if (digits.kind == Digits::Kind::shortest) comparison.mismatches.clear();
   }
   return comparison;
+}
+
+std::optional<Comparison> compare_streamed(std::string_view actual, std::string_view expected) {
+  if (actual.starts_with('{') && contains(actual, "\"")) return std::nullopt;
+  // Pointwise takes only a flat container of numbers.
+  const bool is_flat = actual.starts_with('{') &&
+                       parse_values(actual).skeleton.find_first_not_of("#,}", 1) == kNotFound;
+  return compare_exactly(actual, expected, is_flat ? "gmock.container_equal" : kInHouse,
+                         Digits::of_stream(actual, expected));
 }
 
 std::optional<Scalar> parse_python_scalar(std::string_view text) {

@@ -71,6 +71,9 @@ void add_only_pair(Comparison& comparison, const std::optional<Pair>& pair);
 std::optional<Comparison> compare_exactly(std::string_view actual, std::string_view expected,
                                           std::string_view family, Digits digits = {});
 
+/// The same for two values that GoogleTest has printed.
+std::optional<Comparison> compare_streamed(std::string_view actual, std::string_view expected);
+
 /// A number as Python code prints it: bare, or in `np.float32(...)`, `tensor(...)`, `array(...)`.
 struct Scalar {
   Printed number;

@@ -91,8 +91,9 @@ bool is_in_steps_of(const Comparison& comparison, Dtype dtype) {
 Precision precision_of(const Comparison& comparison, const std::optional<InferredDtype>& dtype,
                        OpKind op) {
   const std::optional<double> asked = asked_accuracy(comparison);
-  // A squared error's limit is set per op, for quantised inputs too, whatever type the name gives.
-  if (dtype && comparison.metric != Metric::squared && !is_only_of_inputs(dtype->dtype, op, asked))
+  const bool is_nmse = comparison.metric == Metric::squared && comparison.max_rel;
+  // Its limit is set per op, for quantised inputs too, whatever type the name gives.
+  if (dtype && !is_nmse && !is_only_of_inputs(dtype->dtype, op, asked))
     return {real_part(dtype->dtype), dtype->source, real_part(dtype->dtype)};
   if (is_too_coarse_for(comparison, Dtype::f32))
     return {.dtype = Dtype::f64,

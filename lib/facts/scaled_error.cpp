@@ -107,12 +107,13 @@ double share_of(double gap, const Pair& pair, double size, Dtype dtype) {
 }
 
 /// The same for the printed maxima.
-double share_of_maxima(const Measurement& measured, double size, Dtype dtype) {
+double share_of_maxima(const Measurement& measured, Metric metric, double size, Dtype dtype) {
   const double relative = measured.relative.value_or(HUGE_VAL);
   if (!measured.absolute) return relative;
   // Against 0, all of a value is error.
   if (size == 0 && std::isinf(relative)) return 1;
-  return std::min(relative, *measured.absolute / std::max(size, smallest_normal(dtype)));
+  const double gap = metric == Metric::squared ? std::sqrt(*measured.absolute) : *measured.absolute;
+  return std::min(relative, gap / std::max(size, smallest_normal(dtype)));
 }
 
 }  // namespace
@@ -153,9 +154,10 @@ std::optional<ScaledError> scaled_error(const Comparison& comparison, const Meas
   }
   if (has_maxima) {
     const double own = measured.absolute.value_or(0) / measured.relative.value_or(HUGE_VAL);
-    error.strict =
-        std::max(error.strict, share_of_maxima(measured, size_for(own, sizes.strict), dtype));
-    error.lenient = std::max(error.lenient, share_of_maxima(measured, sizes.lenient, dtype));
+    error.strict = std::max(error.strict, share_of_maxima(measured, comparison.metric,
+                                                          size_for(own, sizes.strict), dtype));
+    error.lenient =
+        std::max(error.lenient, share_of_maxima(measured, comparison.metric, sizes.lenient, dtype));
   }
   if (sizes.is_noise) error.lenient = 0;
   // If most elements fail, a typical one is off by more than rtol, whatever its size.

@@ -28,7 +28,7 @@ struct Frame {
 enum class Metric : uint8_t {
   elements,  ///< Differences between two values or arrays.
   bound,     ///< One error figure that the test computed itself, such as a norm.
-  squared,   ///< A squared relative error, such as NMSE.
+  squared,   ///< A squared error, such as MSE or NMSE.
 };
 
 /// Where a dtype was read from.

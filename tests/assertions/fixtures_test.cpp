@@ -130,7 +130,7 @@ TEST(Numpy, AStatementWithoutItsSourceKeepsTheOtherTolerance) {
 
 TEST(ExactComparisons, AreReadInsideContainersAndDiffs) {
   for (const char* message :
-       {"assert {'a': 0.3} == {'a': 0.4}\nDiffering items:\n{'a': 0.30003} != {'a': 0.3}",
+       {"assert {'a': 0.3...} == {'a': 0.3...}\nDiffering items:\n{'a': 0.30003} != {'a': 0.3}",
         "assert [0.30003] == approx([0.3 ± 3.0e-07])",
         "assertion failed: `(left == right)`\nDiff < left / right > :\n<0.30003\n>0.3",
         "Expected equality of these values:\n  code\n    Which is: 1\n  0\nmax diff: 0.00003"}) {

@@ -65,6 +65,35 @@ TEST(Bounds, ATinyLimitIsNoTiming) {
             Verdict::not_numeric);
 }
 
+TEST(Bounds, AScoreOrADemandToDifferIsNoError) {
+  EXPECT_EQ(of_pytest("assert 0.00012 < 0.0001", "assert loss < 1e-4").verdict,
+            Verdict::not_numeric);
+  EXPECT_EQ(of_pytest("assert 1e-06 < 2e-07", "assert 1e-6 < diff").verdict, Verdict::not_numeric);
+  EXPECT_EQ(outcome_of(gtest_message("Expected: (tol) < (diff), actual: 1e-06 vs 2e-07")).verdict,
+            Verdict::not_numeric);
+}
+
+TEST(Bounds, AFigureInAMessageIsNotRewritten) {
+  EXPECT_EQ(of_pytest("AssertionError: max diff 2.1e-06 exceeds 1e-6",
+                      "assert ok, f'max diff {d} exceeds 1e-6'")
+                .code,
+            "an absolute tolerance of 5e-6");
+}
+
+TEST(Containers, ALaterElementThatIsPrintedCounts) {
+  EXPECT_EQ(of_pytest("assert [0.30000000000000004, 5.5] == [0.3, 9.5]\nAt index 0 diff: "
+                      "0.30000000000000004 != 0.3",
+                      "assert a == b")
+                .verdict,
+            Verdict::suspect);
+  EXPECT_EQ(outcome_of(gtest_message("Value of: v\nExpected: only contains elements that is "
+                                     "approximately 1 (absolute error <= 1e-06)\n"
+                                     "  Actual: { 1.00000203, 7.5 }, whose element #0 doesn't "
+                                     "match, which is 2.02656e-06 from 1"))
+                .verdict,
+            Verdict::suspect);
+}
+
 TEST(Gtest, ReadsVectorsAndMatricesThatPrintThemselves) {
   const auto equality = [](std::string_view first, std::string_view second) {
     return outcome_of(gtest_message(fmt::format(

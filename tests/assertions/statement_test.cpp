@@ -25,7 +25,10 @@ TEST(Statement, ReadsAnErrorAndItsLimitHoweverTheyAreLabelled) {
   for (const char* text :
        {"max abs diff: 0.003 > 0.001",
         "solver drifted\n  steps : 40\n  diff  : 0.003\n  tol   : 0.001",
-        "diff exceeds the tolerance: 0.003 > 0.001", "maxErr=0.003, threshold=0.001",
+        "diff exceeds the tolerance: 0.003 > 0.001",
+        "max error 0.003 at t=0.5 exceeds tolerance 0.001",
+        "for x1=0.1, x2=0.9: error 0.003 > 0.001",
+        "max diff: 0.003, max abs value: 7.5, tol: 0.001", "maxErr=0.003, threshold=0.001",
         "error 0.003 exceeds the allowed 0.001.", "deviation for layer conv: 0.003 (limit 0.001)",
         "expected an error below 0.001, got 0.003", "drift (0.003) is above the maximum (0.001)",
         "allowed error is 0.001, but the error was -0.003",
@@ -41,8 +44,10 @@ TEST(Statement, ReadsTwoValuesHoweverTheyAreLabelled) {
        {"expected 2.5, got 2.75", "got: 2.75\nwant: 2.5", "2.75 != 2.5",
         "y[3] != ref[3]: 2.75 != 2.5", "at (1, 2): lhs[7] = 2.75, rhs[7] = 2.5",
         "t1[(0, 4)] = 2.75, t2[(0, 4)] = 2.5", "x = 0.1: expected 2.5 but was 2.75",
-        "cpu=2.75 gpu=2.5", "mine=2.75, theirs=2.5, diff=0.25",
-        "the difference between 2.75 and 2.5 is too large",
+        "cpu=2.75 gpu=2.5", "a=0.5, b=9.5: result 2.75, expected 2.5",
+        "x=0.5, expected=2.5, y=2.75", "(1.5, 2.75) != (1.5, 2.5)",
+        "expected 2.5 +/- 0.01, got 2.75", "2.75 is not within 0.01 of 2.5",
+        "mine=2.75, theirs=2.5, diff=0.25", "the difference between 2.75 and 2.5 is too large",
         "Got:\n  array([1.0, 2.75])\nExpected:\n  array([1.0, 2.5])",
         "1 of extra rows:\n 1.5 | 2.75\n\n1 of missing rows:\n 1.5 | 2.5\n"}) {
     const std::vector<Pair> pairs = stated(text).mismatches;
@@ -61,8 +66,7 @@ TEST(Statement, AValueIsNotTakenForTheTolerance) {
 
 TEST(Statement, AMeanIsNotAMaximum) {
   EXPECT_EQ(largest_error("Difference: max: 0.5, mean abs error: 0.01"), 0.5);
-  EXPECT_EQ(largest_error("max diff 0.5, mean diff 0.02 > 0.01"), 0.02)
-      << "the test limits the mean";
+  EXPECT_EQ(largest_error("max diff 0.5, mean diff 0.02 > 0.01"), 0.5);
   EXPECT_FALSE(stated("max rel err 0.5, avg abs err 0.01").max_abs);
 }
 
@@ -79,8 +83,9 @@ TEST(Statement, ArithmeticTellsARelativeErrorFromAnAbsoluteOne) {
 }
 
 TEST(Statement, AGuessGivesNoFiguresAndNoAdvice) {
-  for (const char* text : {"check failed: alpha=0.5, beta=0.75", "error: 2e-3 vs 1e-3",
-                           "got 2.75, expected 2.5, error 0.00001"}) {
+  for (const char* text :
+       {"check failed: alpha=0.5, beta=0.75", "error: 2e-3 vs 1e-3",
+        "max diff: 1e-06 (forward), 0.4 (backward)", "got 2.75, expected 2.5, error 0.00001"}) {
     const Report report = analysed(gtest_message(text));
     const Finding& finding = finding_named(report, "Case");
     EXPECT_EQ(finding.judgement().verdict, Verdict::unclear) << text;
@@ -92,8 +97,9 @@ TEST(Statement, AGuessGivesNoFiguresAndNoAdvice) {
 TEST(Statement, OtherNumbersAreNoComparison) {
   for (const char* text :
        {"expected 3, got 4", "expected shape [2, 3], got [3, 2]", "{'passed': 0, 'errors': 0...",
-        "tolerance check skipped for x = 0.5", "needs error < 0.5", "error code 3 in layer 2",
-        "needs version 1.2.3, found 1.1.0"}) {
+        "tolerance check skipped for x = 0.5", "needs error < 0.5",
+        "loss 0.5 exceeds threshold 0.1", "not within a max error of 1e-5", "max diff: 1,125",
+        "error code 3 in layer 2", "needs version 1.2.3, found 1.1.0"}) {
     EXPECT_FALSE(read_statement(text, false)) << text;
   }
 }

@@ -67,9 +67,9 @@ Reading read_bound(const Message& message, std::string_view error_text, std::str
   const bool tiny = is_tiny_limit(limit, 1e-3, context);
   // An error may be held to a multiple of a reference's. Unlike a time, it is a value of a narrow
   // type.
-  const bool is_against_a_reference = contains(limit_text, " * ") && limit < 1 &&
-                                      is_exact_in(error->number.value, Dtype::f32) &&
-                                      !speaks_of_time_or_size(context);
+  const bool is_against_a_reference =
+      contains(limit_text, " * ") && limit < 1 && is_exact_in(error->number.value, Dtype::f32) &&
+      !speaks_of_time_or_size(context) && !speaks_of_a_score(context);
   if (!error->is_float || !(tiny || is_against_a_reference || speaks_of_an_error(context)))
     return NotNumeric{};
   Comparison bound =
@@ -96,6 +96,17 @@ Reading read_floor(const Message& message, std::string_view score_text, std::str
   const auto bound =
       score && floor ? similarity_bound(score->number, *floor, strict, context) : std::nullopt;
   return bound ? Reading(*bound) : NotNumeric{};
+}
+
+/// `err < tol` and `tol > err` are bounds; `score > 0.99` and `0.99 < score` are floors.
+Reading read_inequality(const Message& message, std::string_view left, std::string_view sign,
+                        std::string_view right) {
+  const std::string_view claim = after(message.source(), "assert ");
+  const bool limit_first = is_written_limit(claim.substr(0, claim.find_first_of("<>")));
+  const bool strict = sign.size() == 1;
+  if (limit_first) std::swap(left, right);
+  return sign.starts_with('<') != limit_first ? read_bound(message, left, right, strict)
+                                              : read_floor(message, left, right, strict);
 }
 
 Reading read_closeness(const Message& message, std::string_view function, std::string_view call) {
@@ -143,16 +154,23 @@ Reading read_equality(const Message& message, std::string_view left, std::string
     return exact ? Reading(*exact) : NotNumeric{};
   }
   static const Pattern kFirstDifference(
-      R"((?:At index \d+ diff: |Differing items:\n *\{.*?: )([^\s{}]+)\}? != (?:\{.*?: )?([^\s{}]+))");
-  if (const Match element = kFirstDifference.find(message.text); element && element[1] != left) {
-    Reading reading = read_equality(message, element[1], element[2]);
-    if (auto* comparison = std::get_if<Comparison>(&reading)) comparison->hides_more = true;
-    return reading;
+      R"((?:At index \d+ diff: |\n *\{.*?: )([^\s{}]+)\}? != (?:\{.*?: )?([^\s{}]+))");
+  if (contains_any(message.text, {"Left contains", "Right contains"})) return NotNumeric{};
+  const std::vector<Match> elements = kFirstDifference.find_all(message.text);
+  if (!contains(left, "...") && !contains(right, "...")) {
+    const auto whole = compare_exactly(left, right, elements.empty() ? kInHouse : "python.equal");
+    return whole && !whole->integers && !whole->mismatches.empty() ? Reading(*whole) : NotNumeric{};
   }
-  if (contains(left, "...") || contains(right, "...")) return NotNumeric{};
-  const auto records = compare_exactly(left, right, kInHouse);
-  return records && !records->integers && !records->mismatches.empty() ? Reading(*records)
-                                                                       : NotNumeric{};
+  Comparison comparison{.family = "python.equal", .tolerance = kExact, .hides_more = true};
+  for (const Match& element : elements) {
+    const auto actual = parse_python_scalar(element[1]);
+    const auto expected = parse_python_scalar(element[2]);
+    const auto one = actual && expected ? compare_scalars(*actual, *expected, "") : std::nullopt;
+    if (!one) return NotNumeric{};
+    comparison.mismatches.push_back(one->mismatches.front());
+    comparison.dtype = one->dtype;
+  }
+  return elements.empty() ? Reading(NotNumeric{}) : comparison;
 }
 
 Reading read_assert(const Message& message) {
@@ -170,13 +188,7 @@ Reading read_assert(const Message& message) {
     const std::string_view left = claim.substr(0, at);
     const std::string_view right = claim.substr(at + sign.size());
     if (sign == " == ") return read_equality(message, left, right);
-    const bool strict = !contains(sign, "=");
-    if (contains(sign, "<")) return read_bound(message, left, right, strict);
-    // `score > 0.99` is a floor; `tol > err` has its small number on the left.
-    const bool limit_first = evaluate(left).value_or(1) <= 1e-3 && evaluate(left) > 0 &&
-                             contains_any(before(message.source(), ">"), {"tol", "eps", "e-"});
-    return limit_first ? read_bound(message, right, left, strict)
-                       : read_floor(message, left, right, strict);
+    return read_inequality(message, left, trim(sign), right);
   }
   return Unrecognised{};
 }

@@ -86,7 +86,8 @@ std::optional<Comparison> read_approx(const Expansion& shown) {
 
 std::optional<Comparison> read_matcher(const Expansion& shown) {
   static const Pattern kAbsolute(R"(^{num}f? .*?is within {num} of {num})");
-  static const Pattern kRelative(R"(^{num}f? (?:\( )?and {num}f? are within {num}% of each other)");
+  static const Pattern kRelative(
+      R"(^{num}f? (?:\(.*? )?and {num}f? are within {num}% of each other)");
   static const Pattern kUlps(R"(^{num}f? is within (\d+) ULPs of {num})");
   Comparison comparison{.rule = {.scale = Scale::larger, .in_double = true}};
   if (const Match match = kRelative.find(shown.values)) {
@@ -138,15 +139,16 @@ std::optional<Comparison> read_operator(const Expansion& shown) {
     add_only_pair(comparison, parse_pair(match[1], match[3], shown.digits()));
     return comparison;
   }
-  const auto error = parse_value(match[1], shown.digits());
-  const auto limit = parse_number(match[3]);
+  const std::string_view claim = after(shown.expression, "(");
+  const bool limit_first = is_written_limit(claim.substr(0, claim.find_first_of("<>")));
+  const auto measure = parse_value(match[limit_first ? 3 : 1], shown.digits());
+  const auto limit = parse_number(match[limit_first ? 1 : 3]);
   const bool strict = match[2].size() == 1;
-  if (error && limit && match[2].starts_with('>'))
-    return similarity_bound(*error, *limit, strict, shown.expression);
-  if (!error ||
-      !(speaks_of_an_error(shown.expression) || is_tiny_limit(limit, 1e-3, shown.expression)))
-    return std::nullopt;
-  return error_bound(*error, limit, strict, shown.expression);
+  if (!measure || !limit) return std::nullopt;
+  if (match[2].starts_with('>') != limit_first)
+    return similarity_bound(*measure, *limit, strict, claim);
+  if (!speaks_of_an_error(claim) && !is_tiny_limit(limit, 1e-3, claim)) return std::nullopt;
+  return error_bound(*measure, limit, strict, claim);
 }
 
 Reading read_expansion(const Message& message) {
@@ -160,6 +162,11 @@ Reading read_expansion(const Message& message) {
   if (!comparison || contains(shown->expression, "_FALSE(")) return NotNumeric{};
   if (shown->has_float()) comparison->dtype = Dtype::f32;
   comparison->call = shown->expression;
+  // In fixed notation all small values print as 0. Only a 0 in the source makes them a residual.
+  static const Pattern kZero(R"([^\w.]0(?:\.0*)?f?[^\w.])");
+  if (comparison->tolerance.atol.value_or(0) == 0 && !kZero.occurs_in(shown->expression))
+    std::erase_if(comparison->mismatches,
+                  [](const Pair& pair) { return pair.actual == 0 && pair.expected == 0; });
   return *comparison;
 }
 
@@ -186,7 +193,8 @@ Family catch2_family() {
                    ".epsilon($value)", ".margin($value)", kApproxRule),
            {.id = "catch2.vector_equal",
             .language = Language::cpp,
-            .replacement = "catch2.vector_approx"},
+            .replacement = "catch2.vector_approx",
+            .note = "The matcher takes a `std::vector`; copy another container into one."},
            chained("catch2.within_abs", "WithinAbs($expected, $tolerance)", "", "$value"),
            chained("catch2.within_rel", "WithinRel($expected, $tolerance)", "$value", ""),
            chained("doctest.approx", "doctest::Approx($expected)$tolerance", ".epsilon($value)", "",

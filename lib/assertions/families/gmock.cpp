@@ -48,21 +48,28 @@ Reading read_container_equality(std::string_view expectation, std::string_view a
   for (const Match& element : kElement.find_all(expectation))
     listed.append(listed.empty() ? "{" : ",").append(element[1]);
   listed = listed.empty() ? std::string(braced(expectation)) : listed + "}";
-  auto exact = compare_exactly(braced(actual), listed, "gmock.container_equal",
-                               Digits::of_stream(braced(actual), listed));
+  auto exact = compare_streamed(braced(actual), listed);
   if (!exact) return NotNumeric{};
   exact->dtype = dtype_in(actual);
+  // The lists are cut after 32 elements, and ContainerEq names those that differ in full.
+  if (contains(listed, "...")) {
+    const std::string_view extra = before(after(actual, "unexpected elements: "), "\n");
+    const Values missing = parse_values(before(after(actual, "these expected elements: "), "\n"));
+    if (parse_values(extra).numbers.size() != missing.numbers.size()) return NotNumeric{};
+    add_elements(*exact, pair_up(parse_values(extra), missing), false);
+  }
   return *exact;
 }
 
 /// DistanceFrom(target, Le(limit)).
 Reading read_distance(std::string_view expectation, std::string_view actual) {
-  static const Pattern kLimit(R"(^is (<=?) {num} away from {num})");
+  static const Pattern kLimit(R"(is (<=?) {num} away from (?:{num})?)");
   static const Pattern kDistance(R"(which is {num} away from)");
   const Match limit = kLimit.find(expectation);
   const Match distance = kDistance.find(actual);
   const auto gap = parse_significant(distance[1], 6);
-  if (!gap || !(is_float_literal(distance[1]) || is_float_literal(limit[2]))) return NotNumeric{};
+  if (!gap || !limit || !(is_float_literal(distance[1]) || is_float_literal(limit[2])))
+    return NotNumeric{};
   Comparison comparison{.family = "gmock.distance",
                         .rule = {.scale = Scale::larger, .strict = limit[1] == "<"},
                         .tolerance = {.atol = parse_number(limit[2])},
@@ -74,12 +81,31 @@ Reading read_distance(std::string_view expectation, std::string_view actual) {
   return comparison;
 }
 
+/// gmock explains only the first element that differs, but prints the others too.
+void add_other_elements(std::string_view expectation, std::string_view actual,
+                        Comparison& comparison) {
+  static const Pattern kTarget(R"(is approximately {num})");
+  std::string targets;
+  for (const Match& target : kTarget.find_all(expectation)) targets.append(target[1]) += ' ';
+  if (targets.empty()) targets = braced(expectation);
+  const std::string_view shown = bracketed(actual, 0);
+  if (contains(expectation, "permutation")) return;
+  for (const Pair& element :
+       pair_up(parse_values(shown), parse_values(targets), Digits::of_stream(shown, ""))) {
+    const bool differs = !(element.gap() <= element.slack + comparison.tolerance.atol.value_or(0));
+    (differs ? comparison.mismatches : comparison.samples).push_back(element);
+  }
+  comparison.lists_all = false;
+}
+
 Reading read_gmock(const Message& message) {
   const std::string_view text = message.text;
   const size_t split_at = text.find("Actual: ");
   if (split_at == kNotFound || text.find("Expected: ") > split_at) return Unrecognised{};
   const std::string_view expectation = after(text.substr(0, split_at), "Expected: ");
   const std::string_view actual = after(text, "Actual: ");
+  static const Pattern kOtherSize(R"(\}, which (?:contains \d+ values|has \d+ elements?))");
+  if (kOtherSize.occurs_in(actual)) return NotNumeric{};
   if (starts_with_any(expectation, {"equals {", "is equal to {"}) ||
       contains_any(expectation, {"element #0 is equal to", "are an equal pair"}))
     return read_container_equality(expectation, actual);
@@ -90,7 +116,7 @@ Reading read_gmock(const Message& message) {
   static const Pattern kPair(R"(value pair \({num}, {num}\))");
   const Match matcher = matcher_for(expectation, actual);
   const Match distance = kDistance.find(actual);
-  const bool is_container = actual.starts_with('{');
+  const bool is_container = starts_with_any(actual, {"{", "("});
   Comparison comparison{.family = matcher ? "gmock.near" : "gmock.pointwise",
                         .rule = {.scale = Scale::larger},
                         .tolerance = {.atol = parse_number(matcher[2])}};
@@ -108,16 +134,7 @@ Reading read_gmock(const Message& message) {
     add_only_pair(comparison, parse_pair(before(before(actual, " "), "\n"), matcher[1],
                                          Digits::significant(6)));
   }
-  if (is_container) {
-    comparison.lists_all = false;
-    if (matcher) return comparison;
-    const std::vector<Pair> elements = pair_up(
-        parse_values(braced(actual)), parse_values(braced(expectation)), Digits::significant(6));
-    for (const Pair& element : elements) {
-      (element.gap() > element.slack ? comparison.mismatches : comparison.samples)
-          .push_back(element);
-    }
-  }
+  if (is_container) add_other_elements(expectation, actual, comparison);
   return comparison;
 }
 

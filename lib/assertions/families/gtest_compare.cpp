@@ -37,11 +37,7 @@ Reading read_equality(const Operand& first, const Operand& second) {
   std::optional<Comparison> comparison;
   const auto pair = parse_pair(first.value, second.value, Digits::significant(digits));
   if (!pair && !contains(first.value, "-byte object")) {
-    // Pointwise takes containers, and a type that prints itself may be none.
-    const bool is_container = first.value.starts_with('{');
-    comparison = compare_exactly(first.value, second.value,
-                                 is_container ? "gmock.container_equal" : kInHouse,
-                                 Digits::of_stream(first.value, second.value));
+    comparison = compare_streamed(first.value, second.value);
   } else if (pair) {
     if (!is_float_literal(first.value) && !is_float_literal(second.value) &&
         !kFloating.occurs_in(call)) {
@@ -78,29 +74,29 @@ Reading read_equality_of_rows(std::string_view text) {
 }
 
 Reading read_ordering(const Match& match) {
+  Operand small{match[1], match[4]};
+  Operand large{match[3], match[5]};
   const bool reversed = match[2].starts_with('>');
-  const auto score = parse_significant(match[4], 6);
-  const auto floor = parse_number(match[5]);
-  if (reversed && score && floor) {
-    if (const auto bound = similarity_bound(*score, *floor, match[2].size() == 1, match[1]))
-      return *bound;
-  }
-  const std::string_view measure = match[reversed ? 3 : 1];
-  const std::string_view bound = match[reversed ? 1 : 3];
-  const std::string_view error_text = match[reversed ? 5 : 4];
-  const auto error = parse_significant(error_text, 6);
-  const auto limit = parse_number(match[reversed ? 4 : 5]);
-  const std::string both = fmt::format("{} {}", measure, bound);
-  const bool tiny = !reversed && is_tiny_limit(limit, 1e-3, both);
-  const bool floating = is_float_literal(error_text) || is_float_literal(match[reversed ? 4 : 5]);
-  if (!error || !(tiny || speaks_of_an_error(reversed ? measure : both))) return NotNumeric{};
-  Comparison comparison = error_bound(*error, limit, match[2].size() == 1, measure);
+  if (reversed) std::swap(small, large);
+  const bool strict = match[2].size() == 1;
+  const auto low = parse_significant(small.value, 6);
+  const auto high = parse_significant(large.value, 6);
+  if (!low || !high) return NotNumeric{};
+  if (const auto floor = similarity_bound(*high, low->value, strict, large.expression))
+    return *floor;
+  const std::string both = fmt::format("{} {}", small.expression, large.expression);
+  const bool is_error = reversed
+                            ? speaks_of_an_error(small.expression)
+                            : is_tiny_limit(high->value, 1e-3, both) || speaks_of_an_error(both);
+  if (!is_error || is_written_limit(small.expression)) return NotNumeric{};
+  Comparison comparison = error_bound(*low, high->value, strict, small.expression);
   // A norm of an image's difference is a whole number, and still an error.
-  comparison.integers = !floating;
+  comparison.integers = !is_float_literal(small.value) && !is_float_literal(large.value);
   comparison.family = reversed ? kBound : "gtest.less";
-  comparison.call = fmt::format("EXPECT_{}({}, {})", match[2] == "<" ? "LT" : "LE", measure, bound);
-  if (!parse_number(bound) && !is_identifier(bound) && limit > 0)
-    comparison.tolerance_expression = bound;
+  comparison.call =
+      fmt::format("EXPECT_{}({}, {})", strict ? "LT" : "LE", small.expression, large.expression);
+  if (!parse_number(large.expression) && !is_identifier(large.expression) && high->value > 0)
+    comparison.tolerance_expression = large.expression;
   return comparison;
 }
 

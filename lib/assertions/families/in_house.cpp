@@ -13,14 +13,25 @@ namespace {
 
 constexpr size_t kLongestMessage = 4000;
 
+/// A part of a model may be called "memory" or "time", so a line that states an error stays.
+bool is_about_something_else(std::string_view line) {
+  static const Pattern kOther(
+      R"((?i)\d\.\d+ ?(?:[mun]?s|fps)\b|\bversion\b|\bsize mismatch|\bwarnings\b)");
+  static const Pattern kError(R"((?i)(?:max|abs|rel)\w*[ _]?(?:diff|err))");
+  return kOther.occurs_in(line) || (speaks_of_time_or_size(line) && !kError.occurs_in(line));
+}
+
 Reading read_lines(const std::vector<std::string_view>& lines, bool prints_shortest) {
   std::string kept;
   for (const std::string_view line : lines) {
     // Whole lines, so that no number is cut.
     if (kept.size() + line.size() > kLongestMessage) continue;
-    if (!speaks_of_time_or_size(line)) kept.append(line) += '\n';
+    if (!is_about_something_else(line)) kept.append(line) += '\n';
   }
   if (kept.find_first_of("0123456789") == kNotFound) return Unrecognised{};
+  static const Pattern kMustDiffer(
+      R"((?i)(?:should|must|expected to) (?:differ|be different|change)|did not change)");
+  if (kMustDiffer.occurs_in(kept)) return NotNumeric{};
   const auto comparison = read_statement(kept, prints_shortest);
   return comparison ? Reading(*comparison) : Unrecognised{};
 }

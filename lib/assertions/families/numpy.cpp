@@ -184,8 +184,9 @@ Reading read_ordering(const Message& message, const Dumps& dumps) {
 Reading read_numpy(const Message& message) {
   const std::string_view text = message.text;
   if (!contains_any(text, {"Not equal to tolerance", "Arrays are not ", "Items are not equal",
-                           "Max absolute difference", "Mismatched elements: ", "(mismatch ",
-                           "X and Y are not equal to", " location mismatch"})) {
+                           "Max absolute difference: ", "difference among violations",
+                           "Mismatched elements: ", "(mismatch ", "X and Y are not equal to",
+                           " location mismatch"})) {
     return Unrecognised{};
   }
   // MXNet borrows the header for a message of its own.

@@ -82,6 +82,12 @@ Reading read_unittest(const Message& message) {
     return contains(match[0], " not less ") ? read_less(message, match)
                                             : read_greater(message, match);
   if (const Match match = kEqual.find(text)) return read_equal(message, match[1], match[2]);
+  if (contains(text, " additional elements")) return NotNumeric{};
+  static const Pattern kSequences(R"((?:Lists|Tuples|Sequences) differ: (.*) != (.*))");
+  if (const Match both = kSequences.find(text); both && !contains(both[0], " chars]")) {
+    const auto whole = compare_exactly(both[1], both[2], "python.sequence_equal");
+    return whole && !whole->integers && !whole->mismatches.empty() ? Reading(*whole) : NotNumeric{};
+  }
   const Match element = kElement.find(text);
   Reading reading = read_equal(message, element[1], element[2]);
   if (auto* comparison = std::get_if<Comparison>(&reading)) {

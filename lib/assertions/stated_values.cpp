@@ -1,0 +1,187 @@
+#include "assertions/stated_values.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "assertions/values.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
+#include "support/text.hpp"
+
+namespace nearmiss {
+namespace {
+
+using Role = Figure::Role;
+using Link = Figure::Link;
+
+/// What shows that two neighbouring numbers were compared, the strongest first.
+enum class Tie : uint8_t { words, names, guess, none };
+
+struct Candidate {
+  const Figure* first;
+  const Figure* second;
+  Pair pair;
+  Tie tie;
+};
+
+/// `a` and `b`, `tensor1` and `tensor2`, `cpu` and `gpu`: the names of one thing computed twice.
+bool are_twins(const Figure& first, const Figure& second) {
+  const std::string_view a = first.name;
+  const std::string_view b = second.name;
+  if (first.is_element && second.is_element) return !contains_any(a, {"shape", "size", "dim"});
+  const auto is_device = [](std::string_view name) {
+    return contains_any(name, {"cpu", "gpu", "cuda", "host", "device"});
+  };
+  return (a == "a" && b == "b") || (is_device(a) && is_device(b)) ||
+         (is_digit(a.back()) && a != b && a.substr(0, a.size() - 1) == b.substr(0, b.size() - 1));
+}
+
+bool is_a_value(const Figure& figure) {
+  return figure.role != Role::error && figure.role != Role::limit && !figure.is_bounding();
+}
+
+class PairFinder {
+ public:
+  PairFinder(const std::vector<Figure>& figures, std::string_view text, bool prints_shortest)
+      : figures_(figures), text_(text), prints_shortest_(prints_shortest) {}
+
+  std::vector<Candidate> candidates() const {
+    const bool states_closeness = contains_any(text_, {"not close", "not approx", "not near"});
+    std::vector<Candidate> found;
+    const Figure* first = nullptr;
+    for (const Figure& second : figures_) {
+      if (second.is_aside) continue;
+      // Two whole numbers are counts, unless they are elements of what was compared.
+      if (first != nullptr && (is_float_literal(first->text) || is_float_literal(second.text) ||
+                               states_closeness || (first->is_element && second.is_element))) {
+        if (const auto pair = pair_of(*first, second))
+          found.push_back({first, &second, *pair, tie_of(*first, second, *pair)});
+      }
+      first = &second;
+    }
+    return found;
+  }
+
+ private:
+  std::optional<Pair> pair_of(const Figure& first, const Figure& second) const {
+    const bool is_fixed = after(first.text, ".").size() == after(second.text, ".").size();
+    const Digits digits =
+        prints_shortest_ && !is_fixed ? Digits{} : Digits::of_stream(first.text, second.text);
+    const bool is_reversed = second.link != Link::unequal &&
+                             (first.role == Role::expected || second.role == Role::actual);
+    return is_reversed ? parse_pair(second.text, first.text, digits)
+                       : parse_pair(first.text, second.text, digits);
+  }
+
+  bool is_stated_difference(const Pair& pair) const {
+    return std::ranges::any_of(figures_, [&](const Figure& figure) {
+      const auto size = figure.role == Role::error ? figure.size() : std::nullopt;
+      return size && pair.gap() > 0 && is_about(*size, pair.gap(), pair.slack);
+    });
+  }
+
+  Tie tie_of(const Figure& first, const Figure& second, const Pair& pair) const {
+    if (second.link == Link::unequal)
+      return first.label.ends_with("expected between") ? Tie::none : Tie::words;
+    if (second.link == Link::versus) {
+      // "error: 2e-3 vs 1e-3" may be two values, or an error and its limit.
+      if (second.role == Role::limit) return Tie::none;
+      return first.role == Role::error ? Tie::guess : Tie::words;
+    }
+    if (!is_a_value(first) || !is_a_value(second) || second.line > first.line + 1) return Tie::none;
+    const auto either_is = [&](Role role) { return first.role == role || second.role == role; };
+    if (either_is(Role::actual) && either_is(Role::expected)) return Tie::words;
+    if (first.line != second.line) return Tie::none;
+    if (second.role == Role::actual && second.label.starts_with("but")) return Tie::names;
+    if (either_is(Role::expected) && first.role != second.role &&
+        (first.is_setting || second.is_setting))
+      return Tie::names;
+    return tie_of_names(first, second, pair);
+  }
+
+  Tie tie_of_names(const Figure& first, const Figure& second, const Pair& pair) const {
+    if (first.name.empty() || second.name.empty()) return Tie::none;
+    if (are_twins(first, second) || is_stated_difference(pair)) return Tie::names;
+    static const Pattern kFailing(R"((?i)fail|mismatch|differ|not (?:equal|close|match))");
+    if (!is_float_literal(first.text) || !is_float_literal(second.text) ||
+        !kFailing.occurs_in(text_))
+      return Tie::none;
+    // Unrelated numbers are seldom both long and alike.
+    constexpr int kLong = 5;
+    constexpr double kAlike = 0.01;
+    return significant_digits(first.text) >= kLong && relative_gap(pair, Scale::larger) < kAlike
+               ? Tie::names
+               : Tie::guess;
+  }
+
+  const std::vector<Figure>& figures_;
+  std::string_view text_;
+  bool prints_shortest_;
+};
+
+/// The list or the rows that the text opens with.
+std::string_view operand_at(std::string_view text, bool on_a_new_line) {
+  static const Pattern kOpening(R"(^(?:<[^\[]{0,120})?(?:[\w.]+\(?)?([\[{(]))");
+  static const Pattern kRows(R"(^(?:[-+.\deE,| \t]*\d[-+.\deE,| \t]*(?:\n|$))+)");
+  if (const Match open = kOpening.find(text)) return bracketed(text, offset_in(text, open[1]));
+  return on_a_new_line ? kRows.find(text)[0] : std::string_view{};
+}
+
+std::string_view operand_labelled(const Pattern& label, std::string_view text) {
+  for (const Match& match : label.find_all(text)) {
+    const std::string_view rest = text.substr(offset_in(text, match[0]) + match[0].size());
+    if (const std::string_view operand = operand_at(rest, contains(match[0], "\n"));
+        !operand.empty())
+      return operand;
+  }
+  return {};
+}
+
+}  // namespace
+
+bool is_about(const Printed& figure, double value, double slack) {
+  return std::abs(figure.value - value) <= figure.slack + slack + 0.01 * value;
+}
+
+StatedPairs stated_pairs(const std::vector<Figure>& figures, std::string_view text,
+                         bool prints_shortest) {
+  std::vector<Candidate> candidates = PairFinder(figures, text, prints_shortest).candidates();
+  const Tie best =
+      candidates.empty() ? Tie::none : std::ranges::min(candidates, {}, &Candidate::tie).tie;
+  StatedPairs stated{.is_by_names = best == Tie::names, .has_guess = best == Tie::guess};
+  std::erase_if(candidates,
+                [&](const Candidate& one) { return one.tie != best || best >= Tie::guess; });
+  // In "x=0.5, expected=1.6487, y=1.6486" the likelier neighbour is the closer one.
+  if (stated.is_by_names) {
+    const auto distance = [](const Candidate& one) {
+      return one.pair.is_finite() ? one.pair.gap() : 0;
+    };
+    std::ranges::stable_sort(candidates, {}, distance);
+  }
+  std::vector<const Figure*> taken;
+  const auto is_taken = [&](const Figure* figure) { return std::ranges::count(taken, figure) > 0; };
+  for (const Candidate& one : candidates) {
+    if (is_taken(one.first) || is_taken(one.second)) continue;
+    taken.insert(taken.end(), {one.first, one.second});
+    stated.pairs.push_back(one.pair);
+    stated.are_long_doubles = stated.are_long_doubles || shows_long_double(one.first->text);
+  }
+  for (const Figure& figure : figures) {
+    if (!is_taken(&figure)) stated.other_figures.push_back(figure);
+  }
+  return stated;
+}
+
+std::pair<std::string_view, std::string_view> stated_operands(std::string_view text) {
+  static const Pattern kActual(R"((?i)\b(?:got|actual|result|output|left|lhs|extra rows)[:= ]\s*)");
+  static const Pattern kExpected(
+      R"((?i)\b(?:expected|want|reference|desired|right|rhs|missing rows)[:= ]\s*)");
+  static const Pattern kUnequal(R"(([\[{(][^\n]*[\]})]) (?:!=|vs\.?) (?:\w+ ?)?([\[{(]))");
+  const std::string_view actual = operand_labelled(kActual, text);
+  const std::string_view expected = operand_labelled(kExpected, text);
+  const Match sides = actual.empty() || expected.empty() ? kUnequal.find(text) : Match{};
+  if (!sides) return {actual, expected};
+  return {sides[1], bracketed(text, offset_in(text, sides[2]))};
+}
+
+}  // namespace nearmiss
