@@ -32,6 +32,7 @@ unit_tests = executable(
   'made_logs.cpp',
   'numeric/numeric_test.cpp',
   'runners/runners_test.cpp',
+  'runners/statuses_test.cpp',
   'source/repository_path_test.cpp',
   'support/threads_test.cpp',
   'verdict/properties_test.cpp',

@@ -7,9 +7,12 @@
 
 #include <fmt/core.h>
 
+#include "evidence/expected.hpp"
 #include "evidence/join.hpp"
 #include "evidence/wrappers.hpp"
+#include "runners/dialect.hpp"
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "support/parallel.hpp"
 #include "support/unicode.hpp"
 
@@ -74,6 +77,7 @@ void Collector::passed(const Pass& pass) {
   last_pass_ = test;
   last_case_ = pass.test.ends_with(']') ? pass.test : "";
   ++order_;
+  if (!run_.halts.empty()) run_.went_on();
   if (pass.after_retry || mentioned_.contains(test)) {
     if (!recoveries_.contains(test)) ++tally_.mentions;
     Recovery& recovery = recoveries_[test];
@@ -86,7 +90,10 @@ void Collector::left(const std::shared_ptr<const Session>& session) {
   run_.has_tests = run_.has_tests || session->started || session->ended;
   has_summary_ = has_summary_ || session->ended;
   (session->is_wrapper ? passed_in_wrappers_ : passed_in_totals_) += session->passed;
+  has_green_wrapper_ = has_green_wrapper_ || (session->is_wrapper && session->failed == 0);
+  if (session->passed > 0 && !session->is_wrapper) run_.went_on();
   constexpr size_t kMostChecked = 10'000;
+  if (run_.variants.size() < kMostChecked) run_.variants.insert(session->variant);
   const bool may_lack_failures = session->failed > 0 || (session->started && !session->ended);
   if (may_lack_failures && sessions_to_check_.size() < kMostChecked)
     sessions_to_check_.push_back(session);
@@ -104,6 +111,10 @@ bool Collector::recovered(uint64_t test, const Mention& last_failure) const {
   if (found == recoveries_.end()) return false;
   const Recovery& pass = found->second;
   const Session* session = last_failure.sighting.session.get();
+  // A runner may repeat the failed attempts after the pass, but a later session is on its own.
+  const bool is_anew = session == nullptr || (session->started && pass.session != session);
+  if (last_failure.order > pass.order && (is_anew || last_failure.sighting.fails_if_flaky))
+    return false;
   if (pass.after_retry) return true;
   if (pass.session == nullptr || session == nullptr) return pass.order > last_failure.order;
   return pass.order > last_failure.order && pass.session != session &&
@@ -161,6 +172,19 @@ void Collector::check_totals(const std::vector<Entry>& entries) {
   }
 }
 
+/// A job whose runner counts failures is not green, even if the log shows none of them.
+void Collector::add_counted_failure() {
+  const auto red = std::ranges::find_if(sessions_to_check_, [&](const auto& session) {
+    // A wrapper may expect its program to fail.
+    return session->failed > 0 && (session->is_wrapper || !has_green_wrapper_);
+  });
+  if (red == sessions_to_check_.end()) return;
+  Failure& failure = run_.failures.emplace_back(
+      Failure{.runner = std::string((*red)->runner), .log_line = (*red)->line});
+  apply_dialect(failure);
+  run_.failed_under.push_back((*red)->variant);
+}
+
 void Collector::keep_passed_siblings() {
   std::unordered_set<std::string_view> bodies;
   for (const Failure& failure : run_.failures) bodies.insert(before(failure.test, "["));
@@ -170,19 +194,31 @@ void Collector::keep_passed_siblings() {
   }
 }
 
-Run Collector::finish() {
+LogRun Collector::finish() {
   store_last_pass();
   read_waiting_texts();
+  std::vector<std::string> doubts = drop_expected_failures(mentions_);
+  move_to_end(run_.warnings, doubts);
   std::vector<Entry> entries = join_mentions(mentions_, passes_);
   check_totals(entries);
-  drop_explained_wrappers(entries);
-  run_.failures.resize(entries.size());
-  for_each_in_parallel(entries.size(), [&](size_t i) {
-    run_.failures[i] = failure_of(entries[i]);
-    run_.failures[i].flaky = is_flaky(entries[i]);
+  place_in_wrappers(entries);
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(entries.size());
+  for (const Entry& entry : entries) outcomes.push_back({&entry, is_flaky(entry)});
+  drop_explained_wrappers(outcomes);
+  run_.failures.resize(outcomes.size());
+  for_each_in_parallel(outcomes.size(), [&](size_t i) {
+    run_.failures[i] = failure_of(*outcomes[i].entry);
+    run_.failures[i].flaky = outcomes[i].is_flaky;
   });
   HashSet failed;
-  for (const Entry& entry : entries) failed.insert(test_hash(entry.suite, entry.test));
+  for (const auto& [entry, flaky] : outcomes) {
+    failed.insert(test_hash(entry->suite, entry->test));
+    const Session* last =
+        std::ranges::max(entry->mentions, {}, &Mention::order)->sighting.session.get();
+    run_.failed_under.push_back(last == nullptr ? "" : last->variant);
+  }
+  if (entries.empty()) add_counted_failure();
   mentions_.clear();
   keep_passed_siblings();
   // A test that failed in this job is no evidence of where it passes.

@@ -10,6 +10,7 @@
 
 #include "evidence/entry.hpp"
 #include "evidence/hash_set.hpp"
+#include "evidence/log_run.hpp"
 #include "evidence/tally.hpp"
 #include "runners/events.hpp"
 
@@ -25,11 +26,12 @@ class Collector : public Events {
   void passed(const Pass& pass) override;
   void left(const std::shared_ptr<const Session>& session) override;
   void learned(PlatformClue clue) override;
+  void halted(Halt halt) override { run_.add_halt(std::move(halt)); }
 
   /// Brings the tally up to date.
   void read_waiting_texts();
 
-  Run finish();
+  LogRun finish();
 
  private:
   /// The latest pass of a test that had failed.
@@ -44,11 +46,12 @@ class Collector : public Events {
   bool is_flaky(const Entry& entry) const;
   bool recovered(uint64_t test, const Mention& last_failure) const;
   void check_totals(const std::vector<Entry>& entries);
+  void add_counted_failure();
   void keep_passed_siblings();
 
   const Families& families_;
   Tally& tally_;
-  Run run_;
+  LogRun run_;
   size_t order_ = 0;
   std::deque<Mention> mentions_;
   std::vector<Mention*> waiting_;  ///< Those whose text has not been read yet.
@@ -63,6 +66,7 @@ class Collector : public Events {
   uint64_t passed_in_totals_ = 0;
   uint64_t passed_in_wrappers_ = 0;
   bool has_summary_ = false;
+  bool has_green_wrapper_ = false;
 };
 
 }  // namespace nearmiss

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <map>
+#include <ranges>
 #include <span>
 #include <unordered_map>
 
@@ -205,16 +206,32 @@ class Joiner {
     return lacking;
   }
 
+  /// A test has a line in the summary, and a report, for each of its subtests that fails.
+  std::vector<size_t> once_per_summary_line(const std::vector<size_t>& tests,
+                                            const Session* session) const {
+    std::map<size_t, size_t> by_order;
+    for (const size_t test : tests) {
+      for (const Mention* mention : entries_[test].mentions) {
+        if (mention->sighting.role == Role::summary && mention->sighting.session.get() == session)
+          by_order[mention->order] = test;
+      }
+    }
+    const auto lines = std::views::values(by_order);
+    return {lines.begin(), lines.end()};
+  }
+
   /// pytest prints reports in the order of its summary. That places those whose header matches no
   /// id, as a plugin's may, and those that have no header.
   void place_orphans() {
     std::vector<Mention*> left;
     for (const auto& [session, orphans] : orphans_) {
-      const std::vector<size_t> lacking = lacking_a_report(session, orphans.size() + 1);
+      std::vector<size_t> lacking = lacking_a_report(session, orphans.size() + 1);
+      const size_t tests = lacking.size();
+      if (tests < orphans.size()) lacking = once_per_summary_line(lacking, session);
       const bool in_order = session != nullptr && session->ended &&
                             dialect_of(session->runner).reports_in_summary_order &&
                             lacking.size() == orphans.size() &&
-                            session->failed <= by_session_[session].count;
+                            session->failed <= by_session_[session].count + lacking.size() - tests;
       for (size_t i = 0; i < orphans.size(); ++i) {
         if (in_order) {
           entries_[lacking[i]].add(*orphans[i]);

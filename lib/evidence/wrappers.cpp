@@ -2,17 +2,22 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace nearmiss {
 namespace {
 
+bool has_crashed(const Entry& entry) {
+  return std::ranges::any_of(entry.mentions,
+                             [](const Mention* mention) { return mention->sighting.crashed; });
+}
+
 /// A test that was still running when its wrapper saw the program die is the one that crashed.
 void pass_on_crashes(std::vector<Entry>& entries, const std::vector<const Entry*>& wrappers) {
   std::unordered_set<std::string_view> crashed;
   for (const Entry* wrapper : wrappers) {
-    const auto has_crashed = [](const Mention* mention) { return mention->sighting.crashed; };
-    if (std::ranges::any_of(wrapper->mentions, has_crashed)) crashed.insert(wrapper->test);
+    if (has_crashed(*wrapper)) crashed.insert(wrapper->test);
   }
   for (Entry& entry : entries) {
     const auto is_unfinished = [](const Mention* mention) {
@@ -25,7 +30,7 @@ void pass_on_crashes(std::vector<Entry>& entries, const std::vector<const Entry*
 
 }  // namespace
 
-void drop_explained_wrappers(std::vector<Entry>& entries) {
+void place_in_wrappers(std::vector<Entry>& entries) {
   // A log that is cut at the top has lost the line that says which wrapper a stream belongs to.
   std::map<std::string_view, const Entry*> by_stream;
   std::vector<const Entry*> wrappers;
@@ -38,17 +43,39 @@ void drop_explained_wrappers(std::vector<Entry>& entries) {
   }
   if (wrappers.empty()) return;
   const bool only_in_summary = wrappers.size() == 1 && !wrappers.front()->has(Role::report);
-  std::unordered_set<uint64_t> explained;
   for (Entry& entry : entries) {
     if (entry.first().is_wrapper) continue;
     const auto wrapper = by_stream.find(entry.first().stream);
     if (entry.suite.empty() && wrapper != by_stream.end()) entry.suite = wrapper->second->test;
     if (entry.suite.empty() && only_in_summary) entry.suite = wrappers.front()->test;
-    explained.insert({stable_hash(entry.suite), stable_hash(entry.test)});
   }
   pass_on_crashes(entries, wrappers);
-  std::erase_if(entries, [&](const Entry& entry) {
-    return entry.first().is_wrapper && explained.contains(stable_hash(entry.test));
+}
+
+void drop_explained_wrappers(std::vector<Outcome>& outcomes) {
+  const auto is_wrapper = [](const Outcome& outcome) { return outcome.entry->first().is_wrapper; };
+  if (std::ranges::none_of(outcomes, is_wrapper)) return;
+  std::unordered_map<std::string_view, std::vector<Outcome*>> inside;
+  for (Outcome& outcome : outcomes) {
+    if (is_wrapper(outcome)) continue;
+    inside[outcome.entry->suite].push_back(&outcome);
+    inside[outcome.entry->test].push_back(&outcome);
+  }
+  for (const Outcome& wrapper : outcomes) {
+    const auto tests = inside.find(wrapper.entry->test);
+    if (!is_wrapper(wrapper) || wrapper.is_flaky || tests == inside.end() ||
+        wrapper.entry->first().standing != Standing::failed ||
+        !std::ranges::all_of(tests->second, &Outcome::is_flaky))
+      continue;
+    if (has_crashed(*wrapper.entry)) {
+      inside.erase(tests);
+    } else {
+      // They passed in another configuration, or in one of several runs that must all pass.
+      for (Outcome* test : tests->second) test->is_flaky = false;
+    }
+  }
+  std::erase_if(outcomes, [&](const Outcome& outcome) {
+    return is_wrapper(outcome) && inside.contains(outcome.entry->test);
   });
 }
 

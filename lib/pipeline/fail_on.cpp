@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "evidence/log_run.hpp"
+
 namespace nearmiss {
 
 std::vector<std::string> fail_conditions() {
@@ -13,7 +15,7 @@ std::vector<std::string> fail_conditions() {
 bool condition_holds(std::string_view condition, const Report& report) {
   if (condition == "no-tests") {
     const auto ran_none = [](const Run& run) {
-      return run.failures.empty() && run.passes.empty() && run.passed == 0;
+      return (run.failures.empty() && run.passes.empty() && run.passed == 0) || was_stopped(run);
     };
     return report.evidence->runs.empty() || std::ranges::any_of(report.evidence->runs, ran_none);
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "assertions/family.hpp"
+#include "evidence/log_run.hpp"
 #include "input/byte_source.hpp"
 #include "model/evidence.hpp"
 
@@ -11,7 +12,7 @@ namespace nearmiss {
 
 /// What the documents of one input hold.
 struct Harvest {
-  std::vector<Run> runs;        ///< One per log and job, before a job's files are put together.
+  std::vector<LogRun> runs;     ///< One per log and job, before a job's files are put together.
   std::vector<Run> saved_runs;  ///< From reports, and complete as they are.
   std::vector<std::string> errors;
 };

@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "evidence/jobs.hpp"
 #include "evidence/merge.hpp"
 #include "input/documents.hpp"
 #include "input/observed_source.hpp"
@@ -36,7 +37,8 @@ DocumentReader reader_for(Task& task, const Families& families,
     PeekedSource peeked(observed);
     Harvest found;
     MaybeError error = read_document(name, peeked, families, found);
-    task.allowance->failures += failures_in(found.runs) + failures_in(found.saved_runs);
+    for (const Run& run : found.runs) task.allowance->failures += run.failures.size();
+    task.allowance->failures += failures_in(found.saved_runs);
     add_to(task.harvest, found);
     return error;
   };
@@ -56,7 +58,8 @@ Evidence evidence_of(const Input& input, Harvest harvest) {
   const bool holds_a_report = !harvest.saved_runs.empty();
   if (!harvest.runs.empty() || (!holds_a_report && harvest.errors.empty()))
     evidence.runs = jobs_of_input(printable(name_of_file(input.path)), std::move(harvest.runs));
-  if (holds_a_report) std::erase_if(evidence.runs, [](const Run& run) { return !run.has_tests; });
+  if (holds_a_report)
+    std::erase_if(evidence.runs, [](const Run& run) { return !run.has_tests && !was_halted(run); });
   move_to_end(evidence.runs, harvest.saved_runs);
   for (const std::string& error : harvest.errors) evidence.errors.push_back(printable(error));
   for (Run& run : evidence.runs) {

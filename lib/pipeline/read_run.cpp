@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "evidence/log_run.hpp"
 #include "evidence/merge.hpp"
 #include "input/observed_source.hpp"
 #include "support/unicode.hpp"
@@ -31,6 +32,8 @@ Evidence read_job(github::RunLogs& logs, const github::Job& job, const Families&
   });
   for (Run& run : evidence.runs) {
     run.job = printable(one_line(job.name));
+    if (is_one_of(job.conclusion, {"timed_out", "cancelled"}))
+      mark_as_stopped(run, "GitHub calls it " + job.conclusion);
     if (!job.labels.empty())
       run.clues.push_back({ClueKind::labels, printable(join(job.labels, ", "))});
   }

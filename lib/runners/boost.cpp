@@ -50,8 +50,10 @@ class Boost : public Runner {
       return true;
     }
     if (body.starts_with("*** ") && contains(body, " detected")) {
-      // The total counts checks, not tests.
-      out().end_session(kBoost, contains(body, "No errors") ? 0 : 1, 0);
+      // The total counts checks, not tests. It leaves out those that were expected to fail.
+      const bool passed = contains(body, "No errors");
+      if (passed && out().in_session_of(kBoost)) out().set_expected_failures(1);
+      out().end_session(kBoost, passed ? 0 : 1, 0);
       return true;
     }
     const std::optional<FailedCheck> check = parse_failed_check(body);

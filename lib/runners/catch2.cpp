@@ -38,6 +38,7 @@ class Catch2 : public Runner {
       return true;
     }
     if (!body.starts_with("test cases:") || !contains(body, "|")) return false;
+    out().set_expected_failures(count_before(body, " failed as expected"));
     const std::string totals = replace_all(body, "failed as expected", "");
     out().end_session(kCatch2, count_before(totals, " failed"), count_before(totals, " passed"));
     return true;

@@ -22,12 +22,14 @@ struct Session {
   bool ended = false;    ///< The log has its totals.
   uint64_t failed = 0;
   uint64_t passed = 0;
+  uint64_t expected = 0;  ///< Tests that printed a failure and were allowed to.
 };
 
 enum class Standing : uint8_t {
   failed,
   retried,   ///< This attempt failed and another followed.
   presumed,  ///< It reads like a failure, but no runner has said so.
+  expected,  ///< The runner excuses what this test printed in this session.
 };
 
 enum class Role : uint8_t {
@@ -52,6 +54,7 @@ struct Sighting {
   bool crashed = false;
   bool is_unfinished = false;  ///< It started, and the output ends or moves on before its result.
   bool repeated = false;  ///< The runner repeats every test, so an earlier pass counts as well.
+  bool fails_if_flaky = false;    ///< The runner counts it although its retry passed.
   bool in_summary_order = false;  ///< Unnamed, but in the order in which the summary names tests.
 
   std::shared_ptr<const Session> session;
@@ -69,6 +72,16 @@ struct Pass {
   bool after_retry = false;          ///< The runner itself calls the test flaky.
 };
 
+/// A line that says why a job went no further.
+struct Halt {
+  /// The more telling first.
+  enum class Kind : uint8_t { stopped, not_built, not_run, failed_step };
+
+  Kind kind = Kind::stopped;
+  uint64_t line = 0;
+  std::string text;
+};
+
 class Events {
  public:
   Events() = default;
@@ -81,6 +94,7 @@ class Events {
   /// The session ended, or the log left it behind.
   virtual void left(const std::shared_ptr<const Session>& session) = 0;
   virtual void learned(PlatformClue clue) = 0;
+  virtual void halted(Halt halt) = 0;
 };
 
 }  // namespace nearmiss

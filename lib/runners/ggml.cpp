@@ -37,7 +37,10 @@ class Ggml : public Runner {
     const std::string_view body = line.body;
     if (is_digit(body.front()) && body.ends_with(" tests passed")) return read_totals(body);
     const bool passed = body.ends_with("): OK");
-    const bool measured = body.front() == '[' && contains_any(body, {"] NMSE = ", "] ERR = "});
+    const bool measured =
+        body.front() == '[' &&
+        contains_any(
+            body, {"] NMSE = ", "] ERR = ", "] MAA = ", "] nonfinite gradient", "] NaN at index"});
     if (!passed && !measured && !body.ends_with(" FAIL")) return false;
     const std::string_view test = test_in(body);
     if (passed && !test.empty()) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 
+#include "runners/halts.hpp"
 #include "runners/runner.hpp"
 #include "support/text.hpp"
 
@@ -25,8 +26,9 @@ class Stream : public Wrapped {
                  make_doctest(transcript_),      make_boost(transcript_),
                  make_ggml(transcript_),         make_headless(transcript_)} {}
 
-  /// The bit after those of the runners.
+  // The bits after those of the runners.
   static constexpr ReaderSet kClueReader = 1U << kRunnerCount;
+  static constexpr ReaderSet kHaltReader = kClueReader << 1U;
 
   /// Every stream has the same runners, so they share one table.
   const CueTable& cue_table() const {
@@ -35,6 +37,7 @@ class Stream : public Wrapped {
       for (size_t i = 0; i < runners_.size(); ++i)
         table->add(runners_[i]->cues(), static_cast<ReaderSet>(1U << i));
       table->add(ClueReader::cues(), kClueReader);
+      table->add(halt_cues(), kHaltReader);
       return table;
     }();
     return *kTable;
@@ -43,7 +46,7 @@ class Stream : public Wrapped {
   void read(const Line& line, unsigned cued) {
     has_lines_ = true;
     transcript_.move_to(line);
-    if (line.body.empty() || !is_claimed(line, (cued & ~unsigned{kClueReader}) | attentive_))
+    if (line.body.empty() || !is_claimed(line, (cued & kRunners) | attentive_))
       transcript_.append(line.text);
   }
 
@@ -75,6 +78,7 @@ class Stream : public Wrapped {
 
  private:
   static constexpr unsigned kWrappers = 0b11;
+  static constexpr unsigned kRunners = (1U << kRunnerCount) - 1;
 
   bool is_claimed(const Line& line, unsigned cued) {
     if (floor_ == 0) return offer(line, cued);
@@ -105,7 +109,7 @@ class Stream : public Wrapped {
   Transcript transcript_;
   /// In the order of asking, wrappers first. In a set of runners, each has the bit of its place.
   std::array<std::unique_ptr<Runner>, kRunnerCount> runners_;
-  unsigned attentive_ = (1U << kRunnerCount) - 1;
+  unsigned attentive_ = kRunners;
   unsigned floor_ = 0;  ///< The runner that has the floor, if any.
   bool has_lines_ = false;
 };
@@ -142,12 +146,19 @@ void JobReader::end_streams() {
   tagged_.clear();
 }
 
+void JobReader::wrap_in(Sighting wrapper) {
+  main_->transcript().set_wrapper(wrapper.test);
+  main_->transcript().open(std::move(wrapper));
+}
+
 void JobReader::read(std::span<const Line> lines) {
   for (const Line& line : lines) {
     if (line.is_boundary) end_streams();
     const ReaderSet cued = cues_.readers_of(line.body);
     if ((cued & Stream::kClueReader) != 0 || clues_.attends_to(line)) clues_.read(line);
     (line.stream.empty() ? *main_ : stream_for(line.stream)).read(line, cued);
+    if ((cued & Stream::kHaltReader) == 0) continue;
+    if (std::optional<Halt> halt = halt_in(line)) events_.halted(std::move(*halt));
   }
 }
 

@@ -21,6 +21,8 @@ class JobReader {
   JobReader& operator=(const JobReader&) = delete;
   ~JobReader();
 
+  /// Makes the lines that follow the output of a wrapper's test.
+  void wrap_in(Sighting wrapper);
   void read(std::span<const Line> lines);
   void finish();
 

@@ -54,12 +54,15 @@ class Libtest : public Runner {
              "Doc-tests ", "failures:", "successes:"},
             {" --- FAILED"}};
   }
-  bool is_attentive() const override { return listing_ || after_binary_line_ || !running_.empty(); }
+  bool is_attentive() const override {
+    return listing_ || after_binary_line_ || !running_.empty() || !just_failed_.empty();
+  }
 
   bool read(const Line& line) override {
     std::string_view body = line.body;
     const bool follows_binary = std::exchange(after_binary_line_, false);
     if (listing_ && read_listed(line)) return true;
+    if (!just_failed_.empty()) read_bare_message(body);
     switch (body.front()) {
       case 't':
         if (consume(body, "test ")) return read_status(body);
@@ -105,6 +108,7 @@ class Libtest : public Runner {
 
   void reset() {
     running_.clear();
+    just_failed_.clear();
     slow_.clear();
     failed_.clear();
     listing_ = in_successes_ = crash_is_named_ = false;
@@ -170,7 +174,10 @@ class Libtest : public Runner {
     if (result == "ok" && !running_.empty() && out().block_of(kCargo) != nullptr) out().discard();
     out().close_test();
     if (result == "ok") out().pass(test);
-    if (result == "FAILED") fail(test);
+    if (result == "FAILED") {
+      fail(test);
+      just_failed_ = test;
+    }
     if (!slow_.empty()) slow_.erase(std::string(test));
     running_.clear();
     return true;
@@ -179,6 +186,13 @@ class Libtest : public Runner {
   void fail(std::string_view test) {
     failed_.insert(stable_hash(test));
     out().report(out().sighting(kCargo, test));
+  }
+
+  /// A paste may have the message right under the status, with no header and no panic line.
+  void read_bare_message(std::string_view body) {
+    const std::string test = std::exchange(just_failed_, {});
+    if (starts_with_any(body, {"assert", "left: ", "called `", "Tensors are not "}))
+      out().open_unterminated(out().sighting(kCargo, test));
   }
 
   bool read_listed(const Line& line) {
@@ -244,6 +258,7 @@ class Libtest : public Runner {
 
   std::deque<Binary> binaries_;
   std::string running_;
+  std::string just_failed_;
   std::set<std::string, std::less<>> slow_;
   std::set<uint64_t> failed_;
   bool after_binary_line_ = false;

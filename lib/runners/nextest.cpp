@@ -1,8 +1,11 @@
 // cargo-nextest. Each test's output is a whole libtest report, which must not be counted again.
 
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "runners/runner.hpp"
+#include "support/brackets.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
@@ -16,6 +19,37 @@ struct StatusLine {
   std::string_view binary;
   std::string_view test;
 };
+
+enum class Meaning : uint8_t { nothing, started, passed, failed, not_started, timed_out, crashed };
+
+/// After `TRY` and `SETUP` a status has a short form. What is not listed names a signal.
+Meaning meaning_of(std::string_view status) {
+  if (is_one_of(status,
+                {"PASS", "LEAK", "FLAKY", "TIMEOUT-PASS", "TMPASS", "SLOW + LEAK", "SLOW+TMPASS"}))
+    return Meaning::passed;
+  if (is_one_of(status, {"", "SLOW", "TERMINATING", "TRMNTG", "SKIP", "DELAY"}))
+    return Meaning::nothing;
+  if (is_one_of(status, {"START", "RETRY"})) return Meaning::started;
+  if (is_one_of(status, {"FAIL", "FAIL + LEAK", "FL+LK", "LEAK-FAIL", "LKFAIL", "FLKY-FL"}))
+    return Meaning::failed;
+  if (status == "XFAIL") return Meaning::not_started;
+  return is_one_of(status, {"TIMEOUT", "TMT"}) ? Meaning::timed_out : Meaning::crashed;
+}
+
+/// What a status says of a failure that may print nothing itself.
+std::string cause_of(std::string_view status) {
+  const Meaning meaning = meaning_of(status);
+  if (meaning == Meaning::not_started) return "could not be started";
+  if (meaning == Meaning::timed_out) return "timed out";
+  if (meaning == Meaning::crashed) return "crashed: " + std::string(status);
+  return is_one_of(status, {"LEAK-FAIL", "LKFAIL"}) ? "leaked handles" : "";
+}
+
+/// Whether `--verbose` printed all that stands under a START line.
+bool is_only_a_command(std::string_view text) {
+  text = trim(text);
+  return text.empty() || (text.starts_with("command: ") && !contains(text, "\n"));
+}
 
 bool is_count_character(char c) {
   return is_digit(c) || c == '/' || c == ' ';
@@ -45,9 +79,9 @@ class Nextest : public Runner {
   using Runner::Runner;
 
   Cues cues() const override {
-    return {{"Starting ", "Summary [", "--- ",        "──── ",   "ABORT", "DELAY", "FAIL",
-             "FLAKY",     "LEAK",      "PASS",        "RETRY",   "SETUP", "SIG",   "SKIP",
-             "SLOW",      "START",     "TERMINATING", "TIMEOUT", "TRY",   "XFAIL"}};
+    return {{"Starting ", "Summary [", "--- ",  "──── ",       "ABORT",   "DELAY", "FAIL",
+             "FLAKY",     "FLKY-FL",   "LEAK",  "PASS",        "RETRY",   "SETUP", "SIG",
+             "SKIP",      "SLOW",      "START", "TERMINATING", "TIMEOUT", "TRY",   "XFAIL"}};
   }
   bool is_attentive() const override { return quoting_; }
 
@@ -57,6 +91,10 @@ class Nextest : public Runner {
     if (starts_with_any(body, {"--- ", "---- ", "──── "}) && read_old_header(body)) return true;
     if (!quoting_) return false;
     if (line.text.starts_with("error: test run failed") || body == "────────────") finish();
+    if (body.starts_with("- ") && body.ends_with(" to fail if flaky") && !retried_.empty()) {
+      fail("FLKY-FL", std::exchange(retried_, {}));
+      return true;
+    }
     if (starts_with_any(body, {"stdout ─", "stderr ─", "output ─", "stdout -", "stderr -"})) {
       out().keep_open();
       return true;
@@ -81,7 +119,12 @@ class Nextest : public Runner {
     if (quoting_ && starts_with_any(body, {"Cancelling due", "Canceling due"})) finish();
     if (!body.starts_with("Summary [") || !contains(body, " run: ")) return false;
     finish();
-    const uint64_t failed = count_before(body, " failed") + count_before(body, " timed out");
+    // Brackets break a count down, as in `5 passed (1 timed out)`.
+    uint64_t failed = 0;
+    for (const std::string_view part : split_outside_brackets(after(body, " run: "), ", ")) {
+      for (const std::string_view label : Literals{" failed", " exec failed", " timed out"})
+        failed += count_before(before(part, " ("), label);
+    }
     out().end_session(kNextest, failed, count_before(body, " passed"));
     return true;
   }
@@ -89,30 +132,46 @@ class Nextest : public Runner {
   bool read_status(std::string_view body) {
     const std::optional<StatusLine> parsed = parse_status_line(body);
     if (!parsed) return false;
-    const auto& [status, binary, test] = *parsed;
-    if (is_one_of(status, {"SLOW", "TERMINATING", "TRMNTG", "SKIP", "DELAY", "XFAIL"})) return true;
+    auto [status, binary, test] = *parsed;
+    const bool is_script = consume(status, "SETUP");
+    status = trim_left(status);
+    const Meaning meaning = meaning_of(status);
+    if (meaning == Meaning::nothing) return true;
+    if (is_script) {
+      // `name: command`
+      test = before(binary, ":");
+      binary = "setup script";
+    }
 
-    // Without capture, the output has come before its status.
+    // Without capture, the output has come before its status. With it, tests start side by side.
     const Sighting* block = out().block_of(kNextest);
-    const bool passed = is_one_of(status, {"PASS", "LEAK", "FLAKY"});
-    if (passed && block != nullptr && block->standing == Standing::presumed) out().discard();
+    if (block != nullptr && block->standing == Standing::presumed &&
+        (meaning == Meaning::passed || is_only_a_command(block->text)))
+      out().discard();
     out().close();
     out().set_suite(binary);
     quoting_ = true;
-    if (passed) {
-      out().pass(test, status == "FLAKY" || body.starts_with("TRY"));
-      return true;
+    if (meaning == Meaning::started) {
+      out().open_presumed(kNextest, test);
+    } else if (meaning != Meaning::passed) {
+      fail(status, test);
+    } else if (!is_script) {
+      const bool after_retry = status == "FLAKY" || body.starts_with("TRY");
+      if (after_retry) retried_ = test;
+      out().pass(test, after_retry);
     }
-    Sighting sighting = out().sighting(kNextest, test);
-    if (status == "START" || status == "RETRY") {
-      sighting.standing = Standing::presumed;
-    } else if (!contains_any(status, {"FAIL", "FL"})) {
-      sighting.crashed = true;
-      out().report_cause(sighting,
-                         status.starts_with('T') ? "timed out" : "crashed: " + std::string(status));
-    }
-    out().open(std::move(sighting));
     return true;
+  }
+
+  void fail(std::string_view status, std::string_view test) {
+    const Meaning meaning = meaning_of(status);
+    Sighting sighting = out().sighting(kNextest, test);
+    sighting.crashed = meaning == Meaning::timed_out || meaning == Meaning::crashed;
+    sighting.fails_if_flaky = status == "FLKY-FL";
+    if (const std::string cause = cause_of(status); !cause.empty())
+      out().report_cause(sighting, cause);
+    // What follows a pass is no attempt's failure.
+    out().open(std::move(sighting), status == "FLKY-FL" ? Role::status : Role::report);
   }
 
   bool read_old_header(std::string_view body) {
@@ -129,6 +188,7 @@ class Nextest : public Runner {
     return true;
   }
 
+  std::string retried_;  ///< The last test that passed on a retry.
   bool quoting_ = false;
 };
 

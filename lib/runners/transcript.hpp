@@ -71,6 +71,7 @@ class Transcript {
   bool in_session_of(std::string_view runner) const {
     return session_ && session_->runner == runner;
   }
+  void set_expected_failures(uint64_t count) { session().expected = count; }
   void set_variant(std::string_view variant) { session().variant = variant; }
 
   void set_suite(std::string_view suite) { suite_ = shorten(suite, limits::kNameBytes); }

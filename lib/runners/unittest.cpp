@@ -11,6 +11,7 @@ namespace nearmiss {
 namespace {
 
 constexpr std::string_view kUnittest = "unittest";
+constexpr std::string_view kUnexpectedSuccess = "passed, but was expected to fail";
 constexpr size_t kShortestRule = 20;
 constexpr size_t kOwnRule = 70;
 
@@ -47,7 +48,9 @@ class Unittest : public Runner {
  public:
   using Runner::Runner;
 
-  Cues cues() const override { return {{"====", "----", "Ran ", "FAIL", "ERROR", "OK", "test"}}; }
+  Cues cues() const override {
+    return {{"====", "----", "Ran ", "FAIL", "ERROR", "OK", "test", "UNEXPECTED"}};
+  }
   bool is_attentive() const override { return last_rule_ > 0 || !running_.empty(); }
 
   bool read(const Line& line) override {
@@ -62,6 +65,8 @@ class Unittest : public Runner {
         return in_report() && is_rule(body, '-', kShortestRule);
       case 'R':
         return read_count(body);
+      case 'U':
+        return read_unexpected_success(body) || read_verbose(body);
       case 'F':
       case 'E':
       case 'O':
@@ -108,6 +113,12 @@ class Unittest : public Runner {
     return true;
   }
 
+  bool read_unexpected_success(std::string_view text) {
+    if (!consume(text, "UNEXPECTED SUCCESS: ")) return false;
+    out().report_cause(sighting_of(parse_name(text)), kUnexpectedSuccess);
+    return true;
+  }
+
   bool read_count(std::string_view text) {
     if (!consume(text, "Ran ")) return false;
     const std::string_view count = consume_while(text, is_digit);
@@ -127,8 +138,9 @@ class Unittest : public Runner {
     uint64_t failures = 0;
     uint64_t others = 0;
     for (const Match& count : kCount.find_all(text)) {
-      (is_one_of(count[1], {"failures", "errors"}) ? failures : others) +=
-          parse_count(count[2]).value_or(0);
+      const bool is_red = is_one_of(count[1], {"failures", "errors"}) ||
+                          (count[1] == "unexpected successes" && text.starts_with("FAILED"));
+      (is_red ? failures : others) += parse_count(count[2]).value_or(0);
     }
     const uint64_t ran = ran_.value_or(0);
     out().end_session(kUnittest, failures, ran - std::min(ran, failures + others));
@@ -149,7 +161,9 @@ class Unittest : public Runner {
       out().pass(running_);
     } else if (result == "FAIL" || result == "ERROR") {
       out().report(sighting_of(parse_name(running_)));
-    } else if (!starts_with_any(result, {"skip", "SKIP", "expected failure", "unexpected succ"})) {
+    } else if (result == "unexpected success") {
+      out().report_cause(sighting_of(parse_name(running_)), kUnexpectedSuccess);
+    } else if (!starts_with_any(result, {"skip", "SKIP", "expected failure"})) {
       return !name.empty();
     }
     running_.clear();
