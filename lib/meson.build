@@ -126,6 +126,7 @@ sources = files(
   'runners/platform_clues.cpp',
   'runners/pytest.cpp',
   'runners/pytest_ids.cpp',
+  'runners/pytest_line_style.cpp',
   'runners/test_ids.cpp',
   'runners/transcript.cpp',
   'runners/unittest.cpp',

@@ -1,11 +1,13 @@
 // pytest, with xdist, reruns and subtests.
 
 #include <string>
+#include <utility>
 
 #include "runners/pytest_ids.hpp"
+#include "runners/pytest_line_style.hpp"
+#include "runners/pytest_words.hpp"
 #include "runners/runner.hpp"
 #include "support/brackets.hpp"
-#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace nearmiss {
@@ -14,34 +16,6 @@ namespace {
 constexpr std::string_view kPytest = "pytest";
 
 enum class Section : uint8_t { progress, failures, reruns, harmless, summary };
-
-/// The title of `==== title ====`; empty for any other line.
-std::string_view title_between(std::string_view text, std::string_view mark) {
-  if (!text.ends_with(mark)) return {};
-  consume_all(text, mark);
-  consume_all_suffixes(text, mark);
-  return text.starts_with(' ') && text.ends_with(' ') ? trim(text) : std::string_view{};
-}
-
-bool is_totals(std::string_view text) {
-  static const Pattern kTotals(
-      R"(^(?:(?:[\d*]+ [a-z -]+, )*[\d*]+ (?:subtests )?(?:passed|failed|errors?|skipped|warnings?|)"
-      R"(deselected|xfailed|xpassed|rerun|pytest-warnings)|no tests ran) in [\d.*]+ ?s)");
-  return contains(text, " in ") && kTotals.occurs_in(text);
-}
-
-bool names_a_test(std::string_view header) {
-  return contains_any(header, {"test", "Test"}) || header.starts_with("ERROR ");
-}
-
-bool is_failing_status(std::string_view word) {
-  return is_one_of(word, {"FAILED", "ERROR", "SUBFAILED", "SUBFAIL", "FAIL", "RERUN"});
-}
-
-bool is_node_id(std::string_view id) {
-  const std::string_view path = before(id, "::");
-  return path.ends_with(".py") || (path.size() < id.size() && contains(path, "."));
-}
 
 class Pytest : public Runner {
  public:
@@ -53,11 +27,13 @@ class Pytest : public Runner {
             {"]", "FAILED", "ERROR", "+++"}};
   }
   bool is_attentive() const override {
-    return section_ != Section::progress || !running_.empty() || out().in_session_of(kPytest);
+    return section_ != Section::progress || !running_.empty() || !wrapped_id_.empty() ||
+           out().in_session_of(kPytest);
   }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;
+    if (!wrapped_id_.empty() && read_wrapped_id(line)) return true;
     switch (body.front()) {
       case '=':
         if (read_banner(title_between(body, "="))) return true;
@@ -70,7 +46,8 @@ class Pytest : public Runner {
       case '!':
         return read_divider(title_between(body, body.substr(0, 1)));
       case '[':
-        return !captured_ && read_worker_status(body);
+        if (section_ == Section::failures && body.starts_with("[XPASS")) break;
+        return captured_ ? read_in_captured(line) : read_worker_status(body);
       default:
         break;
     }
@@ -78,7 +55,7 @@ class Pytest : public Runner {
         is_totals(body)) {
       return end_session(body);
     }
-    if (captured_) return false;
+    if (captured_) return read_in_captured(line);
     if (is_upper(body.front()) && (read_summary(body) || read_late_status(body))) return true;
     if (section_ == Section::failures) return read_in_failures(line);
     return read_progress(body);
@@ -100,6 +77,8 @@ class Pytest : public Runner {
   void enter(Section section) {
     section_ = section;
     captured_ = has_headers_ = false;
+    line_style_.reset();
+    wrapped_id_.clear();
     running_.clear();
   }
 
@@ -150,7 +129,8 @@ class Pytest : public Runner {
         !starts_with_any(title, {"coverage:", "generated ", "Interrupted", "stopping"})) {
       return false;
     }
-    out().close();
+    if (!captured) line_style_.reset();
+    if (!line_style_.is_open()) out().close();
     captured_ = captured;
     return true;
   }
@@ -162,6 +142,7 @@ class Pytest : public Runner {
     if (!expected && !names_a_test(header)) return false;
     out().close();
     has_headers_ = true;
+    line_style_.reset();
     // Whatever follows the header of a test that passed is quoted output.
     captured_ = section_ == Section::harmless;
     if (captured_) return true;
@@ -179,15 +160,38 @@ class Pytest : public Runner {
         is_identifier(before(line.body, "["))) {
       return read_header(line.body);
     }
+    if (const std::string_view id = id_in_worker_crash(line.body); !id.empty()) {
+      // Its header names only the file.
+      if (has_headers_) out().discard();
+      Sighting sighting = sighting_of(id);
+      sighting.crashed = true;
+      out().open(std::move(sighting));
+      return claim_as_text(line);
+    }
     if (has_headers_) return line.body.front() == 'E' && claim_as_text(line);
-    // With --tb=line, each failure is its location and message under no header.
-    static const Pattern kLocated(R"(^(\S.*\.py:\d+): (.+)$)");
-    const Match match = kLocated.find(line.text);
-    if (!match) return line.body.front() == 'E' && out().block_of(kPytest) == nullptr;
-    out().open_presumed(kPytest, "").in_summary_order = true;
-    out().append(std::string(match[1]) + ":");
-    out().append(match[2]);
+    return line_style_.read(line, false);
+  }
+
+  bool read_in_captured(const Line& line) {
+    if (!line_style_.is_open()) return false;
+    line_style_.read(line, true);
+    captured_ = line_style_.is_open();
     return true;
+  }
+
+  /// The block is open under the first part of its id, and keeps that if no more is found.
+  bool read_wrapped_id(const Line& line) {
+    constexpr uint64_t kMostLines = 8;
+    Sighting* block = out().block_of(kPytest);
+    if (block == nullptr || line.number > block->line + kMostLines || line.body.front() == '=' ||
+        is_failing_status(before(line.body, " "))) {
+      wrapped_id_.clear();
+      return false;
+    }
+    const std::optional<std::string_view> message = continue_id(wrapped_id_, line.body);
+    if (!message) return false;
+    out().discard();
+    return open_summary(std::exchange(wrapped_id_, {}), *message);
   }
 
   /// An exception's text may quote any runner.
@@ -214,6 +218,10 @@ class Pytest : public Runner {
       text.remove_prefix(close + 1);
     }
     if (!consume(text, " ")) return false;
+    if (failed && is_node_id(text) && is_unfinished_id(text) && !contains(text, " - ")) {
+      wrapped_id_ = text;
+      return open_summary(text, "");
+    }
     const std::string_view id = consume_node_id(text);
     const bool listed = section_ == Section::summary && (text.empty() || text.starts_with("- "));
     if (!listed && !is_node_id(id)) return false;
@@ -225,7 +233,9 @@ class Pytest : public Runner {
   }
 
   bool open_summary(std::string_view id, std::string_view message) {
-    out().open_unterminated(sighting_of(id), Role::summary);
+    Sighting sighting = sighting_of(id);
+    sighting.crashed = message.starts_with("worker 'gw");
+    out().open_unterminated(std::move(sighting), Role::summary);
     out().append(message);
     return true;
   }
@@ -302,7 +312,9 @@ class Pytest : public Runner {
   }
 
   Section section_ = Section::progress;
+  LineStyle line_style_{out(), kPytest};
   std::string running_;
+  std::string wrapped_id_;
   bool has_headers_ = false;
   bool has_workers_ = false;
   bool captured_ = false;

@@ -36,6 +36,26 @@ std::string_view consume_node_id(std::string_view& text) {
   return id;
 }
 
+bool is_unfinished_id(std::string_view id) {
+  return id.ends_with("::") || (contains(id, "[") && !contains(id, "]"));
+}
+
+std::optional<std::string_view> continue_id(std::string& id, std::string_view line) {
+  const bool in_parameters = contains(id, "[");
+  const std::string_view piece = before(line, " - ");
+  // pytest-pspec puts a class's docstring in place of its name.
+  const bool is_prose = !in_parameters && contains(before(after_last(piece, "::"), "["), " ");
+  if (!in_parameters && !id.ends_with("::") && !line.starts_with("::")) id += ' ';
+  id += is_prose ? line : piece;
+  if (is_prose || is_unfinished_id(id)) return std::nullopt;
+  return after(line, " - ");
+}
+
+std::string_view id_in_worker_crash(std::string_view text) {
+  if (!text.starts_with("worker '") || !consume_suffix(text, "'")) return {};
+  return after(text, "' crashed while running '");
+}
+
 std::string header_of_node(std::string_view id) {
   const std::string_view path = before(id, "[");
   if (!contains(path, "::")) return std::string(id);
