@@ -31,6 +31,7 @@ unit_tests = executable(
   'input/lines_test.cpp',
   'made_logs.cpp',
   'numeric/numeric_test.cpp',
+  'runners/junit_test.cpp',
   'runners/pytest_test.cpp',
   'runners/runners_test.cpp',
   'runners/statuses_test.cpp',

@@ -1,13 +1,18 @@
 #include "runners/junit.hpp"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 #include <new>
+#include <utility>
 
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
 #include "input/escapes.hpp"
+#include "input/line_reader.hpp"
+#include "runners/job_reader.hpp"
+#include "runners/pytest_ids.hpp"
 #include "runners/transcript.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -15,6 +20,8 @@
 
 namespace nearmiss {
 namespace {
+
+constexpr std::string_view kJunit = "junit";
 
 std::string_view attribute(const pugi::xml_node& node, const char* name) {
   // A suite is asked once for each of its tests, so the search must be short.
@@ -60,34 +67,71 @@ std::string pytest_node_id(std::string_view owner, std::string_view name) {
 Sighting identify(const pugi::xml_node& test) {
   const std::string_view owner = attribute(test, "classname");
   const std::string_view name = attribute(test, "name");
+  // GoogleTest has a case with no name for what fails around a suite's tests.
+  if (name.empty() && owner.empty())
+    return {.runner = "gtest", .test = std::string(attribute(test.parent(), "name"))};
   if (attribute(test.parent(), "name") == "pytest") {
     return {.runner = "pytest", .test = pytest_node_id(owner, name)};
   }
   if (attribute(test.parent().parent(), "name") == "nextest-run" || contains(name, "::")) {
     return {.runner = "nextest", .suite = std::string(owner), .test = std::string(name)};
   }
-  const bool is_gtest = !attribute(test, "result").empty() || attribute(test, "status") == "run";
-  return {.runner = is_gtest ? "gtest" : "junit",
+  const bool is_gtest = !attribute(test, "result").empty() ||
+                        (attribute(test, "status") == "run" && !owner.empty() && owner != name);
+  return {.runner = is_gtest ? "gtest" : kJunit,
           .test = owner.empty() || owner == name ? std::string(name)
                                                  : fmt::format("{}.{}", owner, name),
           .parameters = std::string(trim(fmt::format("{} {}", attribute(test, "type_param"),
                                                      attribute(test, "value_param"))))};
 }
 
+/// An element's text, which a `]]>` in it splits into several sections.
+std::string text_of(const pugi::xml_node& element) {
+  std::string text;
+  for (const pugi::xml_node& child : element.children()) text += child.value();
+  return text;
+}
+
+std::string output_of(const pugi::xml_node& element) {
+  return text_of(element.child("system-out")) + "\n" + text_of(element.child("system-err"));
+}
+
+/// nextest's description can be the first line of a panic that its output has whole.
+std::string panic_in(const pugi::xml_node& element) {
+  for (const char* stream : {"system-err", "system-out"}) {
+    if (std::string text = text_of(element.child(stream)); contains(text, "panicked at"))
+      return text;
+  }
+  return {};
+}
+
+bool is_problem(std::string_view element) {
+  return element == "failure" || element == "error";
+}
+
 /// Adds the text of one problem, as the runner would have printed it.
-void add_text(const pugi::xml_node& problem, std::string_view errors_of_test, Sighting& attempt) {
+void add_text(const pugi::xml_node& problem, Sighting& attempt) {
   if (attempt.text_is_cut) return;
-  std::string_view text = problem.text().get();
+  std::string text = attempt.runner == "nextest" ? panic_in(problem) : "";
+  if (text.empty()) text = text_of(problem);
   if (trim(text).empty()) text = attribute(problem, "message");
-  // nextest's description can be the first line of a panic that its stderr has whole.
-  std::string_view errors = problem.child("system-err").text().get();
-  if (errors.empty() && attempt.text.empty()) errors = errors_of_test;
-  if (attempt.runner == "nextest" && contains(errors, "panicked at")) text = errors;
-  std::string printed = attempt.runner == "gtest"
-                            ? fmt::format("{}: Failure\n{}", before(text, "\n"), after(text, "\n"))
-                            : std::string(text);
-  attempt.text.append(strip_escapes(printed)) += '\n';
+  attempt.crashed = attempt.crashed || !id_in_worker_crash(text).empty();
+  if (attempt.runner == "gtest" && contains(text, "\n"))
+    text = fmt::format("{}: Failure\n{}", before(text, "\n"), after(text, "\n"));
+  attempt.text.append(strip_escapes(text)) += '\n';
   if (attempt.text.size() > limits::kFailureTextBytes) cut_middle(attempt);
+}
+
+/// CTest writes a test that it could not start as skipped, although it counts it as failed.
+bool could_not_start(const pugi::xml_node& test) {
+  return attribute(test, "status") == "notrun" &&
+         starts_with_any(attribute(test.child("skipped"), "message"),
+                         {"Unable to find", "Fixture dependency", "Required Files", "Failed to"});
+}
+
+uint64_t stated_failures(const pugi::xml_node& suite) {
+  return parse_count(attribute(suite, "failures")).value_or(0) +
+         parse_count(attribute(suite, "errors")).value_or(0);
 }
 
 class CaseReader : public pugi::xml_tree_walker {
@@ -95,11 +139,23 @@ class CaseReader : public pugi::xml_tree_walker {
   CaseReader(std::string_view xml, Events& events) : xml_(xml), events_(events) {}
 
   bool for_each(pugi::xml_node& node) override {
-    if (std::string_view(node.name()) == "testcase") read_case(node);
+    const std::string_view kind = node.name();
+    if (kind == "testcase") read_case(node);
+    if (kind.starts_with("testsuite") && depth() < 2)
+      stated_.at(static_cast<size_t>(depth())) += stated_failures(node);
+    if (!is_problem(kind) && !kind.starts_with("flaky")) return true;
+    ++problems_;
+    if (is_problem(kind) && std::string_view(node.parent().name()).starts_with("testsuite"))
+      read_problem_of_suite(node);
     return true;
   }
 
-  void finish() { events_.left(session_); }
+  void finish() {
+    // Writers count tests or checks, so only a total beyond both shows that cases are missing.
+    if (const uint64_t stated = std::ranges::max(stated_); stated > problems_)
+      session_->failed = stated;
+    events_.left(session_);
+  }
 
  private:
   uint64_t line_of(const pugi::xml_node& node) {
@@ -112,39 +168,97 @@ class CaseReader : public pugi::xml_tree_walker {
     return line_;
   }
 
+  Sighting report_at(const pugi::xml_node& node, Sighting sighting) {
+    sighting.role = Role::report;
+    sighting.session = session_;
+    sighting.line = line_of(node);
+    return sighting;
+  }
+
+  void read_problem_of_suite(const pugi::xml_node& problem) {
+    Sighting failure = report_at(
+        problem, {.runner = kJunit, .test = std::string(attribute(problem.parent(), "name"))});
+    add_text(problem, failure);
+    events_.saw(std::move(failure));
+  }
+
   void read_case(const pugi::xml_node& test) {
-    Sighting failure = identify(test);
-    failure.role = Role::report;
-    failure.session = session_;
-    failure.line = line_of(test);
-    bool failed = false;
+    Sighting failure = report_at(test, identify(test));
+    const std::string_view status = attribute(test, "status");
+    const pugi::xml_node skipped = test.child("skipped");
+    // Catch2 writes the failed checks of a test that may fail, and this beside them.
+    if (contains(attribute(skipped, "message"), "!mayfail")) return;
+    bool failed = is_one_of(status, {"fail", "failed"});
     bool retried = false;
     const Sighting blank = failure;
-    const std::string_view errors = test.child("system-err").text().get();
     for (const pugi::xml_node& child : test.children()) {
       const std::string_view kind = child.name();
-      if (kind == "failure" || kind == "error") {
+      if (is_problem(kind) || (child == skipped && could_not_start(test))) {
+        // Only GoogleTest's failures are marked off in one text. Others are subtests or phases.
+        if (failure.runner != "gtest" && !failure.text.empty())
+          events_.saw(std::exchange(failure, blank));
         failed = true;
-        add_text(child, errors, failure);
+        add_text(child, failure);
       } else if (starts_with_any(kind, {"flaky", "rerun"})) {
         retried = true;
         Sighting attempt = blank;
-        add_text(child, "", attempt);
+        add_text(child, attempt);
         events_.saw(std::move(attempt));
       }
     }
     if (failed) {
-      events_.saw(std::move(failure));
-    } else if (test.child("skipped").empty() && attribute(test, "status") != "notrun") {
+      report(test, std::move(failure));
+    } else if (skipped.empty() && !is_one_of(status, {"notrun", "disabled", "skipped"})) {
       ++session_->passed;
       events_.passed({failure.suite, failure.test, session_.get(), retried});
     }
   }
 
+  void report(const pugi::xml_node& test, Sighting failure) {
+    if (std::string panic = failure.runner == "nextest" ? panic_in(test) : ""; !panic.empty()) {
+      failure.text = strip_escapes(panic);
+      if (failure.text.size() > limits::kFailureTextBytes) cut_middle(failure);
+    }
+    if (failure.runner != kJunit || contains(trim(failure.text), "\n"))
+      return events_.saw(std::move(failure));
+
+    // The case is a whole program, and only its output says more than that it failed. Bazel keeps
+    // that beside its one case.
+    const bool is_alone =
+        test.previous_sibling("testcase").empty() && test.next_sibling("testcase").empty();
+    const pugi::xml_node holder = is_alone && trim(output_of(test)).empty() ? test.parent() : test;
+    const std::string output = output_of(holder);
+    const std::string cause(trim(std::exchange(failure.text, {})));
+    failure.crashed = is_one_of(cause, {"Timeout", "SEGFAULT", "ILLEGAL", "Subprocess aborted"});
+    if (!trim(output).empty()) {
+      failure.is_wrapper = true;
+      read_output(output, line_of(holder.child("system-out")), failure);
+      failure.role = Role::summary;
+    }
+    if (cause != "Failed") failure.text = cause;
+    events_.saw(std::move(failure));
+  }
+
+  void read_output(std::string_view output, uint64_t first_line, const Sighting& wrapper) {
+    JobReader reader(events_);
+    reader.wrap_in(wrapper);
+    MemorySource source(output);
+    read_lines(source, [&](std::span<const Line> lines) {
+      for (Line line : lines) {
+        line.number += first_line - 1;
+        reader.read({&line, 1});
+      }
+      return true;
+    });
+    reader.finish();
+  }
+
   std::string_view xml_;
   Events& events_;
-  std::shared_ptr<Session> session_ =
-      std::make_shared<Session>(Session{.runner = "junit", .started = true, .ended = true});
+  std::shared_ptr<Session> session_ = std::make_shared<Session>(
+      Session{.runner = kJunit, .line = 1, .started = true, .ended = true});
+  std::array<uint64_t, 2> stated_{};  ///< The failures that the root counts, and its suites.
+  uint64_t problems_ = 0;
   size_t counted_to_ = 0;
   uint64_t line_ = 1;
 };
