@@ -157,8 +157,12 @@ sources = files(
   'verdict/verdict.cpp',
 )
 
+# utfcpp is only headers, and has no pkg-config file.
+compiler.has_header('utf8.h', required: true)
+
 libraries = [
   dependency('libcurl', include_type: 'system'),
+  dependency('libutf8proc', include_type: 'system', static: portable),
   dependency('nlohmann_json', include_type: 'system'),
   dependency('pugixml', include_type: 'system', static: portable),
   dependency('re2', include_type: 'system', static: portable),

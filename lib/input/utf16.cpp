@@ -1,12 +1,20 @@
 #include "input/utf16.hpp"
 
 #include <array>
-#include <utility>
+#include <iterator>
 
-#include "support/unicode.hpp"
+#include <utf8.h>
 
 namespace nearmiss {
 namespace {
+
+bool is_first_of_pair(char16_t unit) {
+  return (unit & 0xFC00U) == 0xD800U;
+}
+
+bool is_second_of_pair(char16_t unit) {
+  return (unit & 0xFC00U) == 0xDC00U;
+}
 
 class Utf16Source : public ByteSource {
  public:
@@ -14,11 +22,13 @@ class Utf16Source : public ByteSource {
 
   Result<size_t> read(std::span<char> buffer) override {
     while (served_ == decoded_.size()) {
-      const Result<size_t> count = source_.read(raw_);
+      const Result<size_t> count = source_.read(chunk_);
       if (!count || *count == 0) return count;
+      bytes_.append(chunk_.data(), *count);
+      const std::u16string units = take_whole_characters();
       decoded_.clear();
       served_ = 0;
-      for (const char byte : std::span(raw_).first(*count)) add(static_cast<unsigned char>(byte));
+      utf8::utf16to8(units.begin(), units.end(), std::back_inserter(decoded_));
     }
     const size_t count = decoded_.copy(buffer.data(), buffer.size(), served_);
     served_ += count;
@@ -26,31 +36,35 @@ class Utf16Source : public ByteSource {
   }
 
  private:
-  void add(char32_t byte) {
-    has_half_unit_ = !has_half_unit_;
-    if (has_half_unit_) {
-      first_byte_ = byte;
-      return;
+  char16_t unit_at(size_t at) const {
+    const auto byte = [&](size_t i) { return static_cast<unsigned char>(bytes_[at + i]); };
+    return static_cast<char16_t>(big_endian_ ? byte(0) << 8U | byte(1) : byte(1) << 8U | byte(0));
+  }
+
+  /// A read can end inside a character. Half a pair, which a shortened line leaves, is dropped.
+  std::u16string take_whole_characters() {
+    std::u16string units;
+    size_t at = 0;
+    for (; at + 2 <= bytes_.size(); at += 2) {
+      const char16_t unit = unit_at(at);
+      if (!is_first_of_pair(unit)) {
+        if (!is_second_of_pair(unit)) units += unit;
+      } else if (at + 4 > bytes_.size()) {
+        break;
+      } else if (is_second_of_pair(unit_at(at + 2))) {
+        units.append({unit, unit_at(at + 2)});
+      }
     }
-    const char32_t unit = big_endian_ ? (first_byte_ << 8U) | byte : (byte << 8U) | first_byte_;
-    const char32_t high = std::exchange(high_surrogate_, 0);
-    if (unit >= 0xD800 && unit < 0xDC00) {
-      high_surrogate_ = unit;
-    } else if (unit < 0xDC00 || unit >= 0xE000) {
-      append_utf8(decoded_, unit);
-    } else if (high != 0) {
-      append_utf8(decoded_, 0x10000 + ((high - 0xD800) << 10U) + (unit - 0xDC00));
-    }
+    bytes_.erase(0, at);
+    return units;
   }
 
   ByteSource& source_;
   bool big_endian_;
-  std::array<char, size_t{32} * 1024> raw_{};
+  std::array<char, size_t{32} * 1024> chunk_{};
+  std::string bytes_;
   std::string decoded_;
   size_t served_ = 0;
-  bool has_half_unit_ = false;
-  char32_t first_byte_ = 0;
-  char32_t high_surrogate_ = 0;
 };
 
 /// Mostly-ASCII text in UTF-16 has a zero in every other byte, and hardly any in the rest.

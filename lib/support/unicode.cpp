@@ -1,7 +1,8 @@
 #include "support/unicode.hpp"
 
-#include <array>
 #include <cstdint>
+
+#include <utf8proc.h>
 
 #include "support/text.hpp"
 
@@ -20,22 +21,11 @@ bool is_continuation(char byte) {
 
 /// Removes the first character of non-empty text; one byte if it is malformed.
 char32_t take_code_point(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80U) return lead;
-  const size_t extra = size_t{1} + (lead >= 0xE0U ? 1U : 0U) + (lead >= 0xF0U ? 1U : 0U);
-  if (lead < 0xC2U || lead > 0xF4U || text.size() < extra) return kReplacement;
-  char32_t point = lead & (0x3FU >> extra);
-  for (const char byte : text.substr(0, extra)) {
-    if (!is_continuation(byte)) return kReplacement;
-    point = (point << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-  }
-  constexpr std::array<char32_t, 4> kSmallest{0, 0x80, 0x800, 0x10000};
-  if (point < kSmallest.at(extra) || point > 0x10FFFF || (point >= 0xD800 && point < 0xE000)) {
-    return kReplacement;
-  }
-  text.remove_prefix(extra);
-  return point;
+  utf8proc_int32_t point = 0;
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  const utf8proc_ssize_t length = utf8proc_iterate(bytes, std::ssize(text), &point);
+  text.remove_prefix(length > 0 ? static_cast<size_t>(length) : 1);
+  return length > 0 ? static_cast<char32_t>(point) : kReplacement;
 }
 
 bool is_control(char32_t point) {
@@ -43,26 +33,11 @@ bool is_control(char32_t point) {
   return (point < 0x20 && point != '\n') || (point >= 0x7F && point < 0xA0) || reorders;
 }
 
-/// East Asian scripts and emoji take two columns.
 size_t columns_of(char32_t point) {
-  const bool wide = (point >= 0x2E80 && point < 0xD7A4) || (point >= 0xFF01 && point < 0xFF61) ||
-                    point >= 0x1F300;
-  return wide ? 2 : 1;
+  return static_cast<size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(point)));
 }
 
 }  // namespace
-
-void append_utf8(std::string& out, char32_t code_point) {
-  if (code_point < 0x80) {
-    out += static_cast<char>(code_point);
-    return;
-  }
-  const unsigned extra = 1U + (code_point >= 0x800 ? 1U : 0U) + (code_point >= 0x10000 ? 1U : 0U);
-  out += static_cast<char>((0xFF80U >> extra) | (code_point >> (6U * extra)));
-  for (unsigned left = extra; left-- > 0;) {
-    out += static_cast<char>(0x80U | ((code_point >> (6U * left)) & 0x3FU));
-  }
-}
 
 bool is_plain(std::string_view text) {
   // With no early exit, the compiler checks many bytes at once.
@@ -78,9 +53,15 @@ std::string printable(std::string_view text) {
   while (true) {
     clean += consume_while(text, is_plain_byte);
     if (text.empty()) break;
-    char32_t point = take_code_point(text);
-    if (point == '\t') point = ' ';
-    append_utf8(clean, is_control(point) ? kReplacement : point);
+    const std::string_view start = text;
+    const char32_t point = take_code_point(text);
+    if (point == '\t') {
+      clean += ' ';
+    } else if (point == kReplacement || is_control(point)) {
+      clean += "\uFFFD";
+    } else {
+      clean += start.substr(0, start.size() - text.size());
+    }
   }
   return clean;
 }

@@ -10,8 +10,6 @@ namespace nearmiss {
 inline constexpr std::string_view kCutMark = "…";
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-void append_utf8(std::string& out, char32_t code_point);
-
 /// Whether the text is all printable ASCII and line feeds.
 bool is_plain(std::string_view text);
 
