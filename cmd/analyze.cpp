@@ -3,7 +3,9 @@
 
 #include "analysis.hpp"
 #include "diagnostics.hpp"
+#include "evidence/store.hpp"
 #include "github/step_files.hpp"
+#include "input/documents.hpp"
 #include "report/annotations.hpp"
 #include "report/json.hpp"
 #include "report/markdown.hpp"
@@ -13,30 +15,44 @@
 namespace nearmiss {
 namespace {
 
-/// A saved report may be written over, as its evidence is in the new one. A log may not.
-bool is_a_log_that_was_read(const std::string& path, const Report& report,
-                            const AnalysisOptions& options) {
-  return std::ranges::any_of(options.request.inputs, [&](const Input& input) {
-    std::error_code missing;
-    return std::filesystem::equivalent(path, input.path, missing) &&
-           std::ranges::any_of(report.evidence->runs, [&](const Run& run) {
-             return run.has_tests &&
-                    (run.source == input.path || run.source.starts_with(input.path + "/"));
-           });
-  });
+bool is_same_file(const std::string& path, const std::string& input) {
+  std::error_code missing;
+  return std::filesystem::equivalent(path, input == "-" ? "/dev/stdin" : input, missing);
+}
+
+/// An empty file has nothing to lose, and a saved report's evidence is in the new one.
+bool may_hold_a_log(const std::string& path) {
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(path, missing)) return false;
+  const auto file = FileSource::open(path);
+  if (!file) return true;
+  const PeekedSource content(**file);
+  return !content.head().empty() && !is_saved_report(content.head());
+}
+
+bool is_one_of_the_logs(const std::string& path, const AnalysisRequest& request) {
+  const auto leads_to_it = [&](const std::string& input) {
+    std::vector<std::string> errors;  // Reading the input reports them.
+    return std::ranges::any_of(list_files(input, errors),
+                               [&](const std::string& file) { return is_same_file(path, file); });
+  };
+  return may_hold_a_log(path) && (leads_to_it(request.baseline) ||
+                                  std::ranges::any_of(request.inputs, leads_to_it, &Input::path));
 }
 
 }  // namespace
 
 ExitCode run(const AnalyzeCommand& command) {
+  const std::string path = command.output == "-" ? "" : command.output;
+  if (is_one_of_the_logs(path, command.analysis.request)) {
+    return fail({path + ": it is one of the logs, so the report is not written over it; "
+                        "name a file outside the inputs"});
+  }
   // Never freed: the process is about to end, and a large report takes long to take apart.
   static const Result<Analysis>& analysis = *new Result<Analysis>(analyse_aloud(command.analysis));
   if (!analysis) return fail(analysis.error());
   const Report& report = analysis->report;
   const github::Environment& environment = github::Environment::of_process();
-  const std::string path = command.output == "-" ? "" : command.output;
-  if (is_a_log_that_was_read(path, report, command.analysis))
-    return fail({path + ": it is one of the logs, so the report is not written over it"});
   const Producer write = [&](const Sink& sink) {
     if (command.format == "json") {
       write_json(report, sink);

@@ -251,9 +251,11 @@ void write_evidence(const Evidence& evidence, const Sink& sink) {
 bool is_saved_report(std::string_view head) {
   consume(head, kByteOrderMark);
   head = trim_left(head);
-  // A tool that sorts keys moves the version to the end.
-  return consume(head, "{") &&
-         starts_with_any(trim_left(head), {"\"schema_version\"", "\"baseline\""}) &&
+  if (!consume(head, "{")) return false;
+  // A tool that sorts keys moves the version to the end, and the caveats to the front.
+  head = trim_left(head);
+  if (head.starts_with("\"caveats\"")) return contains(head, "\"clusters\"");
+  return head.starts_with("\"schema_version\"") &&
          contains_any(head, {"\"summary\"", "\"caveats\"", "\"failures\""});
 }
 

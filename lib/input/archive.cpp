@@ -1,6 +1,7 @@
 #include "input/archive.hpp"
 
 #include <cerrno>
+#include <clocale>
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -25,6 +26,15 @@ bool is_tar(std::string_view head) {
   constexpr size_t kMagicOffset = 257;
   return head.size() > kMagicOffset &&
          starts_with_any(head.substr(kMagicOffset), {"ustar\0"sv, "ustar  \0"sv});
+}
+
+/// libarchive gives a name only if the thread's locale can spell it.
+int read_next_header(archive* handle, archive_entry** entry) {
+  static auto* const kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  auto* const before = uselocale(kUtf8);
+  const int status = archive_read_next_header(handle, entry);
+  uselocale(before);
+  return status;
 }
 
 }  // namespace
@@ -92,9 +102,9 @@ Result<std::optional<std::string>> ArchiveReader::next() {
   while (true) {
     if (MaybeError refusal = allowance_.refusal()) return *refusal;
     archive_entry* entry = nullptr;
-    const int status = archive_read_next_header(archive_, &entry);
+    const int status = read_next_header(archive_, &entry);
     if (status == ARCHIVE_EOF) return std::optional<std::string>{};
-    // A warning is about a name that the locale cannot spell; the content is intact.
+    // A warning is about a name that is not valid text; the content is intact.
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN) return damage();
     if (archive_format(archive_) == ARCHIVE_FORMAT_RAW) return std::optional<std::string>{""};
     if (archive_entry_filetype(entry) != AE_IFREG) continue;

@@ -1,0 +1,61 @@
+"""Inputs that another tool has saved, and outputs that would replace them."""
+
+import json
+
+import pytest
+from archives import zipped
+
+RED = "test a::b ... FAILED\n"
+
+
+@pytest.mark.parametrize("locale", ["C", "C.UTF-8", "xx_XX.ISO-8859-1"])
+def test_a_zip_keeps_its_names_in_any_locale(nearmiss, tmp_path, locale):
+    job = "✅ précision"
+    (tmp_path / "run.zip").write_bytes(zipped({f"0_{job}.txt": RED, f"{job}/2_Test.txt": RED}))
+    failures = nearmiss.report("run.zip", env={"LC_ALL": locale})["failures"]
+    assert [failure["job"] for failure in failures] == [job]
+
+
+@pytest.mark.parametrize("sort_keys", [False, True])
+@pytest.mark.parametrize("layout", [{"indent": 2}, {"separators": (",", ":")}])
+def test_a_saved_report_may_be_laid_out_anew(nearmiss, example, sort_keys, layout):
+    report = nearmiss.report(example)
+    text = json.dumps(report, sort_keys=sort_keys, **layout)
+    assert nearmiss.report("-", stdin=text.encode())["failures"] == report["failures"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_has_pairs_across_reads_and_halves_of_them(nearmiss, encoding):
+    log = "\ufeff" + "log\n" * 600 + "x🧪" * 40_000 + "\ud83d\ntest a::🧪 ... FAILED\n\udc00\n"
+    report = nearmiss.report("-", stdin=log.encode(encoding, "surrogatepass"))
+    assert [failure["test"] for failure in report["failures"]] == ["a::🧪"]
+
+
+@pytest.mark.parametrize(
+    "output, arguments",
+    [
+        ("logs/deep/red.log", ["logs"]),
+        ("logs/build.log", ["logs"]),
+        ("link", ["logs"]),
+        ("linked.log", ["logs"]),
+        ("linked.log", ["--baseline", "linked.log", "logs/deep"]),
+    ],
+)
+def test_no_log_is_written_over(nearmiss, tmp_path, output, arguments):
+    (tmp_path / "logs/deep").mkdir(parents=True)
+    (tmp_path / "logs/deep/red.log").write_text(RED)
+    (tmp_path / "logs/build.log").write_text("no tests here\n")
+    (tmp_path / "linked.log").write_text(RED)
+    (tmp_path / "logs/outside.log").symlink_to("../linked.log")
+    (tmp_path / "link").symlink_to("logs/build.log")
+    before = (tmp_path / output).read_text()
+    done = nearmiss("-o", output, *arguments)
+    assert (done.returncode, (tmp_path / output).read_text()) == (2, before)
+    assert "one of the logs" in done.stderr
+
+
+def test_a_saved_report_inside_a_folder_may_be_written_over(nearmiss, tmp_path):
+    (tmp_path / "red.log").write_text(RED)
+    (tmp_path / "all.json").touch()
+    for _ in range(2):
+        assert nearmiss("-f", "json", "-o", "all.json", ".").returncode == 0
