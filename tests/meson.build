@@ -29,6 +29,7 @@ unit_tests = executable(
   'github/refusal_test.cpp',
   'input/allowance_test.cpp',
   'input/lines_test.cpp',
+  'input/saved_logs_test.cpp',
   'made_logs.cpp',
   'numeric/numeric_test.cpp',
   'runners/junit_test.cpp',

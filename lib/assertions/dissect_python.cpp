@@ -233,7 +233,8 @@ class TraceReader {
   std::string test_in_frames() const {
     for (const Message& link : parts_.messages) {
       for (const Frame& frame : link.frames) {
-        if (frame.function.starts_with("test") && !is_framework_file(frame.file)) {
+        const std::string_view function = after_last(before(frame.function, "["), ".");
+        if (function.starts_with("test") && !is_framework_file(frame.file)) {
           return frame.function;
         }
       }

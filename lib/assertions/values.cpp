@@ -150,7 +150,8 @@ Values parse_values(std::string_view text) {
         values.is_complete = false;
         break;
       }
-      values.has_floats = values.has_floats || is_float_literal(number);
+      values.has_floats =
+          values.has_floats || is_float_literal(number) || number.ends_with(kCutMark);
       if (!consume(text, "j")) {
         values.numbers.push_back({number, {}});
       } else if (!values.numbers.empty() && values.skeleton.ends_with('#') &&

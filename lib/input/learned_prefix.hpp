@@ -1,7 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "input/line.hpp"
 
 namespace nearmiss {
 
@@ -17,8 +20,15 @@ class LearnedPrefix {
   /// Learns from this line if it shows a prefix, and removes it.
   bool learn_from(std::string_view& text);
 
+  /// Learns a rank's label, srun's ` 0: ` or MPICH's `[0] `, if most of these lines have one.
+  void learn_ranks_from(std::span<const RawLine> lines);
+
+  /// Whether the prefix's number tells programs apart that write at once.
+  bool is_rank() const { return is_rank_; }
+
  private:
   std::string shape_;
+  bool is_rank_ = false;
 };
 
 /// A cheap test for the lines with which a runner starts, the ones worth learning from.

@@ -16,6 +16,8 @@ struct RawLine {
   bool has_escapes = false;
   bool has_tab = false;
   bool is_cut = false;  ///< The file ends in it, or it is longer than the limit.
+
+  std::string_view view() const { return {text.data(), text.size()}; }
 };
 
 /// A line as the program under test printed it.
@@ -39,6 +41,17 @@ struct LineBlock {
   std::vector<Line> lines;
   uint64_t overlong_lines = 0;
   std::deque<std::string> composed;  ///< The little text that is not in the log as it stands.
+  bool is_last = false;
+
+  /// Adds a raw line that was put together from the log's.
+  RawLine& add_raw_line(std::string text, uint64_t number) {
+    std::string& kept = composed.emplace_back(std::move(text));
+    return raw_lines.emplace_back(
+        RawLine{.text = kept,
+                .number = number,
+                .has_escapes = kept.find_first_of("\x1B^") != std::string::npos,
+                .has_tab = kept.find('\t') != std::string::npos});
+  }
 };
 
 }  // namespace nearmiss

@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
+
+#include "input/json_lines.hpp"
+#include "input/line_numbers.hpp"
 #include "input/line_splitter.hpp"
 #include "input/peeler.hpp"
+#include "input/unwrapper.hpp"
 #include "support/conveyor.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -57,21 +62,48 @@ class PieceJoiner {
   bool is_holding_ = false;
 };
 
+std::vector<std::string> warnings_about(uint64_t overlong_lines, uint64_t damaged_records,
+                                        uint64_t joints) {
+  std::vector<std::string> warnings;
+  if (overlong_lines > 0) {
+    warnings.push_back(
+        fmt::format("{} longer than the limit of {} MiB {} cut", counted(overlong_lines, "line"),
+                    limits::kLineBytes / limits::kMiB, overlong_lines == 1 ? "was" : "were"));
+  }
+  if (damaged_records > 0) {
+    warnings.push_back(fmt::format("{} of this JSON-lines log could not be read as JSON",
+                                   counted(damaged_records, "line")));
+  }
+  if (joints > 0) {
+    warnings.push_back(fmt::format(
+        "the log was wrapped at {} columns and is rejoined in {}; to be sure of every figure, "
+        "save it to a file and not from a terminal",
+        kTerminalColumns, counted(joints, "place")));
+  }
+  return warnings;
+}
+
 }  // namespace
 
 LinesRead read_lines(ByteSource& source, const LineReceiver& receive) {
   LineSplitter splitter(source);
+  JsonLines json_lines;
+  Unwrapper unwrapper;
+  LineNumbers line_numbers;
   Peeler peeler;
   PieceJoiner joiner(receive);
   std::vector<LineBlock> blocks(kConveyorSlots);
-  LinesRead read;
+  uint64_t overlong_lines = 0;
   const Stage split = [&](size_t slot) { return splitter.split_next(blocks[slot]); };
   const Stage peel = [&](size_t slot) {
+    json_lines.unpack(blocks[slot]);
+    line_numbers.remove(blocks[slot]);
+    unwrapper.rejoin(blocks[slot]);
     peeler.peel(blocks[slot]);
     return true;
   };
   const Stage deliver = [&](size_t slot) {
-    read.overlong_lines += blocks[slot].overlong_lines;
+    overlong_lines += blocks[slot].overlong_lines;
     return joiner.pass_on(blocks[slot].lines);
   };
   const std::vector<Stage> stages{split, peel, deliver};
@@ -80,8 +112,8 @@ LinesRead read_lines(ByteSource& source, const LineReceiver& receive) {
     if (!splitter.is_done() && run_conveyor(stages)) break;
   }
   joiner.release();
-  read.error = splitter.error();
-  return read;
+  return {splitter.error(),
+          warnings_about(overlong_lines, json_lines.damaged_records(), unwrapper.joints())};
 }
 
 }  // namespace nearmiss

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "input/byte_source.hpp"
 #include "input/line.hpp"
@@ -14,7 +15,7 @@ using LineReceiver = std::function<bool(std::span<const Line>)>;
 
 struct LinesRead {
   MaybeError error;
-  uint64_t overlong_lines = 0;
+  std::vector<std::string> warnings;
 };
 
 /// Hands all lines to `receive`, with colour and CI prefixes peeled. If a core is idle, a long

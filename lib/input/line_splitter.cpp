@@ -113,10 +113,12 @@ bool LineSplitter::split_next(LineBlock& block) {
   if (is_done()) return false;
   const std::span<char> bytes = fill(block.bytes);
   block.raw_lines.clear();
+  block.composed.clear();
   block.overlong_lines = 0;
   const std::span<char> rest = bytes.subspan(split(bytes, block));
   rest_.assign(rest.data(), rest.size());
   rest_has_lines_ = block.raw_lines.size() == kBlockLines;
+  block.is_last = is_done();
   return true;
 }
 

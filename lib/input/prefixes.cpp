@@ -153,6 +153,25 @@ std::string_view consume_stream_tag(std::string_view& text) {
   return name;
 }
 
+std::string_view consume_mpi_tag(std::string_view& text) {
+  constexpr size_t kLongestRank = 100;
+  const size_t close = text.substr(0, kLongestRank).find(']');
+  if (close == kNotFound || !text.starts_with('[') || !is_digit(text[close - 1])) return {};
+  const std::string_view rank = text.substr(0, close + 1);
+  std::string_view rest = text.substr(rank.size());
+  if (!consume(rest, "<stdout>:") && !consume(rest, "<stderr>:")) return {};
+  text = rest;
+  return rank;
+}
+
+bool consume_padded_seconds(std::string_view& text) {
+  std::string_view rest = text;
+  if (!consume_shape(rest, "  0s") && !consume_shape(rest, " 00s")) return false;
+  if (!consume_separator(rest)) return false;
+  text = rest;
+  return true;
+}
+
 std::string_view consume_workflow_tag(std::string_view& text) {
   std::string_view rest = text;
   if (!consume(rest, "##[")) return {};

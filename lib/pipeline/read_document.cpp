@@ -4,8 +4,6 @@
 #include <map>
 #include <memory>
 
-#include <fmt/core.h>
-
 #include "evidence/collector.hpp"
 #include "evidence/store.hpp"
 #include "input/line_reader.hpp"
@@ -82,11 +80,7 @@ MaybeError read_log(const std::string& name, ByteSource& content, const Families
   for (auto& [job, collector] : collectors) {
     add_run(collector, name, job, harvest);
     Run& run = harvest.runs.back();
-    if (read.overlong_lines > 0) {
-      run.warnings.push_back(fmt::format(
-          "{} longer than the limit of {} MiB {} cut", counted(read.overlong_lines, "line"),
-          limits::kLineBytes / limits::kMiB, read.overlong_lines == 1 ? "was" : "were"));
-    }
+    run.warnings.insert(run.warnings.end(), read.warnings.begin(), read.warnings.end());
     // The error says all there is to say about a log that gave nothing.
     if ((read.error || refusal) && !run.has_tests) harvest.runs.pop_back();
   }

@@ -3,9 +3,11 @@
 #include <array>
 #include <bit>
 
+#include "input/cut_number.hpp"
 #include "runners/halts.hpp"
 #include "runners/runner.hpp"
 #include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace nearmiss {
 
@@ -169,6 +171,13 @@ size_t JobReader::open_text_bytes() const {
 }
 
 void JobReader::finish() {
+  // A log that breaks off in the middle of a run may do so in the middle of a number.
+  if (Sighting* last = main_->transcript().block();
+      last != nullptr && last->session && last->session->started) {
+    std::string_view text = last->text;
+    if (consume_suffix(text, "\n") && ends_inside_a_number(text, LineEnd::doubtful))
+      last->text.insert(text.size(), kCutMark);
+  }
   // A paste from one CTest test has its number in front of every line.
   if (tagged_.size() == 1) tagged_.begin()->second->transcript().report_unrecognised();
   end_streams();

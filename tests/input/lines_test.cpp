@@ -2,37 +2,13 @@
 #include <gmock/gmock.h>
 
 #include "analysed.hpp"
-#include "input/line_reader.hpp"
+#include "input/lines_in.hpp"
 #include "support/limits.hpp"
 
 namespace nearmiss {
 namespace {
 
 using testing::ElementsAre;
-
-std::vector<std::string> lines_in(std::string_view log) {
-  MemorySource source(log);
-  std::vector<std::string> lines;
-  read_lines(source, [&](std::span<const Line> block) {
-    for (const Line& line : block) lines.emplace_back(line.text);
-    return true;
-  });
-  return lines;
-}
-
-/// What the log's failures come to, without where in the log they stand.
-std::vector<std::string> outcomes_in(std::string_view log) {
-  std::vector<std::string> outcomes;
-  for (const Finding& finding : analysed(log).findings) {
-    const Suggestion* suggestion = finding.suggestion();
-    outcomes.push_back(
-        join({finding.failure->test, std::string(name_of(finding.judgement().verdict)), finding.op,
-              std::string(finding.dtype ? name_of(*finding.dtype) : ""),
-              suggestion == nullptr ? "" : suggestion->code},
-             " | "));
-  }
-  return outcomes;
-}
 
 TEST(Lines, EndAtEveryKindOfLineEnd) {
   EXPECT_THAT(lines_in("a\nb\r\nc\rd\r\r\ne"), ElementsAre("a", "b", "c", "d", "e"));

@@ -135,7 +135,7 @@ Reading read_burn(const Message& message) {
       comparison.tolerance = {.atol = parse_number(position[6]), .rtol = parse_number(position[5])};
     }
   }
-  comparison.integers = !has_floats;
+  comparison.integers = !has_floats && !comparison.mismatches.empty();
   comparison.rule = {
       .combine = Combine::max, .scale = scale_behind(with_figures, figures), .strict = true};
   if (exact) comparison.tolerance = kExact;

@@ -1,0 +1,95 @@
+#include "input/json_lines.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include <nlohmann/json.hpp>
+
+#include "support/limits.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+struct Record {
+  std::string text;
+  bool is_piece = false;  ///< It is a piece of a stream, and no message that is whole in itself.
+};
+
+bool starts_like_a_record(std::string_view line) {
+  consume(line, kByteOrderMark);
+  return consume(line, "{") && trim_left(line).starts_with('"');
+}
+
+nlohmann::json parse_leniently(std::string_view line) {
+  return nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
+}
+
+std::optional<Record> record_in(const nlohmann::json& json) {
+  for (const char* name : {"log", "Output", "message", "msg", "MESSAGE", "textPayload"}) {
+    const auto text = json.find(name);
+    if (text != json.end() && text->is_string())
+      return Record{text->get<std::string>(), is_one_of(name, {"log", "Output"})};
+  }
+  // Go's events for the start and the end of a test.
+  if (json.contains("Action")) return Record{.is_piece = true};
+  return std::nullopt;
+}
+
+bool is_record(const RawLine& raw) {
+  return starts_like_a_record(raw.view()) && record_in(parse_leniently(raw.view()));
+}
+
+}  // namespace
+
+void JsonLines::release(LineBlock& block, bool is_cut) {
+  if (held_number_ == 0) return;
+  std::string_view rest = held_;
+  do {
+    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+    rest.remove_prefix(line.size());
+    if (!consume(rest, "\r\n") && !consume(rest, "\n")) consume(rest, "\r");
+    block.add_raw_line(std::string(line), held_number_).is_cut = is_cut && rest.empty();
+  } while (!rest.empty());
+  held_.clear();
+  held_number_ = 0;
+}
+
+void JsonLines::unpack(const RawLine& raw, LineBlock& block) {
+  std::optional<Record> record;
+  if (starts_like_a_record(raw.view())) {
+    const nlohmann::json json = parse_leniently(raw.view());
+    if (json.is_discarded()) ++damaged_records_;
+    record = record_in(json);
+  }
+  if (!record) {
+    // The rest of a held line may have been in this one.
+    release(block, /*is_cut=*/true);
+    block.raw_lines.push_back(raw);
+    return;
+  }
+  if (record->is_piece && record->text.empty() && keeps_line_ends_) return;
+  if (held_number_ == 0) held_number_ = raw.number;
+  held_ += record->text;
+  // Some collectors drop every line's end. Where they are kept, a missing one means "goes on".
+  const bool has_line_end = held_.ends_with('\n');
+  keeps_line_ends_ = keeps_line_ends_ || (record->is_piece && has_line_end);
+  if (has_line_end || !record->is_piece || !keeps_line_ends_ || held_.size() > limits::kLineBytes)
+    release(block);
+}
+
+void JsonLines::unpack(LineBlock& block) {
+  if (form_ == Form::unseen && !block.raw_lines.empty()) {
+    constexpr size_t kFirstLines = 20;
+    const auto head =
+        std::span(block.raw_lines).first(std::min(block.raw_lines.size(), kFirstLines));
+    form_ = std::ranges::any_of(head, is_record) ? Form::records : Form::plain;
+  }
+  if (form_ != Form::records) return;
+  for (const RawLine& raw : std::exchange(block.raw_lines, {})) unpack(raw, block);
+  if (block.is_last) release(block, /*is_cut=*/true);
+}
+
+}  // namespace nearmiss
