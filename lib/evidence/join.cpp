@@ -25,6 +25,12 @@ bool is_same_path(std::string_view a, std::string_view b) {
   return consume_suffix(a, b) && (a.empty() || a.ends_with('/'));
 }
 
+bool tells_of_an_attempt(const Mention* mention) {
+  const Sighting& seen = mention->sighting;
+  return seen.standing == Standing::retried ||
+         (!seen.runner.empty() && seen.role == Role::report && !mention->comparisons.empty());
+}
+
 /// A mention is weighed against at most this many tests of its name, which keeps the work linear.
 constexpr size_t kMostRivals = 256;
 
@@ -145,7 +151,10 @@ class Joiner {
       candidates = &lookup(by_function_, key);
     }
     if (!seen.may_be_short || candidates->empty()) return attach_by_name(mention);
-    entries_[best_fit(mention, *candidates)].add(mention);
+    Entry& entry = entries_[best_fit(mention, *candidates)];
+    // An annotation only repeats what the runner itself has told of an attempt.
+    if (!seen.runner.empty() || std::ranges::none_of(latest(entry.mentions), tells_of_an_attempt))
+      entry.add(mention);
     return true;
   }
 

@@ -26,40 +26,60 @@ uint64_t consume_line_number(std::string_view& text, uint64_t due) {
   return due > 0 && consume(text, std::to_string(due)) ? due : consume_line_number(text);
 }
 
-}  // namespace
-
-void LineNumbers::survey(const LineBlock& block) {
-  constexpr size_t kSurveyed = 40;
+/// What a log's first lines show.
+struct Census {
   size_t lines = 0;
-  size_t in_turn = 0;
-  size_t alone = 0;
-  size_t counts_else = 0;  // Seconds, shares and a list's items go up too.
+  size_t in_turn = 0;       ///< Lines whose number is the one that was due.
+  size_t alone = 0;         ///< Of those, the ones with no text.
+  size_t other_counts = 0;  ///< Seconds, shares and a list's items go up too.
   uint64_t first = 0;
   uint64_t due = 0;
-  std::optional<std::string_view> shared;
+  std::optional<std::string_view> shared_gap;
+
+  void add(uint64_t number, std::string_view rest) {
+    const bool is_alone = trim(rest).empty();
+    if (number != due) {
+      // Among numbers on their own lines, one in front of text is the log's.
+      if (in_turn == 0 || is_alone != shared_gap.has_value()) due = number + 1;
+      return;
+    }
+    ++due;
+    if (in_turn++ == 0) first = number - 1;
+    if (is_alone) ++alone;
+    if (starts_with_any(rest, {"s ", "/", ". ", ") "})) ++other_counts;
+    const auto gap = consume_while(rest, [](char c) { return contains(" \t:|", {&c, 1}); });
+    if (rest.empty()) return;
+    shared_gap =
+        std::string_view{gap.begin(), std::ranges::mismatch(gap, shared_gap.value_or(gap)).in1};
+  }
+};
+
+Census census_of(const LineBlock& block) {
+  constexpr size_t kSurveyed = 40;
+  Census census;
   for (const RawLine& raw : block.raw_lines) {
     std::string_view rest = from_the_number(raw);
     if (rest.empty() || rest.starts_with("```")) continue;
-    if (++lines > kSurveyed) break;
+    if (++census.lines > kSurveyed) break;
     if (!is_digit(rest.front())) continue;
-    const uint64_t number = consume_line_number(rest, due);
+    const uint64_t number = consume_line_number(rest, census.due);
     // A table's rows and a backtrace's frames count from 0.
-    if (number == 0 && in_turn == 0) return;
-    if (starts_with_any(rest, {"s ", "/", ". ", ") "})) ++counts_else;
-    const bool is_due = number == due;
-    if (is_due && in_turn++ == 0) first = number - 1;
-    if (is_due || in_turn == 0 || !trim(rest).empty() == shared.has_value()) due = number + 1;
-    if (is_due && trim(rest).empty()) ++alone;
-    const std::string_view gap =
-        consume_while(rest, [](char c) { return contains(" \t:|", {&c, 1}); });
-    if (!is_due || rest.empty()) continue;
-    shared = std::string_view(gap.begin(), std::ranges::mismatch(gap, shared.value_or(gap)).in1);
+    if (number == 0 && census.in_turn == 0) break;
+    census.add(number, rest);
   }
-  const bool have_own_lines = alone == in_turn && (in_turn + 1) * 3 > lines;
-  if (in_turn < 2 || counts_else * 2 > in_turn) return;
-  if (!have_own_lines && (in_turn + 1) * 4 < lines * 3) return;
-  next_ = first;
-  if (!have_own_lines) separator_ = shared.value_or("");
+  return census;
+}
+
+}  // namespace
+
+void LineNumbers::survey(const LineBlock& block) {
+  const Census census = census_of(block);
+  if (census.in_turn < 2 || census.other_counts * 2 > census.in_turn) return;
+  const size_t numbered = census.in_turn + 1;
+  const bool have_own_lines = census.alone == census.in_turn && numbered * 3 > census.lines;
+  if (!have_own_lines && numbered * 4 < census.lines * 3) return;
+  next_ = census.first;
+  if (!have_own_lines) separator_ = census.shared_gap.value_or("");
 }
 
 void LineNumbers::remove(LineBlock& block) {

@@ -137,7 +137,14 @@ TEST(Annotations, AddNoFailureToTheRunnersReport) {
   for (const std::string& log : {fmt::format("{}{}{}", start, kAnnotation, rest),
                                  fmt::format("{}{}{}", start, rest, kAnnotation)}) {
     EXPECT_EQ(outcomes_in(log), outcomes_in(start + rest));
+    EXPECT_EQ(analysed(log).findings.at(0).assessments.size(), 1U);
   }
+  const std::string rerun =
+      "t/test_a.py::TestA::test_sum[f32] RERUN [100%]\nt/test_a.py::TestA::test_sum[f32] PASSED "
+      "[100%]\n"
+      "=== 1 passed, 1 rerun in 0.10s ===\n";
+  EXPECT_THAT(tests_in(analysed(fmt::format("{}{}{}", start, kAnnotation, rerun))),
+              ElementsAre("t/test_a.py::TestA::test_sum[f32] (flaky)"));
 }
 
 TEST(WrappedLogs, AreRejoinedWithAWarning) {
