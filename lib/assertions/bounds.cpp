@@ -66,6 +66,12 @@ bool is_written_limit(std::string_view operand) {
   return parse_number(operand) || kName.occurs_in(trim(operand));
 }
 
+bool has_limit_first(std::string_view claim) {
+  static const Pattern kSides(R"(^([^<>]*)[<>]=? *([\w.:+-]*))");
+  const Match sides = kSides.find(claim);
+  return is_written_limit(sides[1]) && !is_written_limit(sides[2]);
+}
+
 bool speaks_of_similarity(std::string_view text) {
   static const Pattern kWords(
       R"((?i)(?:^|[^a-z])(?:cosine|cos_?sim\w*|sim|similarity|pcc|pearson\w*|corr(?:coef|elation)?|ssim))"

@@ -20,6 +20,8 @@ bool speaks_of_a_square(std::string_view text);
 /// Whether an operand's source text is a literal or the name of a tolerance. On the small side of
 /// an inequality, that makes the assertion a floor.
 bool is_written_limit(std::string_view operand);
+/// The same for the left side of `claim`, where the right side is none.
+bool has_limit_first(std::string_view claim);
 /// Whether they measure how alike two results are: a cosine, a correlation, a signal-to-noise
 /// ratio.
 bool speaks_of_similarity(std::string_view text);

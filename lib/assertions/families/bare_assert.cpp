@@ -102,7 +102,7 @@ Reading read_floor(const Message& message, std::string_view score_text, std::str
 Reading read_inequality(const Message& message, std::string_view left, std::string_view sign,
                         std::string_view right) {
   const std::string_view claim = after(message.source(), "assert ");
-  const bool limit_first = is_written_limit(claim.substr(0, claim.find_first_of("<>")));
+  const bool limit_first = has_limit_first(claim);
   const bool strict = sign.size() == 1;
   if (limit_first) std::swap(left, right);
   return sign.starts_with('<') != limit_first ? read_bound(message, left, right, strict)

@@ -140,7 +140,7 @@ std::optional<Comparison> read_operator(const Expansion& shown) {
     return comparison;
   }
   const std::string_view claim = after(shown.expression, "(");
-  const bool limit_first = is_written_limit(claim.substr(0, claim.find_first_of("<>")));
+  const bool limit_first = has_limit_first(claim);
   const auto measure = parse_value(match[limit_first ? 3 : 1], shown.digits());
   const auto limit = parse_number(match[limit_first ? 1 : 3]);
   const bool strict = match[2].size() == 1;
