@@ -101,7 +101,7 @@ void read_label(Figure& figure, std::string_view clause) {
   const std::string_view label = figure.label;
   if (label.ends_with("up to")) figure.role = Role::limit;
   if (label.ends_with("should be") || label.ends_with("to be")) figure.role = Role::expected;
-  if (label.ends_with("but was") || label.ends_with("but is") || label == "value")
+  if (label.ends_with("but was") || label.ends_with("but is") || is_one_of(label, {"value", "was"}))
     figure.role = Role::actual;
   const std::vector<std::string_view> words = split(label, " ");
   for (const std::string_view word : std::views::reverse(words)) {

@@ -158,6 +158,11 @@ void take_errors(std::vector<StatedError> errors, Comparison& comparison) {
     (is_relative ? comparison.max_rel : comparison.max_abs) = error.size;
     if (const auto limit = value_of(error.limit))
       (is_relative ? comparison.tolerance.rtol : comparison.tolerance.atol) = limit;
+    // Values that print alike hide no more than the stated error.
+    for (Pair& pair : comparison.mismatches) {
+      const double most = error.size.upper() * (is_relative ? scale_of(pair, Scale::larger) : 1);
+      if (pair.gap() == 0) pair.slack = std::min(pair.slack, most);
+    }
   }
   if (errors.empty() || !comparison.mismatches.empty() ||
       (comparison.max_abs && comparison.max_rel))

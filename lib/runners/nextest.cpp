@@ -90,6 +90,11 @@ class Nextest : public Runner {
     if (is_upper(body.front()) && (read_status(body) || read_run_line(body))) return true;
     if (starts_with_any(body, {"--- ", "---- ", "──── "}) && read_old_header(body)) return true;
     if (!quoting_) return false;
+    // A paste may begin below the status line, and then only the test's own output tells.
+    Sighting* block = out().block_of(kNextest);
+    if (block != nullptr && block->standing == Standing::presumed &&
+        body.starts_with("test result: FAILED"))
+      block->standing = Standing::failed;
     if (line.text.starts_with("error: test run failed") || body == "────────────") finish();
     if (body.starts_with("- ") && body.ends_with(" to fail if flaky") && !retried_.empty()) {
       fail("FLKY-FL", std::exchange(retried_, {}));

@@ -156,6 +156,30 @@ TEST(Boost, ALongDoubleThatWentThroughADoubleIsNoRounding) {
   EXPECT_NE(outcome_of(log).verdict, Verdict::rounding);
 }
 
+TEST(Pastes, ADoctestsArraysAndABareErrorAreRead) {
+  EXPECT_THAT(outcome_of("Expected:\n    array([0.5, 1.25])\nGot:\n    array([0.5, 1.5])\n")
+                  .observed.max_abs,
+              Optional(0.25));
+  EXPECT_THAT(outcome_of("Error: wrong results\n  y[1] != ref[1]: 2.5 != 2.25\n").observed.max_abs,
+              Optional(0.25));
+}
+
+TEST(Pastes, NextestsOutputFailsWithoutItsStatusLine) {
+  const Report report = analysed(
+      "--- STDOUT:              geo tests::area ---\n\nrunning 1 test\ntest tests::area ... "
+      "FAILED\n\n"
+      "test result: FAILED. 0 passed; 1 failed; 0 ignored; 0 measured; 3 filtered out; finished in "
+      "0.01s\n");
+  EXPECT_THAT(tests_in(report), ::testing::ElementsAre("tests::area in geo"));
+}
+
+TEST(Pastes, AnUnexpectedSuccessIsNamed) {
+  const Report report = analysed(
+      "u\n" + std::string(70, '=') + "\nUNEXPECTED SUCCESS: test_a (m.T.test_a)\n" +
+      std::string(70, '-') + "\nRan 1 test in 0.000s\n\nFAILED (unexpected successes=1)\n");
+  EXPECT_THAT(tests_in(report), ::testing::ElementsAre(HasSubstr("test_a")));
+}
+
 TEST(Ggml, TheWorstNodeDecides) {
   const std::string small = "Backend 1/2: CUDA0\n[ADD] NMSE = 0.000000120 > 0.000000100 ";
   const std::string end = "  MUL(type=f32,ne=[4,4,1,1]): FAIL\n";

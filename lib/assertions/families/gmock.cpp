@@ -52,7 +52,7 @@ Reading read_container_equality(std::string_view expectation, std::string_view a
   if (!exact) return NotNumeric{};
   exact->dtype = dtype_in(actual);
   // The lists are cut after 32 elements, and ContainerEq names those that differ in full.
-  if (contains(listed, "...")) {
+  if (contains(listed, "...") && contains(actual, "these expected elements: ")) {
     const std::string_view extra = before(after(actual, "unexpected elements: "), "\n");
     const Values missing = parse_values(before(after(actual, "these expected elements: "), "\n"));
     if (parse_values(extra).numbers.size() != missing.numbers.size()) return NotNumeric{};

@@ -41,7 +41,7 @@ bool is_another_exception(std::string_view text) {
   const std::string_view type = before(before(text, "\n"), ":");
   const bool is_exception =
       !contains(type, " ") && (type.ends_with("Error") || type.ends_with("Exception"));
-  if (!is_exception || contains(type, "Assert")) return false;
+  if (!is_exception || type == "Error" || contains(type, "Assert")) return false;
   return !contains_any(lower(text), {"toleran", "atol", "rtol", "mismatch", "not close", "differ",
                                      " diff", "accuracy"});
 }
@@ -61,6 +61,9 @@ Reading read_printed_failure(std::string_view output) {
       R"(out of tolerance|assert|incorrect|\d != -?\d)");
   constexpr size_t kLongestOutput = size_t{64} * 1024;
   output.remove_prefix(output.size() - std::min(output.size(), kLongestOutput));
+  // Python's doctest says no more than this.
+  static const Pattern kExample(R"((?ms)^ *Expected:\n.*^ *Got:\n.*)");
+  if (const Match example = kExample.find(output)) return read_lines(split(example[0], "\n"), true);
   if (!kFailing.occurs_in(output)) return Unrecognised{};
   std::vector<std::string_view> failing;
   size_t depth = kNotFound;
