@@ -225,7 +225,7 @@ std::optional<Comparison> read_statement(std::string_view text, bool prints_shor
       errors, [&](const StatedError& error) { return kind_of(error, stated.pairs).has_value(); });
   // Names alone may be those of the inputs.
   if (!agree && stated.is_by_names) stated.pairs.clear();
-  const Comparison unread{.family = std::string(kInHouse)};
+  Comparison unread{.family = std::string(kInHouse)};
   if (stated.pairs.empty() ? has_stray_figure(stated.other_figures, errors) : !agree) return unread;
 
   Comparison comparison{.family = std::string(kInHouse),
