@@ -11,6 +11,7 @@
 #include "report/markdown.hpp"
 #include "report/text.hpp"
 #include "source/repository_path.hpp"
+#include "support/pattern.hpp"
 
 namespace nearmiss {
 namespace {
@@ -20,14 +21,21 @@ bool is_same_file(const std::string& path, const std::string& input) {
   return std::filesystem::equivalent(path, input == "-" ? "/dev/stdin" : input, missing);
 }
 
-/// An empty file has nothing to lose, and a saved report's evidence is in the new one.
+bool is_rendered_report(std::string_view head) {
+  static const Pattern kHeadline(
+      R"(^(?:\*\*)?(?:No (?:test failed|test output|failure was found)|[\d,]+ tests? failed[^\n]*: [^\n]*\.\**\n))");
+  return kHeadline.occurs_in(head);
+}
+
+/// An empty file has nothing to lose, and an earlier report's evidence is in the new one.
 bool may_hold_a_log(const std::string& path) {
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return false;
   const auto file = FileSource::open(path);
   if (!file) return true;
   const PeekedSource content(**file);
-  return !content.head().empty() && !is_saved_report(content.head());
+  return !content.head().empty() && !is_saved_report(content.head()) &&
+         !is_rendered_report(content.head());
 }
 
 bool is_one_of_the_logs(const std::string& path, const AnalysisRequest& request) {

@@ -33,6 +33,7 @@ unit_tests = executable(
   'made_logs.cpp',
   'numeric/numeric_test.cpp',
   'runners/junit_test.cpp',
+  'runners/outside_tests_test.cpp',
   'runners/pytest_test.cpp',
   'runners/runners_test.cpp',
   'runners/statuses_test.cpp',

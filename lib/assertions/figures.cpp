@@ -51,7 +51,10 @@ std::string_view clause_in(std::string_view lead) {
   } else {
     lead = after_last(above, "\n");
   }
-  return after_last(after_last(lead, ","), ";");
+  const std::string_view clause = after_last(after_last(lead, ","), ";");
+  // Words in an open bracket are a clause of their own.
+  const std::string_view inside = after_last(clause, "(");
+  return !contains(inside, ")") && std::ranges::any_of(inside, is_letter) ? inside : clause;
 }
 
 Role role_of(std::string_view word) {
@@ -123,7 +126,7 @@ void read_label(Figure& figure, std::string_view clause) {
 Link link_in(std::string_view lead, const Figure& previous) {
   static const Pattern kUnequal(
       R"((?i)^[`)]*\s+(?:!=|!~|=/=|(?:is |was )?not (?:close|near|equal|approx\w*(?: equal)?|almost equal))"
-      R"((?: to)?|differs from|to be (?:close|near|approx\w*)(?: to)?)\s+[`(]*$)");
+      R"((?: to)?|differs from|is different from(?: expected(?: value)?)?|to be (?:close|near|approx\w*)(?: to)?)\s+[`(]*$)");
   static const Pattern kVersus(
       R"((?i)^[`)]* +(?:\(\w+\) )?(?:vs\.?|versus) +[\w ]{0,16}[`(=:]* ?$)");
   static const Pattern kAbove(

@@ -85,8 +85,10 @@ std::optional<StatedError> implied_error(Figures figures, bool prints_shortest) 
   const Figure& figure = figures[limit_first ? 1 : 0];
   const Figure& limit = figures[limit_first ? 0 : 1];
   const auto size = figure.size(prints_shortest);
-  const bool is_held = limit.is_bounding() && (limit.role == Role::limit || limit.is_maximum) &&
-                       limit.line == figure.line;
+  // "Failed: 2e-06 > 1e-06" names nothing, but nothing else has so small a limit.
+  const bool is_limit = limit.role == Role::limit || limit.is_maximum ||
+                        (limit.label.empty() && is_tiny_limit(value_of(&limit), 1e-4, ""));
+  const bool is_held = limit.is_bounding() && is_limit && limit.line == figure.line;
   if (!size || !is_held || !is_float_literal(figure.text) || figure.is_setting ||
       figure.is_percent || figure.role == Role::limit || !(size->value >= value_of(&limit)) ||
       speaks_of_a_score(figure.label))

@@ -82,7 +82,7 @@ void Collector::passed(const Pass& pass) {
     if (!recoveries_.contains(test)) ++tally_.mentions;
     Recovery& recovery = recoveries_[test];
     recovery = {order_, pass.session, pass.session == nullptr ? "" : pass.session->variant,
-                recovery.after_retry || pass.after_retry};
+                recovery.after_retry || pass.after_retry, std::string(pass.stream)};
   }
 }
 
@@ -116,6 +116,9 @@ bool Collector::recovered(uint64_t test, const Mention& last_failure) const {
   if (last_failure.order > pass.order && (is_anew || last_failure.sighting.fails_if_flaky))
     return false;
   if (pass.after_retry) return true;
+  // Another rank runs the same tests beside this one.
+  const std::string& stream = last_failure.sighting.stream;
+  if (!stream.empty() && !pass.stream.empty() && stream != pass.stream) return false;
   if (pass.session == nullptr || session == nullptr) return pass.order > last_failure.order;
   return pass.order > last_failure.order && pass.session != session &&
          pass.variant == session->variant;
@@ -219,6 +222,7 @@ LogRun Collector::finish() {
     run_.failed_under.push_back(last == nullptr ? "" : last->variant);
   }
   if (entries.empty()) add_counted_failure();
+  if (run_.failures.empty() && !has_green_wrapper_) run_.fail_if_broken_down();
   mentions_.clear();
   keep_passed_siblings();
   // A test that failed in this job is no evidence of where it passes.

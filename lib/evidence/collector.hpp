@@ -40,6 +40,7 @@ class Collector : public Events {
     const Session* session = nullptr;
     std::string variant;
     bool after_retry = false;
+    std::string stream;
   };
 
   void store_last_pass();

@@ -10,9 +10,9 @@ namespace nearmiss {
 namespace {
 
 /// How the warning of each kind of halt starts. Saved reports are read by these.
-constexpr auto kOpenings =
-    std::to_array<std::string_view>({"the job timed out or was cancelled", "a build failed",
-                                     "tests were not run", "a step failed"});
+constexpr auto kOpenings = std::to_array<std::string_view>(
+    {"the job timed out or was cancelled", "a runner failed outside its tests", "a build failed",
+     "tests were not run", "a step failed"});
 
 std::string_view opening_of(Halt::Kind kind) {
   return kOpenings.at(static_cast<size_t>(kind));
@@ -36,11 +36,19 @@ void LogRun::went_on() {
   });
 }
 
+void LogRun::fail_if_broken_down() {
+  const auto halt = std::ranges::find(halts, Halt::Kind::broke_down, &Halt::kind);
+  if (halt == halts.end()) return;
+  failures.push_back({.log_line = halt->line, .message = halt->text});
+  failed_under.emplace_back();
+  has_tests = true;
+}
+
 void LogRun::warn_of_halt() {
   // `make test` fails in the same words as a build.
   const bool is_red = !std::ranges::all_of(failures, &Failure::flaky);
   std::erase_if(halts, [&](const Halt& halt) {
-    return (halt.kind == Halt::Kind::not_built && is_red) ||
+    return halt.kind == Halt::Kind::broke_down || (halt.kind == Halt::Kind::not_built && is_red) ||
            (halt.kind == Halt::Kind::failed_step && has_tests);
   });
   if (halts.empty()) return;

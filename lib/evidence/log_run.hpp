@@ -19,6 +19,8 @@ struct LogRun : Run {
   void add_halt(Halt halt);
   /// More tests have run, so a build or a step that failed before them held nothing up.
   void went_on();
+  /// A runner that fails outside its tests, as in a global teardown, is one unnamed failure.
+  void fail_if_broken_down();
   /// Turns the halt that says most into a warning, unless a failing test explains it.
   void warn_of_halt();
 };

@@ -35,6 +35,12 @@ std::optional<double> relative_error(const Comparison& comparison) {
     if (comparison.rel_is_partial && printed <= comparison.tolerance.rtol) return std::nullopt;
     return comparison.metric == Metric::squared ? std::sqrt(printed) : printed;
   }
+  // The elements that are shown say nothing of a larger error among those that are not.
+  const auto is_the_largest = [&](const Pair& pair) {
+    return !(2 * pair.largest_gap() < comparison.max_abs.value_or(Printed{}).value);
+  };
+  if (!comparison.mismatches.empty() && std::ranges::none_of(comparison.mismatches, is_the_largest))
+    return std::nullopt;
   std::optional<double> worst;
   const bool from_samples = comparison.mismatches.empty() && comparison.metric == Metric::bound;
   for (const Pair& pair : from_samples ? comparison.samples : comparison.mismatches) {

@@ -85,7 +85,9 @@ void JsonLines::unpack(LineBlock& block) {
     constexpr size_t kFirstLines = 20;
     const auto head =
         std::span(block.raw_lines).first(std::min(block.raw_lines.size(), kFirstLines));
-    form_ = std::ranges::any_of(head, is_record) ? Form::records : Form::plain;
+    // A program under test may log a record or two of its own.
+    form_ = 2 * std::ranges::count_if(head, is_record) >= std::ssize(head) ? Form::records
+                                                                           : Form::plain;
   }
   if (form_ != Form::records) return;
   for (const RawLine& raw : std::exchange(block.raw_lines, {})) unpack(raw, block);

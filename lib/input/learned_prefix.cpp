@@ -50,7 +50,7 @@ bool LearnedPrefix::learn_from(std::string_view& text) {
   const std::string_view prefix = kPrefixed.find(text)[1];
   // Echoed source and quoted messages mention such lines too.
   if (prefix.empty() || contains_any(prefix, {"\"", "'", " ... ", "::", "Error"}) ||
-      starts_with_any(prefix, {"E ", "test", "FAIL", "ERROR: ", "UNEXPECTED"})) {
+      starts_with_any(prefix, {"E ", "test", "FAIL", "ERROR: ", "UNEXPECTED", "INTERNALERROR"})) {
     return false;
   }
   shape_ = prefix;

@@ -140,7 +140,10 @@ std::string_view consume_stream_tag(std::string_view& text) {
   } else {
     name = consume_while(rest, is_name_character);
     if (name.size() < 2) return {};
-    if (!consume(rest, ">")) {
+    if (consume(rest, ">")) {
+      // This one is pytest's own word.
+      if (name == "INTERNALERROR") return {};
+    } else {
       const char joint = name[name.size() - 2];
       const bool numbered = is_digit(name.back()) && (joint == '-' || joint == '_');
       rest = trim_left(rest);
@@ -159,7 +162,8 @@ std::string_view consume_mpi_tag(std::string_view& text) {
   if (close == kNotFound || !text.starts_with('[') || !is_digit(text[close - 1])) return {};
   const std::string_view rank = text.substr(0, close + 1);
   std::string_view rest = text.substr(rank.size());
-  if (!consume(rest, "<stdout>:") && !consume(rest, "<stderr>:")) return {};
+  const bool is_torchrun = rank.starts_with("[default") && consume(rest, ":");
+  if (!is_torchrun && !consume(rest, "<stdout>:") && !consume(rest, "<stderr>:")) return {};
   text = rest;
   return rank;
 }

@@ -21,8 +21,11 @@ std::string visible_text(const RawLine& raw) {
   return text;
 }
 
+/// The command that is pasted above a log was not wrapped with it.
 bool is_too_wide(const RawLine& raw) {
-  return raw.text.size() > kTerminalColumns && display_width(visible_text(raw)) > kTerminalColumns;
+  constexpr uint64_t kLinesOfACommand = 2;
+  return raw.number > kLinesOfACommand && raw.text.size() > kTerminalColumns &&
+         display_width(visible_text(raw)) > kTerminalColumns;
 }
 
 /// `fold` counts bytes, and moves to a tab stop as a terminal does.
@@ -73,7 +76,7 @@ bool reaches_the_edge(const RawLine& raw, std::string_view visible) {
 /// could be chance, so it takes two that differ.
 void Unwrapper::survey(const LineBlock& block) {
   static const Pattern kNoLineEnd(
-      R"(\d\n\.?\d|\d\.\n\d|\d\.?\n[eE][-+]?\d|\d\.?[eE]\n[-+]?\d|\d\.?[eE][-+]\n\d|)"
+      R"(\d\n\.\d|\d\n\d+(?:[^\d ]|$| [^a-z])|\d\.\n\d|\d\.?\n[eE][-+]?\d|\d\.?[eE]\n[-+]?\d|\d\.?[eE][-+]\n\d|)"
       R"(\w\n[,)\]]|(?:::\w+|\[[\w.-]+)\n[\w.\[\]-]+(?: - | \.\.\. | FAILED|\]))");
   static const Pattern kInText(R"(\S\n[^\sA-Z]|[A-Z]\n[A-Z]| \n\S|\S\n \S)");
   const std::vector<RawLine>& rows = block.raw_lines;

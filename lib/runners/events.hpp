@@ -70,12 +70,13 @@ struct Pass {
   std::string_view test;
   const Session* session = nullptr;  ///< Null for a wrapper's test.
   bool after_retry = false;          ///< The runner itself calls the test flaky.
+  std::string_view stream;
 };
 
 /// A line that says why a job went no further.
 struct Halt {
   /// The more telling first.
-  enum class Kind : uint8_t { stopped, not_built, not_run, failed_step };
+  enum class Kind : uint8_t { stopped, broke_down, not_built, not_run, failed_step };
 
   Kind kind = Kind::stopped;
   uint64_t line = 0;

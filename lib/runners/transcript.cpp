@@ -55,7 +55,7 @@ void Transcript::report_cause(Sighting sighting, std::string_view cause) {
 
 void Transcript::pass(std::string_view test, bool after_retry) {
   lead_in_.clear();
-  events_.passed({suite(), test, &session(), after_retry});
+  events_.passed({suite(), test, &session(), after_retry, stream_});
 }
 
 void Transcript::pass_wrapper(std::string_view test, bool after_retry) {

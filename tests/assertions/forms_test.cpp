@@ -94,6 +94,15 @@ TEST(Containers, ALaterElementThatIsPrintedCounts) {
             Verdict::suspect);
 }
 
+TEST(Containers, TheTestsOwnMessageAddsWhatCutArraysHide) {
+  const Outcome outcome = of_pytest(
+      "AssertionError: max diff 0.75\nassert False\n +  where False = <function allclose at 0x1>("
+      "array([1.00002, ..., 2.5]), array([1.0, ..., 2.5]))",
+      "assert np.allclose(a, b), report(a, b)");
+  EXPECT_THAT(outcome.observed.max_abs, Optional(0.75));
+  EXPECT_EQ(outcome.verdict, Verdict::suspect);
+}
+
 TEST(Gtest, ReadsVectorsAndMatricesThatPrintThemselves) {
   const auto equality = [](std::string_view first, std::string_view second) {
     return outcome_of(gtest_message(fmt::format(

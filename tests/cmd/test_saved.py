@@ -54,6 +54,12 @@ def test_no_log_is_written_over(nearmiss, tmp_path, output, arguments):
     assert "one of the logs" in done.stderr
 
 
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_a_rendered_report_inside_a_folder_may_be_written_again(nearmiss, tmp_path, form):
+    (tmp_path / "red.log").write_text(RED)
+    assert [nearmiss("-f", form, "-o", "report", ".").returncode for _ in range(2)] == [0, 0]
+
+
 def test_a_saved_report_inside_a_folder_may_be_written_over(nearmiss, tmp_path):
     (tmp_path / "red.log").write_text(RED)
     (tmp_path / "all.json").touch()

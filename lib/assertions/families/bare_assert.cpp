@@ -6,6 +6,7 @@
 
 #include "assertions/bounds.hpp"
 #include "assertions/families/all.hpp"
+#include "assertions/statement.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
 #include "support/pattern.hpp"
@@ -145,6 +146,20 @@ Reading read_closeness(const Message& message, std::string_view function, std::s
   return comparison;
 }
 
+/// pytest cuts the arrays short, and the test's own message often names the worst element.
+void add_own_message(const Message& message, Comparison& comparison) {
+  constexpr size_t kLongestMessage = 1000;
+  const size_t end = message.text.find("\nassert ");
+  if (comparison.lists_all || end > kLongestMessage) return;
+  const auto stated = read_statement(std::string_view(message.text).substr(0, end), false);
+  if (!stated) return;
+  comparison.mismatches.insert(comparison.mismatches.end(), stated->mismatches.begin(),
+                               stated->mismatches.end());
+  if (!stated->mismatches.empty() || !stated->max_abs) return;
+  comparison.max_abs = stated->max_abs;
+  comparison.hides_more = true;
+}
+
 Reading read_equality(const Message& message, std::string_view left, std::string_view right) {
   if (speaks_of_time_or_size(message.source())) return NotNumeric{};
   const auto first = evaluate_scalar(left);
@@ -178,7 +193,11 @@ Reading read_assert(const Message& message) {
   if (!contains(text, "assert ")) return Unrecognised{};
   static const Pattern kCloseness(
       R"((<[^<>\n]*\b(?:allclose|isclose)\b[^<>\n]*>|= allclose|= isclose)(\(.*))");
-  if (const Match match = kCloseness.find(text)) return read_closeness(message, match[1], match[2]);
+  if (const Match match = kCloseness.find(text)) {
+    Reading reading = read_closeness(message, match[1], match[2]);
+    if (auto* comparison = std::get_if<Comparison>(&reading)) add_own_message(message, *comparison);
+    return reading;
+  }
 
   static const Pattern kStatement(R"((?m)^ *(?:AssertionError: )?assert (.+)$)");
   const std::string_view claim = kStatement.find(text)[1];

@@ -57,7 +57,7 @@ Reading read_in_house(const Message& message) {
 
 Reading read_printed_failure(std::string_view output) {
   static const Pattern kFailing(
-      R"((?i)fail|mismatch|exceed|too (?:big|large|low)|not (?:close|equal|within)|differs? |but got|)"
+      R"((?i)fail|mismatch|exceed|too (?:big|large|low)|not (?:close|equal|within)|differs? |different from|but got|)"
       R"(out of tolerance|assert|incorrect|\d != -?\d)");
   constexpr size_t kLongestOutput = size_t{64} * 1024;
   output.remove_prefix(output.size() - std::min(output.size(), kLongestOutput));

@@ -1,0 +1,54 @@
+// Jobs that fail or stop somewhere else than in a test.
+
+#include <gmock/gmock.h>
+
+#include "analysed.hpp"
+#include "evidence/log_run.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr std::string_view kGreen =
+    "===== test session starts =====\ncollected 1 item\n\nt.py .\n\n===== 1 passed in 0.01s "
+    "=====\n";
+
+bool is_stopped_by(std::string_view line) {
+  return was_stopped(evidence_in(std::string(kGreen).append(line) + "\n").runs.at(0));
+}
+
+TEST(OutsideTests, ARunnerThatBreaksDownIsAFailure) {
+  for (const char* line : {"INTERNALERROR> Traceback (most recent call last):",
+                           "error: test failed, to rerun pass `--test plain`",
+                           "[  FAILED  ] 0 tests, listed below:"}) {
+    const Report report = analysed(std::string(kGreen) + line + "\n");
+    ASSERT_EQ(report.findings.size(), 1) << line;
+    EXPECT_EQ(report.findings[0].failure->message, line);
+  }
+}
+
+TEST(OutsideTests, AStopIsNamedUnlessATestMerelyPrintsItsWords) {
+  EXPECT_TRUE(is_stopped_by("Error: Process completed with exit code 124."));
+  EXPECT_TRUE(is_stopped_by("!!!!!!!! KeyboardInterrupt !!!!!!!!"));
+  EXPECT_TRUE(is_stopped_by(
+      "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-03-04T05:06:07 DUE TO TIME LIMIT ***"));
+  EXPECT_TRUE(is_stopped_by("##[error]The operation was canceled."));
+  EXPECT_FALSE(is_stopped_by("The operation was canceled."));
+}
+
+TEST(OutsideTests, APassOnAnotherRankIsNoRetry) {
+  const auto run_on = [](const std::string& rank, const std::string& result) {
+    return rank + "[==========] Running 1 test from 1 test suite.\n" + rank + "[ RUN      ] S.A\n" +
+           rank + result + " S.A (0 ms)\n";
+  };
+  for (const auto& [first, second] :
+       {std::pair("[1,0]<stdout>:", "[1,1]<stdout>:"), std::pair("[default0]:", "[default1]:")}) {
+    const std::string failed = run_on(first, "[  FAILED  ]");
+    EXPECT_THAT(tests_in(analysed(failed + run_on(second, "[       OK ]"))),
+                ::testing::ElementsAre("S.A"));
+    EXPECT_THAT(tests_in(analysed(failed + run_on(first, "[       OK ]"))),
+                ::testing::ElementsAre("S.A (flaky)"));
+  }
+}
+
+}  // namespace
+}  // namespace nearmiss
