@@ -118,7 +118,7 @@ std::string with_limit_replaced(const Rewrite& rewrite, std::string_view source)
   };
   const size_t at = source.rfind(rewrite.old_expression);
   if (!rewrite.expression.empty() && rewrite.to.id == kBound && at != kNotFound &&
-      !contains(source, "#"))
+      source.find('<') < at && !contains(source, "#"))
     return one_line(apply_edits(source, {{at, rewrite.old_expression.size(), rewrite.expression}}));
   std::vector<TextEdit> edits;
   for (const Match& match : kLiteral.find_all(source)) {

@@ -55,8 +55,11 @@ std::optional<double> evaluate(std::string_view text) {
 /// The right side of an echoed `assert error <= limit`.
 std::string written_limit(std::string_view source) {
   const std::string_view claim = source.substr(0, find_outside_brackets(source, ","));
-  const size_t sign = find_outside_brackets(claim, " <");
-  return sign == kNotFound ? "limit" : one_line(after(claim.substr(sign + 1), " "));
+  const size_t sign = find_outside_brackets(claim, "<");
+  if (sign == kNotFound) return "limit";
+  std::string_view limit = claim.substr(sign + 1);
+  consume(limit, "=");
+  return one_line(trim(limit));
 }
 
 Reading read_bound(const Message& message, std::string_view error_text, std::string_view limit_text,
