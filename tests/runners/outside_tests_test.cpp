@@ -35,6 +35,15 @@ TEST(OutsideTests, AStopIsNamedUnlessATestMerelyPrintsItsWords) {
   EXPECT_FALSE(is_stopped_by("The operation was canceled."));
 }
 
+TEST(OutsideTests, ADoctestWarningFailsNothing) {
+  const std::string warned =
+      "TEST CASE:  mild\n\nk.cc:6: WARNING: WARN( a == Approx(2.5) ) is NOT correct!\n  values: "
+      "WARN( 1.5 == Approx( 2.5 ) )\n\n";
+  EXPECT_THAT(tests_in(analysed(warned)), ::testing::IsEmpty());
+  EXPECT_THAT(tests_in(analysed(warned + "k.cc:7: ERROR: CHECK( ok ) is NOT correct!\n")),
+              ::testing::ElementsAre("mild"));
+}
+
 TEST(OutsideTests, APassOnAnotherRankIsNoRetry) {
   const auto run_on = [](const std::string& rank, const std::string& result) {
     return rank + "[==========] Running 1 test from 1 test suite.\n" + rank + "[ RUN      ] S.A\n" +
