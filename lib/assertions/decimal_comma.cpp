@@ -1,5 +1,8 @@
 #include "assertions/decimal_comma.hpp"
 
+#include <vector>
+
+#include "assertions/spelling.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
@@ -15,16 +18,13 @@ std::string with_decimal_points(std::string_view text) {
   // An index such as `m(0,1)` or `m[0,1]` follows its name without a space.
   static const Pattern kNumber(R"((?:\s\(?|\{)(-?\d+(?:\.\d{3})*,\d+)(,\d)?)");
   if (!kAnywhere.occurs_in(text) && !kAsAValue.occurs_in(text)) return std::string(text);
-  std::string pointed;
-  size_t copied = 0;
+  std::vector<TextEdit> edits;
   for (const Match& match : kNumber.find_all(text)) {
     if (!match[2].empty()) continue;
-    const size_t at = offset_in(text, match[1]);
-    pointed.append(text.substr(copied, at - copied));
-    pointed += replace_all(replace_all(match[1], ".", ""), ",", ".");
-    copied = at + match[1].size();
+    edits.push_back({offset_in(text, match[1]), match[1].size(),
+                     replace_all(replace_all(match[1], ".", ""), ",", ".")});
   }
-  return pointed.append(text.substr(copied));
+  return apply_edits(text, edits);
 }
 
 }  // namespace nearmiss

@@ -46,12 +46,9 @@ std::string spaced_words(std::string_view text) {
 /// The last clause of the text before a number. A label may end the line above its number.
 std::string_view clause_in(std::string_view lead) {
   const std::string_view above = trim(lead);
-  if (!above.ends_with(':') && !above.ends_with('=')) {
-    lead = after_last(lead, "\n");
-  } else {
-    lead = after_last(above, "\n");
-  }
-  const std::string_view clause = after_last(after_last(lead, ","), ";");
+  const std::string_view line =
+      after_last(above.ends_with(':') || above.ends_with('=') ? above : lead, "\n");
+  const std::string_view clause = after_last(after_last(line, ","), ";");
   // Words in an open bracket are a clause of their own.
   const std::string_view inside = after_last(clause, "(");
   return !contains(inside, ")") && std::ranges::any_of(inside, is_letter) ? inside : clause;
@@ -167,8 +164,7 @@ void inherit_role(Figure& figure, const std::vector<Figure>& earlier) {
   if (first != earlier.end() && std::ranges::all_of(split(figure.label, " "), only_qualifies) &&
       (first->role == Role::error || first->role == Role::limit)) {
     figure.role = first->role;
-  } else if (figure.is_maximum && figure.kind != Kind::unstated && !figure.name.empty() &&
-             contains(figure.name, "max")) {
+  } else if (figure.is_maximum && figure.kind != Kind::unstated && contains(figure.name, "max")) {
     figure.role = Role::error;
   }
 }
@@ -203,6 +199,7 @@ std::optional<Printed> Figure::size(bool prints_shortest) const {
 
 std::vector<Figure> labelled_figures(std::string_view text) {
   static const Pattern kNumber(R"((?:^|[^\w.]){num}(%?))");
+  static const Figure kNone;
   const std::string plain = without_clutter(text);
   std::vector<Figure> figures;
   size_t end = 0;
@@ -217,7 +214,7 @@ std::vector<Figure> labelled_figures(std::string_view text) {
     if (!number.ends_with("..")) consume_suffix(number, ".");
     Figure figure{.text = std::string(number), .line = line, .is_percent = !match[2].empty()};
     read_label(figure, clause_in(lead));
-    figure.link = link_in(lead, figures.empty() ? Figure{} : figures.back());
+    figure.link = link_in(lead, figures.empty() ? kNone : figures.back());
     read_surroundings(figure, lead, std::string_view(plain).substr(end));
     inherit_role(figure, figures);
     figures.push_back(std::move(figure));

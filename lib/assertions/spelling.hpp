@@ -21,7 +21,7 @@ struct Rewrite {
   std::optional<Dtype> dtype;
   /// Source text to write for the knob that moves, in place of its figure.
   std::string expression;
-  std::string old_expression;
+  std::string old_expression;  ///< The source text that `expression` replaces.
 };
 
 struct TextEdit {

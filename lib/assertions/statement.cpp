@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "assertions/bounds.hpp"
+#include "assertions/equality.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/figures.hpp"
 #include "assertions/stated_values.hpp"

@@ -65,15 +65,6 @@ void add_operands(Comparison& comparison, std::string_view actual, std::string_v
 /// Records the one pair that an assertion on scalars compared.
 void add_only_pair(Comparison& comparison, const std::optional<Pair>& pair);
 
-/// An exact comparison of two values' texts, if they differ in their floats alone or are arrays of
-/// integers. A few integers in a row are taken for a shape. No `family` has a tolerance for
-/// strings.
-std::optional<Comparison> compare_exactly(std::string_view actual, std::string_view expected,
-                                          std::string_view family, Digits digits = {});
-
-/// The same for two values that GoogleTest has printed.
-std::optional<Comparison> compare_streamed(std::string_view actual, std::string_view expected);
-
 /// A number as Python code prints it: bare, or in `np.float32(...)`, `tensor(...)`, `array(...)`.
 struct Scalar {
   Printed number;
@@ -83,10 +74,6 @@ struct Scalar {
 std::optional<Scalar> parse_python_scalar(std::string_view text);
 std::optional<Pair> pair_of(const std::optional<Scalar>& actual,
                             const std::optional<Scalar>& expected);
-
-/// An exact comparison of two numbers, if either is a float.
-std::optional<Comparison> compare_scalars(const Scalar& actual, const Scalar& expected,
-                                          std::string_view family);
 
 /// The dtype in `dtype=torch.float16` and its like, anywhere in the text.
 std::optional<Dtype> stated_dtype(std::string_view text);

@@ -46,13 +46,10 @@ void set_aside(LogRun& run) {
 
 /// Marks the job's failures that pass in this later step, under the same interpreter or binary.
 void note_retries(LogRun& job, const LogRun& step) {
-  const auto passes = [&](std::string_view suite, std::string_view test) {
-    return !test.empty() && std::ranges::binary_search(step.passes, test_hash(suite, test));
-  };
   for (size_t i = 0; i < job.failures.size() && !step.passes.empty(); ++i) {
     Failure& failure = job.failures[i];
-    const bool passed = passes(failure.suite, failure.test) || passes(failure.suite, failure.alias);
-    if (passes("", failure.suite) || (passed && step.variants.contains(job.failed_under[i])))
+    if (passed_in(step, "", failure.suite) ||
+        (passed_in(step, failure) && step.variants.contains(job.failed_under[i])))
       failure.flaky = true;
   }
 }

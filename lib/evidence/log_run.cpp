@@ -9,10 +9,11 @@
 namespace nearmiss {
 namespace {
 
-/// How the warning of each kind of halt starts. Saved reports are read by these.
-constexpr auto kOpenings = std::to_array<std::string_view>(
-    {"the job timed out or was cancelled", "a runner failed outside its tests", "a build failed",
-     "tests were not run", "a step failed"});
+/// How the warning of each kind of halt starts. Saved reports are read by these. A breakdown is a
+/// failure, and has none.
+constexpr auto kOpenings =
+    std::to_array<std::string_view>({"the job timed out or was cancelled", "a build failed",
+                                     "tests were not run", "a step failed"});
 
 std::string_view opening_of(Halt::Kind kind) {
   return kOpenings.at(static_cast<size_t>(kind));

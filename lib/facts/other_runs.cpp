@@ -28,13 +28,6 @@ bool is_same_platform(std::string_view a, std::string_view b) {
   return a == b || a.empty() || b.empty();
 }
 
-bool passed_in(const Run& run, const Failure& failure) {
-  const auto has = [&](std::string_view name) {
-    return !name.empty() && std::ranges::binary_search(run.passes, test_hash(failure.suite, name));
-  };
-  return has(failure.test) || has(failure.alias);
-}
-
 /// A run's platform as the user calls it, and as its log shows it.
 struct Machine {
   std::string given;

@@ -11,7 +11,8 @@ namespace nearmiss {
 /// write it. Lines that are no record stay as they are.
 class JsonLines {
  public:
-  /// Replaces each record with the lines of its text, if one of the log's first lines is a record.
+  /// Replaces each record with the lines of its text, if at least half of the first lines are
+  /// records.
   void unpack(LineBlock& block);
 
   uint64_t damaged_records() const { return damaged_records_; }

@@ -27,7 +27,8 @@ bool consume_gitlab_stream(std::string_view& text, bool& continues);
 /// Nix's `name>`, Compose's `name-1 |`. Returns its name, or nothing.
 std::string_view consume_stream_tag(std::string_view& text);
 
-/// Open MPI's `[1,0]<stderr>:`, with no space after it. Returns what names the rank, or nothing.
+/// Open MPI's `[1,0]<stderr>:` or torchrun's `[default0]:`, with no space after it. Returns what
+/// names the rank, or nothing.
 std::string_view consume_mpi_tag(std::string_view& text);
 
 /// autopkgtest's seconds while they are padded to three digits, as in ` 27s`.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -98,6 +99,15 @@ inline size_t failures_in(const std::vector<Run>& runs) {
 
 inline uint64_t test_hash(std::string_view suite, std::string_view test) {
   return stable_hash(test, stable_hash(suite));
+}
+
+inline bool passed_in(const Run& run, std::string_view suite, std::string_view test) {
+  return !test.empty() && std::ranges::binary_search(run.passes, test_hash(suite, test));
+}
+
+inline bool passed_in(const Run& run, const Failure& failure) {
+  return passed_in(run, failure.suite, failure.test) ||
+         passed_in(run, failure.suite, failure.alias);
 }
 
 }  // namespace nearmiss

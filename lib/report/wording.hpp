@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "report/next_step.hpp"
 #include "report/reasons.hpp"
 #include "summary/rows.hpp"
 

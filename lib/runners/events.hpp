@@ -76,7 +76,7 @@ struct Pass {
 /// A line that says why a job went no further.
 struct Halt {
   /// The more telling first.
-  enum class Kind : uint8_t { stopped, broke_down, not_built, not_run, failed_step };
+  enum class Kind : uint8_t { stopped, not_built, not_run, failed_step, broke_down };
 
   Kind kind = Kind::stopped;
   uint64_t line = 0;

@@ -1,5 +1,6 @@
 // Messages under no runner: a script's traceback, or a paste that has lost its header.
 
+#include "runners/pytest_words.hpp"
 #include "runners/runner.hpp"
 #include "support/text.hpp"
 
@@ -17,11 +18,6 @@ bool starts_a_message(std::string_view text) {
                                 "Mismatch count", "The difference between ", "Tensors are not ",
                                 "Tensor-likes", "Greatest absolute difference",
                                 "Not equal to tolerance", "Value of: ", "not close "});
-}
-
-/// pytest marks each line of an exception.
-bool is_error_line(std::string_view text) {
-  return text == "E" || text.starts_with("E ");
 }
 
 class Headless : public Runner {

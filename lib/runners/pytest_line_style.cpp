@@ -1,5 +1,6 @@
 #include "runners/pytest_line_style.hpp"
 
+#include "runners/pytest_words.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
@@ -18,7 +19,7 @@ bool LineStyle::read(const Line& line, bool is_captured) {
     reset();
     return true;
   }
-  if (line.body == "E" || line.body.starts_with("E ")) {
+  if (is_error_line(line.body)) {
     if (!is_open()) {
       open();
       first_line_ = trim_left(line.body.substr(1));

@@ -31,6 +31,11 @@ inline bool is_failing_status(std::string_view word) {
   return is_one_of(word, {"FAILED", "ERROR", "SUBFAILED", "SUBFAIL", "FAIL", "RERUN"});
 }
 
+/// pytest marks each line of an exception.
+inline bool is_error_line(std::string_view text) {
+  return text == "E" || text.starts_with("E ");
+}
+
 inline bool is_node_id(std::string_view id) {
   const std::string_view path = before(id, "::");
   return path.ends_with(".py") || (path.size() < id.size() && contains(path, "."));

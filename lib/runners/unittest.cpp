@@ -15,13 +15,13 @@ constexpr std::string_view kUnexpectedSuccess = "passed, but was expected to fai
 constexpr size_t kShortestRule = 20;
 constexpr size_t kOwnRule = 70;
 
-struct TestId {
+struct TestName {
   std::string id;               ///< `test_x (module.Class)`
   std::string short_name;       ///< `Class.test_x`, as absl's status lines have it
   std::string_view parameters;  ///< A subtest's, or a parameterised test's
 };
 
-TestId parse_name(std::string_view text) {
+TestName parse_name(std::string_view text) {
   static const Pattern kMethodAndClass(R"(^(\S+)(.*?) \(((?:\w+\.)+\w+)\)(.*)$)");
   const Match match = kMethodAndClass.find(text);
   if (!match) return {std::string(text), std::string(text), {}};
@@ -90,7 +90,7 @@ class Unittest : public Runner {
  private:
   bool in_report() { return out().block_of(kUnittest) != nullptr; }
 
-  Sighting sighting_of(const TestId& name) {
+  Sighting sighting_of(const TestName& name) {
     Sighting sighting = out().sighting(kUnittest, name.id);
     sighting.short_name = name.short_name;
     sighting.parameters = name.parameters;

@@ -60,14 +60,12 @@ Testimony hear_near_miss(const Case& facts) {
 
 bool is_gross(const Case& facts) {
   // One element in millions that is barely over is the tail that the tolerance was set for.
-  const Measurement& measured = facts.measured;
-  const bool is_tail = measured.over.value_or(HUGE_VAL) <= kNearMiss &&
-                       measured.mismatched_share.value_or(1) <= kRareShare;
+  const bool is_tail = facts.measured.mismatched_share.value_or(1) <= kRareShare;
   // A test of quantised results can allow an error that is gross by any other measure.
-  const bool is_nearly_allowed =
-      facts.comparison.metric != Metric::elements && measured.over.value_or(HUGE_VAL) <= kNearMiss;
-  return !is_tail && !is_nearly_allowed &&
-         facts.error().lenient > gross_error(facts.lenient_budget());
+  const bool is_own_measure = facts.comparison.metric != Metric::elements;
+  if (facts.measured.over.value_or(HUGE_VAL) <= kNearMiss && (is_tail || is_own_measure))
+    return false;
+  return facts.error().lenient > gross_error(facts.lenient_budget());
 }
 
 bool is_far_from_both(const Case& facts) {

@@ -3,6 +3,7 @@
 
 #include "analysed.hpp"
 #include "made_logs.hpp"
+#include "report/next_step.hpp"
 #include "report/reasons.hpp"
 
 namespace nearmiss {

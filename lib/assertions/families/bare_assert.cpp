@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "assertions/bounds.hpp"
+#include "assertions/equality.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/statement.hpp"
 #include "assertions/values.hpp"
@@ -52,6 +53,10 @@ std::optional<double> evaluate(std::string_view text) {
   return scalar ? std::optional(scalar->number.value) : std::nullopt;
 }
 
+std::string context_of(const Message& message) {
+  return std::string(message.source()).append("\n").append(message.text);
+}
+
 /// The right side of an echoed `assert error <= limit`.
 std::string written_limit(std::string_view source) {
   const std::string_view claim = source.substr(0, find_outside_brackets(source, ","));
@@ -67,7 +72,7 @@ Reading read_bound(const Message& message, std::string_view error_text, std::str
   const auto error = evaluate_scalar(error_text);
   const auto limit = evaluate(limit_text);
   if (!error) return Unrecognised{};
-  const std::string context = std::string(message.source()).append("\n").append(message.text);
+  const std::string context = context_of(message);
   const bool tiny = is_tiny_limit(limit, 1e-3, context);
   // An error may be held to a multiple of a reference's. Unlike a time, it is a value of a narrow
   // type.
@@ -96,7 +101,7 @@ Reading read_floor(const Message& message, std::string_view score_text, std::str
                    bool strict) {
   const auto score = evaluate_scalar(score_text);
   const auto floor = evaluate(floor_text);
-  const std::string context = std::string(message.source()).append("\n").append(message.text);
+  const std::string context = context_of(message);
   const auto bound =
       score && floor ? similarity_bound(score->number, *floor, strict, context) : std::nullopt;
   return bound ? Reading(*bound) : NotNumeric{};
@@ -176,8 +181,9 @@ Reading read_equality(const Message& message, std::string_view left, std::string
   if (contains_any(message.text, {"Left contains", "Right contains"})) return NotNumeric{};
   const std::vector<Match> elements = kFirstDifference.find_all(message.text);
   if (!contains(left, "...") && !contains(right, "...")) {
-    const auto whole = compare_exactly(left, right, elements.empty() ? kInHouse : "python.equal");
-    return whole && !whole->integers && !whole->mismatches.empty() ? Reading(*whole) : NotNumeric{};
+    const auto whole =
+        compare_floats_exactly(left, right, elements.empty() ? kInHouse : "python.equal");
+    return whole ? Reading(*whole) : NotNumeric{};
   }
   Comparison comparison{.family = "python.equal", .tolerance = kExact, .hides_more = true};
   for (const Match& element : elements) {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "assertions/bounds.hpp"
+#include "assertions/equality.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "assertions/equality.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
@@ -41,6 +42,11 @@ std::optional<Dtype> dtype_in(std::string_view actual) {
   return is_float ? std::optional(Dtype::f32) : std::nullopt;
 }
 
+/// The distance has six digits of its own, which the operands' difference has not.
+Pair at_distance(double target, const Printed& distance) {
+  return {target + distance.value, target, distance.slack + ulp(target, Dtype::f64)};
+}
+
 /// ContainerEq, Eq, ElementsAre and Pointwise(Eq()).
 Reading read_container_equality(std::string_view expectation, std::string_view actual) {
   static const Pattern kElement(R"(element #\d+ is equal to (.*?),?(?:\n|$))");
@@ -53,10 +59,10 @@ Reading read_container_equality(std::string_view expectation, std::string_view a
   exact->dtype = dtype_in(actual);
   // The lists are cut after 32 elements, and ContainerEq names those that differ in full.
   if (contains(listed, "...") && contains(actual, "these expected elements: ")) {
-    const std::string_view extra = before(after(actual, "unexpected elements: "), "\n");
+    const Values extra = parse_values(before(after(actual, "unexpected elements: "), "\n"));
     const Values missing = parse_values(before(after(actual, "these expected elements: "), "\n"));
-    if (parse_values(extra).numbers.size() != missing.numbers.size()) return NotNumeric{};
-    add_elements(*exact, pair_up(parse_values(extra), missing), false);
+    if (extra.numbers.size() != missing.numbers.size()) return NotNumeric{};
+    add_elements(*exact, pair_up(extra, missing), false);
   }
   return *exact;
 }
@@ -76,20 +82,19 @@ Reading read_distance(std::string_view expectation, std::string_view actual) {
                         .max_abs = gap,
                         .dtype = dtype_in(actual)};
   if (const auto target = parse_number(limit[3]))
-    add_only_pair(comparison,
-                  Pair{*target + gap->value, *target, gap->slack + ulp(*target, Dtype::f64)});
+    add_only_pair(comparison, at_distance(*target, *gap));
   return comparison;
 }
 
 /// gmock explains only the first element that differs, but prints the others too.
 void add_other_elements(std::string_view expectation, std::string_view actual,
                         Comparison& comparison) {
+  if (contains(expectation, "permutation")) return;
   static const Pattern kTarget(R"(is approximately {num})");
   std::string targets;
   for (const Match& target : kTarget.find_all(expectation)) targets.append(target[1]) += ' ';
   if (targets.empty()) targets = braced(expectation);
   const std::string_view shown = bracketed(actual, 0);
-  if (contains(expectation, "permutation")) return;
   for (const Pair& element :
        pair_up(parse_values(shown), parse_values(targets), Digits::of_stream(shown, ""))) {
     const bool differs = !(element.gap() <= element.slack + comparison.tolerance.atol.value_or(0));
@@ -126,8 +131,7 @@ Reading read_gmock(const Message& message) {
   const auto from = parse_number(distance[2]);
   const Match pair = kPair.find(actual);
   if (gap && from) {
-    // The distance has six digits of its own, which the operands' difference has not.
-    add_only_pair(comparison, Pair{*from + gap->value, *from, gap->slack + ulp(*from, Dtype::f64)});
+    add_only_pair(comparison, at_distance(*from, *gap));
   } else if (pair) {
     add_only_pair(comparison, parse_pair(pair[1], pair[2], Digits::significant(6)));
   } else if (!is_container) {

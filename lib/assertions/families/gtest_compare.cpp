@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "assertions/bounds.hpp"
+#include "assertions/equality.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/pattern.hpp"

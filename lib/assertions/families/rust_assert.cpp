@@ -1,5 +1,6 @@
 // Rust's assert_eq! on floats, on arrays and on records that hold floats.
 
+#include "assertions/equality.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/pattern.hpp"

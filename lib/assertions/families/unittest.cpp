@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assertions/bounds.hpp"
+#include "assertions/equality.hpp"
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/pattern.hpp"
@@ -85,8 +86,8 @@ Reading read_unittest(const Message& message) {
   if (contains(text, " additional elements")) return NotNumeric{};
   static const Pattern kSequences(R"((?:Lists|Tuples|Sequences) differ: (.*) != (.*))");
   if (const Match both = kSequences.find(text); both && !contains(both[0], " chars]")) {
-    const auto whole = compare_exactly(both[1], both[2], "python.sequence_equal");
-    return whole && !whole->integers && !whole->mismatches.empty() ? Reading(*whole) : NotNumeric{};
+    const auto whole = compare_floats_exactly(both[1], both[2], "python.sequence_equal");
+    return whole ? Reading(*whole) : NotNumeric{};
   }
   const Match element = kElement.find(text);
   Reading reading = read_equal(message, element[1], element[2]);
