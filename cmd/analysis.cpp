@@ -23,7 +23,7 @@ Result<Analysis> analyse_aloud(const AnalysisOptions& options) {
   return analysis;
 }
 
-PageOptions page_options(const Analysis& analysis, size_t most_bytes) {
+MarkdownOptions page_options(const Analysis& analysis, size_t most_bytes) {
   return {most_bytes, analysis.patch, [](std::string_view page) {
             return github::without_markers(
                 github::without_token(page, github::Environment::of_process().token));

@@ -13,7 +13,7 @@ namespace nearmiss {
 Result<Analysis> analyse_aloud(const AnalysisOptions& options);
 
 /// How the analysis becomes a page of this size that is safe to publish on GitHub.
-PageOptions page_options(const Analysis& analysis, size_t most_bytes);
+MarkdownOptions page_options(const Analysis& analysis, size_t most_bytes = SIZE_MAX);
 
 MaybeError append_step_summary(const Analysis& analysis);
 

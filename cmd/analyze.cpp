@@ -65,7 +65,7 @@ ExitCode run(const AnalyzeCommand& command) {
     if (command.format == "json") {
       write_json(report, sink);
     } else if (command.format == "markdown") {
-      sink(render_markdown(report, {.patch = analysis->patch}));
+      sink(render_markdown(report, page_options(*analysis)));
     } else if (command.format == "github") {
       const std::string& root = command.analysis.request.fix.root;
       RepositoryPaths paths(root.empty() ? environment.workspace : root);

@@ -81,22 +81,26 @@ class AnalysisFlags {
   void add_report_flags() {
     add_list("--group-by", group_by_, {Names<GroupKey>::kAll.begin(), Names<GroupKey>::kAll.end()},
              "Cluster by these [default: dtype,op,platform]");
-    add_list("--fail-on", options_.fail_on, fail_conditions(),
-             "Exit with 1 if any of these is found");
+    add_fail_on();
     command_
         .add_option("--root", options_.request.fix.root,
                     "The checkout, for a patch in Markdown and for annotations' paths")
         ->type_name("DIR");
   }
 
+  void add_fail_on() {
+    add_list("--fail-on", options_.fail_on, fail_conditions(),
+             "Exit with 1 if any of these is found");
+  }
+
   std::string first_path() const { return paths_.empty() ? "-" : paths_.front(); }
 
   /// Throws as CLI11 does.
-  void complete() {
+  void complete(bool needs_input = true) {
     if (run_ == 0 && !options_.repository.empty() && command_.get_name() != "comment")
       throw CLI::ValidationError("--repo needs --run");
     assign_labels();
-    if (options_.request.inputs.empty()) {
+    if (options_.request.inputs.empty() && needs_input) {
       if (isatty(STDIN_FILENO) != 0)
         throw CLI::ValidationError("no input: name a log, or pipe one in");
       options_.request.inputs.push_back({"-", labels_.empty() ? "" : labels_.back()});
@@ -192,11 +196,24 @@ void add_comment_flags(CLI::App& app, CommentCommand& command) {
 }
 
 void add_fix_flags(CLI::App& app, FixCommand& command) {
-  FixOptions& fix = command.analysis.request.fix;
+  fix::Options& fix = command.analysis.request.fix;
   fix.root = ".";
   app.add_option("--root", fix.root, "The checkout to edit [default: .]")->type_name("DIR");
-  app.add_flag("--write", command.writes, "Edit the files, where the default is to print a diff");
+  CLI::Option* write = app.add_flag("--write", command.writes,
+                                    "Edit the files, where the default is to print a diff");
   app.add_flag("--unclear", fix.includes_unclear, "Also apply tolerances whose verdict is unclear");
+  app.add_flag("--shared", fix.edits_shared,
+               "Edit a definition that other tests share, and list those");
+  CLI::Option* rerun =
+      app.add_option("--rerun", command.rerun.command,
+                     "Run this shell command, edit, and repeat until the tests pass")
+          ->type_name("COMMAND")
+          ->check([](const std::string& text) { return trim(text).empty() ? "is empty" : ""; })
+          ->needs(write);
+  app.add_option("--max-rounds", command.rerun.most_rounds, "Edit at most this often [default: 20]")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1000).description(""))
+      ->needs(rerun);
 }
 
 Manual manual_of(const CLI::App& app) {
@@ -257,6 +274,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
       "fix", "Print a diff that applies the suggested tolerances, or edit the tests");
   add_fix_flags(fix_app, fix);
   AnalysisFlags fix_flags(fix_app, fix.analysis);
+  fix_flags.add_fail_on();
 
   // The build runs this to make the page that it installs.
   if (arguments == std::vector<std::string>{"--man-page"}) {
@@ -274,7 +292,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
       return comment;
     }
     if (fix_app.parsed()) {
-      fix_flags.complete();
+      fix_flags.complete(fix.rerun.command.empty());
       if (fix.analysis.request.fix.root.empty()) throw CLI::ValidationError("--root is empty");
       return fix;
     }

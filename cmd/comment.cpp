@@ -47,7 +47,7 @@ std::string body_for(const CommentCommand& command, const Analysis& analysis,
 MaybeError show_elsewhere(const Analysis& analysis, const github::Environment& environment) {
   if (environment.step_summary.empty())
     return write_report("", [&](const Sink& sink) {
-      sink(render_markdown(analysis.report, {.patch = analysis.patch}));
+      sink(render_markdown(analysis.report, page_options(analysis)));
     });
   report_note("the report is in the step summary");
   return append_step_summary(analysis);

@@ -1,51 +1,48 @@
+#include <algorithm>
+#include <map>
+
 #include <fmt/core.h>
 
 #include "analysis.hpp"
 #include "diagnostics.hpp"
+#include "fix/account.hpp"
+#include "report/reasons.hpp"
 #include "support/output_file.hpp"
+#include "support/shell.hpp"
+#include "support/unicode.hpp"
 
 namespace nearmiss {
 namespace {
 
-void tell(const Fixes& fixes, const Report& report, bool written) {
-  size_t edits = 0;
-  for (const FixOutcome& outcome : fixes.outcomes) {
-    const std::string subject =
-        fmt::format("{} ({})", outcome.place, counted(outcome.tests, "test"));
-    if (!outcome.refusal.empty()) {
-      report_warning(fmt::format("{} is not edited: {}\n    by hand: {}", subject, outcome.refusal,
-                                 outcome.change));
-      continue;
-    }
-    ++edits;
-    report_note(fmt::format("{}: {}{}{}", subject, outcome.change,
-                            outcome.remarks.empty() ? "" : "; ", join(outcome.remarks, "; ")));
-  }
-  std::string summary =
-      fmt::format("{} {}, {} declined", counted(edits, "edit"),
-                  written ? "written" : "in the patch", fixes.outcomes.size() - edits);
-  size_t suspects = 0;
-  size_t unadvised = 0;
-  for (const Finding& finding : report.findings) {
-    const Verdict verdict = finding.judgement().verdict;
-    if (verdict == Verdict::suspect) ++suspects;
-    if (verdict == Verdict::rounding && finding.suggestion() == nullptr) ++unadvised;
-  }
-  if (suspects > 0) summary += ", " + counted(suspects, "test") + " left red as a likely bug";
-  if (unadvised > 0)
-    summary += ", " + counted(unadvised, "test") + " with no tolerance (the report says why)";
-  report_note(summary);
+void tell(const std::vector<fix::Edit>& edits, const std::vector<fix::Leftover>& leftovers) {
+  for (const fix::Edit& edit : edits) report_note(account_of(edit));
+  for (const std::string& paragraph : accounts_of(leftovers)) report_warning(paragraph);
 }
 
-}  // namespace
+/// The failures that have no advice, by why they have none.
+std::map<std::string_view, std::vector<const Finding*>> unadvised_in(const Report& report) {
+  std::map<std::string_view, std::vector<const Finding*>> groups;
+  for (const Finding& finding : report.findings) {
+    const Verdict verdict = finding.judgement().verdict;
+    if (finding.suggestion() != nullptr || finding.failure->flaky) continue;
+    const bool is_numeric = verdict <= Verdict::rounding;
+    groups[verdict == Verdict::suspect ? "left red as a likely bug"
+           : is_numeric                ? "with no tolerance to give"
+                                       : "with no numeric failure in the log"]
+        .push_back(&finding);
+  }
+  return groups;
+}
 
-ExitCode run(const FixCommand& command) {
+ExitCode fix_once(const FixCommand& command) {
   const Result<Analysis> analysis = analyse_aloud(command.analysis);
   if (!analysis) return fail(analysis.error());
+  const fix::Fixes& fixes = analysis->fixes;
 
   Trouble trouble;
   if (command.writes) {
-    for (const EditedFile& file : analysis->fixes.files) {
+    const Interruptions put_off;
+    for (const fix::EditedFile& file : fixes.files) {
       trouble.check(replace_file(command.analysis.request.fix.root + "/" + file.path,
                                  [&](const Sink& sink) { sink(file.after); }));
     }
@@ -53,8 +50,81 @@ ExitCode run(const FixCommand& command) {
     trouble.check(
         write_stream(stdout, "standard output", [&](const Sink& sink) { sink(analysis->patch); }));
   }
-  tell(analysis->fixes, analysis->report, command.writes);
+  tell(fixes.edits, fixes.leftovers);
+  std::string summary =
+      fmt::format("{} {}, {} declined", counted(fixes.edits.size(), "edit"),
+                  command.writes ? "written" : "in the patch", fixes.leftovers.size());
+  for (const auto& [why, findings] : unadvised_in(analysis->report))
+    summary += fmt::format(", {} {}", counted(findings.size(), "test"), why);
+  report_note(summary);
   return trouble.or_else(analysis->report, command.analysis);
+}
+
+std::string_view words_for(Ending ending) {
+  switch (ending) {
+    case Ending::green:
+      return "the tests pass";
+    case Ending::nothing_to_edit:
+      return "nothing more can be edited";
+    case Ending::most_rounds:
+      return "that is the limit, which --max-rounds raises";
+    case Ending::no_effect:
+      return "the next round changed nothing in the output, and was taken back; does the command "
+             "build and run the files below the root?";
+    case Ending::broken:
+      return "the next round was taken back";
+    case Ending::fails_otherwise:
+      return "no test fails, but the command does";
+    case Ending::interrupted:
+      break;
+  }
+  return "interrupted; edits that no run has confirmed were taken back";
+}
+
+std::string why_unadvised(const Finding& finding) {
+  constexpr size_t kLongestMessage = 120;
+  if (finding.assessments.empty() && !finding.failure->message.empty())
+    return shorten(one_line(finding.failure->message), kLongestMessage);
+  // The reason for a verdict comes first, and that for giving no advice last.
+  const std::vector<std::string> reasons = word_reasons(finding.judgement());
+  return finding.judgement().verdict == Verdict::suspect ? reasons.front() : reasons.back();
+}
+
+void tell_what_is_red(const Report& report) {
+  constexpr size_t kMostListed = 20;
+  for (const auto& [why, findings] : unadvised_in(report)) {
+    std::string text = fmt::format("{} {}:", counted(findings.size(), "test"), why);
+    for (const Finding* finding : std::span(findings).first(std::min(findings.size(), kMostListed)))
+      text += fmt::format("\n      {}: {}", finding->failure->test, why_unadvised(*finding));
+    if (findings.size() > kMostListed)
+      text += fmt::format("\n      and {} more", findings.size() - kMostListed);
+    report_warning(text);
+  }
+}
+
+ExitCode fix_in_rounds(const FixCommand& command) {
+  const Interruptions put_off;
+  const Result<Rerun> rerun = fix_and_rerun(command.analysis.request, command.rerun, report_note);
+  if (!rerun) return fail(rerun.error());
+  tell(rerun->edits, rerun->leftovers);
+  tell_what_is_red(rerun->report);
+  if (rerun->statements_taken_back > 0)
+    report_warning(
+        counted(rerun->statements_taken_back, "earlier edit") +
+        " taken back: against its first tolerance, the test no longer looks like rounding");
+  const size_t red = rerun->report.findings.size();
+  report_note(fmt::format(
+      "{} written in {}{}: {}", counted(rerun->edits.size(), "edit"),
+      counted(rerun->rounds, "round"),
+      red > 0 && rerun->ending != Ending::green ? ", " + counted(red, "test") + " still red" : "",
+      words_for(rerun->ending)));
+  return exit_code_for(rerun->report, command.analysis);
+}
+
+}  // namespace
+
+ExitCode run(const FixCommand& command) {
+  return command.rerun.command.empty() ? fix_once(command) : fix_in_rounds(command);
 }
 
 }  // namespace nearmiss

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "pipeline/analyse.hpp"
+#include "pipeline/rerun.hpp"
 
 namespace nearmiss {
 
@@ -41,6 +41,7 @@ struct CommentCommand {
 struct FixCommand {
   AnalysisOptions analysis;
   bool writes = false;
+  RerunRequest rerun;
 };
 
 /// An exit code stands for a command line that has been dealt with: help, or wrong usage.

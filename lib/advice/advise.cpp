@@ -58,8 +58,8 @@ bool is_near_zero(const Measurement& measured) {
 }
 
 /// The failures of one assertion share the widest tolerance that any of them needs.
-void advise_alike(const std::vector<Sharer>& group, const Families& families,
-                  const Policy& policy) {
+void advise_alike(const std::vector<Sharer>& group, const Families& families, const Policy& policy,
+                  std::optional<Move> only = {}) {
   std::vector<Demand> demands;
   demands.reserve(group.size());
   for (const auto& [finding, assessment] : group)
@@ -72,7 +72,7 @@ void advise_alike(const std::vector<Sharer>& group, const Families& families,
   const std::variant<Plan, Rule> plan =
       plan_change(demands, families,
                   {first.dtype, first.dtype && first.dtype_source != DtypeSource::values,
-                   through_helper, policy.margin});
+                   through_helper, policy.margin, only});
   for (size_t i = 0; i < group.size(); ++i) {
     const auto& [finding, assessment] = group[i];
     Judgement& judgement = assessment->judgement;
@@ -109,6 +109,15 @@ void advise(std::vector<Finding>& findings, const Families& families, const Poli
     }
   }
   for (const auto& [key, group] : groups) advise_alike(group, families, policy);
+}
+
+std::optional<Suggestion> advise_anew(const Finding& finding, Assessment assessment,
+                                      const Families& families, const Policy& policy,
+                                      std::optional<Move> only) {
+  assessment.suggestion.reset();
+  if (only != Move::rtol || !is_near_zero(assessment.measured))
+    advise_alike({{&finding, &assessment}}, families, policy, only);
+  return assessment.suggestion;
 }
 
 }  // namespace nearmiss

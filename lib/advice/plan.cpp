@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "assertions/spelling.hpp"
+#include "facts/location.hpp"
+
 namespace nearmiss {
 namespace {
 
@@ -108,6 +111,18 @@ bool switches_check_off(const Plan& plan, const Demand& demand) {
   return planned.atol >= size;
 }
 
+/// The one knob that the test's own call gives, if it gives just one.
+std::optional<Move> knob_of_the_author(const Comparison& comparison, const Syntax& syntax) {
+  const Frame* own = own_frame(comparison.frames);
+  const std::string& source = own == nullptr || own->source.empty() ? comparison.call : own->source;
+  const std::vector<Call> calls = find_calls(source, syntax);
+  if (calls.size() != 1) return std::nullopt;
+  const bool gives_rtol = !knob_value(calls.front(), syntax.rtol).empty();
+  const bool gives_atol = !knob_value(calls.front(), syntax.atol).empty();
+  if (gives_rtol == gives_atol) return std::nullopt;
+  return gives_rtol ? Move::rtol : Move::atol;
+}
+
 class Planner {
  public:
   Planner(const std::vector<Demand>& demands, const Families& families, const PlanOptions& options,
@@ -126,9 +141,15 @@ class Planner {
       to = &families_.syntax(to->without_dtype);
     if (from_.digits && first_.tolerance.digits) return plan_digits(*to);
     if (!first_.tolerance_expression.empty()) return plan_expression();
+    if (options_.only) return plan_knob(*to, *options_.only);
     const auto by_atol = to->atol ? plan_knob(*to, Move::atol) : std::nullopt;
     const auto by_rtol = to->rtol ? plan_knob(*to, Move::rtol) : std::nullopt;
     if (!by_atol || !by_rtol) return by_atol ? by_atol : by_rtol;
+    const std::optional<Move> chosen = knob_of_the_author(first_, from_);
+    if (chosen == Move::atol && is_a_small_step(*by_atol, first_.tolerance.atol)) return by_atol;
+    if (chosen == Move::rtol && is_a_small_step(*by_rtol, first_.tolerance.rtol) &&
+        !any_near_zero() && (by_rtol->is_guaranteed || !shows_zeros()))
+      return by_rtol;
     return prefers_rtol(*by_atol, *by_rtol) ? by_rtol : by_atol;
   }
 
@@ -172,11 +193,14 @@ class Planner {
   /// Rounding in a narrow type can defeat a value that is enough on paper.
   std::optional<Plan> settle(Plan plan) const {
     constexpr int kMostSteps = 3;
-    plan.value = round_up_tidy(plan.needed * std::max(options_.margin, 1 + 1e-9));
+    const double least = plan.needed * std::max(options_.margin, 1 + 1e-9);
+    plan.value = round_up_tidy(least);
+    plan.room = plan.value / least;
     for (int step = 0; step <= kMostSteps && std::isfinite(plan.value); ++step) {
       if (plan.move == Move::rtol && plan.value > plan.to->largest_rtol) break;
       if (replays_all(plan)) return keeps_check_on(plan) ? std::optional(plan) : std::nullopt;
       plan.value = round_up_tidy(plan.value * 1.01);
+      plan.room = 1;
     }
     return std::nullopt;
   }
@@ -247,6 +271,12 @@ class Planner {
     return std::ranges::any_of(demands_, [](const Demand& demand) {
       return std::ranges::count(demand.comparison->samples, 0.0, &Pair::expected) > 0;
     });
+  }
+
+  /// The author knows which kind of error suits the data, and a modest step keeps to that choice.
+  bool is_a_small_step(const Plan& plan, std::optional<double> now) const {
+    constexpr double kLargestStep = 30;
+    return plan.needed * first_.tolerance_multiplier <= kLargestStep * now.value_or(0);
   }
 
   /// atol gives up the small elements and rtol the large ones. Rounding is relative by nature, so

@@ -18,13 +18,6 @@ struct Demand {
   bool near_zero = false;
 };
 
-struct PlanOptions {
-  std::optional<Dtype> dtype;
-  bool dtype_is_stated = false;  ///< A setting for that dtype alone is known to take effect.
-  bool keep_assertion = false;   ///< It is inside a helper, which offers the same knobs at most.
-  double margin = 0;
-};
-
 enum class Move : uint8_t {
   atol,
   rtol,
@@ -34,12 +27,21 @@ enum class Move : uint8_t {
   add,       ///< The same, where it shrinks to nothing near zero: the value is added.
 };
 
+struct PlanOptions {
+  std::optional<Dtype> dtype;
+  bool dtype_is_stated = false;  ///< A setting for that dtype alone is known to take effect.
+  bool keep_assertion = false;   ///< It is inside a helper, which offers the same knobs at most.
+  double margin = 0;
+  std::optional<Move> only;  ///< atol or rtol, where the other cannot be set.
+};
+
 struct Plan {
   const Syntax* from = nullptr;
   const Syntax* to = nullptr;
   Move move = Move::atol;
   double value = 0;   ///< As it is written in the source.
   double needed = 0;  ///< The least that would pass, in the same unit; for digits, as an atol.
+  double room = 1;    ///< The value over the least that has the margin too.
   bool is_guaranteed = false;
   /// The count of digits that would pass too, where it was turned down as too loose.
   std::optional<int> coarser_digits;

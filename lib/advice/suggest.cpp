@@ -110,10 +110,12 @@ Suggestion suggest(const Plan& plan, const Demand& demand, const Finding& findin
       .tolerance = as_written(effective, comparison),
       .moves_rtol = plan.move == Move::rtol || (plan.move == Move::multiply && !effective.atol),
       .guarantee = plan.is_guaranteed ? Guarantee::sufficient : Guarantee::lower_bound,
+      .room = plan.room,
       .headroom =
           (plan.move == Move::digits ? effective.atol.value_or(0) : plan.value) / plan.needed,
       .times_looser = times_looser(plan, demand, effective)};
   if (plan.move == Move::multiply) suggestion.factor = plan.value;
+  if (plan.move == Move::add) suggestion.addend = plan.value;
   const Rewrite rewrite{*plan.from,
                         *plan.to,
                         as_written(comparison.tolerance, comparison),

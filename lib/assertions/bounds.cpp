@@ -62,7 +62,7 @@ bool speaks_of_a_square(std::string_view text) {
 
 bool is_written_limit(std::string_view operand) {
   static const Pattern kName(
-      R"(^(?:[\w.:]*[_.:]|[ark])?(?i:tol|tolerance|eps|epsilon|threshold)(?:_\w+)?$)");
+      R"(^(?:[\w.:]*[_.:]|[ark])?(?i:tol|tolerance|eps|epsilon|threshold|limit)(?:_\w+)?$)");
   return parse_number(operand) || kName.occurs_in(trim(operand));
 }
 
@@ -120,7 +120,8 @@ std::vector<Syntax> bound_syntaxes() {
   return {{.id = std::string(kBound),
            .rtol = {"a limit of $value"},
            .atol = {"a limit of $value"},
-           .takes_arguments = false},
+           .takes_arguments = false,
+           .is_an_inequality = true},
           {.id = std::string(kCorrelation),
            .rtol = {"a floor of $value"},
            .takes_arguments = false,

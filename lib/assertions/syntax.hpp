@@ -24,6 +24,7 @@ struct Knob {
   std::string text;   ///< Empty if the assertion has no such knob.
   int position = -1;  ///< Its place among the call's arguments, if it can be given by position.
   std::vector<double> defaults;  ///< What it can be when it is not given; empty if that is unknown.
+  std::string shared_keyword;    ///< Sets this knob and the other together, as JAX's `tol=` does.
 
   explicit operator bool() const { return !text.empty(); }
 };
@@ -35,8 +36,10 @@ enum class Written : uint8_t { changed, both, rtol_with_atol };
 struct Syntax {
   std::string id;
   Language language = Language::python;
-  std::vector<std::string> calls;  ///< The names that the assertion is called by.
-  std::string form;                ///< The whole statement.
+  std::vector<std::string> calls;        ///< The names that the assertion is called by.
+  std::vector<std::string> exact_calls;  ///< Its names without a tolerance, such as `DoubleEq`.
+  std::string home;  ///< What qualifies its name in a file that has not brought that in.
+  std::string form;  ///< The whole statement.
   Knob rtol;
   Knob atol;
   Knob digits;
@@ -62,6 +65,9 @@ struct Syntax {
 
   bool names_its_caller = false;  ///< The log has the test's own line, whatever stands between.
   bool is_an_operand = false;     ///< It stands inside a statement that may call anything.
+  bool is_an_inequality = false;  ///< Its tolerance is the larger side of a `<`.
+  bool is_an_equality = false;    ///< Its replacement wraps the right side of a `==`.
+  bool takes_none = false;        ///< A knob that is `None` has its default, which can vary.
   bool rule_is_unknown = false;
   std::string caveat_for_half;  ///< Said once per report that has advice for a half type.
   std::string tf32_switch;      ///< How its framework turns TF32 off, unless that is as in PyTorch.

@@ -31,7 +31,7 @@ void make_storable(std::string& text, size_t longest) {
 }
 
 /// Makes frames fit to store: few, short and printable.
-void tidy(std::vector<Frame>& frames) {
+void tidy(std::vector<Frame>& frames, bool keeps_calls = false) {
   std::erase_if(frames, [](const Frame& frame) {
     const bool is_test = frame.function.starts_with("test") && frame.function != "test_wrapper";
     return frame.file.empty() || (is_framework_file(frame.file) && !is_test);
@@ -42,13 +42,15 @@ void tidy(std::vector<Frame>& frames) {
   for (Frame& frame : frames) {
     make_storable(frame.file, limits::kNameBytes);
     make_storable(frame.function, limits::kNameBytes);
-    std::string().swap(frame.source);
+    // The last one is the comparison's own `call`.
+    if (!keeps_calls || &frame == &frames.back()) std::string().swap(frame.source);
+    make_storable(frame.source, kLongestMessage);
   }
   frames.shrink_to_fit();
 }
 
 void keep(Comparison comparison, Mention& mention) {
-  tidy(comparison.frames);
+  tidy(comparison.frames, true);
   make_storable(comparison.call, kLongestMessage);
   make_storable(comparison.op, limits::kNameBytes);
   make_storable(comparison.tolerance_expression, kLongestMessage);

@@ -53,6 +53,7 @@ void fields(Is<Frame> auto*, const auto& field) {
   field("file", &Frame::file);
   field("line", &Frame::line);
   field("function", &Frame::function);
+  field("source", &Frame::source);
 }
 
 void fields(Is<Comparison> auto*, const auto& field) {

@@ -1,114 +1,234 @@
 #include "fix/change.hpp"
 
 #include <algorithm>
-#include <set>
+#include <cmath>
 
 #include <fmt/core.h>
 
-#include "facts/words.hpp"
-#include "numeric/dtype_names.hpp"
-#include "support/pattern.hpp"
+#include "advice/suggest.hpp"
+#include "fix/figures.hpp"
+#include "fix/imports.hpp"
+#include "fix/operands.hpp"
+#include "support/lists.hpp"
 
-namespace nearmiss {
+namespace nearmiss::fix {
 namespace {
 
-std::set<Dtype> dtypes_named_in(std::string_view text) {
-  std::set<Dtype> dtypes;
-  for (const std::string& word : words_of(text)) {
-    if (const auto dtype = dtype_named(word)) dtypes.insert(*dtype);
+/// The suggestion that asks for most, with each knob raised to what any other asks for.
+Rewrite rewrite_for(const Claims& claims) {
+  const Want& first = *claims.front().want;
+  Tolerance widest = first.suggestion.tolerance;
+  for (const Claim& claim : claims) {
+    widest.atol = std::max(widest.atol, claim.want->suggestion.tolerance.atol);
+    widest.rtol = std::max(widest.rtol, claim.want->suggestion.tolerance.rtol);
   }
-  return dtypes;
+  const Tolerance old = as_written(first.comparison().tolerance, first.comparison());
+  return {*first.from, first.method == Method::setter ? *first.from : *first.to, old, widest,
+          first.finding->dtype};
 }
 
-/// Whether the test runs its body for more than one dtype, by its source or by the log.
-bool serves_several_dtypes(const Change& change) {
-  static const Pattern kTakesType(R"((?i)\(.*\b\w*(?:dtype|type_?|precision)\b|TYPED_TEST)");
-  static const Pattern kVariesType(
-      R"(\bfor [\w, ]*(?:dtype|\bdt\b|_type\b)|\bself\.\w*dtype\b|\$\w+)");
-  const Site& site = change.site;
-  const Finding& first = *change.requests.front().finding;
-  // Strings are masked in the code, and dtypes are often given as strings.
-  const std::string_view head =
-      std::string_view(site.file->text)
-          .substr(site.file->offset_of(site.function.head), site.function.head.size());
-  const TestId& name = first.failure->id;
-  const bool is_parameter = kTakesType.occurs_in(one_line(site.function.head)) ||
-                            !dtypes_named_in(name.parameters).empty() ||
-                            !dtypes_named_in(first.failure->parameters).empty();
-  const auto has_another_dtype = [&](const Request& request) {
-    return request.finding->dtype != first.dtype;
-  };
-  return std::ranges::any_of(change.requests, has_another_dtype) ||
-         kVariesType.occurs_in(site.function.body) ||
-         (is_parameter && dtypes_named_in(head).size() != 1);
+double widest_factor(const Claims& claims) {
+  double factor = 1;
+  for (const Claim& claim : claims)
+    factor = std::max(factor, claim.want->target / claim.want->current);
+  return factor;
 }
 
-/// Changes the setter's figure where it is the last to apply, and else appends it.
-std::vector<TextEdit> edit_setters(const Site& site, const Rewrite& rewrite,
-                                   const Request& request) {
-  const std::string setters = spell_knobs(rewrite);
-  const std::string_view tolerance = site.call.arguments.back();
-  const size_t start = site.file->offset_of(tolerance);
-  const std::string name = std::string(before(setters, "(")) + "(";
-  const size_t at = tolerance.rfind(name);
-  if (at != kNotFound && setters.find(')') == setters.size() - 1) {
-    const TextEdit in_place{at, tolerance.find(')', at) + 1 - at, setters};
-    const auto result = [&](const std::string& source) {
-      return rewrite.from.evaluate(source, request.comparison->rule,
-                                   rewrite.dtype.value_or(Dtype::f32));
-    };
-    if (!contains(tolerance.substr(at, in_place.length), "\n") &&
-        result(apply_edits(tolerance, {in_place})) == result(std::string(tolerance) + setters)) {
-      return {{start + at, in_place.length, setters}};
+/// Changes a setter's figure where no later one overrides it, and else appends the setter.
+Change with_setters(const Claims& claims) {
+  const Span& tolerance = claims.front().step().value;
+  const std::string setters = spell_knobs(rewrite_for(claims));
+  Change change{.place = tolerance, .description = setters, .factors = {widest_factor(claims)}};
+  std::string appended;
+  for (const std::string_view setter :
+       split(std::string_view(setters).substr(0, setters.size() - 1), ")")) {
+    const std::string_view name = before(after(setter, "."), "(");
+    const Span given = tolerance.tree(tolerance.find_last({name})).next();
+    const std::string for_all = fmt::format("set_{}", after_last(name, "_"));
+    if (given.is_group("(") && tolerance.holds(given) &&
+        tolerance.from(given.end - tolerance.begin).find({for_all}) == kNotFound) {
+      change.edits.push_back(replacing(given.inside(), std::string(after(setter, "("))));
+    } else {
+      appended.append(setter) += ')';
     }
   }
-  return {{start + tolerance.size(), 0, setters}};
+  if (!appended.empty()) change.edits.push_back(chaining(tolerance, appended));
+  return change;
 }
 
-/// A Python assertion that is called by its bare name needs its replacement imported.
-MaybeError add_import(const Site& site, const Rewrite& rewrite, std::vector<TextEdit>& edits) {
-  const std::string_view code = site.file->code;
-  const size_t at = site.file->offset_of(site.call.name);
-  const bool is_renamed = edits.front().offset == at;
-  if (rewrite.to.language != Language::python || !is_renamed || (at > 0 && code[at - 1] == '.'))
-    return {};
-  const std::string name = edits.front().replacement;
-  for (size_t use = find_word(code, name); use != kNotFound; use = find_word(code, name, use + 1)) {
-    if (use == 0 || code[use - 1] != '.') return std::nullopt;
+/// The name among the new syntax's that goes with the old one: ASSERT_NEAR for ASSERT_FLOAT_EQ.
+std::string_view successor_of(std::string_view name, const Syntax& syntax) {
+  return *std::ranges::max_element(syntax.calls, {}, [&](const std::string& candidate) {
+    return std::ranges::mismatch(candidate, name).in1 - candidate.begin();
+  });
+}
+
+OrDeclined<Change> wrapping_operand(Project& project, const Rewrite& rewrite, const Span& operand) {
+  const OrDeclined<std::string> name =
+      callable_name(project, rewrite.to, rewrite.to.calls.front(), operand, std::nullopt);
+  if (!name) return name.error();
+  const std::string knobs = spell_knobs(rewrite);
+  const std::string rest = knobs.starts_with('.') ? ")" + knobs : ", " + knobs + ")";
+  return Change{.place = operand,
+                .edits = {{operand.offset(), 0, *name + "("}, {operand.end_offset(), 0, rest}},
+                .description = fmt::format("{}(…{}", *name, rest)};
+}
+
+/// The operands that the new assertion would take for something else.
+bool has_operands_in_the_way(const Call& call, const source::Operand* dropped, size_t compared) {
+  return std::ranges::any_of(call.operands, [&](const source::Operand& operand) {
+    const bool is_extra = operand.keyword.empty() &&
+                          &operand - call.operands.data() >= static_cast<ptrdiff_t>(compared);
+    // numpy's older assertions call their operands `x` and `y`.
+    return &operand != dropped &&
+           (is_extra || is_one_of(operand.keyword, {"x", "y"}) || operand.stars == 2);
+  });
+}
+
+OrDeclined<Change> replacing_call(Project& project, const Rewrite& rewrite, const Call& call) {
+  const Syntax& to = rewrite.to;
+  const Knob& old_knob = rewrite.from.digits;
+  const source::Operand* dropped = call.by_keyword(before(old_knob.text, "="));
+  if (dropped == nullptr && old_knob)
+    dropped = call.by_position(static_cast<size_t>(old_knob.position));
+  if (call.name.text() == "WithinULP" && !call.operands.empty()) dropped = &call.operands.back();
+  if (has_operands_in_the_way(call, dropped, 2)) return Declined{Refusal::other_operands};
+
+  Change change{.place = call.brackets};
+  std::string name(call.callee.text());
+  if (std::ranges::count(to.calls, call.name.text()) == 0) {
+    OrDeclined<std::string> other =
+        callable_name(project, to, successor_of(call.name.text(), to), call.name, call);
+    if (!other) return other.error();
+    name = std::move(*other);
+    change.edits = renaming(call.callee, call.brackets, name);
   }
-  const size_t imported = find_word(code, site.call.name);
-  const size_t statement = start_of_statement(code, imported);
-  if (!code.substr(statement).starts_with("from numpy.testing import")) {
-    return Error{fmt::format("it would need {}, which the file does not import", name)};
+  const std::string knobs = spell_knobs(rewrite);
+  std::vector<std::string_view> settings = split(knobs, ", ");
+  if (call.by_keyword(before(to.enabling_argument, "=")) != nullptr)
+    settings.emplace_back(to.enabling_argument);
+  for (const std::string_view setting : settings) {
+    if (const source::Operand* given =
+            contains(setting, "=") ? call.by_keyword(trim(before(setting, "="))) : nullptr) {
+      change.edits.push_back(replacing(given->whole, std::string(setting)));
+    } else if (dropped != nullptr) {
+      change.edits.push_back(
+          replacing(std::exchange(dropped, nullptr)->whole, std::string(setting)));
+    } else {
+      change.appended.emplace_back(setting);
+    }
   }
-  edits.push_back({imported, 0, name + ", "});
-  return std::nullopt;
+  change.description = fmt::format("{}(…, {})", name, knobs);
+  return change;
+}
+
+OrDeclined<Change> with_replacement(Project& project, const Claims& claims) {
+  const Site& site = claims.front().want->site;
+  const Rewrite rewrite = rewrite_for(claims);
+  OrDeclined<Change> change = site.call ? replacing_call(project, rewrite, *site.call)
+                                        : wrapping_operand(project, rewrite, site.operand);
+  if (change) change->factors = {widest_factor(claims)};
+  return change;
+}
+
+/// Where a step of ten overshoots, the advice is an atol. That is followed only where the count of
+/// digits stands in the call as a literal, and serves a single comparison.
+bool may_drop_digits(const std::vector<Branch>& branches) {
+  return branches.size() == 1 &&
+         std::ranges::all_of(branches.front().claims, [](const Claim& claim) {
+           const Want& want = *claim.want;
+           const bool is_literal =
+               !claim.step().omitted.empty() || source::as_number(claim.step().value);
+           const bool repeats =
+               want.cases().has_several ||
+               source::scope_of(want.site.anchor()).nearest(source::ScopeKind::loop) != nullptr;
+           return want.knob == Move::digits && !want.suggestion.tolerance.digits &&
+                  claim.index == 0 && is_literal && !want.is_by_name && !want.site.level->caller &&
+                  !repeats;
+         });
+}
+
+/// Whether a conditional can stand in the expression's place without brackets.
+bool stands_alone(const Span& value) {
+  const std::string_view before = value.file->all()[value.begin - 1];
+  const Span after = value.next();
+  return is_one_of(before, {"=", "(", ",", ":", "else", "return"}) &&
+         (!after || after.is(source::TokenKind::line_end) || after.text() == ",");
+}
+
+std::string joined_branches(const std::vector<Branch>& branches,
+                            const std::vector<std::string>& values, const source::Step& step) {
+  if (branches.size() == 1) return values.front();
+  const bool is_python = step.value.language() == Language::python;
+  std::string text;
+  for (size_t i = 0; i + 1 < branches.size(); ++i) {
+    text += is_python ? fmt::format("{} if {} else ", values[i], branches[i].condition)
+                      : fmt::format("{} ? {} : ", branches[i].condition, values[i]);
+  }
+  text += values.back();
+  // A macro would take the comma of `is_same<T, float>` for its own.
+  return is_python && (!step.omitted.empty() || stands_alone(step.value)) ? text : "(" + text + ")";
+}
+
+OrDeclined<std::string> table_entries(Project& project, const std::vector<Branch>& branches,
+                                      const std::vector<std::string>& values) {
+  std::vector<std::string> entries;
+  for (size_t i = 0; i < branches.size(); ++i) {
+    const Claim& claim = branches[i].claims.front();
+    const std::optional<Dtype>& dtype = claim.want->finding->dtype;
+    const std::string key =
+        dtype ? python_type(project, claim.step().value, *dtype, {"numpy", "jax.numpy"}) : "";
+    if (key.empty()) return Declined{Refusal::missing_name, "jax.numpy"};
+    entries.push_back(key + ": " + values[i]);
+  }
+  return join(entries, ", ");
+}
+
+OrDeclined<Change> with_figures(Project& project, const std::vector<Branch>& branches) {
+  const Claim& first = branches.front().claims.front();
+  const source::Step& step = first.step();
+  Change change{.place = step.value};
+  std::vector<std::string> values;
+  for (const Branch& branch : branches) {
+    const OrDeclined<Figure> figure =
+        branch.claims.empty() ? Figure{unchanged_figure(first)} : figure_for(branch.claims);
+    if (!figure) return figure.error();
+    if (figure->text.empty()) return Declined{Refusal::several_types};
+    values.push_back(figure->text);
+    change.factors.push_back(figure->factor);
+  }
+  std::string text = joined_branches(branches, values, step);
+  if (step.omitted.empty()) {
+    change.description = one_line(fmt::format("{} → {}", step.value.text(), text));
+    change.edits = {replacing(step.value, std::move(text))};
+    return change;
+  }
+  if (takes_a_table(*first.want->to) || first.want->way.trail.lacks_entry) {
+    const OrDeclined<std::string> entries = table_entries(project, branches, values);
+    if (!entries) return entries.error();
+    text = first.want->way.trail.lacks_entry ? *entries : "{" + *entries + "}";
+  }
+  text = replace_all(step.omitted, "$value", text);
+  change.description = "adds " + text;
+  if (text.starts_with('.')) {
+    change.edits = {chaining(step.value, text)};
+  } else {
+    change.appended = {std::move(text)};
+  }
+  return change;
 }
 
 }  // namespace
 
-Suggestion widest_of(const std::vector<Request>& requests) {
-  Suggestion widest =
-      *std::ranges::max_element(requests, {}, [](const Request& request) {
-         return std::pair(request.suggestion->tolerance.atol, request.suggestion->tolerance.ulps);
-       })->suggestion;
-  for (const Request& request : requests) {
-    widest.tolerance.rtol = std::max(widest.tolerance.rtol, request.suggestion->tolerance.rtol);
-    widest.guarantee = std::max(widest.guarantee, request.suggestion->guarantee);
+OrDeclined<Change> change_for(Project& project, const std::vector<Branch>& branches) {
+  const Claims& claims = branches.front().claims;
+  const Want& want = *claims.front().want;
+  if (want.method == Method::setter) return with_setters(claims);
+  if (want.method == Method::replacement) return with_replacement(project, claims);
+  if (may_drop_digits(branches)) {
+    if (OrDeclined<Change> change = with_replacement(project, claims)) return change;
   }
-  return widest;
+  return with_figures(project, branches);
 }
 
-Result<std::vector<TextEdit>> edits_for(const Change& change, const Rewrite& rewrite) {
-  if (rewrite.from.evaluate) return edit_setters(change.site, rewrite, change.requests.front());
-  if (serves_several_dtypes(change))
-    return Error{"the assertion serves several dtypes, and would be loosened for all of them"};
-  Result<std::vector<TextEdit>> edits =
-      edit_call(change.site.file->code, change.site.call, rewrite);
-  if (!edits) return edits;
-  if (edits->empty()) return Error{"it has this tolerance already"};
-  if (MaybeError error = add_import(change.site, rewrite, *edits)) return *error;
-  return edits;
-}
-
-}  // namespace nearmiss
+}  // namespace nearmiss::fix

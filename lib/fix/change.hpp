@@ -1,31 +1,23 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "assertions/spelling.hpp"
-#include "fix/site.hpp"
-#include "model/report.hpp"
+#include "fix/branches.hpp"
 
-/// How one assertion's source changes, once it is decided that it should.
-namespace nearmiss {
+/// How the source changes at one step, once it is decided that it should.
+namespace nearmiss::fix {
 
-/// One failure's wish for an assertion.
-struct Request {
-  const Finding* finding;
-  const Comparison* comparison;
-  const Suggestion* suggestion;
-};
-
-/// The requests that one edit serves.
 struct Change {
-  Site site;
-  std::vector<Request> requests;
+  Span place;
+  std::vector<TextEdit> edits;
+  std::vector<std::string> appended;  ///< Elements for the end of `place`, which is then brackets.
+  std::string description;
+  /// How many times the knob of each branch grows.
+  std::vector<double> factors;
 };
 
-/// The request that asks for most, with each knob raised to what any other asks for.
-Suggestion widest_of(const std::vector<Request>& requests);
+OrDeclined<Change> change_for(Project& project, const std::vector<Branch>& branches);
 
-/// The edits to the site's file, or why there can be none.
-Result<std::vector<TextEdit>> edits_for(const Change& change, const Rewrite& rewrite);
-
-}  // namespace nearmiss
+}  // namespace nearmiss::fix

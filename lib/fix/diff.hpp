@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "fix/edits.hpp"
+#include "fix/rewrite.hpp"
 
-namespace nearmiss {
+namespace nearmiss::fix {
 
-/// The edits as a unified diff that `git apply` accepts. An edit never adds or removes a line.
+/// The edits as a unified diff that `git apply` accepts.
 std::string unified_diff(const std::vector<EditedFile>& files);
 
-}  // namespace nearmiss
+}  // namespace nearmiss::fix

@@ -5,158 +5,210 @@
 
 #include <fmt/core.h>
 
-#include "advice/suggest.hpp"
 #include "facts/location.hpp"
-#include "fix/change.hpp"
-#include "numeric/dtype_names.hpp"
+#include "fix/choice.hpp"
+#include "fix/operands.hpp"
+#include "fix/record.hpp"
+#include "support/lists.hpp"
 
-namespace nearmiss {
+namespace nearmiss::fix {
 namespace {
 
 class Fixer {
  public:
-  Fixer(Checkout checkout, const Families& families, const FixOptions& options)
-      : checkout_(std::move(checkout)), families_(families), options_(options) {}
+  Fixer(Project& project, const Families& families, const Policy& policy, const Options& options)
+      : project_(project),
+        families_(families),
+        policy_(policy),
+        options_(options),
+        choice_options_{options.edits_shared, options.is_log_fresh} {}
 
   Fixes fix(const Report& report) && {
     for (const Finding& finding : report.findings) {
-      for (const Assessment& assessment : finding.assessments) {
-        Verdict& gravest =
-            verdicts_
-                .try_emplace(assertion_site(finding, *assessment.comparison), Verdict::rounding)
-                .first->second;
-        gravest = std::min(gravest, assessment.judgement.verdict);
-      }
+      for (const Assessment& assessment : finding.assessments) note_verdict(finding, assessment);
     }
     for (const Finding& finding : report.findings) {
       for (const Assessment& assessment : finding.assessments) {
-        if (assessment.suggestion)
-          consider({&finding, assessment.comparison, &*assessment.suggestion},
-                   assessment.judgement);
+        if (!assessment.suggestion) continue;
+        const Want asked{&finding, &assessment, *assessment.suggestion};
+        OrDeclined<Want> want = traced(asked);
+        want ? wants_.push_back(std::move(*want)) : decline(asked, want.error());
       }
     }
-    for (const auto& [key, change] : changes_) make(change);
-    for (auto& [path, edits] : edits_)
-      fixes_.files.push_back(edited(*edits.first, std::move(edits.second)));
+    const Choices choices = choose_edits(project_, policy_, wants_, choice_options_);
+    for (const auto& [want, why] : choices.declined) decline(*want, why);
+    std::map<std::string, std::vector<const Choice*>> by_file;
+    for (const Choice& choice : choices.made)
+      by_file[choice.change.place.file->path].push_back(&choice);
+    for (const auto& [path, in_file] : by_file) edit_file(in_file);
+    std::ranges::stable_sort(fixes_.leftovers, {},
+                             [](const Leftover& it) { return it.why.refusal; });
     return std::move(fixes_);
   }
 
  private:
-  MaybeError objection_to(const Request& request, const Judgement& judgement,
-                          const Syntax& syntax) const {
-    const Verdict gravest = verdicts_.at(assertion_site(*request.finding, *request.comparison));
-    if (gravest == Verdict::suspect)
-      return Error{"another failure of this assertion looks like a bug"};
-    if (gravest == Verdict::unclear && !options_.includes_unclear) {
-      return Error{"it is unclear whether this is rounding; --unclear applies it all the same"};
-    }
-    if (judgement.tf32 == Tf32::likely)
-      return Error{"TF32 causes this, and an edit would loosen the test on CPUs too"};
-    const Syntax& target = families_.syntax(request.suggestion->family);
-    const bool is_editable = syntax.evaluate || (syntax.takes_arguments && target.takes_arguments &&
-                                                 !syntax.calls.empty());
-    if (!is_editable) return Error{"this kind of assertion is not edited automatically"};
-    if (request.suggestion->code.empty())
-      return Error{"the test asserts through a helper, which other tests may share"};
+  std::optional<Refusal> bar_for(Verdict verdict) const {
+    if (verdict == Verdict::suspect) return Refusal::beside_a_bug;
+    if (verdict == Verdict::unclear && !options_.includes_unclear) return Refusal::unclear;
     return std::nullopt;
   }
 
-  void consider(const Request& request, const Judgement& judgement) {
-    const Syntax& syntax = families_.syntax(request.comparison->family);
-    if (const MaybeError objection = objection_to(request, judgement, syntax))
-      return decline({request}, *objection);
-    // The cases of one test body share their answer, and a body can have thousands.
-    const Finding& finding = *request.finding;
-    const Frame* own = own_frame(request.comparison->frames);
-    const std::string key =
-        fmt::format("{}|{}|{}|{}|{}|{}", assertion_site(finding, *request.comparison),
-                    own == nullptr ? "" : own->file, finding.dtype ? name_of(*finding.dtype) : "",
-                    request.comparison->tolerance.atol.value_or(-1),
-                    request.comparison->tolerance.rtol.value_or(-1), request.comparison->call);
-    auto known = sites_.find(key);
-    if (known == sites_.end())
-      known = sites_.emplace(key, find_site(checkout_, finding, *request.comparison, syntax)).first;
-    const Result<Site>& site = known->second;
-    if (!site) return decline({request}, site.error());
-    const std::string_view setter =
-        syntax.evaluate ? precision_name(finding.dtype.value_or(Dtype::f32)) : "";
-    Change& change = changes_[{site->file->path, site->file->offset_of(site->call.name), setter}];
-    change.site = *site;
-    change.requests.push_back(request);
+  void note_verdict(const Finding& finding, const Assessment& assessment) {
+    const Comparison& comparison = *assessment.comparison;
+    const Verdict verdict = assessment.judgement.verdict;
+    Verdict& gravest =
+        verdicts_.try_emplace(assertion_site(finding, comparison), verdict).first->second;
+    gravest = std::min(gravest, verdict);
+    // Without that option, an edit reaches no test but those that ask for it.
+    if (!options_.edits_shared || !bar_for(verdict)) return;
+    const auto stops =
+        find_stops(project_, finding, comparison, families_.syntax(comparison.family).language);
+    if (stops) choice_options_.barred.emplace(stops->front().function, *bar_for(verdict));
   }
 
-  void decline(const std::vector<Request>& requests, const Error& reason) {
-    for (const Request& request : requests) {
-      const Frame* frame = own_frame(request.comparison->frames);
-      const bool has_own_line = frame != nullptr && !request.finding->location_is_shared;
-      const FixOutcome outcome{.place = has_own_line
-                                            ? fmt::format("{}:{}", frame->file, frame->line)
-                                            : request.finding->failure->id.function,
-                               .change = request.suggestion->code_or_change(),
-                               .refusal = reason.message};
-      const auto [known, is_new] = declined_.try_emplace(
-          outcome.place + outcome.change + outcome.refusal, fixes_.outcomes.size());
-      if (is_new) fixes_.outcomes.push_back(outcome);
-      ++fixes_.outcomes[known->second].tests;
+  OrDeclined<Want> traced(Want want) {
+    const Finding& finding = *want.finding;
+    const Comparison& comparison = want.comparison();
+    if (const auto bar = bar_for(verdicts_.at(assertion_site(finding, comparison))))
+      return Declined{*bar};
+    if (want.assessment->judgement.tf32 == Tf32::likely) return Declined{Refusal::tf32};
+    const Syntax& syntax = families_.syntax(comparison.family);
+    if (!is_editable(syntax)) return Declined{Refusal::no_form};
+
+    // The cases of one test body share their assertion, and a body can have thousands.
+    std::string key = fmt::format(
+        "{}|{}|{}|{}", assertion_key(finding, comparison), join(finding.failure->id.scopes, "."),
+        comparison.call,
+        finding.failure->parameters.empty() ? "" : name_of(finding.dtype.value_or(Dtype::f64)));
+    for (const Frame& frame : comparison.frames)
+      key += fmt::format("|{}:{}", frame.file, frame.line);
+    auto known = assertions_.find(key);
+    if (known == assertions_.end())
+      known = assertions_.emplace(key, assertion_of(finding, comparison, syntax)).first;
+    if (!known->second) return known->second.error();
+    want.assertion = *known->second;
+    return trace_want(project_, families_, policy_, std::move(want));
+  }
+
+  OrDeclined<std::shared_ptr<const Assertion>> assertion_of(const Finding& finding,
+                                                            const Comparison& comparison,
+                                                            const Syntax& syntax) {
+    OrDeclined<Sites> sites = find_sites(project_, finding, comparison, syntax);
+    if (!sites) return sites.error();
+    const std::vector<Site>& some =
+        sites->assertions.empty() ? sites->helper_calls : sites->assertions;
+    if (some.empty()) return Declined{syntax.takes_arguments ? Refusal::lost : Refusal::no_form};
+    Cases cases = cases_of(project_, *sites, some.front(), finding);
+    return std::make_shared<const Assertion>(Assertion{std::move(*sites), std::move(cases)});
+  }
+
+  void decline(const Want& want, const Declined& why) {
+    if (want.is_companion) return;
+    const Frame* frame = own_frame(want.comparison().frames);
+    Leftover leftover{why, want.finding->failure->id.function, want.suggestion.code_or_change()};
+    if (want.site.in_test) {
+      leftover.place = fmt::format("{}:{}", want.site.in_test.file->path, want.site.in_test.line());
+    } else if (frame != nullptr && !want.finding->location_is_shared) {
+      leftover.place = fmt::format("{}:{}", frame->file, frame->line);
+    }
+    const auto [known, is_new] = declined_.try_emplace(
+        {why.refusal, leftover.place, leftover.advice}, fixes_.leftovers.size());
+    if (is_new) fixes_.leftovers.push_back(std::move(leftover));
+    ++fixes_.leftovers[known->second].tests;
+  }
+
+  void decline(const std::vector<const Choice*>& choices, Refusal refusal) {
+    for (const Choice* choice : choices) {
+      for (const Branch& branch : choice->branches) {
+        for (const Claim& claim : branch.claims) decline(*claim.want, {refusal});
+      }
     }
   }
 
-  void make(const Change& change) {
-    const Request& first = change.requests.front();
-    const Suggestion widest = widest_of(change.requests);
-    const Syntax& from = families_.syntax(first.comparison->family);
-    const Rewrite rewrite{from, from.evaluate ? from : families_.syntax(widest.family),
-                          as_written(first.comparison->tolerance, *first.comparison),
-                          widest.tolerance, first.finding->dtype};
-    const Result<std::vector<TextEdit>> edits = edits_for(change, rewrite);
-    if (!edits) return decline(change.requests, edits.error());
-
-    const SourceFile& file = *change.site.file;
-    auto& [source, all] = edits_[file.path];
-    source = &file;
-    all.insert(all.end(), edits->begin(), edits->end());
-    FixOutcome outcome{.place = fmt::format("{}:{}", file.path,
-                                            file.line_at(file.offset_of(change.site.call.name))),
-                       .change = spell_change(rewrite),
-                       .tests = change.requests.size()};
-    if (widest.guarantee == Guarantee::lower_bound)
-      outcome.remarks.emplace_back("only a lower bound: the test may need more");
-    if (widest.needs_review) outcome.remarks.emplace_back("unclear: check that it covers no bug");
-    if (first.finding->novelty && first.finding->is_unvouched_near_miss())
-      outcome.remarks.emplace_back(
-          "a near miss, and the baseline does not name the test as passing here");
-    if (!widest.only_on.empty())
-      outcome.remarks.push_back("loosens every platform, and only " + join(widest.only_on, ", ") +
-                                " needs it");
-    fixes_.outcomes.push_back(std::move(outcome));
+  /// A statement inside a closure is edited with the one around it, if that is edited too.
+  static std::map<Span, std::vector<const Choice*>> by_statement(
+      const std::vector<const Choice*>& choices) {
+    std::map<Span, std::vector<const Choice*>> all;
+    for (const Choice* choice : choices)
+      all[source::statement_of(choice->change.place)].push_back(choice);
+    for (auto outer = all.begin(); outer != all.end(); ++outer) {
+      for (auto inner = std::next(outer); inner != all.end() && outer->first.holds(inner->first);
+           inner = all.erase(inner))
+        move_to_end(outer->second, inner->second);
+    }
+    return all;
   }
 
-  static EditedFile edited(const SourceFile& file, std::vector<TextEdit> edits) {
-    const auto parts = [](const TextEdit& edit) { return std::tie(edit.offset, edit.replacement); };
-    std::ranges::sort(edits, {}, parts);
-    // Several assertions can need the same import.
-    edits.erase(std::ranges::unique(edits, {}, parts).begin(), edits.end());
-    return {file.path, file.text, apply_edits(file.text, edits)};
+  static std::vector<TextEdit> edits_of(std::vector<const Choice*> choices) {
+    // Authors write rtol before atol.
+    std::ranges::stable_sort(choices, {}, [](const Choice* it) {
+      return it->branches.front().claims.front().want->knob != Move::rtol;
+    });
+    std::vector<TextEdit> edits;
+    std::map<Span, std::vector<std::string>> appended;
+    for (const Choice* choice : choices) {
+      const Change& change = choice->change;
+      edits.insert(edits.end(), change.edits.begin(), change.edits.end());
+      for (const std::string& element : change.appended) appended[change.place].push_back(element);
+    }
+    for (const auto& [brackets, elements] : appended)
+      std::ranges::move(appending(brackets, elements), std::back_inserter(edits));
+    return edits;
   }
 
-  Checkout checkout_;
+  void edit_file(const std::vector<const Choice*>& choices) {
+    const source::File& file = *choices.front()->change.place.file;
+    if (options_.untouchable.contains(file.path)) return decline(choices, Refusal::broke_the_run);
+    const Style style = style_of(project_.checkout, file);
+    std::map<Span, std::string> texts;
+    std::vector<const Choice*> kept;
+    std::vector<Edit> edits;
+    for (auto& [statement, in_statement] : by_statement(choices)) {
+      std::optional<std::string> text =
+          statement ? edited_statement(statement, edits_of(in_statement), style) : std::nullopt;
+      if (!text || *text == statement.text()) {
+        decline(in_statement, text ? Refusal::changed : Refusal::does_not_parse);
+        continue;
+      }
+      texts.emplace(statement, std::move(*text));
+      std::ranges::move(record_of(statement, in_statement), std::back_inserter(edits));
+      move_to_end(kept, in_statement);
+    }
+    if (texts.empty()) return;
+    std::optional<EditedFile> edited = with_statements(file, texts, style);
+    if (!edited) return decline(kept, Refusal::does_not_parse);
+    fixes_.files.push_back(std::move(*edited));
+    move_to_end(fixes_.edits, edits);
+  }
+
+  Project& project_;
   const Families& families_;
-  const FixOptions& options_;
+  const Policy& policy_;
+  const Options& options_;
+  ChoiceOptions choice_options_;
   std::map<std::string, Verdict> verdicts_;
-  std::map<std::string, Result<Site>> sites_;
-  std::map<std::tuple<std::string, size_t, std::string_view>, Change> changes_;
-  std::map<std::string, std::pair<const SourceFile*, std::vector<TextEdit>>> edits_;
-  std::map<std::string, size_t> declined_;
+  std::map<std::string, OrDeclined<std::shared_ptr<const Assertion>>> assertions_;
+  std::vector<Want> wants_;
+  std::map<std::tuple<Refusal, std::string, std::string>, size_t> declined_;
   Fixes fixes_;
 };
 
 }  // namespace
 
-Result<Fixes> plan_fixes(const Report& report, const Families& families,
-                         const FixOptions& options) {
-  Result<Checkout> checkout = Checkout::open(options.root);
-  if (!checkout) return checkout.error();
-  return Fixer(std::move(*checkout), families, options).fix(report);
+StatementId id_of(const Span& in_statement) {
+  return {in_statement.file->path, in_statement.file->outline.number_of(in_statement)};
 }
 
-}  // namespace nearmiss
+std::vector<StatementId> statements_of(const Sites& sites) {
+  std::vector<StatementId> ids;
+  for (const Site& site : sites.assertions.empty() ? sites.helper_calls : sites.assertions)
+    ids.push_back(id_of(site.in_test ? site.in_test : site.anchor()));
+  return ids;
+}
+
+Fixes plan_fixes(Project& project, const Report& report, const Families& families,
+                 const Policy& policy, const Options& options) {
+  return Fixer(project, families, policy, options).fix(report);
+}
+
+}  // namespace nearmiss::fix

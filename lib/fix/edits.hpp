@@ -1,40 +1,77 @@
 #pragma once
 
+#include <compare>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "advice/plan.hpp"
 #include "assertions/family.hpp"
+#include "fix/refusal.hpp"
+#include "fix/rewrite.hpp"
+#include "fix/site.hpp"
+#include "model/policy.hpp"
 #include "model/report.hpp"
-#include "support/result.hpp"
 
-namespace nearmiss {
+namespace nearmiss::fix {
 
-struct FixOptions {
+struct Options {
   std::string root;
   bool includes_unclear = false;
+  bool edits_shared = false;
+  bool is_log_fresh = false;
+  std::set<std::string> untouchable;  ///< Files in which an edit has broken the run.
 };
 
-/// What became of the advice for one assertion.
-struct FixOutcome {
-  std::string place;   ///< The file and line, or else the test.
-  std::string change;  ///< If it was declined: what to paste by hand.
+/// A statement, by a number that edits do not change.
+struct StatementId {
+  std::string path;
+  size_t number = 0;
+
+  auto operator<=>(const StatementId&) const = default;
+};
+StatementId id_of(const Span& in_statement);
+/// The test's own statements that lead to these sites.
+std::vector<StatementId> statements_of(const Sites& sites);
+
+/// What an edit does to the assertions of one failure.
+struct Loosening {
+  uint64_t function = 0;             ///< Of the finding.
+  std::set<StatementId> assertions;  ///< The tests' statements that it has an effect on.
+  std::optional<Dtype> only_for;     ///< Where other types keep their tolerance.
+  Move knob = Move::atol;
+  Tolerance before;  ///< As the log gave it.
+  double factor = 1;
+  bool is_constant = false;  ///< Else the tolerance is computed, and `before` is one sample of it.
+};
+
+struct Edit {
+  StatementId statement;
+  size_t line = 0;
+  std::string old_statement;
+  std::string description;
+  double factor = 1;  ///< Infinite where there was no tolerance.
   size_t tests = 0;
-  std::string refusal;  ///< Empty if the edit was made.
   std::vector<std::string> remarks;
+  std::vector<Loosening> loosenings;
 };
 
-struct EditedFile {
-  std::string path;  ///< From the root.
-  std::string before;
-  std::string after;
+/// Advice that has not become an edit.
+struct Leftover {
+  Declined why;
+  std::string place;  ///< The file and line, or else the test.
+  std::string advice;
+  size_t tests = 0;
 };
 
 struct Fixes {
   std::vector<EditedFile> files;
-  std::vector<FixOutcome> outcomes;
+  std::vector<Edit> edits;
+  std::vector<Leftover> leftovers;
 };
 
 /// Works out the edits that the report's advice calls for. It writes nothing.
-Result<Fixes> plan_fixes(const Report& report, const Families& families, const FixOptions& options);
+Fixes plan_fixes(Project& project, const Report& report, const Families& families,
+                 const Policy& policy, const Options& options);
 
-}  // namespace nearmiss
+}  // namespace nearmiss::fix

@@ -1,206 +1,290 @@
 #include "fix/site.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include <fmt/core.h>
+#include "assertions/message.hpp"
 
-#include "advice/suggest.hpp"
-#include "facts/location.hpp"
-#include "source/lexer.hpp"
-#include "support/brackets.hpp"
-
-namespace nearmiss {
+namespace nearmiss::fix {
 namespace {
 
-constexpr std::string_view kChanged =
-    "the file has changed since the log was written, or this edit is made already";
+using source::Level;
+using source::Levels;
+using source::ScopeKind;
 
-/// Logs print tolerances with as few as three digits.
-bool is_about(std::optional<double> logged, double written) {
-  return !logged || std::abs(*logged - written) <= 0.006 * std::abs(written);
+bool is_listed(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
 }
 
-MaybeError check_knob(const Call& call, const Knob& knob, std::optional<double> logged) {
-  if (!knob) return std::nullopt;
-  const std::string_view given = knob_value(call, knob);
-  if (given.empty()) {
-    const auto is_logged = [&](double value) { return is_about(logged, value); };
-    if (knob.defaults.empty() || std::ranges::any_of(knob.defaults, is_logged)) return std::nullopt;
-    return Error{std::string(kChanged)};
+/// The comparisons in a statement, at any depth.
+void gather_comparisons(const Span& span, std::vector<source::Binary>& found) {
+  for (const Span& part : span.split({",", ";", "and", "or", "&&", "||", "for", "if", "assert"})) {
+    if (const auto comparison = source::as_comparison(part)) {
+      found.push_back(*comparison);
+      continue;
+    }
+    for (const Span& tree : part.trees()) gather_comparisons(tree.inside(), found);
   }
-  const auto written = parse_number(given);
-  if (!written) {
-    return Error{is_identifier(after_last(after_last(given, "."), "::"))
-                     ? "its tolerance is a name, which other assertions may share"
-                     : "its tolerance is an expression"};
-  }
-  return is_about(logged, *written) ? std::nullopt : MaybeError(Error{std::string(kChanged)});
 }
 
-MaybeError check_tolerance(const Call& call, const Finding& finding, const Comparison& comparison,
-                           const Syntax& syntax) {
-  const Tolerance logged = as_written(comparison.tolerance, comparison);
-  if (syntax.evaluate) {
-    if (!finding.dtype)
-      return Error{"the log does not give the dtype, so no setter can be limited to it"};
-    const auto written = call.arguments.empty() ? std::nullopt
-                                                : syntax.evaluate(call.arguments.back(),
-                                                                  comparison.rule, *finding.dtype);
-    if (!written)
-      return Error{"its tolerance is a name or an expression, which other assertions may share"};
-    if (is_about(logged.atol, written->atol.value_or(0)) &&
-        is_about(logged.rtol, written->rtol.value_or(0)))
-      return {};
-    return Error{std::string(kChanged)};
-  }
-  if (logged.digits) {
-    if (!knob_value(call, syntax.atol).empty()) return Error{std::string(kChanged)};
-    return check_knob(call, syntax.digits, *logged.digits);
-  }
-  if (logged.ulps) return check_knob(call, syntax.ulps, logged.ulps);
-  // Where one argument is either kind of limit, only the logged kind has a value to compare.
-  if (MaybeError error = check_knob(call, syntax.rtol, logged.rtol)) return error;
-  return check_knob(call, syntax.atol, logged.atol);
-}
-
-std::string without_layout(std::string_view code) {
-  std::string text(code);
-  std::erase_if(text, [](char c) { return is_space(c) || c == '_' || c == ','; });
-  return text;
-}
-
-/// Whether the call has the operands that the log echoes. C++ echoes them with macros expanded, so
-/// there one is enough.
-bool has_logged_operands(const Call& call, const Comparison& comparison, const Syntax& syntax) {
-  const std::string echo = mask_source(comparison.call, syntax.language);
-  const std::vector<Call> logged = find_calls(echo, syntax);
-  if (logged.empty() || syntax.evaluate) return true;
-  return std::ranges::any_of(logged, [&](const Call& other) {
-    const auto is_same = [&](size_t i) {
-      if (i >= call.arguments.size() || i >= other.arguments.size())
-        return i > 0 || call.arguments.size() == other.arguments.size();
-      return contains(other.arguments[i], "=") ||
-             without_layout(call.arguments[i]) == without_layout(other.arguments[i]);
-    };
-    return syntax.language == Language::cpp ? is_same(0) || is_same(1) : is_same(0) && is_same(1);
-  });
-}
-
-bool spans_line(const SourceFile& file, size_t start, size_t end, uint64_t line) {
-  return file.line_at(start) <= line && line <= file.line_at(end);
-}
-
-bool spans_line(const SourceFile& file, const Call& call, uint64_t line, Language language) {
-  const size_t name = file.offset_of(call.name);
-  const size_t close = closing_bracket(file.code, file.code.find('(', name));
-  // Python reports the first line of a statement, which can be above the call.
-  return spans_line(file, language == Language::python ? start_of_statement(file.code, name) : name,
-                    close, line);
-}
-
-struct Definition {
-  const SourceFile* file;
-  TestFunction function;
+struct Inequality {
+  Span limit;
+  Span error;
 };
 
-/// The definitions of the test that hold the logged line.
-std::vector<Definition> definitions_at(const std::vector<const SourceFile*>& files,
-                                       std::string_view name, uint64_t line, Language language) {
-  std::vector<Definition> found;
-  for (const SourceFile* file : files) {
-    for (const TestFunction& function : find_test_functions(file->code, name, language)) {
-      const size_t start = file->offset_of(function.body);
-      if (spans_line(*file, start, start + function.body.size(), line))
-        found.push_back({file, function});
-    }
+/// Each `<` and `>`, and the calls that stand for one.
+std::vector<Inequality> limits_in(const Span& code) {
+  std::vector<Inequality> limits;
+  std::vector<source::Binary> comparisons;
+  gather_comparisons(code, comparisons);
+  for (const auto& [left, sign, right] : comparisons) {
+    // `-tol < x < tol` has two limits, and is left alone.
+    if (source::as_comparison(right)) continue;
+    if (sign[0].starts_with('<')) limits.push_back({right, left});
+    if (sign[0].starts_with('>')) limits.push_back({left, right});
   }
-  return found;
+  for (const Call& call : source::calls_in(code)) {
+    const std::string_view name = call.name.text();
+    const bool is_less = name.ends_with("_less");
+    const source::Operand* limit = call.by_position(is_less ? 1 : 0);
+    if (limit != nullptr && (is_less || name.ends_with("T_GT") || name.ends_with("T_GE") ||
+                             name.starts_with("assertGreater")))
+      limits.push_back({limit->value});
+  }
+  return limits;
 }
 
-/// For tests that a macro generates, the log has only the macro's call site.
-std::vector<Definition> definitions_by_name(Checkout& checkout, const TestId& name) {
-  std::vector<Definition> found;
-  const std::string_view module = name.innermost_scope();
-  for (const SourceFile* file : checkout.rust_files_with(name.function)) {
-    if (!module.empty() && find_word(file->path, module) == kNotFound &&
-        find_word(file->code, module) == kNotFound)
-      continue;
-    for (const TestFunction& function :
-         find_test_functions(file->code, name.function, Language::rust)) {
-      found.push_back({file, function});
-    }
+bool has_a_directive(const Span& span) {
+  for (size_t i = 1; i < span.size(); ++i) {
+    if (span.has(i, source::TokenKind::directive)) return true;
   }
-  return found;
+  return false;
 }
 
-Result<Site> only_site(const Definition& test, std::vector<Call> calls, const Finding& finding,
-                       const Comparison& comparison, const Syntax& syntax) {
-  std::erase_if(calls,
-                [&](const Call& call) { return !has_logged_operands(call, comparison, syntax); });
-  if (calls.empty()) return Error{std::string(kChanged)};
-  std::vector<Call> matching;
-  MaybeError mismatch;
-  for (const Call& call : calls) {
-    MaybeError error = check_tolerance(call, finding, comparison, syntax);
-    // A tolerance that cannot be read may be the logged one too.
-    if (error && error->message != kChanged) return *error;
-    if (!error) matching.push_back(call);
-    if (error) mismatch = std::move(error);
+class SiteFinder {
+ public:
+  SiteFinder(Project& project, const Finding& finding, const Comparison& comparison,
+             const Syntax& syntax, std::vector<Stop> stops)
+      : names_(project.names), comparison_(comparison), syntax_(syntax), stops_(std::move(stops)) {
+    sites_.test = stops_.front().function;
+    find_class(finding.failure->id);
   }
-  if (matching.size() > 1)
-    return Error{fmt::format("the log fits {} assertions in the test alike", matching.size())};
-  if (matching.empty()) return mismatch.value_or(Error{});
-  return Site{test.file, test.function, matching.front()};
-}
+
+  OrDeclined<Sites> find() && {
+    for (const Stop& stop : stops_) {
+      if (stop.is_echoed) sites_.echoed.push_back(stop.statement);
+    }
+    const Levels test = std::make_shared<const Level>(Level{sites_.test});
+    descend(test, 0);
+    const Stop& own = stops_.front();
+    for (const Call& call : source::calls_in(code_of(own))) {
+      if (sounds_like_a_check(call.name.text()) && !is_assertion(call) && is_on_the_way(call))
+        sites_.helper_calls.push_back({test, call, {}, source::statement_of(call.name)});
+    }
+    if (sites_.assertions.empty() && has_other_operands_) return Declined{Refusal::changed};
+    for (const Site& site : sites_.assertions) {
+      if (has_a_directive(source::statement_of(site.anchor())) || has_a_directive(site.in_test))
+        return Declined{Refusal::directive};
+    }
+    return std::move(sites_);
+  }
+
+ private:
+  static Span code_of(const Stop& stop) {
+    return stop.statement ? stop.statement : stop.function->body;
+  }
+
+  void find_class(const TestId& id) {
+    const Scope* type = sites_.test->nearest(ScopeKind::type);
+    if (type == nullptr || type->name.language() != Language::python) return;
+    sites_.type_of_self = type;
+    if (id.scopes.empty() || id.scopes.back() == type->name.text()) return;
+    for (const Scope* heir : names_.family(*type)) {
+      const bool is_in_file =
+          id.file.empty() || file_name(heir->name.file->path) == file_name(id.file);
+      if (heir->name.text() == id.scopes.back() && is_in_file) sites_.type_of_self = heir;
+    }
+  }
+
+  /// With no line in the test, only the helper that the log shows is known to be the one.
+  bool is_on_the_way(const Call& call) const {
+    return stops_.front().statement || stops_.size() == 1 ||
+           call.name.text() == stops_[1].function->name.text();
+  }
+
+  std::vector<const Scope*> helpers_for(const Call& call) {
+    std::vector<const Scope*> helpers;
+    for (const source::Binding* binding : names_.resolve(call.callee, sites_.type_of_self)) {
+      if (defined_by({binding}, ScopeKind::function) != nullptr)
+        helpers.push_back(binding->defined);
+    }
+    return helpers;
+  }
+
+  bool is_assertion(const Call& call) {
+    std::string_view name = call.name.text();
+    const source::Bindings bindings = names_.resolve(call.callee, sites_.type_of_self);
+    if (!bindings.empty() && bindings.front()->imported) name = bindings.front()->imported.text();
+    if (!is_listed(syntax_.calls, name) && !is_listed(syntax_.exact_calls, name)) return false;
+    // A project's own function may have the name of the assertion that it wraps.
+    const Scope* own = defined_by(bindings, ScopeKind::function);
+    return own == nullptr || call.name.language() != Language::python ||
+           is_framework_file(own->name.file->path);
+  }
+
+  Levels enter(const Levels& caller, const Scope& function, const std::optional<Call>& call) {
+    const std::span<const source::Binding> parameters =
+        function.name.file->outline.parameters(&function);
+    const bool has_self =
+        !parameters.empty() && is_one_of(parameters.front().name.text(), {"self", "cls"});
+    const bool gives_self = call && call->by_position(0) != nullptr &&
+                            call->operands.front().value.text() == "self" &&
+                            call->qualifier().text() != "self";
+    return std::make_shared<const Level>(
+        Level{&function, caller, call, has_self && !gives_self ? 1U : 0U});
+  }
+
+  /// The ways from some code to a function, through helpers whose frames the log leaves out.
+  void link(const Levels& level, const Span& code, const Scope& target, size_t depth,
+            std::vector<Levels>& found) {
+    const std::vector<Call> calls = source::calls_in(code);
+    const size_t before = found.size();
+    for (const Call& call : calls) {
+      if (call.name.text() == target.name.text() || is_listed_in(helpers_for(call), target))
+        found.push_back(enter(level, target, call));
+    }
+    if (found.size() > before && code != level->function->body) return;
+    for (const Call& call : calls) {
+      for (const Scope* helper : worth_entering(call, depth)) {
+        if (helper != &target)
+          link(enter(level, *helper, call), helper->body, target, depth + 1, found);
+      }
+    }
+  }
+
+  static bool is_listed_in(const std::vector<const Scope*>& helpers, const Scope& target) {
+    return std::ranges::count(helpers, &target) > 0;
+  }
+
+  std::vector<const Scope*> worth_entering(const Call& call, size_t depth) {
+    constexpr size_t kMostHiddenHelpers = 5;
+    constexpr size_t kMostEntered = 200;
+    if (depth >= kMostHiddenHelpers || entered_ > kMostEntered) return {};
+    std::vector<const Scope*> helpers = helpers_for(call);
+    // The code under test is in the checkout too.
+    std::erase_if(helpers, [&](const Scope* helper) {
+      return helper->name.file != call.name.file && !sounds_like_a_check(helper->name.text());
+    });
+    entered_ += helpers.size();
+    return helpers;
+  }
+
+  void descend(const Levels& level, size_t index) {
+    const Span code = code_of(stops_[index]);
+    if (index + 1 == stops_.size()) return search(level, code, 0);
+    // A decorator's frame stands between a call and the function that it names.
+    for (size_t next = index + 1; next < stops_.size(); ++next) {
+      std::vector<Levels> ways;
+      link(level, code, *stops_[next].function, 0, ways);
+      for (const Levels& way : ways) descend(way, next);
+      if (!ways.empty()) return;
+    }
+    descend(enter(level, *stops_[index + 1].function, std::nullopt), index + 1);
+  }
+
+  /// Looks for the assertion in the code, and in the helpers that it calls.
+  void search(const Levels& level, const Span& code, size_t depth) {
+    const size_t before = sites_.assertions.size();
+    const std::vector<Call> calls = source::calls_in(code);
+    for (const Call& call : calls) {
+      if (is_assertion(call)) add({level, call});
+    }
+    if (syntax_.is_an_inequality || syntax_.is_an_equality) add_operands(level, code);
+    if (sites_.assertions.size() > before && code != level->function->body) return;
+    for (const Call& call : calls) {
+      if (is_assertion(call)) continue;
+      for (const Scope* helper : worth_entering(call, depth))
+        search(enter(level, *helper, call), helper->body, depth + 1);
+    }
+  }
+
+  void add_operands(const Levels& level, const Span& code) {
+    for (size_t i = 0; i < code.size(); ++i) {
+      const Span statement = source::statement_of(code.from(i));
+      if (statement.begin != code.begin + i || !sounds_like_a_check(first_name(statement)))
+        continue;
+      std::vector<source::Binary> comparisons;
+      gather_comparisons(statement, comparisons);
+      if (syntax_.is_an_inequality) {
+        for (const auto& [limit, error] : limits_in(statement))
+          add({.level = level, .operand = limit, .error = error});
+      } else if (comparisons.size() == 1 && comparisons.front().sign.text() == "==") {
+        add({level, std::nullopt, comparisons.front().right});
+      }
+    }
+  }
+
+  static std::string_view first_name(const Span& statement) {
+    const std::vector<Call> calls =
+        statement[0] == "assert" ? std::vector<Call>{} : source::calls_in(statement);
+    return calls.empty() ? statement[0] : calls.front().name.text();
+  }
+
+  /// C++ and Rust echo the operands, and C++ with its macros expanded, so one is enough.
+  bool has_logged_operands(const Call& call) const {
+    if (call.name.language() == Language::python || comparison_.call.empty() ||
+        call.operands.empty() || syntax_.evaluate)
+      return true;
+    const std::string echo = source::squeezed(comparison_.call);
+    return std::ranges::any_of(
+        std::span(call.operands).first(std::min<size_t>(2, call.operands.size())),
+        [&](const source::Operand& operand) {
+          return contains(echo, source::squeezed(operand.whole.text())) ||
+                 contains(operand.whole.text(), "/*") || has_a_macro(operand.whole);
+        });
+  }
+
+  static bool has_a_macro(const Span& span) {
+    for (size_t i = 0; i < span.size(); ++i) {
+      if (span.has(i, source::TokenKind::name) && span[i].size() > 2 &&
+          std::ranges::none_of(span[i], is_lower))
+        return true;
+    }
+    return false;
+  }
+
+  void add(Site site) {
+    if (site.call && !has_logged_operands(*site.call)) {
+      has_other_operands_ = true;
+      return;
+    }
+    Span own = site.anchor();
+    for (const Level* level = site.level.get(); level->caller; level = level->caller.get())
+      own = level->call ? level->call->name : stops_.front().statement;
+    site.in_test = own ? source::statement_of(own) : own;
+    sites_.assertions.push_back(std::move(site));
+  }
+
+  source::Names& names_;
+  const Comparison& comparison_;
+  const Syntax& syntax_;
+  std::vector<Stop> stops_;
+  Sites sites_;
+  size_t entered_ = 0;
+  bool has_other_operands_ = false;
+};
 
 }  // namespace
 
-Result<Site> find_site(Checkout& checkout, const Finding& finding, const Comparison& comparison,
-                       const Syntax& syntax) {
-  const Frame* frame = own_frame(comparison.frames);
-  const TestId& name = finding.failure->id;
-  const bool is_rust = syntax.language == Language::rust;
-  if (frame == nullptr && !is_rust) return Error{"the log does not say where the assertion is"};
-
-  std::vector<const SourceFile*> files;
-  std::vector<Definition> tests;
-  if (frame != nullptr) {
-    files = checkout.files_for(frame->file, syntax.language);
-    tests =
-        definitions_at(files, frame->function.starts_with("test") ? frame->function : name.function,
-                       frame->line, syntax.language);
-  }
-  const bool has_line = !tests.empty();
-  if (!has_line) {
-    const auto asserts_there = [&](const SourceFile* file) {
-      return std::ranges::any_of(find_calls(file->code, syntax), [&](const Call& call) {
-        return spans_line(*file, call, frame->line, syntax.language);
-      });
-    };
-    if (std::ranges::any_of(files, asserts_there))
-      return Error{"the assertion is outside the test's body, so other tests may share it"};
-    // A line in the test's own file that is not in the test has moved.
-    const auto defines_test = [&](const SourceFile* file) {
-      return !find_test_functions(file->code, name.function, syntax.language).empty();
-    };
-    if (is_rust && (!std::ranges::any_of(files, defines_test) || finding.location_is_shared))
-      tests = definitions_by_name(checkout, name);
-  }
-  if (tests.empty())
-    return Error{std::string(files.empty() ? "its file is not below the root" : kChanged)};
-  if (tests.size() > 1)
-    return Error{fmt::format("the path is ambiguous: both {} and {} fit", tests[0].file->path,
-                             tests[1].file->path)};
-
-  const Definition& test = tests.front();
-  std::vector<Call> calls = find_calls(test.function.body, syntax);
-  if (has_line) {
-    std::erase_if(calls, [&](const Call& call) {
-      return !spans_line(*test.file, call, frame->line, syntax.language);
-    });
-  }
-  return only_site(test, std::move(calls), finding, comparison, syntax);
+OrDeclined<Sites> find_sites(Project& project, const Finding& finding, const Comparison& comparison,
+                             const Syntax& syntax) {
+  OrDeclined<std::vector<Stop>> stops = find_stops(project, finding, comparison, syntax.language);
+  if (!stops) return stops.error();
+  return SiteFinder(project, finding, comparison, syntax, std::move(*stops)).find();
 }
 
-}  // namespace nearmiss
+bool sounds_like_a_check(std::string_view name) {
+  return contains_any(lower(name), {"assert", "expect", "require", "check", "verify", "compare",
+                                    "close", "near", "equal", "approx", "within", "test"});
+}
+
+}  // namespace nearmiss::fix

@@ -1,22 +1,38 @@
 #pragma once
 
-#include "assertions/spelling.hpp"
-#include "model/report.hpp"
-#include "source/checkout.hpp"
-#include "source/test_function.hpp"
+#include <optional>
+#include <vector>
 
-namespace nearmiss {
+#include "assertions/syntax.hpp"
+#include "fix/test_body.hpp"
+#include "source/trail.hpp"
 
-/// An assertion in the checkout. Its views point into the file's masked code.
+namespace nearmiss::fix {
+
+/// An assertion in the checkout that may have made a comparison, and how the test gets to it.
 struct Site {
-  const SourceFile* file = nullptr;
-  TestFunction function;
-  Call call;
+  source::Levels level;
+  std::optional<Call> call;
+  Span operand;  ///< Without a call: the limit of an inequality, or the right side of `==`.
+  Span in_test;  ///< The test's own statement.
+  Span error;    ///< The other side of an inequality.
+
+  Span anchor() const { return call ? call->brackets : operand; }
 };
 
-/// The one call in the test's own body that made this comparison, with the tolerance that the log
-/// shows written as literals. An error says why there is none, in a clause.
-Result<Site> find_site(Checkout& checkout, const Finding& finding, const Comparison& comparison,
-                       const Syntax& syntax);
+struct Sites {
+  const Scope* test = nullptr;
+  const Scope* type_of_self = nullptr;  ///< The class that the failing case ran in.
+  std::vector<Site> assertions;
+  /// The test's calls of helpers. Where one cannot be followed, its arguments may still tell.
+  std::vector<Site> helper_calls;
+  std::vector<Span> echoed;  ///< The statements that the log repeats.
+};
 
-}  // namespace nearmiss
+OrDeclined<Sites> find_sites(Project& project, const Finding& finding, const Comparison& comparison,
+                             const Syntax& syntax);
+
+/// Whether a function's name says that it asserts.
+bool sounds_like_a_check(std::string_view name);
+
+}  // namespace nearmiss::fix

@@ -19,7 +19,7 @@ struct Frame {
   std::string file;
   uint64_t line = 0;
   std::string function;
-  std::string source;  ///< The echoed statement. Only the message's readers see it; it is not kept.
+  std::string source;  ///< The echoed statement. A comparison keeps it for its outer frames alone.
 
   bool operator==(const Frame&) const = default;
 };

@@ -51,6 +51,8 @@ struct Suggestion {
   Guarantee guarantee = Guarantee::sufficient;
   bool needs_review = false;     ///< The verdict is unclear: it passes, but may cover a bug.
   std::optional<double> factor;  ///< For a tolerance that is an expression: multiply it by this.
+  std::optional<double> addend;  ///< The same, where it shrinks to nothing near zero: add this.
+  double room = 1;               ///< The part of the headroom that only makes the figure tidy.
   double headroom = 0;           ///< The new allowance over the one that was needed.
   std::optional<double> times_looser;
 

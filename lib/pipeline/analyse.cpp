@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <thread>
 
-#include "config/config.hpp"
 #include "evidence/merge.hpp"
 #include "fix/diff.hpp"
 #include "pipeline/triage.hpp"
@@ -11,84 +10,83 @@
 #include "support/unicode.hpp"
 
 namespace nearmiss {
-namespace {
 
-class SourceReader {
- public:
-  SourceReader(const AnalysisRequest& request, const Families& families, const Observers& observers)
-      : request_(request), families_(families), observers_(observers) {}
+Analyser::Analyser(const AnalysisRequest& request, Observers observers, Config config)
+    : request_(request),
+      observers_(std::move(observers)),
+      policy_(std::move(config.policy)),
+      families_(std::move(config.families)) {}
 
-  Evidence read(const std::vector<Input>& inputs) const {
-    std::vector<Evidence> parts;
-    std::vector<Input> files;
-    for (const Input& input : inputs) {
-      if (github::is_url(input.path)) {
-        parts.push_back(read_url(input));
-      } else {
-        files.push_back(input);
-      }
-    }
-    parts.push_back(read_inputs(files, families_, observers_.on_bytes));
-    return parts.size() == 1 ? std::move(parts.front()) : merge(std::move(parts));
-  }
-
-  Result<Evidence> read_baseline(const std::string& path) const {
-    Evidence baseline = read({{path}});
-    // A saved report also carries the errors of the run that made it; those are history.
-    for (const std::string& error : baseline.errors) {
-      if (github::is_url(path) || error.starts_with(path)) return Error{"baseline " + error};
-    }
-    const auto is_stray = [&](const Run& run) { return !run.has_tests && run.source == path; };
-    if (std::ranges::any_of(baseline.runs, is_stray))
-      return Error{"baseline " + path + ": neither a JSON report nor a log with tests"};
-    return baseline;
-  }
-
- private:
-  Evidence read_url(const Input& input) const {
-    // Downloads mostly wait, so their number does not follow the cores'.
-    constexpr size_t kDownloads = 4;
-    const github::Environment& environment = github::Environment::of_process();
-    const auto address = github::parse_run_url(input.path, environment);
-    const Result<github::Client> client = github::Client::create(environment, request_.client);
-    if (!address || !client) {
-      const Error& cause = client ? address.error() : client.error();
-      return {.errors = {printable(github::public_part_of(input.path) + ": " + cause.message)}};
-    }
-    github::RunLogs logs(*client, *address);
-    return read_run(logs, families_,
-                    {input.label, request_.jobs > 0 ? request_.jobs : kDownloads,
-                     observers_.on_bytes, observers_.on_job});
-  }
-
-  const AnalysisRequest& request_;
-  const Families& families_;
-  const Observers& observers_;
-};
-
-}  // namespace
-
-Result<Analysis> analyse(const AnalysisRequest& request, const Observers& observers) {
+Result<Analyser> Analyser::open(const AnalysisRequest& request, const Observers& observers) {
   set_core_limit(request.jobs > 0 ? request.jobs
                                   : std::max(1U, std::thread::hardware_concurrency()));
   Result<Config> config = load_config(request.config);
   if (!config) return config.error();
-  const Policy& policy = config->policy;
-  const Families families(std::move(config->families));
-  const SourceReader reader(request, families, observers);
-  std::optional<Evidence> baseline;
+  Analyser analyser(request, observers, std::move(*config));
   if (!request.baseline.empty()) {
-    Result<Evidence> read = reader.read_baseline(request.baseline);
-    if (!read) return read.error();
-    baseline = std::move(*read);
+    Result<Evidence> baseline = analyser.read_baseline(request.baseline);
+    if (!baseline) return baseline.error();
+    analyser.baseline_ = std::move(*baseline);
   }
+  return analyser;
+}
 
-  Analysis analysis{
-      triage(reader.read(request.inputs), families, policy, std::move(baseline), request.group_by)};
+Evidence Analyser::read(const std::vector<Input>& inputs) const {
+  std::vector<Evidence> parts;
+  std::vector<Input> files;
+  for (const Input& input : inputs) {
+    if (github::is_url(input.path)) {
+      parts.push_back(read_url(input));
+    } else {
+      files.push_back(input);
+    }
+  }
+  parts.push_back(read_inputs(files, families_, observers_.on_bytes));
+  return parts.size() == 1 ? std::move(parts.front()) : merge(std::move(parts));
+}
+
+Result<Evidence> Analyser::read_baseline(const std::string& path) const {
+  Evidence baseline = read({{path}});
+  // A saved report also carries the errors of the run that made it; those are history.
+  for (const std::string& error : baseline.errors) {
+    if (github::is_url(path) || error.starts_with(path)) return Error{"baseline " + error};
+  }
+  const auto is_stray = [&](const Run& run) { return !run.has_tests && run.source == path; };
+  if (std::ranges::any_of(baseline.runs, is_stray))
+    return Error{"baseline " + path + ": neither a JSON report nor a log with tests"};
+  return baseline;
+}
+
+Evidence Analyser::read_url(const Input& input) const {
+  // Downloads mostly wait, so their number does not follow the cores'.
+  constexpr size_t kDownloads = 4;
+  const github::Environment& environment = github::Environment::of_process();
+  const auto address = github::parse_run_url(input.path, environment);
+  const Result<github::Client> client = github::Client::create(environment, request_.client);
+  if (!address || !client) {
+    const Error& cause = client ? address.error() : client.error();
+    return {.errors = {printable(github::public_part_of(input.path) + ": " + cause.message)}};
+  }
+  github::RunLogs logs(*client, *address);
+  return read_run(logs, families_,
+                  {input.label, request_.jobs > 0 ? request_.jobs : kDownloads, observers_.on_bytes,
+                   observers_.on_job});
+}
+
+Report Analyser::judge(Evidence evidence) const {
+  return triage(std::move(evidence), families_, policy_, baseline_, request_.group_by);
+}
+
+Result<Analysis> analyse(const AnalysisRequest& request, const Observers& observers) {
+  const Result<Analyser> analyser = Analyser::open(request, observers);
+  if (!analyser) return analyser.error();
+  Analysis analysis{analyser->judge(analyser->read(request.inputs))};
   if (request.fix.root.empty()) return analysis;
-  Result<Fixes> fixes = plan_fixes(analysis.report, families, request.fix);
-  if (!fixes) return fixes.error();
-  analysis.fixes = std::move(*fixes);
+  Result<source::Checkout> checkout = source::Checkout::open(request.fix.root);
+  if (!checkout) return checkout.error();
+  fix::Project project(std::move(*checkout));
+  analysis.fixes =
+      plan_fixes(project, analysis.report, analyser->families(), analyser->policy(), request.fix);
   analysis.patch = unified_diff(analysis.fixes.files);
   return analysis;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "config/config.hpp"
 #include "fix/edits.hpp"
 #include "github/client.hpp"
 #include "model/report.hpp"
@@ -18,8 +19,8 @@ struct AnalysisRequest {
   std::string config;
   std::string baseline;
   std::vector<GroupKey> group_by{kDefaultGroupKeys.begin(), kDefaultGroupKeys.end()};
-  FixOptions fix;   ///< With a root, the edits to that checkout are planned too.
-  size_t jobs = 0;  ///< 0 is one per core.
+  fix::Options fix;  ///< With a root, the edits to that checkout are planned too.
+  size_t jobs = 0;   ///< 0 is one per core.
   github::ClientOptions client;
 };
 
@@ -30,8 +31,30 @@ struct Observers {
 
 struct Analysis {
   Report report;
-  Fixes fixes;
+  fix::Fixes fixes;
   std::string patch;  ///< The fixes as a unified diff.
+};
+
+/// A request's configuration and baseline, read once for any number of reports.
+class Analyser {
+ public:
+  static Result<Analyser> open(const AnalysisRequest& request, const Observers& observers);
+
+  Evidence read(const std::vector<Input>& inputs) const;
+  Report judge(Evidence evidence) const;
+  const Families& families() const { return families_; }
+  const Policy& policy() const { return policy_; }
+
+ private:
+  Analyser(const AnalysisRequest& request, Observers observers, Config config);
+  Evidence read_url(const Input& input) const;
+  Result<Evidence> read_baseline(const std::string& path) const;
+
+  const AnalysisRequest& request_;
+  Observers observers_;
+  Policy policy_;
+  Families families_;
+  std::optional<Evidence> baseline_;
 };
 
 /// Runs every stage, and writes nothing. An input that cannot be read is an error in the report. A

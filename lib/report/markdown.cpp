@@ -216,8 +216,12 @@ std::string extras(const Report& report) {
 /// extras, the patch, then each row's details.
 class Layout {
  public:
-  Layout(const Report& report, const std::string& patch)
-      : report_(report), opening_(opening(report)), extras_(extras(report)), patch_(patch) {
+  Layout(const Report& report, const MarkdownOptions& options)
+      : report_(report),
+        opening_(opening(report)),
+        extras_(extras(report)),
+        patch_(options.patch),
+        screen_(options.screen) {
     for (const Row& row : rows_of(report)) {
       const std::vector<Advice> groups = advice_of(row);
       rows_.push_back({row.verdict, row.findings.size(), row.names_platform,
@@ -240,9 +244,7 @@ class Layout {
     if (count > rows_.size()) page += extras_;
     if (count <= rows_.size() && !extras_.empty())
       left_out.emplace_back("the notes across platforms and runs");
-    if (!patch_.empty() && count > rows_.size() + 1)
-      page += "\n" + gfm::details("Patch", gfm::fenced(patch_, "diff"));
-    if (!patch_.empty() && count <= rows_.size() + 1) left_out.emplace_back("the patch");
+    if (!patch_.empty()) page += patch_section(count > rows_.size() + 1);
     std::string folded;
     for (const RenderedRow& row : std::span(rows_).first(details)) folded += row.details;
     if (details > 0) page += "\n" + gfm::details("Tests and log excerpts", folded);
@@ -256,6 +258,16 @@ class Layout {
   }
 
  private:
+  /// Markdown cannot hold a carriage return, and text that is made safe no longer applies.
+  std::string patch_section(bool has_room) const {
+    const std::string fenced = has_room ? gfm::fenced(patch_, "diff") : "";
+    if (contains(screen_(without_commands(fenced)), patch_))
+      return "\n" + gfm::details("Patch", fenced);
+    return fmt::format(
+        "\nThe patch {}. `nearmiss fix` on the same logs prints it.\n",
+        has_room ? "has characters that cannot be shown here as they are" : "is left out to fit");
+  }
+
   static std::string summaries_of(std::span<const RenderedRow> rows) {
     std::string text;
     std::optional<Verdict> previous;
@@ -277,13 +289,14 @@ class Layout {
   std::string opening_;
   std::string extras_;
   const std::string& patch_;
+  const Screen& screen_;
   std::vector<RenderedRow> rows_;
 };
 
 }  // namespace
 
 std::string render_markdown(const Report& report, const MarkdownOptions& options) {
-  const Layout layout(report, options.patch);
+  const Layout layout(report, options);
   if (std::string whole = layout.with_first(layout.parts()); whole.size() <= options.most_bytes)
     return whole;
   size_t fits = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <string>
 
@@ -8,10 +9,14 @@
 
 namespace nearmiss {
 
+using Screen = std::function<std::string(std::string_view)>;
+
 struct MarkdownOptions {
   /// Past this size whole parts are left out, the least important first, and the text says so.
   size_t most_bytes = std::numeric_limits<size_t>::max();
   std::string patch;  ///< A unified diff to include, folded.
+  /// What will rewrite the page before it is published, and may lengthen it.
+  Screen screen = [](std::string_view page) { return std::string(page); };
 };
 
 /// The report for a pull request or a step summary.

@@ -2,16 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "report/markdown.hpp"
 #include "summary/counts.hpp"
 
 namespace nearmiss {
 
-std::string render_page(const Report& report, const PageOptions& options) {
+std::string render_page(const Report& report, const MarkdownOptions& options) {
   // Where screening lengthens the page past its room, it is laid out again.
   for (size_t room = options.most_bytes; room > options.most_bytes / 2;) {
-    const std::string markdown =
-        render_markdown(report, {.most_bytes = room, .patch = options.patch});
+    const std::string markdown = render_markdown(report, {room, options.patch, options.screen});
     if (markdown.size() > room) break;
     std::string page = options.screen(markdown);
     if (page.size() <= options.most_bytes) return page;
@@ -22,7 +20,7 @@ std::string render_page(const Report& report, const PageOptions& options) {
 }
 
 std::string render_comment(const Report& report, std::string_view marker, std::string_view run_url,
-                           PageOptions options) {
+                           MarkdownOptions options) {
   const std::string head = std::string(marker) + "\n";
   const std::string foot =
       run_url.empty() ? ""

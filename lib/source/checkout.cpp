@@ -4,12 +4,12 @@
 #include <filesystem>
 
 #include "input/byte_source.hpp"
-#include "source/lexer.hpp"
 #include "support/limits.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
-namespace nearmiss {
+namespace nearmiss::source {
 namespace {
 
 namespace fs = std::filesystem;
@@ -45,16 +45,16 @@ size_t fit_of(const std::vector<std::string_view>& logged,
   return shared == 0 ? 0 : 2 * shared + (covers_file ? 1 : 0);
 }
 
+/// The text of the statements by which other files are found.
+std::vector<Match> naming_statements(std::string_view text, Language language) {
+  static const Pattern kImport(R"((?m)^[ \t]*(?:from +\S+ +)?import +(?:\([^)]*|.*))");
+  static const Pattern kRustTest(R"(\bfn +\w+)");
+  static const Pattern kCppTest(R"(TEST\w* *\([^)]*)");
+  if (language == Language::python) return kImport.find_all(text);
+  return (language == Language::rust ? kRustTest : kCppTest).find_all(text);
+}
+
 }  // namespace
-
-uint64_t SourceFile::line_at(size_t offset) const {
-  return 1 +
-         static_cast<uint64_t>(std::ranges::count(std::string_view(text).substr(0, offset), '\n'));
-}
-
-size_t SourceFile::offset_of(std::string_view part_of_code) const {
-  return offset_in(code, part_of_code);
-}
 
 Result<Checkout> Checkout::open(const std::string& root) {
   std::error_code error;
@@ -63,9 +63,9 @@ Result<Checkout> Checkout::open(const std::string& root) {
   return Checkout(root);
 }
 
-const std::vector<std::string>& Checkout::paths() {
-  if (paths_) return *paths_;
-  std::vector<std::string>& found = paths_.emplace();
+const Checkout::Index& Checkout::paths_by_name() {
+  if (paths_by_name_) return *paths_by_name_;
+  Index& found = paths_by_name_.emplace();
   std::error_code error;
   for (fs::recursive_directory_iterator entry(root_, fs::directory_options::skip_permission_denied,
                                               error);
@@ -78,56 +78,85 @@ const std::vector<std::string>& Checkout::paths() {
     std::string path = entry->path().lexically_relative(root_).generic_string();
     // A diff's header could not name such a file without quoting.
     if (printable(path) == path && path.find_first_of("\n\"\\") == kNotFound)
-      found.push_back(std::move(path));
+      found[entry->path().filename().string()].push_back(std::move(path));
   }
-  std::ranges::sort(found);
+  for (auto& [name, paths] : found) std::ranges::sort(paths);
   return found;
 }
 
-const SourceFile* Checkout::load(const std::string& path, Language language) {
-  const auto [entry, is_new] = loaded_.try_emplace(path);
-  std::optional<SourceFile>& file = entry->second;
-  if (is_new) {
-    auto source = FileSource::open(root_ + "/" + path);
-    constexpr size_t kLargestSource = 16 * limits::kMiB;
-    Result<std::string> text =
-        source ? read_all(**source, kLargestSource, "a source file") : source.error();
-    if (text) file = {path, *text, mask_source(*text, language)};
-  }
-  return file ? &*file : nullptr;
-}
-
-std::vector<const std::string*> Checkout::paths_for(std::string_view logged_path) {
+const std::vector<std::string>& Checkout::paths_for(std::string_view logged_path) {
+  if (const auto known = fitting_.find(logged_path); known != fitting_.end()) return known->second;
+  std::vector<std::string>& best = fitting_[std::string(logged_path)];
   const std::string slashed = replace_all(logged_path, "\\", "/");
   const std::vector<std::string_view> logged = components_of(slashed);
-  std::vector<const std::string*> best;
+  const auto named = paths_by_name().find(std::string(logged.empty() ? "" : logged.back()));
+  if (named == paths_by_name().end()) return best;
   size_t best_fit = 1;
-  for (const std::string& path : paths()) {
-    if (logged.empty() || !path.ends_with(logged.back())) continue;
+  for (const std::string& path : named->second) {
     const size_t fit = fit_of(logged, components_of(path));
     if (fit > best_fit) best.clear();
-    if (fit >= best_fit) best.push_back(&path);
+    if (fit >= best_fit) best.push_back(path);
     best_fit = std::max(best_fit, fit);
   }
   return best;
 }
 
-std::vector<const SourceFile*> Checkout::files_for(std::string_view logged_path,
-                                                   Language language) {
-  std::vector<const SourceFile*> files;
-  for (const std::string* path : paths_for(logged_path)) {
-    if (const SourceFile* file = load(*path, language)) files.push_back(file);
+Result<std::string> Checkout::text_at(const std::string& path) const {
+  auto source = FileSource::open(root_ + "/" + path);
+  return source ? read_all(**source, limits::kSourceBytes, "a source file") : source.error();
+}
+
+Result<const File*> Checkout::file_at(const std::string& path, Language language) {
+  auto known = files_.find(path);
+  if (known == files_.end()) {
+    Result<std::string> text = text_at(path);
+    known = files_.emplace(path, text ? read_file(path, std::move(*text), language) : text.error())
+                .first;
+  }
+  if (!known->second) return known->second.error();
+  return known->second->get();
+}
+
+std::vector<std::string> Checkout::texts_above(std::string_view path, std::string_view name) {
+  const auto named = paths_by_name().find(std::string(name));
+  std::vector<std::string> texts;
+  for (size_t slash = path.size(); named != paths_by_name().end() && slash != kNotFound;) {
+    slash = path.substr(0, slash).rfind('/');
+    const std::string candidate = std::string(path.substr(0, slash + 1)).append(name);
+    if (!std::ranges::binary_search(named->second, candidate)) continue;
+    if (Result<std::string> text = text_at(candidate)) texts.push_back(std::move(*text));
+  }
+  return texts;
+}
+
+Checkout::Index Checkout::index_words(Language language) {
+  Index index;
+  const auto add = [&](std::string_view statement, const std::string& path) {
+    while (!statement.empty()) {
+      consume_while(statement, [](char c) { return !is_word(c); });
+      std::vector<std::string>& paths = index[std::string(consume_while(statement, is_word))];
+      if (paths.empty() || paths.back() != path) paths.push_back(path);
+    }
+  };
+  for (const auto& [name, paths] : paths_by_name()) {
+    if (language_of(name) != language) continue;
+    for (const std::string& path : paths) {
+      const Result<std::string> text = text_at(path);
+      if (!text) continue;
+      for (const Match& statement : naming_statements(*text, language)) add(statement[0], path);
+    }
+  }
+  for (auto& [word, paths] : index) std::ranges::sort(paths);
+  return index;
+}
+
+std::vector<const File*> Checkout::files_naming(std::string_view word, Language language) {
+  if (!paths_by_word_.contains(language)) paths_by_word_[language] = index_words(language);
+  std::vector<const File*> files;
+  for (const std::string& path : paths_by_word_[language][std::string(word)]) {
+    if (const Result<const File*> file = file_at(path, language)) files.push_back(*file);
   }
   return files;
 }
 
-std::vector<const SourceFile*> Checkout::rust_files_with(std::string_view word) {
-  std::vector<const SourceFile*> files;
-  for (const std::string& path : paths()) {
-    const SourceFile* file = path.ends_with(".rs") ? load(path, Language::rust) : nullptr;
-    if (file != nullptr && find_word(file->code, word) != kNotFound) files.push_back(file);
-  }
-  return files;
-}
-
-}  // namespace nearmiss
+}  // namespace nearmiss::source

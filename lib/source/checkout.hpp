@@ -1,48 +1,50 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
-#include "assertions/syntax.hpp"
+#include "source/file.hpp"
 #include "support/result.hpp"
 
-namespace nearmiss {
-
-struct SourceFile {
-  std::string path;  ///< From the root, with forward slashes.
-  std::string text;
-  std::string code;  ///< The text, masked.
-
-  uint64_t line_at(size_t offset) const;
-  size_t offset_of(std::string_view part_of_code) const;
-};
+namespace nearmiss::source {
 
 /// The source files below a root. A log's path is never opened: it only chooses among the regular
-/// files that a walk of the root has found, and that walk follows no link.
+/// files that a walk of the root has found, and that walk follows no link. Each file is read once.
 class Checkout {
  public:
   static Result<Checkout> open(const std::string& root);
 
   /// The files that a path on the CI machine most likely means; several if they fit equally well.
-  std::vector<const std::string*> paths_for(std::string_view logged_path);
-  std::vector<const SourceFile*> files_for(std::string_view logged_path, Language language);
+  const std::vector<std::string>& paths_for(std::string_view logged_path);
 
-  /// The Rust files that hold this word.
-  std::vector<const SourceFile*> rust_files_with(std::string_view word);
+  /// The file at a path from the root, or why it cannot be read as this language.
+  Result<const File*> file_at(const std::string& path, Language language);
+
+  /// The texts of the files with this name in the folder of `path` and above it, nearest first.
+  std::vector<std::string> texts_above(std::string_view path, std::string_view name);
+
+  /// The Python files with this word in an import, and the others that have it in a test's head.
+  std::vector<const File*> files_naming(std::string_view word, Language language);
 
  private:
+  using Index = std::unordered_map<std::string, std::vector<std::string>>;
+
   explicit Checkout(std::string root) : root_(std::move(root)) {}
-  const std::vector<std::string>& paths();
-  const SourceFile* load(const std::string& path, Language language);
+  const Index& paths_by_name();
+  Index index_words(Language language);
+  Result<std::string> text_at(const std::string& path) const;
 
   std::string root_;
-  std::optional<std::vector<std::string>> paths_;
-  std::map<std::string, std::optional<SourceFile>> loaded_;
+  std::optional<Index> paths_by_name_;
+  std::map<std::string, std::vector<std::string>, std::less<>> fitting_;
+  std::map<Language, Index> paths_by_word_;
+  std::map<std::string, Result<std::unique_ptr<const File>>> files_;
 };
 
-}  // namespace nearmiss
+}  // namespace nearmiss::source

@@ -41,14 +41,14 @@ std::string_view ending_in(const std::string& checkout, std::string_view path) {
 }  // namespace
 
 RepositoryPaths::RepositoryPaths(const std::string& root)
-    : root_(root), checkout_(Checkout::open(root)) {}
+    : root_(root), checkout_(source::Checkout::open(root)) {}
 
 /// Tests that run in a subfolder print paths that start there.
 std::string RepositoryPaths::complete(const std::string& relative) {
   if (!checkout_ || ending_in(root_, relative) == relative) return relative;
-  const std::vector<const std::string*> files = checkout_->paths_for(relative);
+  const std::vector<std::string>& files = checkout_->paths_for(relative);
   if (files.size() > 1) return {};
-  return files.empty() || !files.front()->ends_with("/" + relative) ? relative : *files.front();
+  return files.empty() || !files.front().ends_with("/" + relative) ? relative : files.front();
 }
 
 std::string RepositoryPaths::resolve(std::string_view printed) {

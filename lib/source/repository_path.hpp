@@ -20,7 +20,7 @@ class RepositoryPaths {
   std::string complete(const std::string& relative);
 
   std::string root_;
-  Result<Checkout> checkout_;
+  Result<source::Checkout> checkout_;
 };
 
 }  // namespace nearmiss

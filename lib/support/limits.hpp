@@ -36,6 +36,10 @@ inline constexpr uint64_t kExpansion = 200;
 inline constexpr uint64_t kLeastExpandedBytes = uint64_t{4} << 30U;
 inline constexpr uint64_t kMostExpandedBytes = uint64_t{32} << 30U;
 
+// Past these, a source file is not edited.
+inline constexpr size_t kSourceBytes = 16 * kMiB;
+inline constexpr size_t kSourceDepth = 200;
+
 // Past these, a JUnit file or a JSON report is refused.
 inline constexpr size_t kXmlBytes = 128 * kMiB;
 inline constexpr size_t kXmlTreeBytes = 512 * kMiB;

@@ -8,6 +8,12 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def hold_to(path, text):
+    if os.environ.get("NEARMISS_BLESS"):
+        path.write_text(text)
+    assert text == path.read_text(), "if the change is meant, run ./dev bless"
+
+
 class Nearmiss:
     """Runs the real program in a scratch folder, cut off from the caller's GitHub settings."""
 

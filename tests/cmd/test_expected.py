@@ -3,11 +3,10 @@
 `./dev bless` rewrites those files, and the README's example with them.
 """
 
-import os
 import re
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, hold_to
 
 INPUTS = sorted(
     path
@@ -15,12 +14,6 @@ INPUTS = sorted(
     for path in (ROOT / "testdata" / folder).iterdir()
     if path.suffix != ".expected"
 )
-
-
-def hold_to(path, text):
-    if os.environ.get("NEARMISS_BLESS"):
-        path.write_text(text)
-    assert text == path.read_text(), "if the change is meant, run ./dev bless"
 
 
 @pytest.mark.parametrize("log", INPUTS, ids=lambda log: log.name)

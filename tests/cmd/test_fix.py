@@ -101,7 +101,7 @@ def test_cases_become_one_edit_and_all_other_bytes_stay(project):
         cwd=project.root,
         check=True,
     )
-    assert "(2 tests)" in project.fix("--write").stderr
+    assert "(500x looser, 2 tests)" in project.fix("--write").stderr
     assert project.file.read_bytes() == before.replace("1e-15", "5e-13").encode()
     assert project.file.stat().st_mode & 0o777 == 0o750
 
@@ -111,49 +111,146 @@ def check(got):
     np.testing.assert_allclose(got, WANT, rtol=1e-14)
 def test_helper():
     check(GOT)
-def test_constant():
-    np.testing.assert_allclose(GOT, WANT, rtol=TOL)
-def test_expression():
-    np.testing.assert_allclose(GOT, WANT, rtol=2 * 1e-14)
+def test_other_user_of_the_helper():
+    check(WANT)
 def test_unpacked():
-    np.testing.assert_allclose(GOT, WANT, rtol=1e-14, **{})
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_dtypes(dtype):
-    np.testing.assert_allclose(WANT.astype(dtype), WANT, rtol=1e-14)
+    np.testing.assert_allclose(GOT, WANT, **eval("dict(rtol=1e-14)"))
+@pytest.mark.parametrize("case", [0, 1])
+def test_hidden_dtypes(case):
+    got = [(WANT + 3e-7).astype(np.float32), WANT][case]
+    np.testing.assert_allclose(got, WANT.astype(got.dtype), rtol=1e-14)
 @pytest.mark.parametrize("got", [GOT, -WANT])
 def test_beside_a_bug(got):
     np.testing.assert_allclose(got, WANT, rtol=1e-14)
 def test_unclear():
     np.testing.assert_allclose(WANT * 1.002, WANT, rtol=1e-4)
 def test_two_on_a_line():
-    assert 1 == pytest.approx(1, abs=1e-14); assert 1 + 3e-13 == pytest.approx(1, abs=1e-14)
-def test_bare():
-    assert abs(GOT - WANT).max() < 1e-14
+    f = np.testing
+    f.assert_allclose(WANT, WANT, rtol=1e-14); f.assert_allclose(GOT, WANT, rtol=1e-14)
+def solve_and_check(tol):
+    np.testing.assert_allclose(np.minimum(GOT, 1 / tol), WANT, rtol=tol)
+def test_tolerance_of_the_solver():
+    solve_and_check(1e-14)
+def test_other_solver():
+    solve_and_check(1e-3)
 """
 
 
-def test_each_refusal_gives_its_reason(project):
+def test_refusals_are_grouped_by_reason_and_say_what_to_do(project):
     project.write(REFUSALS)
     project.red()
     done = project.fix()
     assert done.stdout == ""
-    for reason in [
-        "through a helper",
-        "is a name",
-        "is an expression",
-        "unpacked",
-        "several dtypes",
+    for words in [
+        "other tests share the tolerance",
+        "--shared edits it for all of them",
+        "could not be traced",
+        "serves several dtypes",
         "--unclear applies it",
-        "fits 2 assertions",
-        "not edited automatically",
+        "fits several assertions",
+        "the code under test gets the same value",
         "2 tests left red as a likely bug",
-        "by hand: np.testing.assert_allclose(GOT, WANT, rtol=5e-13)",
+        "(1 test): np.testing.assert_allclose(WANT * 1.002, WANT, rtol=5e-3)",
     ]:
-        assert reason in done.stderr
+        assert done.stderr.count(words) == 1
+    assert "has changed" not in done.stderr
     patch = project.fix("--unclear").stdout
     assert re.findall(r"^\+ .*", patch, re.M) == [
         "+    np.testing.assert_allclose(WANT * 1.002, WANT, rtol=5e-3)"
     ]
+
+
+SHARERS = """
+def test_failing():
+    np.testing.assert_allclose(GOT, WANT, rtol=TOL)
+def check(got):
+    np.testing.assert_allclose(got, WANT, rtol=TOL)
+class TestOthers:
+    def test_through_a_helper(self):
+        check({})
+"""
+
+
+def test_a_shared_definition_is_edited_only_on_request_and_its_users_are_listed(project):
+    project.write(SHARERS.format("WANT"))
+    project.red()
+    assert "rtol=50 * TOL" in project.fix().stdout
+    done = project.fix("--shared")
+    assert re.findall(r"^\+[^+].*", done.stdout, re.M) == ["+TOL = 5e-13"]
+    assert "also loosens TestOthers.test_through_a_helper" in done.stderr
+
+
+@pytest.mark.parametrize("got", ["-WANT", "WANT * (1 + 3e-12)"], ids=["suspect", "unclear"])
+def test_a_definition_that_a_doubtful_test_shares_stays(project, got):
+    project.write(SHARERS.format(got))
+    project.red()
+    assert re.findall(r"^\+[^+].*", project.fix("--shared").stdout, re.M) == [
+        "+    np.testing.assert_allclose(GOT, WANT, rtol=50 * TOL)"
+    ]
+
+
+def test_a_constant_that_another_file_imports_is_shared(project):
+    project.write("def test_x():\n    np.testing.assert_allclose(GOT, WANT, rtol=TOL)\n")
+    project.red()
+    assert "+TOL = 5e-13" in project.fix().stdout
+    (project.root / "more.py").write_text("from test_it import TOL\ndef f():\n    assert 0 < TOL\n")
+    assert "rtol=50 * TOL" in project.fix().stdout
+
+
+def test_digits_do_not_go_past_the_projects_limit(project):
+    project.write("D = 13\ndef test_x():\n    assert_array_almost_equal(GOT - 1e-13, WANT, D)\n")
+    project.red()
+    assert "+D = 12" in project.fix().stdout
+    (project.root / ".nearmiss.toml").write_text("max_loosening = 8\n")
+    assert "looser than the data or the configuration allows" in project.fix().stderr
+
+
+JAX = """\
+import jax.numpy as jnp
+class OpsTest:
+    def test_table(self):
+        tol = {np.float32: 1e-6, np.float64: 1e-14}
+        self._CheckAgainstNumpy(f, g, args, tol=tol)
+    def test_other_types(self):
+        self._CheckAgainstNumpy(f, g, args, tol={np.float16: 1e-2})
+    def test_default(self):
+        self.assertAllClose(a, b)
+"""
+
+
+def test_jax_tolerances_stay_tables_by_dtype(nearmiss):
+    (nearmiss.folder / "ops_test.py").write_text(JAX)
+    log = "".join(
+        f"FAIL: {name} (ops_test.OpsTest)\n{'-' * 70}\nTraceback (most recent call last):\n"
+        f'  File "ops_test.py", line {line}, in {name}\n    {JAX.splitlines()[line - 1].strip()}\n'
+        '  File "/env/jax/_src/test_util.py", line 9, in assertAllClose\n    check()\n'
+        "AssertionError:\nNot equal to tolerance rtol=1e-06, atol=1e-06\n\n"
+        "Mismatched elements: 1 / 2 (50%)\nMax absolute difference: 0.00012207\n"
+        "Max relative difference: 3.0517578e-06\n x: array([40.000122, 30.], dtype=float32)\n"
+        f" y: array([40., 30.], dtype=float32)\n\n{'=' * 70}\n"
+        for name, line in [("test_table", 5), ("test_other_types", 7), ("test_default", 9)]
+    )
+    patch = nearmiss("fix", "-", stdin=f"{'=' * 70}\n{log}".encode()).stdout
+    assert [line.strip() for line in re.findall(r"^\+ (.*)", patch, re.M)] == [
+        "tol = {np.float32: 5e-6, np.float64: 1e-14}",
+        "self._CheckAgainstNumpy(f, g, args, tol={np.float16: 1e-2, jnp.float32: 5e-6})",
+        "self.assertAllClose(a, b, rtol={jnp.float32: 5e-6})",
+    ]
+
+
+@pytest.mark.parametrize("comment", ["# plain", "# a\ttab", "# ##[group]", "# a\r"])
+def test_a_patch_in_markdown_applies_as_it_is_shown_or_is_left_out(project, comment):
+    project.write(
+        f"def test_x():\n    {comment}\n    np.testing.assert_allclose(GOT, WANT, 1e-14)\n"
+    )
+    project.red()
+    page = project.nearmiss("comment", "--dry-run", "--root", ".", "ci.log").stdout
+    shown = re.search(r"(?s)```diff\n(.*?)```", page)
+    assert bool(shown) == (comment == "# plain")
+    if shown:
+        subprocess.run(["git", "apply"], input=shown[1].encode(), cwd=project.root, check=True)
+    else:
+        assert "`nearmiss fix` on the same logs prints it" in page
 
 
 SIMPLE = "def test_x():\n    np.testing.assert_allclose(GOT, WANT, rtol=1e-14)\n"
@@ -225,27 +322,11 @@ def added_lines(nearmiss, root, log):
     return [line.strip() for line in re.findall(r"^\+ (.*)", done.stdout, re.M)], done.stderr
 
 
-def test_googletest_edits(nearmiss):
+def test_torch_gets_both_tolerances_and_a_branch_for_each_dtype(nearmiss):
     suites = nearmiss.root / "testdata/suites"
-    added, said = added_lines(nearmiss, suites, nearmiss.logs / "gtest.log")
-    assert added == [
-        "for (size_t i = 0; i < kGot.size(); ++i) EXPECT_NEAR(kGot[i], kWant[i], 1e-4);",
-        "EXPECT_NEAR(1.0e18 + 256, 1.0e18, 500.0);",
-        "EXPECT_NEAR(kGot[1], kWant[1], 5e-6);",
-        "EXPECT_NEAR(std::sqrt(2.0) + 1e-14, std::sqrt(2.0), 2e-14);",
-        "EXPECT_LE(error, 5e-7);",
-    ]
-    assert "is an expression" in said
-    assert "several dtypes" in added_lines(nearmiss, suites, nearmiss.logs / "gtest-names.log")[1]
-
-
-def test_approx_and_torch_edits(nearmiss):
-    suites = nearmiss.root / "testdata/suites"
-    added, _ = added_lines(nearmiss, suites, nearmiss.logs / "cargo.log")
-    assert "assert_abs_diff_eq!(1.700003_f32, 1.7, epsilon = 5e-6);" in added
-    assert "assert_relative_eq!(got[..], want[..], max_relative = 5e-6);" in added
-    added, _ = added_lines(nearmiss, suites, nearmiss.logs / "pytest-torch.log")
-    assert added[0].endswith("WANT.float(), rtol=5e-5, atol=1e-5)")
+    added = " ".join(added_lines(nearmiss, suites, nearmiss.logs / "pytest-torch.log")[0])
+    assert "WANT.float(), rtol=5e-5, atol=1e-5" in added
+    assert "rtol=5e-2 if dtype == torch.bfloat16 else 5e-3" in added
 
 
 BURN = """\
@@ -277,8 +358,10 @@ def test_burn_tests_are_found_by_name_and_edited_per_dtype(nearmiss):
         )
     added, said = added_lines(nearmiss, ".", nearmiss.root / "testdata/written/burn.log")
     assert added == [
-        ASSERT.format("default().set_single_precision_relative(5e-5)"),
+        "output.into_data().assert_approx_eq::<FT>(",
+        "&expected, Tolerance::default().set_single_precision_relative(5e-5)",
+        ");",
         ASSERT.format("strict()") + ASSERT.format(half.replace("1e-3", "2e-3")),
     ]
     assert "only a lower bound" in said
-    assert "fits 2 assertions" in said
+    assert "fits several assertions" in said

@@ -1,43 +1,64 @@
-// Source text to its masked form, its test functions and their edited calls.
+// Source text to its token tree, the ways back from each call's arguments, and an edited file.
 
-#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 
-#include "analysed.hpp"
-#include "assertions/spelling.hpp"
 #include "fix/diff.hpp"
-#include "source/lexer.hpp"
-#include "source/test_function.hpp"
+#include "fix/operands.hpp"
+#include "fix/rewrite.hpp"
+#include "source/values.hpp"
 
 namespace nearmiss {
 namespace {
 
-void edit_every_call(const std::string& source, const Syntax& from) {
-  const std::string code = mask_source(source, from.language);
-  if (code.size() != source.size()) std::abort();
-  for (const TestFunction& function : find_test_functions(code, "test_x", from.language)) {
-    start_of_statement(code, offset_in(code, function.body));
-  }
-  const Syntax& to = from.replacement.empty() ? from : built_in_families().syntax(from.replacement);
-  for (const Call& call : find_calls(code, from)) {
-    if (from.evaluate && !call.arguments.empty())
-      from.evaluate(call.arguments.back(), {}, Dtype::f16);
-    if (const auto edits = edit_call(code, call, {from, to, {}, {.atol = 2e-5, .rtol = 1e-3}})) {
-      unified_diff({{"file", source, apply_edits(source, *edits)}});
-    }
-  }
+source::Checkout& empty_checkout() {
+  static auto checkout = [] {
+    const std::filesystem::path folder = std::filesystem::temp_directory_path() / "nearmiss-empty";
+    std::filesystem::create_directories(folder);
+    return source::Checkout::open(folder.string());
+  }();
+  return *checkout;
+}
+
+void follow_arguments(source::Names& names, const source::Call& call) {
+  const auto level =
+      std::make_shared<const source::Level>(source::Level{source::scope_of(call.name).owner()});
+  const source::Case which{{nullptr, "f32"}};
+  derive(names, which, follow(names, which, level, call, {"rtol", 2, "rtol=$value"}));
+  for (const source::Binding* binding : names.resolve(call.callee)) names.uses(*binding);
+}
+
+/// Only the call's own statement may change, and the file must read as it did.
+void add_an_argument(const source::File& file, const source::Call& call) {
+  const source::Span statement = source::statement_of(call.name);
+  const fix::Style style{.line_limit = 40, .is_block = file.text.size() % 2 == 0, .list_limit = 24};
+  if (!statement.holds(call.brackets)) return;
+  const auto text =
+      fix::edited_statement(statement, fix::appending(call.brackets, {"tol=1e-5"}), style);
+  const auto edited = text ? fix::with_statements(file, {{statement, *text}}, style) : std::nullopt;
+  if (!edited) return;
+  const std::string_view before = file.text;
+  if (!source::tokenise(edited->after, file.language) ||
+      !edited->after.starts_with(before.substr(0, statement.offset())) ||
+      !edited->after.ends_with(before.substr(statement.end_offset())))
+    std::abort();
+  unified_diff(std::vector{*edited});
 }
 
 }  // namespace
 }  // namespace nearmiss
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  const std::string source(reinterpret_cast<const char*>(data), size);
-  for (const char* syntax :
-       {"numpy.assert_allclose", "numpy.assert_almost_equal", "unittest.assertAlmostEqual",
-        "gtest.equal", "approx.assert_relative_eq", "burn.tolerance"}) {
-    nearmiss::edit_every_call(source, nearmiss::built_in_families().syntax(syntax));
+  using namespace nearmiss;
+  for (const Language language : {Language::python, Language::cpp, Language::rust}) {
+    const auto file =
+        source::read_file("file", {reinterpret_cast<const char*>(data), size}, language);
+    if (!file) continue;
+    source::Names names(empty_checkout());
+    const std::vector<source::Call> calls = source::calls_in((*file)->all());
+    for (const source::Call& call : calls) follow_arguments(names, call);
+    if (!calls.empty()) add_an_argument(**file, calls[size % calls.size()]);
   }
   return 0;
 }

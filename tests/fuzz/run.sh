@@ -10,7 +10,7 @@ for target; do
   corpus=$build/corpus/$target
   mkdir -p "$corpus"
   if [[ $target == edits ]]; then
-    find testdata/suites testdata/example -type f -exec cp {} "$corpus" \;
+    find testdata/suites testdata/example testdata/fix -type f -exec cp {} "$corpus" \;
   else
     # Short pieces mutate faster than whole logs, and are pastes cut at both ends besides.
     for log in testdata/{logs,written}/*.log; do split -l 25 "$log" "$corpus/${log##*/}-"; done

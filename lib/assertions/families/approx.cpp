@@ -45,6 +45,7 @@ Syntax macro_named(const std::string& name) {
   return {.id = "approx." + name,
           .language = Language::rust,
           .calls = {name},
+          .home = "approx",
           .form = name + "!($actual, $expected, $tolerance)",
           .rtol = {name == "assert_relative_eq" ? "max_relative = $value" : ""},
           .atol = {"epsilon = $value"},
@@ -54,9 +55,13 @@ Syntax macro_named(const std::string& name) {
 }  // namespace
 
 Family approx_family() {
+  // Its default epsilon would hide any error in small values.
+  Syntax switched = macro_named("assert_relative_eq");
+  switched.id = "approx.no_longer_exact";
+  switched.written = Written::both;
   return {read_approx_macro,
           {macro_named("assert_abs_diff_eq"), macro_named("assert_relative_eq"),
-           macro_named("assert_ulps_eq")}};
+           macro_named("assert_ulps_eq"), switched}};
 }
 
 }  // namespace nearmiss

@@ -180,12 +180,14 @@ Reading read_equality(const Message& message, std::string_view left, std::string
       R"((?:At index \d+ diff: |\n *\{.*?: )([^\s{}]+)\}? != (?:\{.*?: )?([^\s{}]+))");
   if (contains_any(message.text, {"Left contains", "Right contains"})) return NotNumeric{};
   const std::vector<Match> elements = kFirstDifference.find_all(message.text);
+  // `approx` takes no container within a container.
+  static const Pattern kNested(R"(^[\[({](?:.*[,:] )?[\[({])");
+  const std::string_view family = kNested.occurs_in(left) ? kInHouse : "python.equal";
   if (!contains(left, "...") && !contains(right, "...")) {
-    const auto whole =
-        compare_floats_exactly(left, right, elements.empty() ? kInHouse : "python.equal");
+    const auto whole = compare_floats_exactly(left, right, elements.empty() ? kInHouse : family);
     return whole ? Reading(*whole) : NotNumeric{};
   }
-  Comparison comparison{.family = "python.equal", .tolerance = kExact, .hides_more = true};
+  Comparison comparison{.family = std::string(family), .tolerance = kExact, .hides_more = true};
   for (const Match& element : elements) {
     const auto actual = parse_python_scalar(element[1]);
     const auto expected = parse_python_scalar(element[2]);
@@ -224,18 +226,19 @@ Reading read_assert(const Message& message) {
 }  // namespace
 
 Family bare_assert_family() {
-  Family family{read_assert,
-                {{.id = "python.allclose",
-                  .calls = {"allclose", "isclose"},
-                  .form = "assert allclose($actual, $expected, $tolerance)",
-                  .rtol = {"rtol=$value", 2},
-                  .atol = {"atol=$value", 3}},
-                 {.id = "math.isclose",
-                  .calls = {"isclose"},
-                  .form = "assert math.isclose($actual, $expected, $tolerance)",
-                  .rtol = {"rel_tol=$value"},
-                  .atol = {"abs_tol=$value"}},
-                 {.id = "python.equal", .replacement = "pytest.approx"}}};
+  Family family{
+      read_assert,
+      {{.id = "python.allclose",
+        .calls = {"allclose", "isclose"},
+        .form = "assert allclose($actual, $expected, $tolerance)",
+        .rtol = {"rtol=$value", 2},
+        .atol = {"atol=$value", 3}},
+       {.id = "math.isclose",
+        .calls = {"isclose"},
+        .form = "assert math.isclose($actual, $expected, $tolerance)",
+        .rtol = {"rel_tol=$value"},
+        .atol = {"abs_tol=$value"}},
+       {.id = "python.equal", .replacement = "pytest.no_longer_exact", .is_an_equality = true}}};
   std::ranges::move(bound_syntaxes(), std::back_inserter(family.syntaxes));
   return family;
 }

@@ -175,10 +175,11 @@ Syntax chained(const std::string& id, const std::string& form, const std::string
                const std::string& atol, PassRule rule = {}) {
   return {.id = id,
           .language = Language::cpp,
-          .calls = {"Approx", "WithinAbs", "WithinRel"},
+          .calls = {std::string(after_last(before(form, "("), "::"))},
+          .home = form.starts_with("doctest") ? "doctest" : "Catch::Matchers",
           .form = form,
-          .rtol = {rtol},
-          .atol = {atol},
+          .rtol = {rtol, 1},
+          .atol = {atol, 1},
           .takes_arguments = false,
           .rule = rule,
           .largest_rtol = 0.5};
@@ -205,7 +206,10 @@ Family catch2_family() {
             .calls = {"WithinULP"},
             .takes_arguments = false,
             .replacement = "catch2.within_abs"},
-           {.id = "doctest.equal", .language = Language::cpp, .replacement = "doctest.approx"}}};
+           {.id = "doctest.equal",
+            .language = Language::cpp,
+            .replacement = "doctest.approx",
+            .is_an_equality = true}}};
 }
 
 }  // namespace nearmiss

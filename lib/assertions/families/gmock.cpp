@@ -145,21 +145,27 @@ Reading read_gmock(const Message& message) {
 }  // namespace
 
 Family gmock_family() {
+  const Syntax near{
+      .id = "gmock.near",
+      .language = Language::cpp,
+      .calls = {"DoubleNear", "FloatNear", "NanSensitiveDoubleNear", "NanSensitiveFloatNear"},
+      .exact_calls = {"DoubleEq", "FloatEq", "NanSensitiveDoubleEq", "NanSensitiveFloatEq"},
+      .home = "testing",
+      .form = "$matcher($expected, $tolerance)",
+      .atol = {"$value", 1},
+      .takes_arguments = false};
+  Syntax pointwise = near;
+  pointwise.id = "gmock.pointwise";
+  pointwise.form = "Pointwise($matcher($tolerance), $expected)";
+  pointwise.atol.position = 0;
   return {read_gmock,
-          {{.id = "gmock.near",
-            .language = Language::cpp,
-            .form = "$matcher($expected, $tolerance)",
-            .atol = {"$value"},
-            .takes_arguments = false},
-           {.id = "gmock.pointwise",
-            .language = Language::cpp,
-            .form = "Pointwise($matcher($tolerance), $expected)",
-            .atol = {"$value"},
-            .takes_arguments = false},
+          {near,
+           pointwise,
            {.id = "gmock.distance",
             .language = Language::cpp,
+            .calls = {"Le", "Lt"},
             .form = "DistanceFrom($expected, Le($tolerance))",
-            .atol = {"$value"},
+            .atol = {"$value", 0},
             .takes_arguments = false},
            {.id = "gmock.container_equal",
             .language = Language::cpp,

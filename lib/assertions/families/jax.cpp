@@ -51,15 +51,15 @@ Reading read_jax(const Message& message) {
 
 Syntax per_dtype(Syntax syntax) {
   syntax.without_dtype = syntax.id + ".any_dtype";
-  syntax.rtol = {"rtol={jnp.$dtype: $value}"};
-  syntax.atol = {"atol={jnp.$dtype: $value}"};
+  syntax.rtol = {.text = "rtol={jnp.$dtype: $value}", .shared_keyword = "tol"};
+  syntax.atol = {.text = "atol={jnp.$dtype: $value}", .shared_keyword = "tol"};
   return syntax;
 }
 
 Syntax any_dtype(Syntax syntax) {
   syntax.id += ".any_dtype";
-  syntax.rtol = {"rtol=$value"};
-  syntax.atol = {"atol=$value"};
+  syntax.rtol = {.text = "rtol=$value", .shared_keyword = "tol"};
+  syntax.atol = {.text = "atol=$value", .shared_keyword = "tol"};
   return syntax;
 }
 
@@ -77,8 +77,10 @@ Family jax_family() {
       .note = "JAX multiplies this by the number of elements, so it is smaller than the log's."};
   Family family{read_jax,
                 {per_dtype(values), any_dtype(values), per_dtype(gradients), any_dtype(gradients)}};
-  for (Syntax& syntax : family.syntaxes)
+  for (Syntax& syntax : family.syntaxes) {
+    syntax.takes_none = true;
     syntax.tf32_switch = R"(`jax.config.update("jax_default_matmul_precision", "highest")`)";
+  }
   return family;
 }
 

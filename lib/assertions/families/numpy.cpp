@@ -214,6 +214,7 @@ Family numpy_family() {
       read_numpy,
       {{.id = "numpy.assert_allclose",
         .calls = {"assert_allclose", "xp_assert_close"},
+        .home = "numpy.testing",
         .form = "np.testing.assert_allclose($actual, $expected, $tolerance)",
         .rtol = {"rtol=$value", 2, {1e-7}},
         .atol = {"atol=$value", 3, {0}}},

@@ -151,15 +151,21 @@ Reading read_pytest_approx(const Message& message) {
 }  // namespace
 
 Family pytest_approx_family() {
-  return {read_pytest_approx,
-          {{.id = "pytest.approx",
-            .calls = {"approx"},
-            .form = "assert $actual == pytest.approx($expected, $tolerance)",
-            .rtol = {"rel=$value", 1},
-            .atol = {"abs=$value", 2},
-            .written = Written::rtol_with_atol,
-            .rule = {.combine = Combine::max},
-            .is_an_operand = true}}};
+  const Syntax approx{.id = "pytest.approx",
+                      .calls = {"approx"},
+                      .home = "pytest",
+                      .form = "assert $actual == pytest.approx($expected, $tolerance)",
+                      .rtol = {"rel=$value", 1},
+                      .atol = {"abs=$value", 2},
+                      .written = Written::rtol_with_atol,
+                      .rule = {.combine = Combine::max},
+                      .is_an_operand = true,
+                      .takes_none = true};
+  // Its default of abs=1e-12 would hide an error far larger than an exact comparison needs.
+  Syntax switched = approx;
+  switched.id = "pytest.no_longer_exact";
+  switched.written = Written::both;
+  return {read_pytest_approx, {approx, switched}};
 }
 
 }  // namespace nearmiss

@@ -21,8 +21,10 @@ Reading read_assert_eq(const Message& message) {
                           : contains(text, "left: `") ? kQuoted
                                                       : kPlain)
                              .find(text);
-  auto comparison = compare_exactly(operands[1], operands[2], "rust.assert_eq");
-  if (comparison) comparison->hides_more = is_diff;
+  const bool is_scalar = !is_diff && parse_number(operands[1]);
+  auto comparison = compare_exactly(operands[1], operands[2],
+                                    is_scalar ? "rust.assert_eq" : "rust.assert_eq_nested");
+  if (comparison && is_diff) comparison->hides_more = true;
   // Durations print as floats too.
   if (!comparison || trim(operands[1]).ends_with('s')) return NotNumeric{};
   return *comparison;
@@ -34,7 +36,12 @@ Family rust_assert_family() {
   return {read_assert_eq,
           {{.id = "rust.assert_eq",
             .language = Language::rust,
-            .replacement = "approx.assert_relative_eq",
+            .calls = {"assert_eq"},
+            .replacement = "approx.no_longer_exact",
+            .note = "The macro is from the `approx` crate."},
+           {.id = "rust.assert_eq_nested",
+            .language = Language::rust,
+            .replacement = "approx.no_longer_exact",
             .note = "The macro is from the `approx` crate; for arrays, compare slices."}}};
 }
 

@@ -1,0 +1,164 @@
+#include "fix/audience.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "support/lists.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+using source::Binding;
+using source::ScopeKind;
+
+const Binding* binding_of(const Scope& function) {
+  const auto all =
+      function.name.file->outline.bindings(function.parent->owner(), function.name.text());
+  const auto own = std::ranges::find(all, &function, &Binding::defined);
+  return own == all.end() ? nullptr : &*own;
+}
+
+enum class Use : uint8_t { tolerance, computation, other };
+
+/// Calls that only reshape or show a figure.
+bool is_incidental(std::string_view name) {
+  return is_one_of(name, {"max", "min", "abs", "float", "dict", "print", "println", "format", "str",
+                          "repr", "isinstance", "sqrt", "get", "all", "keys", "items", "len"});
+}
+
+Use use_of(const Span& mention) {
+  const Span statement = source::statement_of(mention);
+  bool is_checked = statement[0] == "assert";
+  for (Span group = mention.group(); group && statement.holds(group); group = group.group()) {
+    const std::optional<Call> call = source::call_with(group);
+    if (!call || is_incidental(call->name.text())) continue;
+    if (!sounds_like_a_check(call->name.text())) return Use::computation;
+    is_checked = true;
+  }
+  // Loosening one of these makes it stricter.
+  const bool is_negative =
+      statement.mentions({"not", "raises", ">", ">="}) ||
+      contains_any(statement.text(), {"_ne!", "FALSE", "False(", "Not", "(!", "_GT", "_GE"});
+  return is_checked && !is_negative ? Use::tolerance : Use::other;
+}
+
+class AudienceFinder {
+ public:
+  AudienceFinder(Project& project, const Claims& claims) : project_(project) {
+    for (const Claim& claim : claims) add(claim);
+  }
+
+  Audience find() && {
+    for (const auto& [binding, is_shared] : bindings_) {
+      audience_.is_open = audience_.is_open || (is_shared && source::Names::is_exported(*binding));
+      for (const Span& use : project_.names.uses(*binding)) {
+        if (!asking_.contains(use)) weigh(use, *binding, is_shared);
+      }
+    }
+    sort_and_drop_repeats(audience_.others);
+    sort_and_drop_repeats(audience_.later);
+    return std::move(audience_);
+  }
+
+ private:
+  void add(const Claim& claim) {
+    const Want& want = *claim.want;
+    asking_.insert(want.uses.begin(), want.uses.end());
+    const source::Levels& level = claim.step().level;
+    for (size_t i = 0; i <= claim.index; ++i) {
+      const source::Step& step = want.way.trail.steps[i];
+      if (step.binding == nullptr) continue;
+      // What a helper does with an argument concerns only the call that gives it.
+      const bool is_argument =
+          step.binding->how == source::Bound::parameter && step.binding->scope != &want.test();
+      bindings_[step.binding] |= step.level == level && !is_argument;
+    }
+    for (const source::Level* outer = level.get(); outer != nullptr; outer = outer->caller.get()) {
+      if (const Binding* function = binding_of(*outer->function)) bindings_[function] = true;
+    }
+    // GoogleTest's EXPECT and Catch2's CHECK go on after a failure, so what follows them has
+    // passed.
+    const bool stops =
+        want.test().name.language() != Language::cpp ||
+        contains_any(source::statement_of(want.site.anchor()).text(), {"ASSERT", "REQUIRE"});
+    if (stops && want.site.in_test) failing_.emplace(&want.test(), want.site.in_test);
+  }
+
+  void weigh(const Span& use, const Binding& binding, bool is_shared) {
+    const Use kind = binding.defined != nullptr ? Use::tolerance : use_of(use);
+    const Scope* function = source::scope_of(use).nearest(ScopeKind::function);
+    // A table may also say which types to run.
+    if (kind != Use::tolerance && lists_cases(use)) return;
+    if (kind == Use::computation) audience_.computes = true;
+    if (!is_shared) return;
+    const auto failing = failing_.find(function);
+    const bool is_later =
+        kind == Use::tolerance && failing != failing_.end() && follows(use, failing->second);
+    (is_later ? audience_.later : audience_.others).push_back(use);
+  }
+
+  bool lists_cases(const Span& use) const {
+    const Span statement = source::statement_of(use);
+    return std::ranges::any_of(failing_, [&](const auto& failing) {
+      const Scope& test = *failing.first;
+      return (statement[0] == "for" && test.body.holds(use)) ||
+             std::ranges::any_of(test.decorators,
+                                 [&](const Span& decorator) { return decorator.holds(use); });
+    });
+  }
+
+  /// Whether the use is further on, on the same path and for the same types.
+  static bool follows(const Span& use, const Span& failing) {
+    const Scope* branch = source::scope_of(use).nearest(ScopeKind::branch);
+    return use.begin >= failing.end && (branch == nullptr || branch->body.holds(failing)) &&
+           source::types_in(source::statement_of(use)) == source::types_in(failing);
+  }
+
+  Project& project_;
+  std::set<Span> asking_;
+  std::map<const Binding*, bool> bindings_;  ///< Whether the edit reaches all their uses.
+  std::map<const Scope*, Span> failing_;
+  Audience audience_;
+};
+
+}  // namespace
+
+Audience audience_of(Project& project, const Claims& claims) {
+  return AudienceFinder(project, claims).find();
+}
+
+std::vector<const Scope*> tests_behind(Project& project, const std::vector<Span>& uses) {
+  std::vector<const Scope*> tests;
+  std::set<Span> seen;
+  for (std::vector<Span> open(uses.rbegin(), uses.rend()); !open.empty();) {
+    const Span use = open.back();
+    open.pop_back();
+    const Scope* function = source::scope_of(use).nearest(ScopeKind::function);
+    const Span statement = source::statement_of(use);
+    if (statement[0] == "@") {
+      Span head = statement;
+      while (head[0] == "@") head = source::statement_of(head.next().next());
+      if (head) function = source::scope_of(head.next().next()).nearest(ScopeKind::function);
+    }
+    if (!seen.insert(function != nullptr ? function->head : statement).second) continue;
+    std::vector<const Binding*> further;
+    if (function != nullptr && is_test(*function)) {
+      tests.push_back(function);
+    } else if (function != nullptr) {
+      further.push_back(binding_of(*function));
+    } else if (const Span name = statement.upto(statement.find({"="})).last_tree();
+               name.is(source::TokenKind::name)) {
+      for (const Binding& derived :
+           use.file->outline.bindings(source::scope_of(use).owner(), name.text()))
+        further.push_back(&derived);
+    }
+    for (const Binding* binding : further) {
+      std::vector<Span> more =
+          binding == nullptr ? std::vector<Span>{} : project.names.uses(*binding);
+      move_to_end(open, more);
+    }
+  }
+  return tests;
+}
+
+}  // namespace nearmiss::fix

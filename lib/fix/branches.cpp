@@ -1,0 +1,195 @@
+#include "fix/branches.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/lists.hpp"
+#include "verdict/limits.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+using source::ScopeKind;
+using source::Variant;
+
+double epsilon_of(const Want& want) {
+  return epsilon(want.assessment->measured.precision.dtype);
+}
+
+bool is_in(ScopeKind kind, const Span& span) {
+  const Scope* scope = span ? &source::scope_of(span) : nullptr;
+  while (scope != nullptr && scope != scope->owner() && scope->kind != kind) scope = scope->parent;
+  return scope != nullptr && scope->kind == kind;
+}
+
+/// Whether the author's own branch, row or entry stands between the assertion and the step.
+bool is_for_some_cases(const Claim& claim) {
+  const std::vector<source::Step>& steps = claim.want->way.trail.steps;
+  for (size_t i = 0; i <= claim.index; ++i) {
+    if (i < claim.index &&
+        (source::as_choice(steps[i].value) || source::as_sequence(steps[i].value) ||
+         source::as_table(steps[i].value)))
+      return true;
+    if (steps[i].binding != nullptr && steps[i].binding->scope->kind == ScopeKind::branch)
+      return true;
+  }
+  return is_in(ScopeKind::branch, claim.want->site.in_test);
+}
+
+/// Whether cases of another type may get to the step, with nothing to tell them by.
+bool may_serve_other_types(const Claim& claim) {
+  const Want& want = *claim.want;
+  const Cases& cases = want.cases();
+  if (!cases.selector.empty() || is_for_some_cases(claim) || takes_a_table(*want.from))
+    return false;
+  const bool is_python = want.test().name.language() == Language::python;
+  // A tolerance that rounding in this type misses by so much was written for a finer one.
+  const double over = want.assessment->measured.over.value_or(0);
+  const bool is_for_finer =
+      is_python && epsilon_of(want) > epsilon(Dtype::f64) && std::isfinite(over) && over > kFarOver;
+  const bool has_own_class =
+      cases.variants.size() > 1 && want.finding->failure->id.parameters.empty();
+  return (cases.may_hide_types || is_for_finer) &&
+         ((is_python && is_in(ScopeKind::loop, want.site.in_test)) ||
+          (!has_own_class && may_have_passing_cases(cases, *want.finding)));
+}
+
+/// Claims share a value unless a selector parts their types, or one would get far more than it
+/// needs because another is of a coarser type.
+std::vector<Claims> grouped(const Claims& claims) {
+  constexpr double kTolerableExcess = 10;
+  const auto [least, most] =
+      std::ranges::minmax(claims, {}, [](const Claim& it) { return it.want->target; });
+  const bool are_alike = most.want->target <= kTolerableExcess * least.want->target;
+  // Coarse types first, as authors write them.
+  std::map<std::pair<double, std::string>, Claims> groups;
+  for (const Claim& claim : claims) {
+    const Want& want = *claim.want;
+    const bool has_selector = !want.cases().selector.empty() || takes_a_table(*want.from);
+    const std::string& type = want.variant.element_type;
+    const double step = has_selector && !type.empty()
+                            ? epsilon(from_name<Dtype>(type).value_or(Dtype::f64))
+                            : epsilon_of(want);
+    groups[{has_selector || !are_alike ? -step : 0, has_selector ? type : ""}].push_back(claim);
+  }
+  std::vector<Claims> all;
+  for (auto& [key, group] : groups) {
+    const auto widest = [](const Claims& some) {
+      return std::ranges::max(some, {}, [](const Claim& it) { return it.want->target; })
+          .want->target;
+    };
+    if (all.empty() || widest(all.back()) != widest(group) ||
+        takes_a_table(*group.front().want->from))
+      all.emplace_back();
+    move_to_end(all.back(), group);
+  }
+  return all;
+}
+
+/// The test that holds for these variants and for none of the others; empty if there is none.
+std::string test_for(const std::set<Variant>& own, const std::set<Variant>& others,
+                     const Claim& claim) {
+  const Cases& cases = claim.want->cases();
+  std::vector<std::string> types;
+  std::vector<const Scope*> classes;
+  for (const Variant& variant : own) {
+    types.push_back(variant.element_type);
+    classes.push_back(variant.type_of_self);
+  }
+  sort_and_drop_repeats(types);
+  sort_and_drop_repeats(classes);
+  std::ranges::sort(classes, {},
+                    [](const Scope* type) { return type == nullptr ? 0 : type->head.begin; });
+  bool by_type = false;
+  bool by_class = false;
+  for (const Variant& other : others) {
+    const bool has_other_type =
+        !cases.selector.empty() && !std::ranges::binary_search(types, other.element_type);
+    if (!has_other_type && std::ranges::count(classes, other.type_of_self) > 0) return {};
+    (has_other_type ? by_type : by_class) = true;
+  }
+  const Span& place = claim.step().value;
+  std::vector<std::string> tests;
+  if (by_class) tests.push_back(test_for_classes(classes, *place.file));
+  if (by_type)
+    tests.push_back(
+        cases.selector_scope.holds(place) ? test_for_types(cases, types, place.language()) : "");
+  const bool is_in_test = claim.want->test().body.holds(place);
+  return is_in_test && std::ranges::count(tests, "") == 0 ? join(tests, " and ") : "";
+}
+
+std::set<Variant> variants_of(const Claims& claims) {
+  std::set<Variant> variants;
+  for (const Claim& claim : claims) variants.insert(claim.want->variant);
+  return variants;
+}
+
+}  // namespace
+
+std::set<Variant> Brancher::bystanders_of(const Claims& claims) {
+  std::map<std::pair<Span, Span>, Claims> by_site;
+  for (const Claim& claim : claims)
+    by_site[{claim.want->site.anchor(), claim.want->site.in_test}].push_back(claim);
+  std::set<Variant> bystanders;
+  for (const auto& [site, alike] : by_site) {
+    const std::set<Variant> asking = variants_of(alike);
+    const Want& want = *alike.front().want;
+    for (const Variant& variant : want.cases().variants) {
+      if (asking.contains(variant)) continue;
+      const auto [known, is_new] =
+          reached_.try_emplace({site.first, site.second, want.knob, variant});
+      for (const source::Derivation& way :
+           is_new ? ways_for(project_, want, variant) : std::vector<source::Derivation>{}) {
+        for (const source::Step& step : way.trail.steps)
+          known->second.emplace(step.value, step.omitted);
+      }
+      if (known->second.contains({alike.front().step().value, alike.front().step().omitted}))
+        bystanders.insert(variant);
+    }
+  }
+  return bystanders;
+}
+
+OrDeclined<std::vector<Branch>> Brancher::branches_for(const Claims& claims) {
+  const Want& first = *claims.front().want;
+  const bool is_by_type_already =
+      first.method == Method::setter ||
+      (takes_a_table(*first.to) && !claims.front().step().omitted.empty());
+  if (first.method == Method::setter) return std::vector<Branch>{{"", claims}};
+  std::vector<Claims> groups = grouped(claims);
+  std::vector<Branch> branches;
+  if (is_by_type_already) {
+    for (Claims& group : groups) branches.push_back({"", std::move(group)});
+    return branches;
+  }
+  const std::set<Variant> bystanders = bystanders_of(claims);
+  if (first.method == Method::replacement) {
+    const auto has_passing_cases = [](const Claim& claim) {
+      return may_have_passing_cases(claim.want->cases(), *claim.want->finding) &&
+             !is_in(ScopeKind::branch, claim.want->site.in_test);
+    };
+    if (!bystanders.empty() || std::ranges::any_of(claims, has_passing_cases))
+      return Declined{Refusal::exact_cases};
+    if (groups.size() > 1) return Declined{Refusal::several_types};
+  }
+  if (std::ranges::any_of(claims, may_serve_other_types)) return Declined{Refusal::several_types};
+
+  const auto is_another_test = [&](const Claim& claim) {
+    return &claim.want->test() != &first.test();
+  };
+  const bool has_one_test = std::ranges::none_of(claims, is_another_test);
+  for (size_t i = 0; i < groups.size(); ++i) {
+    std::set<Variant> others = bystanders;
+    for (size_t later = i + 1; later < groups.size(); ++later)
+      others.merge(variants_of(groups[later]));
+    const std::string condition = others.empty() || !has_one_test
+                                      ? ""
+                                      : test_for(variants_of(groups[i]), others, groups[i].front());
+    if (!others.empty() && condition.empty()) return Declined{Refusal::several_types};
+    branches.push_back({condition, std::move(groups[i])});
+  }
+  if (!bystanders.empty()) branches.emplace_back();
+  return branches;
+}
+
+}  // namespace nearmiss::fix

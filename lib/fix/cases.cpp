@@ -1,0 +1,296 @@
+#include "fix/cases.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fix/imports.hpp"
+#include "numeric/dtype_names.hpp"
+#include "source/rows.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+using source::Binding;
+using source::ScopeKind;
+using source::type_named;
+
+std::set<std::string> float_types_among(std::set<std::string> types) {
+  std::erase_if(types, [](const std::string& type) { return !from_name<Dtype>(type); });
+  return types;
+}
+
+std::set<std::string> types_in_id(std::string_view parameters) {
+  std::set<std::string> types;
+  for (const std::string_view part : split(before(after(parameters, "["), "]"), "-"))
+    types.insert(type_named(part, Language::python));
+  types.erase("");
+  return types;
+}
+
+std::vector<std::string_view> passed_cases(const Finding& finding) {
+  const std::string start = std::string(before(finding.failure->test, "[")) + "[";
+  std::vector<std::string_view> ids;
+  for (const std::string& sibling : finding.run->passed_siblings) {
+    if (sibling.starts_with(start)) ids.push_back(sibling);
+  }
+  return ids;
+}
+
+std::string_view logged_argument(const Failure& failure, std::string_view name) {
+  const auto found = std::ranges::find(failure.arguments, name, &Argument::name);
+  return found == failure.arguments.end() ? std::string_view{} : found->value;
+}
+
+/// `TypeParam = float`, or the end of Catch2's `Norm - float`.
+std::string_view logged_type(const Failure& failure) {
+  const std::string_view named = after(failure.parameters, "TypeParam = ");
+  return trim(named.empty() ? after_last(failure.id.parameters, " - ") : named);
+}
+
+/// The one float type that a class names, in its own name or in a binding of its body.
+std::string type_of_class(const Scope& type) {
+  std::set<std::string> types;
+  for (size_t i = 0; i < type.body.size(); ++i) {
+    const Span token = type.body.tree(i);
+    const bool is_attribute =
+        source::scope_of(token).owner() == &type || source::statement_of(token)[1] == ".";
+    if (token.text() == "=" && is_attribute && !token.group())
+      types.insert(type_named(
+          source::statement_of(token).from(token.end - source::statement_of(token).begin)));
+  }
+  types = float_types_among(std::move(types));
+  return types.size() == 1 ? *types.begin() : "";
+}
+
+class CaseFinder {
+ public:
+  CaseFinder(Project& project, const Sites& sites, const Site& site, const Finding& finding)
+      : project_(project),
+        sites_(sites),
+        test_(*sites.test),
+        statement_(site.in_test),
+        finding_(finding) {}
+
+  Cases find() && {
+    const Failure& failure = *finding_.failure;
+    cases_.has_several = !failure.id.parameters.empty() || !failure.parameters.empty();
+    if (test_.name.language() == Language::python) {
+      find_python_selector();
+    } else {
+      find_native_selector();
+    }
+    std::vector<std::string> types;
+    for (const auto& [type, spelling] : cases_.spellings) types.push_back(type);
+    if (types.empty() || has_unknown_types_) types.emplace_back();
+    const std::vector<const Scope*> classes = running_classes();
+    cases_.has_several = cases_.has_several || classes.size() > 1;
+    for (const Scope* type_of_self : classes) {
+      const bool has_own_type = classes.size() > 1 && cases_.selector.empty();
+      for (const std::string& type : types)
+        cases_.variants.push_back(
+            {type_of_self, has_own_type ? type_of_class(*type_of_self) : type});
+    }
+    return std::move(cases_);
+  }
+
+ private:
+  /// The classes that a runner collects, and that have this very method.
+  std::vector<const Scope*> running_classes() {
+    const Scope* own = test_.nearest(ScopeKind::type);
+    if (sites_.type_of_self == nullptr || own == nullptr) return {nullptr};
+    std::vector<const Scope*> classes;
+    for (const Scope* heir : project_.names.family(*own)) {
+      const Scope* method =
+          defined_by(project_.names.member(*heir, test_.name.text()), ScopeKind::function);
+      const bool inherits =
+          method == &test_ || (method != nullptr && method->body.mentions({test_.name.text()}));
+      const bool is_collected =
+          heir->name.text().starts_with("Test") ||
+          std::ranges::any_of(project_.names.lineage(*heir), [](const Scope* it) {
+            return contains(it->head.text(), "TestCase");
+          });
+      if (heir == sites_.type_of_self || (inherits && is_collected)) classes.push_back(heir);
+    }
+    return classes;
+  }
+
+  void find_python_selector() {
+    const source::Outline& outline = test_.name.file->outline;
+    const Scope* scope = statement_ ? &source::scope_of(statement_) : &test_;
+    for (; scope != &test_ && scope != nullptr; scope = scope->parent) {
+      if (scope->kind != ScopeKind::loop) continue;
+      const Span targets = scope->head.upto(scope->head.find({"in"}));
+      for (size_t i = 0; i < targets.size(); ++i) {
+        for (const Binding& variable : outline.bindings(&test_, targets[i])) {
+          if (variable.scope == scope && try_selector(variable)) return;
+        }
+      }
+      if (float_types_among(source::types_in(scope->head)).size() > 1) cases_.may_hide_types = true;
+    }
+    // Of several that hold types, the one called `dtype` is most likely the data's.
+    for (const bool by_name : {true, false}) {
+      for (const Binding& parameter : outline.parameters(&test_)) {
+        if (by_name == (parameter.name.text() == "dtype") && try_selector(parameter)) return;
+      }
+    }
+    std::set<std::string> types = types_in_id(finding_.failure->id.parameters);
+    for (const std::string_view id : passed_cases(finding_)) types.merge(types_in_id(id));
+    for (const Span& decorator : test_.decorators) types.merge(source::types_in(decorator));
+    if (float_types_among(types).size() > 1) cases_.may_hide_types = true;
+  }
+
+  bool try_selector(const Binding& binding) {
+    const std::string_view name = binding.name.text();
+    const source::Levels level = std::make_shared<const source::Level>(source::Level{&test_});
+    std::map<std::string, std::string> spellings;
+    bool has_unknown = false;
+    for (const source::Trail& trail :
+         follow(project_.names, {{sites_.type_of_self}}, level, binding)) {
+      const std::string type = type_named(trail.end);
+      // A name from another file, or from a class's body, may not be known in the test.
+      const bool is_usable = !type.empty() && trail.end.file == test_.name.file;
+      if (!type.empty()) spellings.try_emplace(type, is_usable ? trail.end.text() : "");
+      has_unknown = has_unknown || type.empty();
+    }
+    if (binding.how == source::Bound::parameter && has_unknown) add_logged_types(name, spellings);
+    const bool is_named_so = contains(name, "dtype") || name == "dt";
+    if (spellings.size() + (has_unknown ? 1 : 0) < 2) {
+      cases_.may_hide_types = cases_.may_hide_types || (has_unknown && is_named_so);
+      return false;
+    }
+    cases_.selector = name;
+    cases_.selector_scope = binding.scope->body;
+    cases_.spellings = std::move(spellings);
+    cases_.may_hide_types = false;
+    has_unknown_types_ = has_unknown;
+    return true;
+  }
+
+  /// A fixture's values are not in the file, but the log shows how the failing one is written.
+  void add_logged_types(std::string_view name, std::map<std::string, std::string>& spellings) {
+    const std::string_view logged = logged_argument(*finding_.failure, name);
+    const std::string own = type_named(logged, Language::python);
+    if (own.empty()) return;
+    std::set<std::string> types{own};
+    for (const std::string_view id : passed_cases(finding_)) types.merge(types_in_id(id));
+    for (const std::string& type : types) {
+      const std::optional<Dtype> dtype = from_name<Dtype>(type);
+      std::string spelling;
+      if (dtype && logged.starts_with('\'')) {
+        spelling = fmt::format(
+            "\"{}\"", type == own ? logged.substr(1, logged.size() - 2) : python_name(*dtype));
+      } else if (dtype && logged.starts_with("torch.")) {
+        spelling = python_type(project_, test_.body, *dtype, {"torch"});
+      } else if (dtype && contains_any(logged, {"numpy.", "dtype("})) {
+        spelling = python_type(project_, test_.body, *dtype, {"numpy", "jax.numpy"});
+      }
+      if (spellings[type].empty()) spellings[type] = spelling;
+    }
+  }
+
+  void find_native_selector() {
+    const std::string_view macro = test_.head[0];
+    if (test_.name.language() == Language::rust) {
+      // A macro's body or rstest's attributes can give the test any types.
+      cases_.may_hide_types = contains(test_.body.text(), "$") || test_.name.next().is_group("<");
+      cases_.has_several =
+          cases_.may_hide_types || !test_.name.file->outline.parameters(&test_).empty();
+      return;
+    }
+    cases_.has_several =
+        cases_.has_several || macro.ends_with("_P") || test_.body.mentions({"GENERATE"});
+    if (!contains_any(macro, {"TYPED_", "TEMPLATE"})) return;
+    cases_.has_several = true;
+    const std::string_view own = logged_type(*finding_.failure);
+    cases_.may_hide_types = !is_one_of(own, {"float", "double", "long double"});
+    if (cases_.may_hide_types) return;
+    cases_.selector = contains(macro, "TYPED_") ? "TypeParam"
+                      : macro.starts_with("TEMPLATE")
+                          ? "TestType"
+                          : std::string(test_.head.last_tree().inside().split({","}).at(1).text());
+    cases_.selector_scope = test_.body;
+    cases_.spellings = {{"f32", "float"}, {"f64", "double"}};
+    cases_.spellings.try_emplace(type_named(own, Language::cpp), own);
+    has_unknown_types_ = true;
+  }
+
+  Project& project_;
+  const Sites& sites_;
+  const Scope& test_;
+  Span statement_;
+  const Finding& finding_;
+  Cases cases_;
+  bool has_unknown_types_ = false;
+};
+
+std::string membership(std::string_view subject, std::string_view sign,
+                       const std::vector<std::string>& names) {
+  if (names.size() == 1) return fmt::format("{} {} {}", subject, sign, names.front());
+  return fmt::format("{} in ({})", subject, join(names, ", "));
+}
+
+}  // namespace
+
+Cases cases_of(Project& project, const Sites& sites, const Site& site, const Finding& finding) {
+  return CaseFinder(project, sites, site, finding).find();
+}
+
+source::Variant variant_of(const Cases& cases, const Sites& sites, const Finding& finding) {
+  if (cases.selector.empty())
+    return *std::ranges::find(cases.variants, sites.type_of_self, &source::Variant::type_of_self);
+  const Failure& failure = *finding.failure;
+  const bool is_python = sites.test->name.language() == Language::python;
+  std::string type = is_python
+                         ? type_named(logged_argument(failure, cases.selector), Language::python)
+                         : type_named(logged_type(failure), Language::cpp);
+  const std::set<std::string> in_id = types_in_id(failure.id.parameters);
+  const bool is_parameter = cases.selector_scope == sites.test->body;
+  if (type.empty() && is_parameter && in_id.size() == 1) type = *in_id.begin();
+  if (type.empty() && finding.dtype) type = name_of(*finding.dtype);
+  return {sites.type_of_self, type};
+}
+
+bool may_have_passing_cases(const Cases& cases, const Finding& finding) {
+  if (!cases.has_several) return false;
+  // Only pytest's verbose log names the cases that passed.
+  const bool lists_cases =
+      contains(finding.failure->test, "[") &&
+      cases.variants.front().type_of_self == cases.variants.back().type_of_self &&
+      (finding.run->passed == 0 || !finding.run->passes.empty());
+  return !lists_cases || !passed_cases(finding).empty();
+}
+
+std::string test_for_types(const Cases& cases, const std::vector<std::string>& types,
+                           Language language) {
+  std::vector<std::string> names;
+  for (const std::string& type : types) {
+    const auto spelling = cases.spellings.find(type);
+    if (spelling == cases.spellings.end() || spelling->second.empty()) return {};
+    names.push_back(language == Language::python ? spelling->second
+                                                 : fmt::format("std::is_same<{}, {}>::value",
+                                                               cases.selector, spelling->second));
+  }
+  return language == Language::python ? membership(cases.selector, "==", names)
+                                      : join(names, " || ");
+}
+
+std::string test_for_classes(const std::vector<const Scope*>& classes, const source::File& file) {
+  std::vector<std::string> names;
+  for (const Scope* type : classes) {
+    if (type == nullptr || type->name.file != &file || type->parent->parent != nullptr) return {};
+    names.emplace_back(type->name.text());
+  }
+  return membership("type(self)", "is", names);
+}
+
+std::string python_type(Project& project, const Span& place, Dtype dtype, Literals modules) {
+  for (const std::string_view module : modules) {
+    const std::string name = name_of_module(project, place, module);
+    if (!name.empty() && (module != "numpy" || dtype != Dtype::bf16))
+      return fmt::format("{}.{}", name, python_name(dtype));
+  }
+  return {};
+}
+
+}  // namespace nearmiss::fix

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fix/site.hpp"
+
+namespace nearmiss::fix {
+
+/// The cases that run through one statement of a test, as far as an edit must tell them apart.
+struct Cases {
+  /// The parameter or loop variable that holds the element type; empty if that does not vary.
+  std::string selector;
+  Span selector_scope;  ///< Where it can be used.
+  std::map<std::string, std::string>
+      spellings;                          ///< Of each type that it takes, as the file has it.
+  std::vector<source::Variant> variants;  ///< All of them. An empty type is any other.
+  bool may_hide_types = false;  ///< Types vary, or may, and no selector says which is at hand.
+  bool has_several = false;     ///< By parameters or classes, whatever their types.
+};
+
+Cases cases_of(Project& project, const Sites& sites, const Site& site, const Finding& finding);
+
+/// The variant that failed.
+source::Variant variant_of(const Cases& cases, const Sites& sites, const Finding& finding);
+
+/// Whether a case of the same test may have passed in the finding's run.
+bool may_have_passing_cases(const Cases& cases, const Finding& finding);
+
+/// The source text of a test for these types, or for these classes, that a site can use. Empty if
+/// one of them cannot be named there.
+std::string test_for_types(const Cases& cases, const std::vector<std::string>& types,
+                           Language language);
+std::string test_for_classes(const std::vector<const Scope*>& classes, const source::File& file);
+
+/// `np.float32`, by the file's own imports; empty if it has none that fits.
+std::string python_type(Project& project, const Span& place, Dtype dtype, Literals modules);
+
+}  // namespace nearmiss::fix

@@ -1,0 +1,159 @@
+#include "fix/figures.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "numeric/printed.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+/// Products of printed figures are off in their last digits.
+constexpr double kLeeway = 1 + 1e-5;
+
+/// A literal that keeps the notation and the suffix of another.
+std::string literal_like(std::string_view old, double value, Language language) {
+  const size_t suffix = std::min(old.find_first_of("fFlL"), old.size());
+  const std::string_view digits =
+      old.substr(0, suffix - (old.substr(0, suffix).ends_with('_') ? 1 : 0));
+  std::string text = format_literal(value);
+  const bool is_plain = digits.find_first_of("eE") == kNotFound && parse_number(digits) > 0;
+  constexpr double kLeastPlain = 1e-4;
+  constexpr double kMostPlain = 1e6;
+  if (is_plain && value >= kLeastPlain && value < kMostPlain) {
+    text = fmt::format("{}", value);
+    if (!contains(text, ".") && (contains(digits, ".") || language == Language::rust)) text += ".0";
+  }
+  if (contains(digits, "e-0") && after(text, "e-").size() == 1) text.insert(text.size() - 1, "0");
+  if (value == 0 && language == Language::python) text = "0";
+  return text.append(old.substr(digits.size()));
+}
+
+/// The literal among the factors of a product.
+Span literal_factor(const Span& expression) {
+  if (source::as_number(expression)) return expression;
+  const std::optional<source::Binary> product = source::as_arithmetic(expression);
+  if (!product || !is_one_of(product->sign.text(), {"*", "/"})) return {};
+  if (const Span left = literal_factor(product->left)) return left;
+  return product->sign.text() == "*" && source::as_number(product->right) ? product->right : Span{};
+}
+
+bool needs_brackets(const Span& expression) {
+  const std::optional<source::Binary> binary = source::as_arithmetic(expression);
+  return binary ? is_one_of(binary->sign.text(), {"+", "-"})
+                : expression.find({"if", "?", "or", "and", "<", ">"}) != kNotFound;
+}
+
+std::string with_part_replaced(const Span& whole, const Span& part, std::string_view text) {
+  return std::string(whole.text())
+      .replace(part.offset() - whole.offset(), part.text().size(), text);
+}
+
+Figure scaled(const Span& old, double least, double most) {
+  const Span literal = literal_factor(old);
+  if (const double value = source::as_number(literal).value_or(0); value > 0) {
+    double figure = simplest_between(value * least, value * most);
+    if (literal != old && is_all_digits(literal.text())) figure = std::ceil(figure);
+    return {with_part_replaced(old, literal, literal_like(literal.text(), figure, old.language())),
+            figure / value};
+  }
+  // A whole factor leaves the expression its type.
+  const double factor = std::ceil(simplest_between(least, most));
+  return {fmt::format(fmt::runtime(needs_brackets(old) ? "{} * ({})" : "{} * {}"),
+                      literal_like("1", factor, old.language()), old.text()),
+          factor};
+}
+
+OrDeclined<Figure> with_fewer_digits(const Span& old, const Want& want, double least) {
+  const double fewer = std::max(1.0, std::ceil(std::log10(least / kLeeway)));
+  const double factor = std::pow(10.0, fewer);
+  const std::optional<double> count =
+      old ? source::as_number(old) : part_of(want.comparison().tolerance, Move::digits);
+  if (count) {
+    if (*count < fewer) return Declined{Refusal::too_coarse};
+    return Figure{fmt::format("{}", *count - fewer), factor};
+  }
+  if (!old) return Declined{Refusal::lost};
+  const std::optional<source::Binary> sum = source::as_arithmetic(old);
+  if (const auto taken =
+          sum && sum->sign.text() == "-" ? source::as_number(sum->right) : std::nullopt)
+    return Figure{with_part_replaced(old, sum->right, fmt::format("{}", *taken + fewer)), factor};
+  return Figure{fmt::format(fmt::runtime(!sum && needs_brackets(old) ? "({}) - {}" : "{} - {}"),
+                            old.text(), fewer),
+                factor};
+}
+
+/// The expression that holds today: the step's own, or the default of one that is left out.
+Span expression_in_force(const Claim& claim) {
+  const Span& end = claim.want->way.trail.end;
+  if (end.text() == "None") return {};
+  if (claim.step().omitted.empty()) return claim.step().value;
+  return source::as_number(end) ? end : Span{};
+}
+
+}  // namespace
+
+double simplest_between(double least, double most) {
+  if (const double tidy = round_up_tidy(most / kLeeway); tidy <= most * kLeeway) return tidy;
+  double figure = round_up_tidy(least / kLeeway);
+  const double unit = std::floor(std::log10(least));
+  for (int digits = 0; digits < 3 && figure > most * kLeeway; ++digits) {
+    const double count = std::ceil(least / kLeeway / std::pow(10.0, unit - digits));
+    figure = parse_number(fmt::format("{}e{}", count, unit - digits)).value_or(most);
+  }
+  return figure;
+}
+
+OrDeclined<Figure> figure_for(const Claims& claims) {
+  const Claim& first = claims.front();
+  const Want& want = *first.want;
+  const Span old = expression_in_force(first);
+  const Language language = first.step().value.language();
+  double least = 1;
+  double most = 1;
+  double target = 0;
+  double addend = 0;
+  for (const auto& [each, index] : claims) {
+    const double ratio = each->target == each->current ? 1 : each->target / each->current;
+    least = std::max(least, ratio / each->suggestion.room);
+    most = std::max(most, ratio);
+    target = std::max(target, each->target);
+    if (!each->is_verified) addend = std::max(addend, each->suggestion.addend.value_or(0));
+  }
+  if (want.knob == Move::digits || first.step().is_in_digits) {
+    if (!std::isfinite(least)) return Declined{Refusal::lost};
+    return with_fewer_digits(old, want, least);
+  }
+  if (want.knob == Move::ulps && (!old || source::as_number(old)))
+    return Figure{fmt::format("{}", target), most};
+  if (addend > 0 && old)
+    return Figure{fmt::format(fmt::runtime(source::as_choice(old) ? "({}) + {}" : "{} + {}"),
+                              old.text(), format_literal(addend)),
+                  most};
+  const bool is_given_anew =
+      !old || !std::isfinite(most) || (want.way.is_direct && !first.step().omitted.empty());
+  if (!is_given_anew) return scaled(old, least, most);
+  if (!want.way.is_direct) return Declined{Refusal::lost};
+  return Figure{literal_like(source::as_number(old) == 0 ? old.text() : "", target, language),
+                most};
+}
+
+std::string unchanged_figure(const Claim& claim) {
+  const Want& want = *claim.want;
+  if (claim.step().omitted.empty()) return std::string(claim.step().value.text());
+  const Span& end = want.way.trail.end;
+  if (end) return source::as_number(end) || end.text() == "None" ? std::string(end.text()) : "";
+  // The framework's own default. Where a helper with the same name has another, that is None.
+  if (want.knob == Move::digits)
+    return fmt::format("{}", want.comparison().tolerance.digits.value_or(0));
+  const std::vector<double>& defaults =
+      (want.knob == Move::rtol ? want.from->rtol : want.from->atol).defaults;
+  if (want.from->takes_none ||
+      (!defaults.empty() && std::ranges::count(defaults, want.current) == 0))
+    return "None";
+  return literal_like("", want.current, claim.step().value.language());
+}
+
+}  // namespace nearmiss::fix

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "fix/branches.hpp"
+
+/// The source text of a new tolerance.
+namespace nearmiss::fix {
+
+struct Figure {
+  std::string text;
+  /// How many times the knob grows; infinite where it was zero or not there.
+  double factor = 1;
+};
+
+/// What to write at the claims' step so that all of them pass, in the manner of what is there.
+OrDeclined<Figure> figure_for(const Claims& claims);
+
+/// What keeps a case as it is at that step; empty if that cannot be written.
+std::string unchanged_figure(const Claim& claim);
+
+/// The shortest figure from `least` to `most`: 1, 2 or 5 times a power of ten where one is there.
+double simplest_between(double least, double most);
+
+}  // namespace nearmiss::fix

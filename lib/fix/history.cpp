@@ -1,0 +1,175 @@
+#include "fix/history.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <ranges>
+
+#include "fix/knobs.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+const source::File* file_of(Project& project, const StatementId& id) {
+  const Result<const source::File*> file =
+      project.checkout.file_at(id.path, source::language_of(id.path).value_or(Language::cpp));
+  return file ? *file : nullptr;
+}
+
+/// Undoes one loosening in a comparison, if it is the one that took effect there.
+bool tighten(Comparison& comparison, const Loosening& loosening) {
+  const Move knob = loosening.knob == Move::digits ? Move::atol : loosening.knob;
+  Tolerance& tolerance = comparison.tolerance;
+  const std::optional<double> now = part_of(tolerance, knob);
+  const std::optional<double> before = part_of(loosening.before, knob);
+  const bool was_set = before > 0 && std::isfinite(loosening.factor);
+  // Another assertion in the same helper, or another row, has its own tolerance.
+  if (loosening.is_constant && was_set && now &&
+      std::abs(*now / (*before * loosening.factor) - 1) > 0.1)
+    return false;
+  if (loosening.is_constant || !was_set) {
+    tolerance = loosening.before;
+  } else if (now) {
+    (knob == Move::rtol ? tolerance.rtol : tolerance.atol) = *now / loosening.factor;
+  }
+  for (Pair& pair : comparison.mismatches)
+    pair.allowed =
+        pair.allowed && was_set ? std::optional(*pair.allowed / loosening.factor) : std::nullopt;
+  return true;
+}
+
+void tighten_once(Comparison& comparison, std::optional<Dtype> dtype,
+                  const std::vector<const Loosening*>& in_round) {
+  for (const Loosening* loosening : in_round) {
+    if ((!loosening->only_for || loosening->only_for == dtype) && tighten(comparison, *loosening))
+      return;
+  }
+}
+
+size_t index_of(const Assessment& assessment, const Finding& finding) {
+  return static_cast<size_t>(assessment.comparison - finding.failure->comparisons.data());
+}
+
+}  // namespace
+
+void History::record(std::vector<Edit> round) {
+  rounds_.push_back(std::move(round));
+}
+
+std::optional<Evidence> History::as_at_start(Project& project, const Report& report,
+                                             const Families& families) const {
+  // By statement, then by round with the latest first.
+  std::map<StatementId, std::map<size_t, std::vector<const Loosening*>, std::greater<>>> loosened;
+  for (size_t round = 0; round < rounds_.size(); ++round) {
+    for (const Edit& edit : rounds_[round]) {
+      for (const Loosening& loosening : edit.loosenings) {
+        for (const StatementId& id : loosening.assertions)
+          loosened[id][round].push_back(&loosening);
+      }
+    }
+  }
+  std::optional<Evidence> evidence;
+  for (const Finding& finding : loosened.empty() ? std::span<const Finding>{} : report.findings) {
+    for (const Assessment& assessment : finding.assessments) {
+      const OrDeclined<Sites> sites = find_sites(project, finding, *assessment.comparison,
+                                                 families.syntax(assessment.comparison->family));
+      if (!sites) continue;
+      const std::vector<StatementId> ids = statements_of(*sites);
+      const auto edited =
+          std::ranges::find_if(ids, [&](const StatementId& id) { return loosened.contains(id); });
+      if (edited == ids.end()) continue;
+      if (!evidence) evidence = *report.evidence;
+      Run& run = evidence->runs[static_cast<size_t>(finding.run - report.evidence->runs.data())];
+      Failure& failure =
+          run.failures[static_cast<size_t>(finding.failure - finding.run->failures.data())];
+      for (const auto& [round, loosenings] : loosened.at(*edited)) {
+        tighten_once(failure.comparisons[index_of(assessment, finding)], finding.dtype, loosenings);
+      }
+    }
+  }
+  return evidence;
+}
+
+std::vector<EditedFile> History::take_back(Project& project, const std::set<uint64_t>& functions) {
+  std::map<StatementId, std::string> originals;
+  std::set<StatementId> doubted;
+  for (const Edit& edit : rounds_ | std::views::join) {
+    originals.try_emplace(edit.statement, edit.old_statement);
+    for (const Loosening& loosening : edit.loosenings) {
+      if (functions.contains(loosening.function)) doubted.insert(edit.statement);
+    }
+  }
+  std::map<const source::File*, std::map<Span, std::string>> texts;
+  for (const StatementId& id : doubted) {
+    if (const source::File* file = file_of(project, id))
+      texts[file][file->outline.statement(id.number)] = originals.at(id);
+  }
+  std::vector<EditedFile> files;
+  for (const auto& [file, statements] : texts) {
+    std::optional<EditedFile> restored =
+        with_statements(*file, statements, style_of(project.checkout, *file));
+    if (!restored) continue;
+    for (std::vector<Edit>& round : rounds_) {
+      std::erase_if(round, [&](const Edit& edit) {
+        return edit.statement.path == restored->path && doubted.contains(edit.statement);
+      });
+    }
+    files.push_back(std::move(*restored));
+  }
+  return files;
+}
+
+std::vector<Edit> History::in_sum(Project& project) const {
+  using Knob = std::tuple<StatementId, Move, std::optional<Dtype>>;
+  std::map<StatementId, Edit> sums;
+  std::map<Knob, double> factors;
+  for (const std::vector<Edit>& round : rounds_) {
+    std::map<Knob, double> in_round;
+    for (const Edit& edit : round) {
+      const auto [known, is_new] = sums.try_emplace(edit.statement, edit);
+      Edit& sum = known->second;
+      if (!is_new) sum.description += ", then " + edit.description;
+      sum.tests = std::max(sum.tests, edit.tests);
+      sum.remarks = edit.remarks;
+      for (const Loosening& loosening : edit.loosenings) {
+        double& factor = in_round[{edit.statement, loosening.knob, loosening.only_for}];
+        factor = std::max(factor, loosening.factor);
+      }
+    }
+    for (const auto& [knob, factor] : in_round) {
+      double& total = factors.try_emplace(knob, 1).first->second;
+      total *= factor;
+      Edit& sum = sums.at(std::get<StatementId>(knob));
+      sum.factor = std::max(sum.factor, total);
+    }
+  }
+  std::vector<Edit> all;
+  for (auto& [id, edit] : sums) {
+    if (const source::File* file = file_of(project, id))
+      edit.line = file->outline.statement(id.number).line();
+    all.push_back(std::move(edit));
+  }
+  return all;
+}
+
+void hold_to_start(Report& report, const Report& start) {
+  for (size_t i = 0; i < report.findings.size(); ++i) {
+    Finding& finding = report.findings[i];
+    const Finding& at_start = start.findings[i];
+    for (Assessment& assessment : finding.assessments) {
+      const Assessment& then =
+          *std::ranges::find(at_start.assessments, index_of(assessment, finding),
+                             [&](const Assessment& it) { return index_of(it, at_start); });
+      if (then.judgement.verdict < assessment.judgement.verdict || !then.suggestion) {
+        const Verdict gravest = std::min(then.judgement.verdict, assessment.judgement.verdict);
+        assessment.judgement = then.judgement;
+        assessment.judgement.verdict = gravest;
+      }
+      if (!then.suggestion) assessment.suggestion.reset();
+      if (assessment.suggestion)
+        assessment.suggestion->needs_review = assessment.judgement.verdict != Verdict::rounding;
+    }
+  }
+}
+
+}  // namespace nearmiss::fix

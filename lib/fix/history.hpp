@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "fix/edits.hpp"
+
+namespace nearmiss::fix {
+
+/// The edits of earlier rounds. Judged against the last round alone, any error is a near miss in
+/// the end; this lets each round be judged against the first.
+class History {
+ public:
+  void record(std::vector<Edit> round);
+
+  /// The report's evidence with the tolerances that its assertions had before any edit. Nothing if
+  /// no edited assertion is among its failures.
+  std::optional<Evidence> as_at_start(Project& project, const Report& report,
+                                      const Families& families) const;
+
+  /// Forgets the statements that were edited for these functions, and gives the files without
+  /// those edits.
+  std::vector<EditedFile> take_back(Project& project, const std::set<uint64_t>& functions);
+
+  /// One entry for each statement, at the line that it has now, with the factor of all rounds.
+  std::vector<Edit> in_sum(Project& project) const;
+
+ private:
+  std::vector<std::vector<Edit>> rounds_;
+};
+
+/// Gives each assessment the verdict that it has in `start`, where that is graver, and withdraws
+/// the advice that it has not got there. Both reports have the same failures.
+void hold_to_start(Report& report, const Report& start);
+
+}  // namespace nearmiss::fix

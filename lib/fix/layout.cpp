@@ -1,0 +1,118 @@
+#include "fix/layout.hpp"
+
+#include <algorithm>
+
+#include "assertions/spelling.hpp"
+#include "fix/line_breaks.hpp"
+#include "source/expression.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+using source::File;
+using source::Span;
+using source::TokenKind;
+
+/// A statement by itself, in the columns that it has in its file.
+std::unique_ptr<const File> snippet_of(const std::string& text, const Margins& margins,
+                                       Language language) {
+  auto file = source::read_file(
+      "", margins.indent + std::string(margins.column - margins.indent.size(), ' ') + text,
+      language);
+  return file ? std::move(*file) : nullptr;
+}
+
+Span statement_in(const File& snippet) {
+  const Span all = snippet.all();
+  return all.has(all.size() - 1, TokenKind::line_end) ? all.upto(all.size() - 1) : all;
+}
+
+/// What brackets alone do not show: an empty operand, a keyword twice, one by position after one by
+/// keyword, a line that ends outside all brackets.
+size_t count_faults(const Span& statement) {
+  size_t faults = 0;
+  for (size_t i = 0; i < statement.size(); ++i)
+    faults += statement.has(i, TokenKind::line_end) ? 1 : 0;
+  for (const source::Call& call : source::calls_in(statement)) {
+    std::vector<std::string_view> keywords;
+    for (const source::Operand& operand : call.operands) {
+      const bool is_misplaced = operand.keyword.empty()
+                                    ? !keywords.empty() && operand.stars == 0
+                                    : std::ranges::count(keywords, operand.keyword) > 0;
+      faults += !operand.value || is_misplaced ? 1 : 0;
+      if (!operand.keyword.empty()) keywords.push_back(operand.keyword);
+    }
+  }
+  return faults;
+}
+
+Margins margins_of(const Span& statement) {
+  const File& file = *statement.file;
+  const std::string_view last = file.line(statement.last_line());
+  const size_t end = statement.end_offset() - file.start_of_line(statement.end_offset());
+  return {statement.offset() - file.start_of_line(statement.offset()),
+          std::string(file.indent_at(statement.offset())),
+          display_width(printable(last.substr(std::min(end, last.size())))),
+          std::string(file.line_ending())};
+}
+
+std::optional<std::string> as_formatter_prints(const Span& statement, const Margins& margins,
+                                               const Style& style) {
+  if (statement.language() == Language::python) return std::nullopt;
+  return (statement.language() == Language::rust ? as_rustfmt_prints : as_clang_format_prints)(
+      statement, margins, style);
+}
+
+}  // namespace
+
+std::optional<std::string> flattened(const Span& span) {
+  std::string text;
+  for (size_t i = 0; i < span.size(); ++i) {
+    const size_t end = span.upto(i).end_offset();
+    const std::string_view gap =
+        std::string_view(span.file->text).substr(end, span.from(i).offset() - end);
+    if (!trim(gap).empty() || contains(span[i], "\n")) return std::nullopt;
+    const bool is_tight =
+        i == 0 || is_one_of(span[i - 1], {"(", "["}) || is_one_of(span[i], {")", "]", "."});
+    if (!contains(gap, "\n")) {
+      text += gap;
+    } else if (!is_tight) {
+      text += ' ';
+    } else if (span[i] != "." && text.ends_with(',')) {
+      text.pop_back();
+    }
+    text += span[i];
+  }
+  return text;
+}
+
+std::optional<std::string> laid_out(const Span& old, const std::string& edited,
+                                    const Style& style) {
+  const Margins margins = margins_of(old);
+  const auto before = snippet_of(std::string(old.text()), margins, old.language());
+  auto after = snippet_of(edited, margins, old.language());
+  if (!before || !after || count_faults(statement_in(*after)) > count_faults(statement_in(*before)))
+    return std::nullopt;
+
+  // A model that gives the old statement back has the formatter's settings right.
+  if (as_formatter_prints(statement_in(*before), margins, style) == old.text()) {
+    if (std::optional<std::string> printed =
+            as_formatter_prints(statement_in(*after), margins, style))
+      return printed;
+  }
+  // A statement that was too long already is not the edit's to tidy.
+  if (!long_lines(*before, margins, style).empty()) return edited;
+  constexpr int kMostPasses = 6;
+  for (int pass = 0; pass < kMostPasses; ++pass) {
+    const std::vector<TextEdit> breaks = break_long_lines(*after, margins, style);
+    if (breaks.empty()) break;
+    auto broken = snippet_of(apply_edits(after->text, breaks).substr(margins.column), margins,
+                             old.language());
+    if (!broken || count_faults(statement_in(*broken)) > count_faults(statement_in(*after))) break;
+    after = std::move(broken);
+  }
+  return after->text.substr(margins.column);
+}
+
+}  // namespace nearmiss::fix

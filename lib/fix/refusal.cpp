@@ -1,0 +1,72 @@
+#include "fix/refusal.hpp"
+
+namespace nearmiss::fix {
+
+RefusalWords words_for(Refusal refusal) {
+  constexpr std::string_view kByHand = "Set the tolerance by hand.";
+  switch (refusal) {
+    case Refusal::beside_a_bug:
+      return {"the edit would also loosen a test that looks like a bug",
+              "Settle that test first; the report says why it is suspect."};
+    case Refusal::unclear:
+      return {"it is unclear whether this is rounding",
+              "The report says what would settle it. --unclear applies it all the same."};
+    case Refusal::tf32:
+      return {"TF32 causes this, and an edit would loosen the test on CPUs too",
+              "Turn TF32 off for the test, or set the tolerance for that GPU alone."};
+    case Refusal::no_location:
+      return {"the log does not say which test's line it is",
+              "Run the tests with tracebacks on, or set the tolerance by hand."};
+    case Refusal::outside_root:
+      return {"the test is not below the root", "Name the project's checkout with --root."};
+    case Refusal::ambiguous_path:
+      return {"the path is ambiguous", "Name a narrower folder with --root."};
+    case Refusal::unreadable:
+      return {"the file cannot be read as source", kByHand};
+    case Refusal::changed:
+      return {"the file has changed since the log was written, or this edit is made already",
+              "Run the tests again, and use the new log."};
+    case Refusal::no_form:
+      return {"this kind of assertion is not edited automatically", "Write the change by hand."};
+    case Refusal::lost:
+      return {"the tolerance in the log could not be traced to the source", kByHand};
+    case Refusal::ambiguous_call:
+      return {"the log fits several assertions in the test alike",
+              "Find the one that failed, and set its tolerance by hand."};
+    case Refusal::unvouched:
+      return {"the log cannot show that the source still has the tolerance that failed",
+              "Use --rerun, or set the tolerance by hand."};
+    case Refusal::shared:
+      return {"other tests share the tolerance, and the test has no way to give its own",
+              "Give the helper a parameter for it. --shared edits it for all of them."};
+    case Refusal::computes:
+      return {"the code under test gets the same value, so an edit would change its result",
+              "Give the assertion a tolerance of its own."};
+    case Refusal::several_types:
+      return {"the assertion serves several dtypes, and nothing in the test tells them apart",
+              "Branch on the dtype by hand, and keep the others as they are."};
+    case Refusal::exact_cases:
+      return {"other cases pass this exact comparison, and may hold integers or other magnitudes",
+              "Give the failing case a comparison of its own."};
+    case Refusal::too_coarse:
+      return {
+          "the next figure that the source can take is looser than the data or the configuration "
+          "allows",
+          "Use an assertion that takes an absolute tolerance."};
+    case Refusal::directive:
+      return {"a preprocessor directive stands inside the call", kByHand};
+    case Refusal::other_operands:
+      return {"the call has arguments that would mean something else after the edit",
+              "Write the change by hand."};
+    case Refusal::missing_name:
+      return {"the file cannot name the assertion that is needed",
+              "Import it, or add its crate to the dev-dependencies."};
+    case Refusal::does_not_parse:
+      return {"the edit did not parse, and was taken back", kByHand};
+    case Refusal::broke_the_run:
+      break;
+  }
+  return {"an edit in this file broke the build or a passing test, and was taken back", kByHand};
+}
+
+}  // namespace nearmiss::fix

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "support/result.hpp"
+
+namespace nearmiss::fix {
+
+/// Why advice does not become an edit.
+enum class Refusal : uint8_t {
+  // The verdict
+  beside_a_bug,
+  unclear,
+  tf32,
+  // Finding the assertion
+  no_location,
+  outside_root,
+  ambiguous_path,
+  unreadable,
+  changed,
+  no_form,
+  lost,
+  ambiguous_call,
+  unvouched,
+  // What else an edit would touch
+  shared,
+  computes,
+  several_types,
+  exact_cases,
+  too_coarse,
+  // Writing it
+  directive,
+  other_operands,
+  missing_name,
+  does_not_parse,
+  broke_the_run,
+};
+
+struct Declined {
+  Refusal refusal;
+  std::string detail;
+};
+
+template <class T>
+using OrDeclined = Result<T, Declined>;
+
+struct RefusalWords {
+  std::string_view reason;  ///< A clause.
+  std::string_view remedy;  ///< A sentence.
+};
+
+RefusalWords words_for(Refusal refusal);
+
+}  // namespace nearmiss::fix

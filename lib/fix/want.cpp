@@ -1,0 +1,376 @@
+#include "fix/want.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "advice/advise.hpp"
+#include "advice/suggest.hpp"
+#include "support/lists.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+using source::Derivation;
+using source::Step;
+
+enum class Fit : uint8_t { no, unknown, yes };
+
+/// Logs print tolerances with as few as two digits.
+bool is_about(double logged, double written) {
+  return std::abs(logged - written) <= 0.05 * std::abs(written);
+}
+
+bool is_blank(const source::Trail& trail) {
+  return trail.is_left_out() || trail.end.text() == "None";
+}
+
+bool reaches_the_test(const Want& want) {
+  return std::ranges::any_of(want.way.trail.steps,
+                             [](const Step& step) { return !step.level->caller; });
+}
+
+Move other_than(Move knob) {
+  return knob == Move::rtol ? Move::atol : Move::rtol;
+}
+
+std::string without_comments(const Span& span) {
+  std::string code;
+  for (size_t i = 0; i < span.size(); ++i) code += span[i];
+  return code;
+}
+
+/// `abs(a - b)` or `(a - b).abs()`.
+bool is_absolute_difference(const Span& error) {
+  const std::optional<Call> call = source::as_call(error);
+  if (!call || !is_one_of(call->name.text(), {"abs", "fabs"})) return false;
+  const auto difference = source::as_arithmetic(
+      source::unwrapped(call->operands.empty() ? call->qualifier() : call->brackets));
+  return difference && difference->sign.text() == "-";
+}
+
+struct Candidate {
+  const Site* site;
+  Derivation way;
+  Fit fit;
+  double figure = 0;
+};
+
+class WantTracer {
+ public:
+  WantTracer(Project& project, const Families& families, const Policy& policy, Want want)
+      : project_(project),
+        families_(families),
+        policy_(policy),
+        want_(std::move(want)),
+        sites_(want_.assertion->sites),
+        logged_(as_written(want_.comparison().tolerance, want_.comparison())) {
+    want_.from = &families.syntax(want_.comparison().family);
+    want_.to = &families.syntax(want_.suggestion.family);
+    want_.variant = variant_of(want_.cases(), sites_, *want_.finding);
+    case_ = {want_.variant, want_.finding->failure};
+    if (case_.variant.element_type.empty() && want_.finding->dtype)
+      case_.variant.element_type = name_of(*want_.finding->dtype);
+  }
+
+  OrDeclined<Want> trace() && {
+    const Syntax& from = *want_.from;
+    if (from.evaluate) {
+      if (!want_.finding->dtype) return Declined{Refusal::several_types};
+      want_.method = Method::setter;
+    } else if (from.digits && logged_.digits) {
+      return with_knob(Move::digits, want_.suggestion);
+    } else if (!from.replacement.empty() || is_exact_call()) {
+      return replacement();
+    } else if (want_.suggestion.tolerance.ulps) {
+      return with_knob(Move::ulps, want_.suggestion);
+    } else if (const std::optional<Declined> declined = learn_tolerance()) {
+      return *declined;
+    }
+    const Move advised = want_.suggestion.moves_rtol ? Move::rtol : Move::atol;
+    OrDeclined<Want> first = with_knob(advised, want_.suggestion);
+    if (first ? reaches_the_test(*first) : first.error().refusal != Refusal::lost) return first;
+    // A helper may pass on only the other knob.
+    if (const std::optional<Suggestion> other = advised_again(other_than(advised))) {
+      OrDeclined<Want> second = with_knob(other_than(advised), *other);
+      if (second && reaches_the_test(*second)) return second;
+    }
+    return first;
+  }
+
+ private:
+  bool is_exact_call() const {
+    return std::ranges::any_of(sites_.assertions,
+                               [&](const Site& site) {
+                                 return site.call && std::ranges::count(want_.from->exact_calls,
+                                                                        site.call->name.text()) > 0;
+                               }) &&
+           !logged_.atol;
+  }
+
+  std::optional<Suggestion> advised_again(std::optional<Move> only) const {
+    Comparison comparison = want_.comparison();
+    if (is_learnt_) comparison.tolerance = logged_;
+    Assessment assessment = *want_.assessment;
+    assessment.comparison = &comparison;
+    return advise_anew(*want_.finding, std::move(assessment), families_, policy_, only);
+  }
+
+  /// Some frameworks echo a tolerance's name and not its value. The source has that.
+  std::optional<Declined> learn_tolerance() {
+    if (sites_.assertions.empty()) return std::nullopt;
+    // A limit is an atol only if what it bounds is a plain difference.
+    const bool is_a_limit = !sites_.assertions.front().call;
+    if (is_a_limit &&
+        (logged_.atol || logged_.rtol ||
+         !std::ranges::all_of(sites_.assertions, is_absolute_difference, &Site::error)))
+      return std::nullopt;
+    Tolerance learnt = logged_;
+    for (const Move knob : {Move::rtol, Move::atol}) {
+      std::optional<double>& part = knob == Move::rtol ? learnt.rtol : learnt.atol;
+      if ((part && !is_learnt_) || (is_a_limit && knob == Move::rtol)) continue;
+      // The least one is the one that failed, if any did.
+      std::optional<double> least;
+      for (const Site& site : sites_.assertions) {
+        for (const Derivation& way : trace_knob(project_, case_, site, *want_.from, knob)) {
+          for (const double figure : way.figures) {
+            if (std::isfinite(figure) && !is_ruled_out(way) && figure < least.value_or(HUGE_VAL))
+              least = figure;
+          }
+        }
+      }
+      is_learnt_ = is_learnt_ || least;
+      part = least;
+    }
+    if (!is_learnt_) return std::nullopt;
+    logged_ = learnt;
+    const Comparison& comparison = want_.comparison();
+    const auto would_pass = [&](const Pair& pair) {
+      return passes(comparison.rule, logged_, pair, Dtype::f64);
+    };
+    if (!comparison.mismatches.empty() && std::ranges::all_of(comparison.mismatches, would_pass))
+      return Declined{Refusal::changed};
+    const std::optional<Suggestion> suggestion =
+        advised_again(is_a_limit ? std::optional(Move::atol) : std::nullopt);
+    if (!suggestion) return Declined{Refusal::too_coarse};
+    want_.suggestion = *suggestion;
+    return std::nullopt;
+  }
+
+  /// One way with several figures has an epsilon of unknown type in it.
+  static bool is_ruled_out(const Derivation& way) { return way.figures.size() > 1; }
+
+  OrDeclined<Want> replacement() {
+    std::vector<Site> sites = sites_.assertions;
+    std::erase_if(sites, [&](const Site& site) {
+      return !want_.from->exact_calls.empty() &&
+             std::ranges::count(want_.from->exact_calls, site.call->name.text()) == 0;
+    });
+    keep_those_with_logged_values(sites);
+    if (sites.empty())
+      return Declined{want_.from->is_an_equality || want_.from->takes_arguments ? Refusal::lost
+                                                                                : Refusal::no_form};
+    if (sites.size() > 1) return Declined{Refusal::ambiguous_call};
+    want_.method = Method::replacement;
+    want_.site = sites.front();
+    want_.knob = want_.suggestion.moves_rtol ? Move::rtol : Move::atol;
+    want_.target = part_of(want_.suggestion.tolerance, want_.knob).value_or(0);
+    want_.way.trail.steps = {{.value = want_.site.anchor(), .level = want_.site.level}};
+    want_.is_verified = true;
+    add_calls(want_.site, want_.uses);
+    return want_;
+  }
+
+  /// Of several sites, one that compares a literal which the log does not show is not it.
+  void keep_those_with_logged_values(std::vector<Site>& sites) {
+    const Comparison& comparison = want_.comparison();
+    if (sites.size() < 2 || comparison.mismatches.empty() || !comparison.samples.empty()) return;
+    const auto is_logged = [&](double figure) {
+      return std::isnan(figure) ||
+             std::ranges::any_of(comparison.mismatches, [&](const Pair& pair) {
+               const double leeway = pair.slack + 1e-5 * std::abs(figure);
+               return std::abs(pair.actual - figure) <= leeway ||
+                      std::abs(pair.expected - figure) <= leeway;
+             });
+    };
+    std::erase_if(sites, [&](const Site& site) {
+      const auto knob = static_cast<size_t>(want_.from->atol.position);
+      for (size_t i = 0; site.call && i < std::min<size_t>({2, knob, site.call->operands.size()});
+           ++i) {
+        if (!site.call->operands[i].keyword.empty()) break;
+        if (std::ranges::none_of(
+                figures_of(project_.names, case_, site.level, site.call->operands[i].value),
+                is_logged))
+          return true;
+      }
+      return false;
+    });
+  }
+
+  static void add_calls(const Site& site, std::vector<Span>& uses) {
+    for (const source::Level* level = site.level.get(); level != nullptr;
+         level = level->caller.get()) {
+      if (level->call) uses.push_back(level->call->name);
+    }
+  }
+
+  Candidate weigh(const Site& site, Derivation way, Move knob) const {
+    const std::optional<double> logged = part_of(logged_, knob);
+    if (want_.method == Method::setter) {
+      const auto written = want_.from->evaluate(without_comments(way.trail.end),
+                                                want_.comparison().rule, *want_.finding->dtype);
+      const auto agrees = [&](Move part) {
+        return !part_of(logged_, part) ||
+               is_about(*part_of(logged_, part), part_of(*written, part).value_or(0));
+      };
+      const Fit fit = !written                                   ? Fit::unknown
+                      : agrees(Move::atol) && agrees(Move::rtol) ? Fit::yes
+                                                                 : Fit::no;
+      return {&site, std::move(way), fit, logged.value_or(0)};
+    }
+    Candidate candidate{&site, std::move(way), Fit::no, logged.value_or(0)};
+    for (const double figure : candidate.way.figures) {
+      if (logged && (knob == Move::digits ? figure == *logged : is_about(*logged, figure)))
+        return {&site, std::move(candidate.way), Fit::yes, figure};
+      if (!logged || std::isnan(figure)) candidate.fit = Fit::unknown;
+    }
+    return candidate;
+  }
+
+  /// The ways that may have given the logged figure. One that is seen to give it outweighs those of
+  /// the same site that cannot be worked out.
+  std::vector<Candidate> candidates_among(const std::vector<Site>& sites, const source::Case& which,
+                                          Move knob, bool by_name) {
+    std::vector<Candidate> all;
+    for (const Site& site : sites) {
+      std::vector<Candidate> own;
+      for (Derivation& way : by_name ? trace_arguments(project_, which, site, knob)
+                                     : trace_knob(project_, which, site, *want_.from, knob))
+        own.push_back(weigh(site, std::move(way), knob));
+      const bool is_seen = by_name || std::ranges::count(own, Fit::yes, &Candidate::fit) > 0;
+      for (Candidate& candidate : own) {
+        if (candidate.fit == Fit::no && !by_name) note_mismatch(candidate.way);
+        if (candidate.fit >= (is_seen ? Fit::yes : Fit::unknown))
+          all.push_back(std::move(candidate));
+      }
+    }
+    return all;
+  }
+
+  /// A figure in a statement that the log echoes cannot have changed.
+  void note_mismatch(const Derivation& way) {
+    const Span& end = way.trail.end;
+    has_changed_ = has_changed_ || std::ranges::none_of(sites_.echoed, [&](const Span& echoed) {
+                     return echoed.holds(end);
+                   });
+  }
+
+  OrDeclined<Want> with_knob(Move knob, const Suggestion& suggestion) {
+    std::vector<Site> sites = sites_.assertions;
+    keep_those_with_logged_values(sites);
+    has_changed_ = false;
+    std::vector<Candidate> candidates = candidates_among(sites, case_, knob, false);
+    // The type in the log need not be the one that the source branches on.
+    if (candidates.empty() && want_.cases().selector.empty())
+      candidates =
+          candidates_among(sites, {{case_.variant.type_of_self}, case_.failure}, knob, false);
+    OrDeclined<Want> traced = merged(candidates, knob, suggestion);
+    if (traced ? reaches_the_test(*traced) : traced.error().refusal != Refusal::lost) return traced;
+    OrDeclined<Want> by_name =
+        merged(candidates_among(sites_.helper_calls, case_, knob, true), knob, suggestion);
+    if (!by_name) return traced;
+    by_name->is_by_name = true;
+    return by_name;
+  }
+
+  OrDeclined<Want> merged(const std::vector<Candidate>& candidates, Move knob,
+                          const Suggestion& suggestion) const {
+    if (candidates.empty()) return Declined{has_changed_ ? Refusal::changed : Refusal::lost};
+    const Candidate& first = candidates.front();
+    Want want = want_;
+    want.suggestion = suggestion;
+    want.site = *first.site;
+    want.knob = knob;
+    want.way = first.way;
+    want.is_verified = true;
+    for (const Candidate& candidate : candidates) {
+      const std::vector<Step>& steps = candidate.way.trail.steps;
+      for (Step& own : want.way.trail.steps) {
+        own.is_editable =
+            own.is_editable && std::ranges::any_of(steps, [&](const Step& step) {
+              return step.is_editable && step.value == own.value && step.omitted == own.omitted;
+            });
+      }
+      for (const Step& step : steps) want.uses.push_back(source::last_name(step.use));
+      add_calls(*candidate.site, want.uses);
+      want.is_verified = want.is_verified && candidate.fit == Fit::yes;
+    }
+    if (std::ranges::none_of(want.way.trail.steps, &Step::is_editable))
+      return Declined{first.site != candidates.back().site ? Refusal::ambiguous_call
+                                                           : Refusal::lost};
+    if (!part_of(logged_, knob) && !is_blank(want.way.trail) && want.method == Method::figure)
+      return Declined{Refusal::lost};
+    want.current = knob == Move::digits ? logged_.atol.value_or(0) : first.figure;
+    want.target =
+        part_of(suggestion.tolerance, knob == Move::digits ? Move::atol : knob).value_or(0);
+    // `significant=` is replaced by a relative tolerance.
+    if (knob == Move::digits && suggestion.moves_rtol) return Declined{Refusal::no_form};
+    return want;
+  }
+
+  Project& project_;
+  const Families& families_;
+  const Policy& policy_;
+  Want want_;
+  const Sites& sites_;
+  Tolerance logged_;
+  source::Case case_;
+  bool is_learnt_ = false;
+  bool has_changed_ = false;
+};
+
+}  // namespace
+
+bool is_editable(const Syntax& syntax) {
+  return !syntax.calls.empty() || syntax.is_an_inequality || syntax.is_an_equality;
+}
+
+OrDeclined<Want> trace_want(Project& project, const Families& families, const Policy& policy,
+                            Want want) {
+  return WantTracer(project, families, policy, std::move(want)).trace();
+}
+
+std::optional<Want> companion_of(Project& project, const Want& want, const Step& step) {
+  const Written written = want.to->written;
+  const bool is_needed = written == Written::both || want.way.trail.has_joint_default ||
+                         (written == Written::rtol_with_atol && want.knob == Move::atol);
+  const bool has_two = want.knob == Move::atol || want.knob == Move::rtol;
+  if (!is_needed || !has_two || want.method != Method::figure || !is_blank(want.way.trail))
+    return std::nullopt;
+  Want other = want;
+  other.is_companion = true;
+  other.knob = other_than(want.knob);
+  const std::optional<double> value = part_of(want.suggestion.tolerance, other.knob);
+  for (Derivation& way : trace_knob(project, {want.variant, want.finding->failure}, want.site,
+                                    *want.from, other.knob)) {
+    std::vector<Step>& steps = way.trail.steps;
+    while (!steps.empty() && !steps.back().is_editable) steps.pop_back();
+    if (!value || steps.empty() || !is_blank(way.trail) || !way.is_direct ||
+        source::statement_of(steps.back().value) != source::statement_of(step.value))
+      continue;
+    other.way = std::move(way);
+    other.current = other.target = *value;
+    return other;
+  }
+  return std::nullopt;
+}
+
+std::vector<Derivation> ways_for(Project& project, const Want& want, const source::Variant& other) {
+  const std::string_view selector = want.cases().selector;
+  const source::Case which{other, nullptr, selector.empty() ? "self" : selector};
+  if (want.site.in_test && !reaches(which, want.site.in_test)) return {};
+  if (want.method == Method::replacement) return {want.way};
+  return want.is_by_name ? trace_arguments(project, which, want.site, want.knob)
+                         : trace_knob(project, which, want.site, *want.from, want.knob);
+}
+
+}  // namespace nearmiss::fix

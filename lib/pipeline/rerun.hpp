@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pipeline/analyse.hpp"
+
+/// Runs a project's tests, edits their tolerances, and repeats.
+namespace nearmiss {
+
+struct RerunRequest {
+  std::string command;
+  size_t most_rounds = 20;
+};
+
+enum class Ending : uint8_t {
+  green,
+  nothing_to_edit,
+  most_rounds,
+  no_effect,        ///< The command failed as before, so it does not run the edited files.
+  broken,           ///< No file could be blamed for that, so no other round was tried.
+  fails_otherwise,  ///< No test fails, and yet the command does.
+  interrupted,
+};
+
+struct Rerun {
+  Ending ending = Ending::green;
+  size_t rounds = 0;  ///< Those whose edits were kept.
+  Report report;      ///< Of the last run that counts, judged against the first tolerances.
+  std::vector<fix::Edit> edits;
+  std::vector<fix::Leftover> leftovers;
+  size_t statements_taken_back = 0;  ///< Of tests that turned out not to fail by rounding.
+};
+
+/// With no inputs, it starts by running the command. `tell` gets a line of progress.
+Result<Rerun> fix_and_rerun(const AnalysisRequest& request, const RerunRequest& rerun,
+                            const std::function<void(std::string_view)>& tell);
+
+}  // namespace nearmiss

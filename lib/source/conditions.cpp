@@ -1,0 +1,126 @@
+#include "source/conditions.hpp"
+
+#include <algorithm>
+
+#include "numeric/dtype_names.hpp"
+#include "source/expression.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss::source {
+namespace {
+
+using Truth = std::optional<bool>;
+
+Truth negated(Truth truth) {
+  return truth ? Truth(!*truth) : truth;
+}
+
+/// `deciding` is the value of one part that settles the whole: true for `or`.
+Truth joined(const std::vector<Truth>& parts, bool deciding) {
+  if (std::ranges::count(parts, Truth(deciding)) > 0) return deciding;
+  return std::ranges::count(parts, Truth{}) > 0 ? Truth{} : Truth(!deciding);
+}
+
+/// numpy's codes, in which `f8` has eight bytes.
+std::string_view name_for_code(std::string_view code) {
+  if (is_one_of(code, {"e", "f2"})) return "float16";
+  if (is_one_of(code, {"f", "f4"})) return "float32";
+  if (is_one_of(code, {"d", "f8"})) return "float64";
+  if (is_one_of(code, {"F", "c8"})) return "complex64";
+  if (is_one_of(code, {"D", "c16"})) return "complex128";
+  return code;
+}
+
+Truth is_among(const Span& listed, const Variant& variant, bool by_class) {
+  std::vector<Truth> each;
+  for (const Span& item : as_sequence(listed).value_or(std::vector{listed})) {
+    const std::string type = type_named(item);
+    if (by_class && variant.type_of_self != nullptr) {
+      each.emplace_back(last_name(item).text() == variant.type_of_self->name.text());
+    } else {
+      const bool is_known = !by_class && !type.empty() && !variant.element_type.empty();
+      each.push_back(is_known ? Truth(type == variant.element_type) : Truth{});
+    }
+  }
+  return joined(each, true);
+}
+
+Truth comparison_holds(const Binary& comparison, const Variant& variant) {
+  if (contains_any(comparison.sign.text(), {"<", ">"})) return std::nullopt;
+  const bool is_reversed = !type_named(comparison.left).empty();
+  const Truth is_equal = is_among(is_reversed ? comparison.left : comparison.right, variant,
+                                  squeezed(comparison.left.text()) == "type(self)");
+  return comparison.sign.mentions({"!=", "not"}) ? negated(is_equal) : is_equal;
+}
+
+}  // namespace
+
+std::string type_named(std::string_view text, Language language) {
+  static const Pattern kWrapped(
+      R"(^(?:<class|[\w.]*dtype\()? *(['"])?[<=]?(?:\w+(?:\.|::))*([\w ]+)['"]?[>)]?$)");
+  static const Pattern kInteger(
+      R"(^(?:u?int(?:\d+|p|c|_)?(?:_t)?|[iu](?:8|16|32|64)|long|bool_?)$)");
+  const Match match = kWrapped.find(text);
+  const bool is_python = language == Language::python;
+  std::string_view name = is_python && !match[1].empty() ? name_for_code(match[2]) : match[2];
+  // Python's own numbers are doubles; torch's `float` is not.
+  if (is_python && name == "float" && !contains(text, "torch")) name = "float64";
+  if (is_python && is_one_of(name, {"complex", "cdouble"})) name = "complex128";
+  if (name == "single") name = "float32";
+  if (name == "csingle") name = "complex64";
+  if (name == "long double") name = "longdouble";
+  if (const std::optional<Dtype> dtype = dtype_named(name)) return std::string(name_of(*dtype));
+  return std::string(kInteger.occurs_in(name) ? name : "");
+}
+
+std::string type_named(const Span& span) {
+  constexpr size_t kMostTokens = 8;
+  return span && span.size() <= kMostTokens ? type_named(span.text(), span.language()) : "";
+}
+
+std::set<std::string> types_in(const Span& span) {
+  std::set<std::string> types;
+  for (size_t i = 0; i < span.size(); ++i) {
+    // A lone letter is a type only where one is expected.
+    const bool is_word =
+        span.has(i, TokenKind::name) || (span.has(i, TokenKind::string) && span[i].size() > 4);
+    if (!is_word || span[i + 1] == "(") continue;
+    const bool is_torch = i >= 2 && span[i - 2] == "torch";
+    types.insert(type_named(span.upto(i + 1).from(is_torch ? i - 2 : i)));
+  }
+  types.erase("");
+  return types;
+}
+
+Truth holds_for(const Span& condition, const Variant& variant) {
+  if (condition.is_group("(")) return holds_for(condition.inside(), variant);
+  for (const bool is_or : {true, false}) {
+    const std::vector<Span> parts =
+        is_or ? condition.split({"or", "||"}) : condition.split({"and", "&&"});
+    if (parts.size() < 2) continue;
+    std::vector<Truth> each;
+    each.reserve(parts.size());
+    for (const Span& part : parts) each.push_back(holds_for(part, variant));
+    return joined(each, is_or);
+  }
+  if (is_one_of(condition[0], {"not", "!"}) && condition[1] != condition[0])
+    return negated(holds_for(condition.from(1), variant));
+  if (const std::optional<Binary> comparison = as_comparison(condition))
+    return comparison_holds(*comparison, variant);
+  const size_t same = condition.find({"is_same", "is_same_v", "same_as"});
+  if (same == kNotFound) return std::nullopt;
+  for (const Span& side : condition.tree(same + 1).inside().split({","})) {
+    if (!type_named(side).empty()) return is_among(side, variant, false);
+  }
+  return std::nullopt;
+}
+
+Truth holds_for(const Scope& branch, const Variant& variant) {
+  std::vector<Truth> needs{branch.condition ? holds_for(branch.condition, variant) : Truth(true)};
+  for (const Scope* earlier = branch.alternative; earlier != nullptr;
+       earlier = earlier->alternative)
+    needs.push_back(negated(holds_for(earlier->condition, variant)));
+  return joined(needs, false);
+}
+
+}  // namespace nearmiss::source

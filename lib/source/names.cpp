@@ -1,0 +1,304 @@
+#include "source/names.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "support/lists.hpp"
+
+namespace nearmiss::source {
+namespace {
+
+/// Imports and bases can go in a circle.
+constexpr size_t kMostIndirections = 16;
+
+/// The bindings of one owner that can reach the use. Where the use runs at once, only earlier ones
+/// do; from inside a function, all of a module's do.
+Bindings reaching(std::span<const Binding> all, const Span& use, bool runs_at_once) {
+  if (runs_at_once) {
+    const auto is_earlier = [&](const Binding& it) { return it.name.begin < use.begin; };
+    all =
+        all.first(static_cast<size_t>(std::ranges::partition_point(all, is_earlier) - all.begin()));
+  }
+  Bindings found;
+  for (const Binding& binding : std::views::reverse(all)) {
+    const bool has_ended = binding.is_declaration && !binding.scope->body.holds(use) &&
+                           binding.scope->nearest(ScopeKind::function) != nullptr;
+    if (has_ended || binding.value.holds(use)) continue;
+    found.push_back(&binding);
+    if (is_certain_at(binding, use)) break;
+  }
+  return found;
+}
+
+bool is_qualified(const Span& name) {
+  return is_one_of(name.previous().text(), {".", "->"});
+}
+
+bool is_keyword_of_a_call(const Span& name) {
+  return name.next().text() == "=" && name.group();
+}
+
+}  // namespace
+
+bool is_certain_at(const Binding& binding, const Span& use) {
+  // Where a C++ file has `#if`, two bindings in one scope can be alternatives.
+  if (binding.name.language() == Language::cpp &&
+      statement_of(binding.name).previous()[0].starts_with("#el"))
+    return false;
+  const Scope* scope = binding.scope;
+  while (scope->kind == ScopeKind::block) scope = scope->parent;
+  return scope == scope->owner() || scope->body.holds(use);
+}
+
+const Scope* defined_by(const Bindings& bindings, ScopeKind kind) {
+  const Scope* defined = bindings.empty() ? nullptr : bindings.front()->defined;
+  return defined != nullptr && defined->kind == kind ? defined : nullptr;
+}
+
+Bindings Names::in_scope(const Span& use, std::string_view name) {
+  const bool is_python = use.language() == Language::python;
+  const Scope* innermost = scope_of(use).owner();
+  for (const Scope* scope = innermost; scope != nullptr; scope = scope->parent) {
+    if (scope != scope->owner() ||
+        (is_python && scope != innermost && scope->kind == ScopeKind::type))
+      continue;
+    const bool runs_at_once =
+        scope == innermost && (is_python || scope->kind == ScopeKind::function);
+    Bindings found = reaching(use.file->outline.bindings(scope, name), use, runs_at_once);
+    if (is_python) std::erase_if(found, [](const Binding* it) { return it->is_member; });
+    // In C++, a test sees the members of its fixture, and a class those of its bases.
+    if (found.empty() && !is_python && !scope->bases.empty() && !scope->head.holds(use))
+      found = member(*scope, name);
+    if (!found.empty()) return found;
+  }
+  return {};
+}
+
+Bindings Names::resolve(const Span& path, const Scope* self) {
+  const Span name = last_name(path);
+  if (!name || depth_ > kMostIndirections) return {};
+  const Span qualifier = name.begin > path.begin ? path.upto(name.begin - path.begin - 1) : Span{};
+  const Scope* own_type = scope_of(path).nearest(ScopeKind::type);
+  ++depth_;
+  Bindings found;
+  if (!qualifier || qualifier.text() == "this") {
+    found = followed(in_scope(name, name.text()));
+    if (found.empty() && path.language() == Language::python)
+      found = in_module(path.file, name.text());
+  } else if (is_one_of(qualifier.text(), {"self", "cls"}) &&
+             (self != nullptr || own_type != nullptr)) {
+    found = member(self != nullptr ? *self : *own_type, name.text());
+  } else if (qualifier[0] == "super" && own_type != nullptr) {
+    if (lineage(*own_type).size() > 1) found = member(*lineage(*own_type)[1], name.text());
+  } else if (const Scope* type = defined_by(resolve(qualifier, self), ScopeKind::type)) {
+    found = member(*type, name.text());
+  } else if (name.previous().text() == "::") {
+    found = in_scope(name, name.text());
+  } else {
+    found = in_module(module_of(qualifier, self), name.text());
+  }
+  --depth_;
+  return found;
+}
+
+Bindings Names::followed(const Bindings& bindings) {
+  Bindings found;
+  for (const Binding* binding : bindings) {
+    const Bindings there = binding->imported
+                               ? in_module(module_at(binding->value), binding->imported.text())
+                               : Bindings{};
+    if (there.empty()) found.push_back(binding);
+    found.insert(found.end(), there.begin(), there.end());
+  }
+  return found;
+}
+
+Bindings Names::in_module(const File* module, std::string_view name) {
+  if (module == nullptr || depth_ > kMostIndirections) return {};
+  const Scope* top = &module->outline.scopes().front();
+  ++depth_;
+  Bindings found = followed(reaching(module->outline.bindings(top, name), {}, false));
+  for (const Binding& star : module->outline.bindings(top, "*")) {
+    // Each star costs more depth, as they can branch.
+    depth_ += 3;
+    if (found.empty()) found = in_module(module_at(star.value), name);
+    depth_ -= 3;
+  }
+  --depth_;
+  return found;
+}
+
+/// The file of `a.b` or `..a`. Of several that end alike, it is the one nearest to the importer.
+const File* Names::module_at(const Span& path, std::string_view submodule) {
+  const std::string& importer = path.file->path;
+  const std::string written = squeezed(path.text());
+  std::string_view dotted = written;
+  std::string_view folder = importer;
+  const bool is_relative = dotted.starts_with('.');
+  while (consume(dotted, "."))
+    folder = folder.substr(
+        0, folder.size() - file_name(folder).size() - (contains(folder, "/") ? 1 : 0));
+  std::string stem;
+  for (const std::string& part : {std::string(is_relative ? folder : ""),
+                                  replace_all(dotted, ".", "/"), std::string(submodule)}) {
+    if (!part.empty()) stem += (stem.empty() ? "" : "/") + part;
+  }
+  const std::string* best = nullptr;
+  ptrdiff_t nearest = -1;
+  for (const std::string& wanted : {stem + ".py", stem + "/__init__.py"}) {
+    for (const std::string& candidate : checkout_.paths_for(wanted)) {
+      std::string_view above = candidate;
+      if (!consume_suffix(above, wanted) || (is_relative && !above.empty())) continue;
+      // A module inside a package cannot be imported without the package's name.
+      const std::string package = std::string(above) + "__init__.py";
+      if (!above.empty() && std::ranges::count(checkout_.paths_for(package), package) > 0) continue;
+      const ptrdiff_t shared = std::ranges::mismatch(above, importer).in1 - above.begin();
+      if (shared > nearest) best = &candidate;
+      nearest = std::max(nearest, shared);
+    }
+  }
+  if (best == nullptr) return nullptr;
+  const Result<const File*> file = checkout_.file_at(*best, Language::python);
+  return file ? *file : nullptr;
+}
+
+const File* Names::module_of(const Span& path, const Scope* self) {
+  const Bindings bindings = resolve(path, self);
+  if (bindings.empty() || bindings.front()->how != Bound::import) return nullptr;
+  return module_at(bindings.front()->value, bindings.front()->imported.text());
+}
+
+Bindings Names::member(const Scope& type, std::string_view name) {
+  for (const Scope* ancestor : lineage(type)) {
+    if (ancestor->kind != ScopeKind::type) continue;
+    Bindings found;
+    for (const Binding& binding : ancestor->body.file->outline.bindings(ancestor, name))
+      found.insert(found.begin(), &binding);
+    if (!found.empty()) return found;
+  }
+  return {};
+}
+
+const std::vector<const Scope*>& Names::lineage(const Scope& type) {
+  const auto [known, is_new] = lineages_.try_emplace(&type, 1, &type);
+  if (!is_new) return known->second;
+  std::vector<const Scope*> all{&type};
+  for (const Span& base : type.bases) {
+    const Span path = is_one_of(base[0], {"public", "protected", "private"}) ? base.from(1) : base;
+    const Scope* parent = defined_by(resolve(path), ScopeKind::type);
+    if (parent == nullptr) continue;
+    for (const Scope* ancestor : lineage(*parent)) {
+      // A base that two classes share comes after both.
+      if (ancestor != &type) std::erase(all, ancestor);
+      if (ancestor != &type) all.push_back(ancestor);
+    }
+  }
+  return known->second = std::move(all);
+}
+
+std::vector<const File*> Names::importers(const File& module) {
+  if (module.language != Language::python) return {};
+  std::string_view path = module.path;
+  if (!consume_suffix(path, "/__init__.py")) consume_suffix(path, ".py");
+  std::vector<const File*> files = checkout_.files_naming(file_name(path), Language::python);
+  std::erase(files, &module);
+  return files;
+}
+
+const std::vector<const Scope*>& Names::family(const Scope& type) {
+  const auto [known, is_new] = families_.try_emplace(&type, 1, &type);
+  if (!is_new) return known->second;
+  std::vector<const Scope*> all{&type};
+  std::vector<const File*> files = importers(*type.body.file);
+  files.push_back(type.body.file);
+  for (const File* file : files) {
+    for (const Scope* heir : file->outline.heirs(type.name.text())) {
+      if (heir == &type || std::ranges::count(lineage(*heir), &type) == 0) continue;
+      const std::vector<const Scope*>& more = family(*heir);
+      all.insert(all.end(), more.begin(), more.end());
+    }
+  }
+  std::ranges::sort(all, {},
+                    [](const Scope* it) { return std::tie(it->body.file->path, it->body.begin); });
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return known->second = std::move(all);
+}
+
+std::vector<Span> Names::member_uses(const Binding& binding, const Scope& type) {
+  const std::string_view name = binding.name.text();
+  std::vector<const Scope*> relatives = family(type);
+  for (const Scope* heir : family(type))
+    relatives.insert(relatives.end(), lineage(*heir).begin(), lineage(*heir).end());
+  sort_and_drop_repeats(relatives);
+  std::vector<Span> found;
+  for (const Scope* relative : relatives) {
+    for (const Span& mention : relative->body.file->outline.mentions(name, relative->body)) {
+      const bool is_bare_in_class =
+          scope_of(mention).owner() == &type && !is_keyword_of_a_call(mention);
+      if (is_qualified(mention) || is_bare_in_class) found.push_back(mention);
+    }
+  }
+  for (const Span& owner :
+       type.body.file->outline.mentions(type.name.text(), type.body.file->all())) {
+    if (owner.next().next().text() == name) found.push_back(owner.next().next());
+  }
+  return found;
+}
+
+std::vector<Span> Names::uses(const Binding& binding) {
+  const File& file = *binding.name.file;
+  const std::string_view name = binding.name.text();
+  const Scope* owner =
+      binding.is_member ? binding.scope->nearest(ScopeKind::type) : binding.scope->owner();
+  if (owner == nullptr) return {};
+  if (owner->kind == ScopeKind::type && file.language == Language::python)
+    return member_uses(binding, *owner);
+
+  Span range = owner->kind == ScopeKind::function ? owner->body : file.all();
+  if (owner->kind == ScopeKind::function) {
+    // It lasts until the name is bound again in the same block.
+    range.begin = std::max(range.begin, binding.name.begin);
+    const std::span<const Binding> all = file.outline.bindings(owner, name);
+    const auto later = std::ranges::upper_bound(all, binding.name, {}, &Binding::name);
+    const auto next = std::ranges::find(later, all.end(), binding.scope, &Binding::scope);
+    if (next != all.end() && next->how == Bound::value) range.end = statement_of(next->name).end;
+  }
+  std::vector<Span> found = file.outline.mentions(name, range);
+  std::erase_if(found, [&](const Span& mention) {
+    if (is_keyword_of_a_call(mention)) return true;
+    if (is_qualified(mention)) return owner->kind != ScopeKind::type && binding.defined == nullptr;
+    const Bindings there = in_scope(mention, name);
+    return !there.empty() && std::ranges::none_of(there, [&](const Binding* it) {
+      return it->name == binding.name || (it->defined != nullptr && binding.defined != nullptr);
+    });
+  });
+  for (const File* importer :
+       owner->parent == nullptr ? importers(file) : std::vector<const File*>{}) {
+    for (const Span& mention : importer->outline.mentions(name, importer->all())) {
+      const bool is_own = !is_qualified(mention) &&
+                          std::ranges::any_of(in_scope(mention, name), [](const Binding* it) {
+                            return it->how != Bound::import;
+                          });
+      if (!is_own && !is_keyword_of_a_call(mention)) found.push_back(mention);
+    }
+  }
+  return found;
+}
+
+bool Names::is_exported(const Binding& binding) {
+  const File& file = *binding.name.file;
+  if (file.language == Language::python || binding.scope->nearest(ScopeKind::function) != nullptr)
+    return false;
+  if (file.language == Language::cpp)
+    return !is_one_of(after_last(file.path, "."),
+                      {"cc", "cpp", "cxx", "c++", "C", "cu", "hip", "mm"});
+  // A module in a file of its own sees its parent's private items.
+  const auto is_elsewhere = [&](const Span& keyword) {
+    return keyword.next().next().text() == ";";
+  };
+  return statement_of(binding.name)[0] == "pub" ||
+         std::ranges::any_of(file.outline.mentions("mod", binding.scope->owner()->body),
+                             is_elsewhere);
+}
+
+}  // namespace nearmiss::source

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "source/checkout.hpp"
+#include "source/expression.hpp"
+
+namespace nearmiss::source {
+
+using Bindings = std::vector<const Binding*>;
+
+/// What the names in a checkout stand for, through scopes, base classes and Python's imports.
+class Names {
+ public:
+  explicit Names(Checkout& checkout) : checkout_(checkout) {}
+
+  /// The bindings that may be in force at a name or a path, the latest first. `self` is the class
+  /// that a method runs in, if that is known. An import from outside the checkout stays an import.
+  Bindings resolve(const Span& path, const Scope* self = nullptr);
+  /// The same for a bare name, without following imports.
+  Bindings in_scope(const Span& use, std::string_view name);
+  /// A class's attribute or method, from the first class in its lineage that has one.
+  Bindings member(const Scope& type, std::string_view name);
+
+  /// The class and its bases, nearest first.
+  const std::vector<const Scope*>& lineage(const Scope& type);
+  /// The class and all that inherit from it, in any file.
+  const std::vector<const Scope*>& family(const Scope& type);
+
+  /// Every place in the checkout that may read a binding.
+  std::vector<Span> uses(const Binding& binding);
+  /// Whether files that `uses` does not search may read it too, as they may a header's constant.
+  static bool is_exported(const Binding& binding);
+
+ private:
+  Bindings followed(const Bindings& bindings);
+  Bindings in_module(const File* module, std::string_view name);
+  const File* module_at(const Span& path, std::string_view submodule = {});
+  const File* module_of(const Span& path, const Scope* self);
+  std::vector<const File*> importers(const File& module);
+  std::vector<Span> member_uses(const Binding& binding, const Scope& type);
+
+  Checkout& checkout_;
+  std::map<const Scope*, std::vector<const Scope*>> lineages_;
+  std::map<const Scope*, std::vector<const Scope*>> families_;
+  size_t depth_ = 0;
+};
+
+/// The function or class that the first of the bindings defines; null if it is something else.
+const Scope* defined_by(const Bindings& bindings, ScopeKind kind);
+
+/// Whether the binding is made on every path that leads to the use.
+bool is_certain_at(const Binding& binding, const Span& use);
+
+}  // namespace nearmiss::source

@@ -1,0 +1,116 @@
+#include "source/rows.hpp"
+
+#include <algorithm>
+
+#include "numeric/printed.hpp"
+#include "source/expression.hpp"
+
+namespace nearmiss::source {
+namespace {
+
+Span operand_for(const Call& call, std::string_view keyword, size_t position) {
+  const Operand* operand = call.by_keyword(keyword);
+  if (operand == nullptr) operand = call.by_position(position);
+  return operand == nullptr ? Span{} : operand->value;
+}
+
+std::optional<Column> column_in(const Span& decorator, std::string_view parameter) {
+  const std::optional<Call> call = as_call(decorator);
+  if (!call || call->name.text() != "parametrize") return std::nullopt;
+  const Span names = operand_for(*call, "argnames", 0);
+  Column column{.rows = operand_for(*call, "argvalues", 1), .ids = operand_for(*call, "ids", 3)};
+  if (const auto joined = as_string(names)) {
+    for (const std::string_view name : split(*joined, ",")) column.names.push_back(trim(name));
+    std::erase(column.names, "");
+    column.has_tuples = column.names.size() > 1;
+  } else {
+    for (const Span& name : as_sequence(names).value_or(std::vector<Span>{}))
+      column.names.push_back(as_string(name).value_or(""));
+    column.has_tuples = true;
+  }
+  column.index =
+      static_cast<size_t>(std::ranges::find(column.names, parameter) - column.names.begin());
+  return column.index < column.names.size() ? std::optional(column) : std::nullopt;
+}
+
+std::optional<Call> as_param(const Span& row) {
+  std::optional<Call> call = as_call(row);
+  return call && call->name.text() == "param" ? call : std::nullopt;
+}
+
+/// Whether `part` stands between the hyphens and brackets that join an id.
+bool has_part(std::string_view id, std::string_view part) {
+  for (size_t at = id.find(part, 1); at != kNotFound; at = id.find(part, at + 1)) {
+    const std::string_view rest = id.substr(at + part.size());
+    if (contains("[-", id.substr(at - 1, 1)) && starts_with_any(rest, {"]", "-"})) return true;
+  }
+  return false;
+}
+
+bool fits_argument(const Span& cell, std::string_view logged) {
+  if (const auto number = as_number(cell)) return parse_number(logged).value_or(*number) == *number;
+  if (const auto text = as_string(cell); text && !contains(*text, "\\"))
+    return !logged.ends_with('\'') || logged.substr(1, logged.size() - 2) == *text;
+  return !is_one_of(cell.text(), {"True", "False", "None"}) || cell.text() == logged;
+}
+
+/// pytest names a value that it cannot print after its parameter and its row: `matrix3`.
+bool fits_number(std::string_view id, std::string_view name, size_t number) {
+  for (size_t at = id.find(name); at != kNotFound; at = id.find(name, at + 1)) {
+    std::string_view rest = id.substr(at + name.size());
+    const std::string digits(consume_while(rest, is_digit));
+    if (!digits.empty() && has_part(id, std::string(name) + digits))
+      return parse_count(digits) == number;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::vector<Span> Column::cells_of(const Span& row) const {
+  if (const std::optional<Call> param = as_param(row)) {
+    std::vector<Span> cells;
+    while (const Operand* operand = param->by_position(cells.size()))
+      cells.push_back(operand->value);
+    return cells;
+  }
+  return has_tuples ? as_sequence(row).value_or(std::vector<Span>{}) : std::vector{row};
+}
+
+bool Column::may_be(const Span& row, std::optional<size_t> number, const Failure& failure) const {
+  const std::string& id = failure.id.parameters;
+  const std::optional<Call> param = as_param(row);
+  Span own_id = param ? operand_for(*param, "id", kNotFound) : Span{};
+  if (const auto listed = as_sequence(ids); !own_id && listed && number < listed->size() && number)
+    own_id = (*listed)[*number];
+  if (const auto text = as_string(own_id); text && !id.empty()) return has_part(id, *text);
+
+  const std::vector<Span> cells = cells_of(row);
+  for (size_t i = 0; i < std::min(cells.size(), names.size()); ++i) {
+    const auto logged = std::ranges::find(failure.arguments, names[i], &Argument::name);
+    if (logged != failure.arguments.end() && !fits_argument(cells[i], logged->value)) return false;
+    if (ids || id.empty()) continue;
+    const std::string_view word = as_string(cells[i]).value_or(cells[i].text());
+    const bool is_printed_as_written =
+        cells[i].is(TokenKind::string) ? is_identifier(word) : is_all_digits(word);
+    if (is_printed_as_written ? !has_part(id, word) : number && !fits_number(id, names[i], *number))
+      return false;
+  }
+  return true;
+}
+
+bool Column::shows_in_id(const Span& row) const {
+  const std::optional<Call> param = as_param(row);
+  return !ids && !(param && param->by_keyword("id") != nullptr);
+}
+
+std::optional<Column> column_of(const Scope& function, std::string_view parameter) {
+  for (const Scope* scope = &function; scope != nullptr; scope = scope->parent) {
+    for (const Span& decorator : scope->decorators) {
+      if (std::optional<Column> column = column_in(decorator, parameter)) return column;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace nearmiss::source

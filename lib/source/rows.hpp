@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/evidence.hpp"
+#include "source/outline.hpp"
+
+namespace nearmiss::source {
+
+/// One parameter's column in a `pytest.mark.parametrize`.
+struct Column {
+  std::vector<std::string_view> names;
+  size_t index = 0;
+  bool has_tuples = false;  ///< With one name, a row is the value itself.
+  Span rows;
+  Span ids;
+
+  /// The values of one row; empty if it is not written out.
+  std::vector<Span> cells_of(const Span& row) const;
+  /// Whether the log's id and arguments allow that this row, the `number`th, is the failing one.
+  bool may_be(const Span& row, std::optional<size_t> number, const Failure& failure) const;
+  /// Whether pytest makes the row's id from its values.
+  bool shows_in_id(const Span& row) const;
+};
+
+/// The column that a decorator of the function or of its class gives a parameter.
+std::optional<Column> column_of(const Scope& function, std::string_view parameter);
+
+}  // namespace nearmiss::source

@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from support import GRID, SINGLES, computed, guarded, rounded
+
+ONLY_HERE = 1e-7
+EVERYWHERE = 1e-7
+BY_TYPE = {"float32": {"rtol": 1e-7}, "float64": {"rtol": 1e-15}}
+PAIRS = {np.float32: (1e-7, 0), np.float64: (1e-15, 0)}
+
+
+def test_local():
+    limit = 1e-7
+    assert_allclose(rounded(SINGLES), SINGLES, rtol=limit)
+    assert_allclose(rounded(SINGLES * 2), SINGLES * 2, rtol=limit)
+
+
+def test_local_that_has_passed_once():
+    limit = 1e-7
+    assert_allclose(SINGLES, SINGLES, rtol=limit)
+    assert_allclose(rounded(SINGLES), SINGLES, rtol=limit)
+
+
+def test_local_that_the_solver_gets_too():
+    def solve(tol):
+        return rounded(SINGLES) + 0 * tol
+
+    tol = 1e-7
+    assert_allclose(solve(tol=tol), SINGLES, rtol=tol)
+
+
+def test_own_constant():
+    assert_allclose(rounded(SINGLES), SINGLES, rtol=ONLY_HERE)
+
+
+def test_shared_constant():
+    assert_allclose(rounded(SINGLES), SINGLES, rtol=EVERYWHERE)
+
+
+def test_shared_constant_guard():
+    assert_allclose(guarded(SINGLES, 5e-7), SINGLES, rtol=EVERYWHERE)
+
+
+def test_epsilons():
+    limit = 2 * np.finfo(np.float64).eps
+    assert_allclose(rounded(GRID), GRID, rtol=limit)
+
+
+def test_computed_tolerance():
+    assert_allclose(rounded(GRID), GRID, rtol=1e-16 * np.ptp(GRID))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_later_branch(dtype):
+    limit = 1e-15
+    if dtype is np.float32:
+        limit = 1e-7
+    assert_allclose(*computed(dtype), rtol=limit)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_branch_on_the_size_of_the_type(dtype):
+    limit = 1e-15 if np.dtype(dtype).itemsize == 8 else 1e-7
+    assert_allclose(*computed(dtype), rtol=limit)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_branch_that_serves_two_types(dtype):
+    limit = 1e-3 if dtype == np.float16 else 1e-15
+    assert_allclose(*computed(dtype), rtol=limit)
+
+
+@pytest.mark.parametrize("dtype", BY_TYPE)
+def test_table_of_keywords(dtype):
+    assert_allclose(*computed(dtype), **BY_TYPE[dtype])
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_shared_table(dtype):
+    rtol, atol = PAIRS[dtype]
+    assert_allclose(*computed(dtype), rtol=rtol, atol=atol)
+
+
+def test_shared_table_guard():
+    assert_allclose(guarded(SINGLES, 5e-7), SINGLES, rtol=PAIRS[np.float32][0])
+
+
+@pytest.mark.parametrize("steps, limit", [(0, 1e-7), (6, 1e-7)])
+def test_row(steps, limit):
+    assert_allclose(
+        rounded(SINGLES, steps) if steps else guarded(SINGLES, 5e-7),
+        SINGLES,
+        rtol=limit,
+    )
+
+
+def test_row_of_a_loop():
+    for dtype, limit in [(np.float64, 1e-15), (np.float32, 1e-7)]:
+        assert_allclose(*computed(dtype), rtol=limit)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_one_literal_for_two_types(dtype):
+    assert_allclose(*computed(dtype), rtol=1e-15)
+
+
+def test_types_from_a_fixture(any_float):
+    assert_allclose(*computed(any_float, 2e-7))
+
+
+class TestAttribute:
+    @classmethod
+    def setup_class(cls):
+        cls.limit = 1e-7
+
+    def test_own(self):
+        assert_allclose(rounded(SINGLES), SINGLES, rtol=self.limit)
+
+
+class Checks:
+    limit = 1e-15
+
+    def test_attribute(self):
+        assert_allclose(*computed(self.dtype), rtol=self.limit)
+
+    def test_literal(self):
+        assert_allclose(*computed(self.dtype), rtol=2e-15)
+
+
+class TestSingle(Checks):
+    dtype = np.float32
+    limit = 1e-7
+
+
+class TestDouble(Checks):
+    dtype = np.float64

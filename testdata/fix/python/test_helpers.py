@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+import support
+from support import (
+    GRID,
+    SINGLES,
+    assert_allclose,
+    assert_digits,
+    computed,
+    guarded,
+    rounded,
+)
+
+
+def check_both_ways(actual, desired, tol=1e-8):
+    np.testing.assert_allclose(actual, desired, rtol=10 * tol)
+    np.testing.assert_allclose(desired, actual, rtol=10 * tol)
+
+
+def check_with(actual, desired, **options):
+    assert_allclose(actual, desired, **options)
+
+
+def check_alone(actual):
+    np.testing.assert_allclose(actual, SINGLES, rtol=1e-7)
+
+
+def check_for_all(actual):
+    np.testing.assert_allclose(actual, SINGLES, rtol=1e-7)
+
+
+def test_hidden_helper_with_a_default():
+    assert_allclose(rounded(SINGLES), SINGLES)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_default_by_type(dtype):
+    assert_allclose(*computed(dtype))
+
+
+def test_digits_through_a_helper():
+    assert_digits(rounded(GRID), GRID, 16)
+
+
+def test_joint_defaults():
+    support.assert_same(rounded(SINGLES), SINGLES)
+
+
+def test_scaled_parameter():
+    check_both_ways(rounded(SINGLES), SINGLES)
+
+
+def test_keywords_through_two_helpers():
+    check_with(rounded(SINGLES), SINGLES)
+
+
+def test_helper_of_one_test():
+    check_alone(rounded(SINGLES))
+
+
+def test_shared_helper_declined():
+    check_for_all(rounded(SINGLES))
+
+
+def test_guards():
+    check_for_all(guarded(SINGLES, 5e-7))
+
+
+def test_more_guards():
+    check_both_ways(guarded(SINGLES, 5e-7), SINGLES)
+
+
+def test_closure():
+    limit = 1e-7
+
+    def check(values):
+        np.testing.assert_allclose(rounded(values), values, rtol=limit)
+
+    check(SINGLES)

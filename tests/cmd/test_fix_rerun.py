@@ -1,0 +1,136 @@
+"""`nearmiss fix --write --rerun`, with pytest as the command."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+PYTEST = f"PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 {sys.executable} -m pytest -v -p no:cacheprovider"
+HEAD = """\
+import numpy as np
+from numpy.testing import assert_allclose
+X = np.array([0.3, 0.7, 1.9])
+"""
+TWO_ASSERTIONS = """
+def test_exp():
+    assert_allclose(X * (1 + 3e-15), X, rtol=1e-15)
+    assert_allclose(X * (1 + 3e-14), X, rtol=1e-15)
+"""
+
+
+def place(nearmiss, body, name="test_it.py"):
+    file = nearmiss.folder / name
+    file.write_text(HEAD + body)
+    return file
+
+
+def rerun(nearmiss, *arguments, command=PYTEST, status=0):
+    done = nearmiss("fix", "--write", "--rerun", command, *arguments)
+    assert (done.returncode, done.stdout) == (status, ""), done.stderr
+    return done.stderr
+
+
+def test_it_goes_on_until_the_tests_pass(nearmiss):
+    file = place(nearmiss, TWO_ASSERTIONS)
+    said = rerun(nearmiss, "--fail-on", "any")
+    assert file.read_text().count("rtol=5e-15") == file.read_text().count("rtol=5e-14") == 1
+    assert "test_it.py:7: 1e-15 → 5e-14 (50x looser, 1 test)" in said
+    assert "2 edits written in 2 rounds: the tests pass" in said
+
+
+def test_it_stops_at_the_limit_of_rounds(nearmiss):
+    place(nearmiss, TWO_ASSERTIONS)
+    said = rerun(nearmiss, "--max-rounds", 1, "--fail-on", "any", status=1)
+    assert "1 edit written in 1 round, 1 test still red: that is the limit" in said
+
+
+def test_a_log_gives_the_first_round(nearmiss):
+    place(nearmiss, TWO_ASSERTIONS)
+    subprocess.run(f"{PYTEST} >first.log", shell=True, cwd=nearmiss.folder, check=False)
+    said = rerun(nearmiss, "first.log")
+    assert said.index("round 1") < said.index("run 1") and "the tests pass" in said
+
+
+@pytest.mark.parametrize("tolerance", ["1e-10", "1e-10 * np.ptp([0, 1])"])
+def test_near_misses_do_not_add_up(nearmiss, tolerance):
+    # Each error is under four times the tolerance that the one before it leads to.
+    file = place(
+        nearmiss,
+        "def test_exp():\n    for error in (3e-10, 1.5e-9, 7e-9, 3e-8, 1.5e-7):\n"
+        f"        assert_allclose(X + [0, 0, 1.9 * error], X, rtol={tolerance})\n",
+    )
+    before = file.read_text()
+    said = rerun(nearmiss)
+    assert "it is unclear whether this is rounding" in said
+    assert "1 earlier edit taken back" in said
+    assert file.read_text() == before
+
+
+def test_a_test_that_turns_out_to_have_a_bug_gets_its_tolerances_back(nearmiss):
+    source = (
+        "from numpy.testing import assert_array_equal\n"
+        "def test_exp():\n    assert_array_equal(X * (1 + 3e-15), X)\n    assert_allclose(-X, X)\n"
+    )
+    file = place(nearmiss, source)
+    other = place(nearmiss, TWO_ASSERTIONS, "test_other.py")
+    said = rerun(nearmiss)
+    assert "1 test left red as a likely bug" in said
+    assert "    assert_array_equal(X * (1 + 3e-15), X)\n" in file.read_text()
+    assert "import assert_allclose, assert_array_equal" in file.read_text()
+    assert "rtol=5e-14" in other.read_text()
+
+
+def test_a_round_that_breaks_a_passing_test_is_taken_back_and_other_files_go_on(nearmiss):
+    reads_itself = "def test_source():\n    assert '5e' + '-15' not in open(__file__).read()\n"
+    file = place(nearmiss, TWO_ASSERTIONS + reads_itself)
+    other = place(nearmiss, TWO_ASSERTIONS, "test_other.py")
+    said = rerun(nearmiss)
+    assert "round 1 is taken back: test_it.py::test_source passed, and now fails" in said
+    assert file.read_text() == HEAD + TWO_ASSERTIONS + reads_itself
+    assert "rtol=5e-14" in other.read_text()
+
+
+def test_a_round_that_breaks_the_build_is_taken_back(nearmiss):
+    file = place(nearmiss, TWO_ASSERTIONS)
+    said = rerun(nearmiss, command=f"if grep -q 5e-15 *.py; then echo no build; else {PYTEST}; fi")
+    assert "the tests no longer build or run\n    no build" in said
+    assert file.read_text() == HEAD + TWO_ASSERTIONS
+
+
+def test_a_command_that_does_not_see_the_edits_is_found_out(nearmiss):
+    file = place(nearmiss, TWO_ASSERTIONS)
+    said = rerun(nearmiss, command=f"[ -f old.log ] || {PYTEST} >old.log; cat old.log")
+    assert "changed nothing in the output" in said
+    assert file.read_text() == HEAD + TWO_ASSERTIONS
+
+
+def test_a_command_that_runs_no_test_is_an_error(nearmiss):
+    assert "ended with status 127" in rerun(nearmiss, command="no-such-command", status=2)
+
+
+def test_the_command_needs_write(nearmiss):
+    done = nearmiss("fix", "--rerun", "touch ran")
+    assert done.returncode == 2 and not (nearmiss.folder / "ran").exists()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_stops_the_command_and_takes_the_open_round_back(nearmiss, number):
+    file = place(nearmiss, TWO_ASSERTIONS)
+    command = f"if grep -q 5e-15 *.py; then touch waiting; sleep 100; fi; {PYTEST}"
+    process = subprocess.Popen(
+        [nearmiss.program, "fix", "--write", "--rerun", command],
+        cwd=nearmiss.folder,
+        env=nearmiss.environment,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while process.poll() is None and not (nearmiss.folder / "waiting").exists():
+        time.sleep(0.02)
+    process.send_signal(number)
+    assert "interrupted" in process.communicate(timeout=60)[1]
+    assert process.returncode == -number
+    assert file.read_text() == HEAD + TWO_ASSERTIONS
+    assert [path.name for path in nearmiss.folder.glob("test_it*")] == ["test_it.py"]
