@@ -210,7 +210,7 @@ void add_fix_flags(CLI::App& app, FixCommand& command) {
           ->type_name("COMMAND")
           ->check([](const std::string& text) { return trim(text).empty() ? "is empty" : ""; })
           ->needs(write);
-  app.add_option("--max-rounds", command.rerun.most_rounds, "Edit at most this often [default: 20]")
+  app.add_option("--max-rounds", command.rerun.most_rounds, "Edit at most this often [default: 50]")
       ->type_name("N")
       ->check(CLI::Range(1, 1000).description(""))
       ->needs(rerun);

@@ -55,6 +55,7 @@ struct Syntax {
   double (*to_source)(double) = nullptr;
   /// An argument without which the knobs have no effect, if the call gives its keyword.
   std::string enabling_argument;
+  std::string message_keyword;  ///< For a message that another assertion took by position.
   /// The form sets one dtype's tolerance. This is the syntax to use when the dtype is unknown.
   std::string without_dtype;
   /// The syntax to switch to where this one has no knob that fits.

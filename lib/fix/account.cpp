@@ -10,10 +10,8 @@
 namespace nearmiss::fix {
 
 std::string account_of(const Edit& edit) {
-  // A tolerance that was zero, or meant for a finer type, has no telling factor.
-  constexpr double kLargestTelling = 1e5;
   const std::string factor =
-      edit.factor < kLargestTelling ? format_brief(edit.factor) + "x looser, " : "";
+      std::isfinite(edit.factor) ? format_brief(edit.factor) + "x looser, " : "";
   return fmt::format("{}:{}: {} ({}{}){}{}", edit.statement.path, edit.line, edit.description,
                      factor, counted(edit.tests, "test"), edit.remarks.empty() ? "" : "; ",
                      join(edit.remarks, "; "));

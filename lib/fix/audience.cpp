@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "source/rows.hpp"
 #include "support/lists.hpp"
 
 namespace nearmiss::fix {
@@ -10,13 +11,6 @@ namespace {
 
 using source::Binding;
 using source::ScopeKind;
-
-const Binding* binding_of(const Scope& function) {
-  const auto all =
-      function.name.file->outline.bindings(function.parent->owner(), function.name.text());
-  const auto own = std::ranges::find(all, &function, &Binding::defined);
-  return own == all.end() ? nullptr : &*own;
-}
 
 enum class Use : uint8_t { tolerance, computation, other };
 
@@ -42,17 +36,34 @@ Use use_of(const Span& mention) {
   return is_checked && !is_negative ? Use::tolerance : Use::other;
 }
 
+/// What a use takes out of a record or a row: `.tol`, `[1]`. Empty if it may take any part.
+std::string_view part_taken_by(const Span& use) {
+  const Span next = use.next();
+  if (next.text() == "." && !next.next().next().is_group("(")) return next.next().text();
+  const bool is_literal =
+      next.inside().is(source::TokenKind::number) || next.inside().is(source::TokenKind::string);
+  return next.is_group("[") && is_literal ? next.text() : "";
+}
+
 class AudienceFinder {
  public:
-  AudienceFinder(Project& project, const Claims& claims) : project_(project) {
+  AudienceFinder(Project& project, const Claims& claims, bool trusts_later)
+      : project_(project), has_later_(trusts_later) {
     for (const Claim& claim : claims) add(claim);
   }
 
   Audience find() && {
     for (const auto& [binding, is_shared] : bindings_) {
-      audience_.is_open = audience_.is_open || (is_shared && source::Names::is_exported(*binding));
+      // `rtol = atol = 1e-7` gives the value a second name.
+      const Span statement = source::statement_of(binding->name);
+      const bool has_a_twin = binding->how == source::Bound::value &&
+                              statement.find({"="}) != statement.find_last({"="}) &&
+                              statement.find({","}) == kNotFound;
+      audience_.is_open =
+          audience_.is_open || (is_shared && (has_a_twin || source::Names::is_exported(*binding)));
       for (const Span& use : project_.names.uses(*binding)) {
-        if (!asking_.contains(use)) weigh(use, *binding, is_shared);
+        if (!asking_.contains(use) && !takes_another_part(use, *binding))
+          weigh(use, *binding, is_shared);
       }
     }
     sort_and_drop_repeats(audience_.others);
@@ -68,11 +79,18 @@ class AudienceFinder {
     for (size_t i = 0; i <= claim.index; ++i) {
       const source::Step& step = want.way.trail.steps[i];
       if (step.binding == nullptr) continue;
+      parts_[step.binding].insert(part_taken_by(step.use));
       // What a helper does with an argument concerns only the call that gives it.
       const bool is_argument =
           step.binding->how == source::Bound::parameter && step.binding->scope != &want.test();
       bindings_[step.binding] |= step.level == level && !is_argument;
+      if (step.binding->how == source::Bound::parameter && !is_argument)
+        add_other_methods(want.test(), step.binding->name.text());
     }
+    // These are kept out by a branch on the helper's own parameter.
+    if (want.cases().selector_scope.holds(claim.step().value))
+      asking_.insert(want.cases().calls_for_other_types.begin(),
+                     want.cases().calls_for_other_types.end());
     for (const source::Level* outer = level.get(); outer != nullptr; outer = outer->caller.get()) {
       if (const Binding* function = binding_of(*outer->function)) bindings_[function] = true;
     }
@@ -81,7 +99,31 @@ class AudienceFinder {
     const bool stops =
         want.test().name.language() != Language::cpp ||
         contains_any(source::statement_of(want.site.anchor()).text(), {"ASSERT", "REQUIRE"});
-    if (stops && want.site.in_test) failing_.emplace(&want.test(), want.site.in_test);
+    // What did not run gets no more than a modest step on trust.
+    constexpr double kLargestStep = 50;
+    has_later_ = has_later_ && stops && want.target <= kLargestStep * want.current;
+    if (want.site.in_test) failing_.emplace(&want.test(), want.site.in_test);
+  }
+
+  /// The rows of a class's decorator go to each of its methods.
+  void add_other_methods(const Scope& test, std::string_view parameter) {
+    const Scope* type = test.nearest(ScopeKind::type);
+    const std::optional<source::Column> column = source::column_of(test, parameter);
+    if (type == nullptr || !column || type->body.holds(column->rows) ||
+        !classes_.insert(type).second)
+      return;
+    for (const Scope* relative : project_.names.family(*type)) {
+      for (const Span& use : relative->body.file->outline.mentions(parameter, relative->body)) {
+        for (const Binding* binding : project_.names.in_scope(use, parameter))
+          bindings_[binding] = true;
+      }
+    }
+  }
+
+  bool takes_another_part(const Span& use, const Binding& binding) {
+    const std::set<std::string_view>& edited = parts_[&binding];
+    const std::string_view part = part_taken_by(use);
+    return !part.empty() && !edited.empty() && !edited.contains("") && !edited.contains(part);
   }
 
   void weigh(const Span& use, const Binding& binding, bool is_shared) {
@@ -92,8 +134,8 @@ class AudienceFinder {
     if (kind == Use::computation) audience_.computes = true;
     if (!is_shared) return;
     const auto failing = failing_.find(function);
-    const bool is_later =
-        kind == Use::tolerance && failing != failing_.end() && follows(use, failing->second);
+    const bool is_later = has_later_ && kind == Use::tolerance && failing != failing_.end() &&
+                          follows(use, failing->second);
     (is_later ? audience_.later : audience_.others).push_back(use);
   }
 
@@ -115,7 +157,10 @@ class AudienceFinder {
   }
 
   Project& project_;
+  bool has_later_;
+  std::set<const Scope*> classes_;
   std::set<Span> asking_;
+  std::map<const Binding*, std::set<std::string_view>> parts_;
   std::map<const Binding*, bool> bindings_;  ///< Whether the edit reaches all their uses.
   std::map<const Scope*, Span> failing_;
   Audience audience_;
@@ -123,8 +168,8 @@ class AudienceFinder {
 
 }  // namespace
 
-Audience audience_of(Project& project, const Claims& claims) {
-  return AudienceFinder(project, claims).find();
+Audience audience_of(Project& project, const Claims& claims, bool trusts_later) {
+  return AudienceFinder(project, claims, trusts_later).find();
 }
 
 std::vector<const Scope*> tests_behind(Project& project, const std::vector<Span>& uses) {

@@ -24,8 +24,9 @@ struct Audience {
   bool computes = false;     ///< It is passed to code that is not an assertion.
 };
 
-/// The claims are all at the same step.
-Audience audience_of(Project& project, const Claims& claims);
+/// The claims are all at the same step. Without `trusts_later`, what did not run is among the
+/// others.
+Audience audience_of(Project& project, const Claims& claims, bool trusts_later);
 
 /// The tests that get to these uses, through any helpers.
 std::vector<const Scope*> tests_behind(Project& project, const std::vector<Span>& uses);

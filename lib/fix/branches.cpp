@@ -114,8 +114,8 @@ std::string test_for(const std::set<Variant>& own, const std::set<Variant>& othe
   if (by_type)
     tests.push_back(
         cases.selector_scope.holds(place) ? test_for_types(cases, types, place.language()) : "");
-  const bool is_in_test = claim.want->test().body.holds(place);
-  return is_in_test && std::ranges::count(tests, "") == 0 ? join(tests, " and ") : "";
+  const bool knows_self = !by_class || claim.want->test().body.holds(place);
+  return knows_self && std::ranges::count(tests, "") == 0 ? join(tests, " and ") : "";
 }
 
 std::set<Variant> variants_of(const Claims& claims) {
@@ -135,7 +135,11 @@ std::set<Variant> Brancher::bystanders_of(const Claims& claims) {
     const std::set<Variant> asking = variants_of(alike);
     const Want& want = *alike.front().want;
     for (const Variant& variant : want.cases().variants) {
-      if (asking.contains(variant)) continue;
+      // A type that another test gives the helper gets to nothing outside the helper.
+      const bool is_kept_out = !want.cases().type_in_helper.empty() &&
+                               variant.element_type != want.variant.element_type &&
+                               !alike.front().step().level->caller;
+      if (asking.contains(variant) || is_kept_out) continue;
       const auto [known, is_new] =
           reached_.try_emplace({site.first, site.second, want.knob, variant});
       for (const source::Derivation& way :
@@ -175,7 +179,9 @@ OrDeclined<std::vector<Branch>> Brancher::branches_for(const Claims& claims) {
   if (std::ranges::any_of(claims, may_serve_other_types)) return Declined{Refusal::several_types};
 
   const auto is_another_test = [&](const Claim& claim) {
-    return &claim.want->test() != &first.test();
+    const Span& scope = claim.want->cases().selector_scope;
+    return &claim.want->test() != &first.test() &&
+           !(scope && scope == first.cases().selector_scope);
   };
   const bool has_one_test = std::ranges::none_of(claims, is_another_test);
   for (size_t i = 0; i < groups.size(); ++i) {

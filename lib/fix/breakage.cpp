@@ -41,7 +41,7 @@ Breakage broken_build(const std::vector<EditedFile>& edited, std::string_view ou
   Breakage breakage{"the tests no longer build or run"};
   for (const std::string_view line : split(output, "\n")) {
     // rustc puts the place on the line below its error.
-    if (!contains_any(line, {"error", "Error", "--> "})) continue;
+    if (!contains_any(line, {"error", "Error", "--> "}) || contains(line, "/registry/")) continue;
     for (const EditedFile& file : edited) {
       if (contains(line, file_name(file.path))) breakage.files.insert(file.path);
     }

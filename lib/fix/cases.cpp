@@ -63,6 +63,30 @@ std::string type_of_class(const Scope& type) {
   return types.size() == 1 ? *types.begin() : "";
 }
 
+struct TypedArgument {
+  std::string_view parameter;
+  Span type;
+};
+
+/// The first argument of a call that is a type, if the helper keeps it as it is.
+TypedArgument typed_argument(const Call& call, const Scope& helper, size_t implicit) {
+  if (const Span given = call.name.next(); given.is_group("<") && helper.head[0] == "template") {
+    const Span type = given.inside().upto(given.inside().find({","}));
+    const Span declared = helper.head.tree(1).inside();
+    return type_named(type).empty() ? TypedArgument{} : TypedArgument{declared[1], type};
+  }
+  const source::Outline& outline = helper.name.file->outline;
+  for (const Binding& parameter : outline.parameters(&helper)) {
+    const source::Operand* operand = call.by_keyword(parameter.name.text());
+    if (operand == nullptr && !parameter.places.empty())
+      operand = call.by_position(parameter.places.front() - implicit);
+    if (operand != nullptr && !type_named(operand->value).empty() &&
+        outline.bindings(&helper, parameter.name.text()).size() == 1)
+      return {parameter.name.text(), operand->value};
+  }
+  return {};
+}
+
 class CaseFinder {
  public:
   CaseFinder(Project& project, const Sites& sites, const Site& site, const Finding& finding)
@@ -70,16 +94,21 @@ class CaseFinder {
         sites_(sites),
         test_(*sites.test),
         statement_(site.in_test),
+        level_(site.level),
         finding_(finding) {}
 
   Cases find() && {
     const Failure& failure = *finding_.failure;
-    cases_.has_several = !failure.id.parameters.empty() || !failure.parameters.empty();
+    cases_.has_several = !failure.id.parameters.empty() || !failure.parameters.empty() ||
+                         (test_.name.language() == Language::python &&
+                          !failure.id.function.empty() && failure.id.function != test_.name.text());
     if (test_.name.language() == Language::python) {
       find_python_selector();
     } else {
       find_native_selector();
     }
+    if (cases_.selector.empty() && !cases_.may_hide_types && level_->call)
+      find_selector_of_helper();
     std::vector<std::string> types;
     for (const auto& [type, spelling] : cases_.spellings) types.push_back(type);
     if (types.empty() || has_unknown_types_) types.emplace_back();
@@ -134,6 +163,13 @@ class CaseFinder {
         if (by_name == (parameter.name.text() == "dtype") && try_selector(parameter)) return;
       }
     }
+    for (const Span& mention :
+         outline.mentions("dtype", statement_ ? test_.body.through(statement_) : Span{})) {
+      const source::Bindings local = project_.names.in_scope(mention, "dtype");
+      if (local.size() == 1 && local.front()->scope == &test_ &&
+          source::as_choice(local.front()->value) && try_selector(*local.front()))
+        return;
+    }
     std::set<std::string> types = types_in_id(finding_.failure->id.parameters);
     for (const std::string_view id : passed_cases(finding_)) types.merge(types_in_id(id));
     for (const Span& decorator : test_.decorators) types.merge(source::types_in(decorator));
@@ -153,17 +189,53 @@ class CaseFinder {
       if (!type.empty()) spellings.try_emplace(type, is_usable ? trail.end.text() : "");
       has_unknown = has_unknown || type.empty();
     }
+    // numpy's codes can be looped over in one string.
+    if (const auto codes = source::as_string(binding.value);
+        codes && binding.how == source::Bound::element) {
+      for (const char code : *codes)
+        spellings.emplace(type_named(fmt::format("'{}'", code), Language::python),
+                          fmt::format("\"{}\"", code));
+      has_unknown = spellings.erase("") > 0;
+    }
     if (binding.how == source::Bound::parameter && has_unknown) add_logged_types(name, spellings);
     const bool is_named_so = contains(name, "dtype") || name == "dt";
     if (spellings.size() + (has_unknown ? 1 : 0) < 2) {
       cases_.may_hide_types = cases_.may_hide_types || (has_unknown && is_named_so);
       return false;
     }
-    cases_.selector = name;
     cases_.selector_scope = binding.scope->body;
+    if (binding.how == source::Bound::value)
+      cases_.selector_scope.begin = source::statement_of(binding.name).end;
+    if (!follow_rebinding(binding, spellings)) {
+      cases_.may_hide_types = true;
+      return false;
+    }
+    cases_.selector = name;
+    cases_.is_by_parameter = binding.how == source::Bound::parameter;
+
     cases_.spellings = std::move(spellings);
     cases_.may_hide_types = false;
     has_unknown_types_ = has_unknown;
+    return true;
+  }
+
+  /// After `dtype = getattr(torch, dtype)`, a test for the type must be spelled anew. False if the
+  /// name has become something unknown.
+  bool follow_rebinding(const Binding& selector, std::map<std::string, std::string>& spellings) {
+    const source::Bindings latest =
+        statement_ ? project_.names.in_scope(statement_, selector.name.text()) : source::Bindings{};
+    if (latest.empty() || latest.front()->name == selector.name) return true;
+    const std::optional<Call> call = source::as_call(latest.front()->value);
+    if (latest.size() > 1 || !call || call->operands.empty() ||
+        call->operands.back().value.text() != selector.name.text())
+      return false;
+    cases_.selector_scope.begin = source::statement_of(call->name).end;
+    if (call->name.text() != "getattr") return call->name.text() == "dtype";
+    for (auto& [type, spelling] : spellings) {
+      if (spelling.size() > 2)
+        spelling = fmt::format("{}.{}", call->operands.front().value.text(),
+                               spelling.substr(1, spelling.size() - 2));
+    }
     return true;
   }
 
@@ -187,6 +259,33 @@ class CaseFinder {
       }
       if (spellings[type].empty()) spellings[type] = spelling;
     }
+  }
+
+  /// `check(np.float32)` in one test and `check(np.float64)` in another, or `Check<float>()`.
+  void find_selector_of_helper() {
+    const Scope& helper = *level_->function;
+    const Binding* definition = binding_of(helper);
+    const auto [name, own] = typed_argument(*level_->call, helper, level_->implicit_operands);
+    if (definition == nullptr || !own || own.file != helper.name.file ||
+        helper.name.language() == Language::rust)
+      return;
+    std::map<std::string, std::string> spellings{{type_named(own), std::string(own.text())}};
+    std::vector<Span> others;
+    for (const Span& use : project_.names.uses(*definition)) {
+      const std::optional<Call> call =
+          source::call_with(use.next().is_group("<") ? use.next().next() : use.next());
+      const auto [other_name, type] =
+          call ? typed_argument(*call, helper, level_->implicit_operands) : TypedArgument{};
+      if (other_name != name || type_named(type) == type_named(own)) continue;
+      spellings.try_emplace(type_named(type), type.text());
+      others.push_back(use);
+    }
+    if (others.empty()) return;
+    cases_.selector = name;
+    cases_.selector_scope = helper.body;
+    cases_.spellings = std::move(spellings);
+    cases_.type_in_helper = type_named(own);
+    cases_.calls_for_other_types = std::move(others);
   }
 
   void find_native_selector() {
@@ -219,6 +318,8 @@ class CaseFinder {
   const Sites& sites_;
   const Scope& test_;
   Span statement_;
+  source::Levels level_;
+
   const Finding& finding_;
   Cases cases_;
   bool has_unknown_types_ = false;
@@ -239,14 +340,14 @@ Cases cases_of(Project& project, const Sites& sites, const Site& site, const Fin
 source::Variant variant_of(const Cases& cases, const Sites& sites, const Finding& finding) {
   if (cases.selector.empty())
     return *std::ranges::find(cases.variants, sites.type_of_self, &source::Variant::type_of_self);
+  if (!cases.type_in_helper.empty()) return {sites.type_of_self, cases.type_in_helper};
   const Failure& failure = *finding.failure;
   const bool is_python = sites.test->name.language() == Language::python;
   std::string type = is_python
                          ? type_named(logged_argument(failure, cases.selector), Language::python)
                          : type_named(logged_type(failure), Language::cpp);
   const std::set<std::string> in_id = types_in_id(failure.id.parameters);
-  const bool is_parameter = cases.selector_scope == sites.test->body;
-  if (type.empty() && is_parameter && in_id.size() == 1) type = *in_id.begin();
+  if (type.empty() && cases.is_by_parameter && in_id.size() == 1) type = *in_id.begin();
   if (type.empty() && finding.dtype) type = name_of(*finding.dtype);
   return {sites.type_of_self, type};
 }
@@ -276,12 +377,16 @@ std::string test_for_types(const Cases& cases, const std::vector<std::string>& t
 }
 
 std::string test_for_classes(const std::vector<const Scope*>& classes, const source::File& file) {
+  if (std::ranges::count(classes, nullptr) > 0) return {};
+  const bool can_name_them = std::ranges::all_of(classes, [&](const Scope* type) {
+    return type->name.file == &file && type->parent->parent == nullptr;
+  });
   std::vector<std::string> names;
-  for (const Scope* type : classes) {
-    if (type == nullptr || type->name.file != &file || type->parent->parent != nullptr) return {};
-    names.emplace_back(type->name.text());
-  }
-  return membership("type(self)", "is", names);
+  names.reserve(classes.size());
+  for (const Scope* type : classes)
+    names.push_back(fmt::format("{0}{1}{0}", can_name_them ? "" : "\"", type->name.text()));
+  return can_name_them ? membership("type(self)", "is", names)
+                       : membership("type(self).__name__", "==", names);
 }
 
 std::string python_type(Project& project, const Span& place, Dtype dtype, Literals modules) {

@@ -16,8 +16,13 @@ struct Cases {
   std::map<std::string, std::string>
       spellings;                          ///< Of each type that it takes, as the file has it.
   std::vector<source::Variant> variants;  ///< All of them. An empty type is any other.
-  bool may_hide_types = false;  ///< Types vary, or may, and no selector says which is at hand.
-  bool has_several = false;     ///< By parameters or classes, whatever their types.
+  /// Where the selector is a helper's: the type that this test gives it, and the calls that give
+  /// others.
+  std::string type_in_helper;
+  std::vector<Span> calls_for_other_types;
+  bool is_by_parameter = false;  ///< The selector is one, and so may show in the id.
+  bool may_hide_types = false;   ///< Types vary, or may, and no selector says which is at hand.
+  bool has_several = false;      ///< By parameters or classes, whatever their types.
 };
 
 Cases cases_of(Project& project, const Sites& sites, const Site& site, const Finding& finding);

@@ -9,6 +9,7 @@
 #include "fix/figures.hpp"
 #include "fix/imports.hpp"
 #include "fix/operands.hpp"
+#include "support/brackets.hpp"
 #include "support/lists.hpp"
 
 namespace nearmiss::fix {
@@ -74,37 +75,46 @@ OrDeclined<Change> wrapping_operand(Project& project, const Rewrite& rewrite, co
                 .description = fmt::format("{}(…{}", *name, rest)};
 }
 
-/// The operands that the new assertion would take for something else.
-bool has_operands_in_the_way(const Call& call, const source::Operand* dropped, size_t compared) {
-  return std::ranges::any_of(call.operands, [&](const source::Operand& operand) {
-    const bool is_extra = operand.keyword.empty() &&
-                          &operand - call.operands.data() >= static_cast<ptrdiff_t>(compared);
+/// Names a message that is given by position. Nothing if another operand would change its meaning.
+std::optional<std::vector<TextEdit>> naming_the_message(const Call& call,
+                                                        const source::Operand* dropped,
+                                                        const Syntax& to) {
+  constexpr size_t kCompared = 2;
+  std::vector<TextEdit> edits;
+  size_t position = 0;
+  for (const source::Operand& operand : call.operands) {
     // numpy's older assertions call their operands `x` and `y`.
-    return &operand != dropped &&
-           (is_extra || is_one_of(operand.keyword, {"x", "y"}) || operand.stars == 2);
-  });
+    if (is_one_of(operand.keyword, {"x", "y"}) || operand.stars == 2) return std::nullopt;
+    if (!operand.keyword.empty() || (position += 1 + operand.stars) <= kCompared ||
+        &operand == dropped)
+      continue;
+    if (!edits.empty() || to.message_keyword.empty()) return std::nullopt;
+    edits.push_back({operand.whole.offset(), 0, to.message_keyword});
+  }
+  return edits;
 }
 
-OrDeclined<Change> replacing_call(Project& project, const Rewrite& rewrite, const Call& call) {
+OrDeclined<Change> replacing_call(Project& project, const Rewrite& rewrite, const Call& call,
+                                  const std::string& knobs) {
   const Syntax& to = rewrite.to;
   const Knob& old_knob = rewrite.from.digits;
   const source::Operand* dropped = call.by_keyword(before(old_knob.text, "="));
   if (dropped == nullptr && old_knob)
     dropped = call.by_position(static_cast<size_t>(old_knob.position));
   if (call.name.text() == "WithinULP" && !call.operands.empty()) dropped = &call.operands.back();
-  if (has_operands_in_the_way(call, dropped, 2)) return Declined{Refusal::other_operands};
+  std::optional<std::vector<TextEdit>> named = naming_the_message(call, dropped, to);
+  if (!named) return Declined{Refusal::other_operands};
 
-  Change change{.place = call.brackets};
+  Change change{.place = call.brackets, .edits = std::move(*named)};
   std::string name(call.callee.text());
   if (std::ranges::count(to.calls, call.name.text()) == 0) {
     OrDeclined<std::string> other =
         callable_name(project, to, successor_of(call.name.text(), to), call.name, call);
     if (!other) return other.error();
     name = std::move(*other);
-    change.edits = renaming(call.callee, call.brackets, name);
+    std::ranges::move(renaming(call.callee, call.brackets, name), std::back_inserter(change.edits));
   }
-  const std::string knobs = spell_knobs(rewrite);
-  std::vector<std::string_view> settings = split(knobs, ", ");
+  std::vector<std::string_view> settings = split_outside_brackets(knobs, ",");
   if (call.by_keyword(before(to.enabling_argument, "=")) != nullptr)
     settings.emplace_back(to.enabling_argument);
   for (const std::string_view setting : settings) {
@@ -122,10 +132,36 @@ OrDeclined<Change> replacing_call(Project& project, const Rewrite& rewrite, cons
   return change;
 }
 
+/// ULPs are relative. In a loop, one absolute bound in their place would blind the small values.
+OrDeclined<std::string> relative_bound(const Claims& claims, const Call& call) {
+  double needed = 0;
+  for (const Claim& claim : claims) {
+    const Suggestion& suggestion = claim.want->suggestion;
+    for (const Pair& pair : claim.want->comparison().mismatches)
+      needed = std::max(needed, pair.largest_gap() / std::abs(pair.expected) * suggestion.headroom /
+                                    suggestion.room);
+  }
+  const Span expected =
+      call.operands.empty()
+          ? Span{}
+          : call.operands[call.name.text().ends_with("_EQ") ? call.operands.size() - 1 : 0].value;
+  if (!(needed > 0 && needed < 1) || !expected || contains(expected.text(), "++"))
+    return Declined{Refusal::exact_cases};
+  return fmt::format("{} * std::abs({})", format_literal(round_up_tidy(needed)),
+                     one_line(expected.text()));
+}
+
 OrDeclined<Change> with_replacement(Project& project, const Claims& claims) {
   const Site& site = claims.front().want->site;
   const Rewrite rewrite = rewrite_for(claims);
-  OrDeclined<Change> change = site.call ? replacing_call(project, rewrite, *site.call)
+  const bool is_in_a_loop =
+      source::scope_of(site.anchor()).nearest(source::ScopeKind::loop) != nullptr;
+  const OrDeclined<std::string> knobs =
+      site.call && is_in_a_loop && site.anchor().language() == Language::cpp
+          ? relative_bound(claims, *site.call)
+          : spell_knobs(rewrite);
+  if (!knobs) return knobs.error();
+  OrDeclined<Change> change = site.call ? replacing_call(project, rewrite, *site.call, *knobs)
                                         : wrapping_operand(project, rewrite, site.operand);
   if (change) change->factors = {widest_factor(claims)};
   return change;

@@ -104,7 +104,8 @@ class Chooser {
   OrDeclined<Choice> choice_for(const Claims& claims) {
     if (!options_.is_log_fresh && !std::ranges::all_of(claims, is_vouched_for))
       return Declined{Refusal::unvouched};
-    Choice choice{.audience = audience_of(project_, claims)};
+    // In rounds, the next run shows what the later assertions need.
+    Choice choice{.audience = audience_of(project_, claims, !options_.is_log_fresh)};
     if (choice.audience.computes) return Declined{Refusal::computes};
     const Span& place = claims.front().step().value;
     const bool is_in_test = claims.front().want->test().body.holds(place);

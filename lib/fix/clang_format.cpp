@@ -13,7 +13,17 @@ namespace {
 std::vector<std::string> filled_lines(const std::vector<std::string>& pieces, size_t width) {
   std::vector<std::string> lines;
   for (const std::string& piece : pieces) {
+    // A conditional in brackets breaks before its signs.
+    const size_t question = piece.find(" ? ");
+    const size_t colon = piece.rfind(" : ");
+    if (piece.size() > width && piece.starts_with('(') && question < colon && colon != kNotFound) {
+      lines.insert(lines.end(),
+                   {piece.substr(0, question), "    " + piece.substr(question, colon - question),
+                    "    " + piece.substr(colon)});
+      continue;
+    }
     if (piece.size() > width) return {};
+
     if (lines.empty() || lines.back().size() + 1 + piece.size() > width) {
       lines.push_back(piece);
     } else {

@@ -51,7 +51,14 @@ std::string with_part_replaced(const Span& whole, const Span& part, std::string_
       .replace(part.offset() - whole.offset(), part.text().size(), text);
 }
 
-Figure scaled(const Span& old, double least, double most) {
+std::string at_least(const Span& old, double floor) {
+  const std::string_view form = old.language() == Language::python ? "max({}, {})"
+                                : old.language() == Language::cpp  ? "std::max<double>({}, {})"
+                                                                   : "({}).max({})";
+  return fmt::format(fmt::runtime(form), old.text(), format_literal(floor));
+}
+
+Figure scaled(const Span& old, double least, double most, const Want& want) {
   const Span literal = literal_factor(old);
   if (const double value = source::as_number(literal).value_or(0); value > 0) {
     double figure = simplest_between(value * least, value * most);
@@ -61,9 +68,13 @@ Figure scaled(const Span& old, double least, double most) {
   }
   // A whole factor leaves the expression its type.
   const double factor = std::ceil(simplest_between(least, most));
-  return {fmt::format(fmt::runtime(needs_brackets(old) ? "{} * ({})" : "{} * {}"),
-                      literal_like("1", factor, old.language()), old.text()),
-          factor};
+  const Span& end = want.way.trail.end;
+  const bool is_a_bare_macro =
+      end && source::statement_of(end)[0].starts_with('#') && needs_brackets(end) && !end.group();
+  return {
+      fmt::format(fmt::runtime(needs_brackets(old) || is_a_bare_macro ? "{} * ({})" : "{} * {}"),
+                  literal_like("1", factor, old.language()), old.text()),
+      factor};
 }
 
 OrDeclined<Figure> with_fewer_digits(const Span& old, const Want& want, double least) {
@@ -119,7 +130,10 @@ OrDeclined<Figure> figure_for(const Claims& claims) {
     const double ratio = each->target == each->current ? 1 : each->target / each->current;
     least = std::max(least, ratio / each->suggestion.room);
     most = std::max(most, ratio);
-    target = std::max(target, each->target);
+    const double tidied =
+        each->target > 0 ? simplest_between(each->target / each->suggestion.room, each->target) : 0;
+    target =
+        std::max(target, each->is_companion || each->knob == Move::ulps ? each->target : tidied);
     if (!each->is_verified) addend = std::max(addend, each->suggestion.addend.value_or(0));
   }
   if (want.knob == Move::digits || first.step().is_in_digits) {
@@ -134,9 +148,23 @@ OrDeclined<Figure> figure_for(const Claims& claims) {
                   most};
   const bool is_given_anew =
       !old || !std::isfinite(most) || (want.way.is_direct && !first.step().omitted.empty());
-  if (!is_given_anew) return scaled(old, least, most);
+  if (!is_given_anew && (literal_factor(old) || !want.way.is_direct))
+    return scaled(old, least, most, want);
+  if (!is_given_anew) {
+    // A factor would loosen the cases that are looser already.
+    if (want.differs_by_case) return Figure{at_least(old, target), most};
+    // A name says nothing any more with a factor this large.
+    constexpr double kLargestFactor = 1000;
+    if (most <= kLargestFactor || !want.is_verified) return scaled(old, least, most, want);
+  }
   if (!want.way.is_direct) return Declined{Refusal::lost};
-  return Figure{literal_like(source::as_number(old) == 0 ? old.text() : "", target, language),
+  // C++ may choose an overload by the literal's type.
+  const bool is_float = language == Language::cpp && first.step().omitted == "$value" &&
+                        want.finding->dtype == Dtype::f32;
+  return Figure{literal_like(source::as_number(old) == 0 ? old.text()
+                             : is_float                  ? "0f"
+                                                         : "",
+                             target, language),
                 most};
 }
 
@@ -150,9 +178,11 @@ std::string unchanged_figure(const Claim& claim) {
     return fmt::format("{}", want.comparison().tolerance.digits.value_or(0));
   const std::vector<double>& defaults =
       (want.knob == Move::rtol ? want.from->rtol : want.from->atol).defaults;
-  if (want.from->takes_none ||
-      (!defaults.empty() && std::ranges::count(defaults, want.current) == 0))
-    return "None";
+  const bool is_called_directly =
+      std::ranges::count(want.from->calls, want.site.call->name.text()) > 0;
+  const bool has_other_default =
+      !defaults.empty() && std::ranges::count(defaults, want.current) == 0;
+  if (is_called_directly && (want.from->takes_none || has_other_default)) return "None";
   return literal_like("", want.current, claim.step().value.language());
 }
 

@@ -52,8 +52,9 @@ size_t index_of(const Assessment& assessment, const Finding& finding) {
 
 }  // namespace
 
-void History::record(std::vector<Edit> round) {
-  rounds_.push_back(std::move(round));
+void History::record(Fixes round) {
+  for (EditedFile& file : round.files) first_texts_.try_emplace(file.path, std::move(file.before));
+  rounds_.push_back(std::move(round.edits));
 }
 
 std::optional<Evidence> History::as_at_start(Project& project, const Report& report,
@@ -114,6 +115,9 @@ std::vector<EditedFile> History::take_back(Project& project, const std::set<uint
         return edit.statement.path == restored->path && doubted.contains(edit.statement);
       });
     }
+    const auto is_in_file = [&](const Edit& edit) { return edit.statement.path == restored->path; };
+    if (std::ranges::none_of(rounds_ | std::views::join, is_in_file))
+      restored->after = first_texts_.at(restored->path);
     files.push_back(std::move(*restored));
   }
   return files;

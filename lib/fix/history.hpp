@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -12,7 +13,7 @@ namespace nearmiss::fix {
 /// the end; this lets each round be judged against the first.
 class History {
  public:
-  void record(std::vector<Edit> round);
+  void record(Fixes round);
 
   /// The report's evidence with the tolerances that its assertions had before any edit. Nothing if
   /// no edited assertion is among its failures.
@@ -28,6 +29,7 @@ class History {
 
  private:
   std::vector<std::vector<Edit>> rounds_;
+  std::map<std::string, std::string> first_texts_;
 };
 
 /// Gives each assessment the verdict that it has in `start`, where that is graver, and withdraws

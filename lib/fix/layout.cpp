@@ -87,9 +87,10 @@ std::optional<std::string> flattened(const Span& span) {
   return text;
 }
 
-std::optional<std::string> laid_out(const Span& old, const std::string& edited,
-                                    const Style& style) {
-  const Margins margins = margins_of(old);
+namespace {
+
+std::optional<std::string> laid_out_within(const Margins& margins, const Span& old,
+                                           const std::string& edited, const Style& style) {
   const auto before = snippet_of(std::string(old.text()), margins, old.language());
   auto after = snippet_of(edited, margins, old.language());
   if (!before || !after || count_faults(statement_in(*after)) > count_faults(statement_in(*before)))
@@ -113,6 +114,27 @@ std::optional<std::string> laid_out(const Span& old, const std::string& edited,
     after = std::move(broken);
   }
   return after->text.substr(margins.column);
+}
+
+}  // namespace
+
+std::optional<std::string> laid_out(const Span& old, const std::string& edited,
+                                    const Style& style) {
+  const Margins margins = margins_of(old);
+  const Span block = old.group();
+  const bool is_one_line_body =
+      block.is_group("{") && block.inside() == old && block.line() == block.last_line();
+  const auto overflows = [&](std::string_view text) {
+    return margins.column + text.size() + margins.trailer > style.line_limit;
+  };
+  if (!is_one_line_body || overflows(old.text()) || !overflows(edited))
+    return laid_out_within(margins, old, edited, style);
+  const std::string indent = margins.indent + (style.is_block ? "    " : "  ");
+  const std::optional<std::string> text =
+      laid_out_within({indent.size(), indent, 0, margins.line_ending}, old, edited, style);
+  return text ? std::optional(margins.line_ending + indent + *text + margins.line_ending +
+                              margins.indent)
+              : text;
 }
 
 }  // namespace nearmiss::fix

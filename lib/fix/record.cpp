@@ -17,7 +17,7 @@ void remark_on_reach(const Choice& choice, std::vector<std::string>& remarks) {
   if (!tests.empty()) remarks.push_back("also loosens " + join(tests, ", "));
   if (choice.loosens_other_cases)
     remarks.emplace_back("loosens every dtype and class that uses it");
-  if (choice.audience.is_open) remarks.emplace_back("other files may use it too");
+  if (choice.audience.is_open) remarks.emplace_back("other files or names may use it too");
   std::vector<std::string> lines;
   for (const Span& use : choice.audience.later) lines.push_back(std::to_string(use.line()));
   lines.erase(std::unique(lines.begin(), lines.end()), lines.end());

@@ -38,12 +38,12 @@ RefusalWords words_for(Refusal refusal) {
               "Use --rerun, or set the tolerance by hand."};
     case Refusal::shared:
       return {"other tests share the tolerance, and the test has no way to give its own",
-              "Give the helper a parameter for it. --shared edits it for all of them."};
+              "Let the test pass a value of its own. --shared edits it for all of them."};
     case Refusal::computes:
       return {"the code under test gets the same value, so an edit would change its result",
               "Give the assertion a tolerance of its own."};
     case Refusal::several_types:
-      return {"the assertion serves several dtypes, and nothing in the test tells them apart",
+      return {"the assertion serves several dtypes or classes, and nothing there tells them apart",
               "Branch on the dtype by hand, and keep the others as they are."};
     case Refusal::exact_cases:
       return {"other cases pass this exact comparison, and may hold integers or other magnitudes",
@@ -60,7 +60,7 @@ RefusalWords words_for(Refusal refusal) {
               "Write the change by hand."};
     case Refusal::missing_name:
       return {"the file cannot name the assertion that is needed",
-              "Import it, or add its crate to the dev-dependencies."};
+              "Import it, and depend on its library if the project does not."};
     case Refusal::does_not_parse:
       return {"the edit did not parse, and was taken back", kByHand};
     case Refusal::broke_the_run:

@@ -66,7 +66,13 @@ std::optional<EditedFile> with_statements(const File& file,
                                           const Style& style) {
   std::vector<TextEdit> edits;
   edits.reserve(statements.size());
-  for (const auto& [statement, text] : statements) edits.push_back(replacing(statement, text));
+  for (const auto& [statement, text] : statements) {
+    TextEdit& edit = edits.emplace_back(replacing(statement, text));
+    // A body that has got lines of its own takes the place of the spaces inside its braces.
+    if (!is_space(text.front())) continue;
+    edit.offset = statement.group().offset() + 1;
+    edit.length = statement.group().text().size() - 2;
+  }
   std::unique_ptr<const File> edited = read_again(file, file, std::move(edits));
   if (!edited) return std::nullopt;
   std::vector<TextEdit> imports = mend_imports(file, *edited);

@@ -26,6 +26,12 @@ void gather_comparisons(const Span& span, std::vector<source::Binary>& found) {
   }
 }
 
+/// Not a chain of them, and not one that has a tolerance already.
+bool is_plain_equality(const source::Binary& comparison) {
+  return comparison.sign.text() == "==" && !source::as_comparison(comparison.right) &&
+         !comparison.left.through(comparison.right).mentions({"approx", "Approx"});
+}
+
 struct Inequality {
   Span limit;
   Span error;
@@ -124,6 +130,11 @@ class SiteFinder {
     std::string_view name = call.name.text();
     const source::Bindings bindings = names_.resolve(call.callee, sites_.type_of_self);
     if (!bindings.empty() && bindings.front()->imported) name = bindings.front()->imported.text();
+    // A keyword at the call overrides the one that `functools.partial` holds.
+    const std::optional<Call> partial =
+        bindings.empty() ? std::nullopt : source::as_call(bindings.front()->value);
+    if (partial && partial->name.text() == "partial" && !partial->operands.empty())
+      name = source::last_name(partial->operands.front().value).text();
     if (!is_listed(syntax_.calls, name) && !is_listed(syntax_.exact_calls, name)) return false;
     // A project's own function may have the name of the assertion that it wraps.
     const Scope* own = defined_by(bindings, ScopeKind::function);
@@ -199,11 +210,26 @@ class SiteFinder {
       if (is_assertion(call)) add({level, call});
     }
     if (syntax_.is_an_inequality || syntax_.is_an_equality) add_operands(level, code);
+    if (sites_.assertions.size() == before && depth == 0) add_stored_matchers(level, code);
     if (sites_.assertions.size() > before && code != level->function->body) return;
     for (const Call& call : calls) {
       if (is_assertion(call)) continue;
       for (const Scope* helper : worth_entering(call, depth))
         search(enter(level, *helper, call), helper->body, depth + 1);
+    }
+  }
+
+  /// `expected = approx(…)`, where this code is the only use of that local.
+  void add_stored_matchers(const Levels& level, const Span& code) {
+    for (size_t i = 0; i < code.size(); ++i) {
+      if (!code.has(i, source::TokenKind::name)) continue;
+      const source::Bindings bindings = names_.in_scope(code.tree(i), code[i]);
+      if (bindings.size() != 1 || bindings.front()->scope->owner() != level->function ||
+          !bindings.front()->value)
+        continue;
+      for (const Call& call : source::calls_in(bindings.front()->value)) {
+        if (is_assertion(call) && names_.uses(*bindings.front()).size() == 1) add({level, call});
+      }
     }
   }
 
@@ -217,7 +243,7 @@ class SiteFinder {
       if (syntax_.is_an_inequality) {
         for (const auto& [limit, error] : limits_in(statement))
           add({.level = level, .operand = limit, .error = error});
-      } else if (comparisons.size() == 1 && comparisons.front().sign.text() == "==") {
+      } else if (comparisons.size() == 1 && is_plain_equality(comparisons.front())) {
         add({level, std::nullopt, comparisons.front().right});
       }
     }

@@ -19,7 +19,9 @@ std::string_view plain_name(const Scope& function) {
 /// Generators add a number, a device or a dtype to the name of a body.
 bool is_body_of(const Scope& function, const TestId& id) {
   const std::string_view name = plain_name(function);
-  if (id.function.empty()) return is_test(function);
+  // Catch2 puts words of its own before a scenario's name.
+  if (id.function.empty() || (function.head[0] == "SCENARIO" && contains(id.function, name)))
+    return is_test(function);
   return id.function == name || (is_test(function) && id.function.starts_with(name) &&
                                  function.name.language() != Language::rust);
 }
@@ -166,6 +168,8 @@ class StopFinder {
       });
       return Declined{is_in_test ? Refusal::changed : Refusal::no_location};
     }
+    if (!stops_.empty() && stops_.front().function->name.text().starts_with('$'))
+      return Declined{Refusal::no_form, "a macro gives the test its name"};
     std::vector<const Scope*> tests = tests_in(files_);
     // A line of the test's own file that is in another test, or in no function, has moved.
     const bool has_moved =

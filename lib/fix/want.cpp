@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "advice/advise.hpp"
 #include "advice/suggest.hpp"
@@ -117,7 +118,10 @@ class WantTracer {
 
   /// Some frameworks echo a tolerance's name and not its value. The source has that.
   std::optional<Declined> learn_tolerance() {
-    if (sites_.assertions.empty()) return std::nullopt;
+    const Syntax& from = *want_.from;
+    // One argument that is either kind of limit has its value in the log.
+    const bool has_one_limit = from.rtol && from.rtol.text == from.atol.text;
+    if (sites_.assertions.empty() || has_one_limit) return std::nullopt;
     // A limit is an atol only if what it bounds is a plain difference.
     const bool is_a_limit = !sites_.assertions.front().call;
     if (is_a_limit &&
@@ -128,16 +132,10 @@ class WantTracer {
     for (const Move knob : {Move::rtol, Move::atol}) {
       std::optional<double>& part = knob == Move::rtol ? learnt.rtol : learnt.atol;
       if ((part && !is_learnt_) || (is_a_limit && knob == Move::rtol)) continue;
-      // The least one is the one that failed, if any did.
-      std::optional<double> least;
-      for (const Site& site : sites_.assertions) {
-        for (const Derivation& way : trace_knob(project_, case_, site, *want_.from, knob)) {
-          for (const double figure : way.figures) {
-            if (std::isfinite(figure) && !is_ruled_out(way) && figure < least.value_or(HUGE_VAL))
-              least = figure;
-          }
-        }
-      }
+      const std::set<double> figures = figures_in_source(knob);
+      if (figures.size() > 1) return Declined{Refusal::ambiguous_call};
+      const std::optional<double> least =
+          figures.empty() ? std::nullopt : std::optional(*figures.begin());
       is_learnt_ = is_learnt_ || least;
       part = least;
     }
@@ -156,8 +154,44 @@ class WantTracer {
     return std::nullopt;
   }
 
-  /// One way with several figures has an epsilon of unknown type in it.
-  static bool is_ruled_out(const Derivation& way) { return way.figures.size() > 1; }
+  /// What the knob can be for this failure. Of several, one that would have passed is not it.
+  std::set<double> figures_in_source(Move knob) {
+    std::vector<Site> sites = sites_.assertions;
+    keep_those_with_logged_values(sites);
+    std::set<double> figures;
+    for (const Site& site : sites) {
+      for (const Derivation& way :
+           in_logged_rows(trace_knob(project_, case_, site, *want_.from, knob))) {
+        // An epsilon of unknown type gives several.
+        if (way.figures.size() == 1 && std::isfinite(way.figures.front()))
+          figures.insert(way.figures.front());
+      }
+    }
+    const Observed& error = want_.assessment->measured.observed;
+    const double needed = (knob == Move::rtol ? error.max_rel : error.max_abs).value_or(HUGE_VAL);
+    while (figures.size() > 1 && *figures.rbegin() >= needed) figures.erase(*figures.rbegin());
+    return figures;
+  }
+
+  bool is_a_logged_value(double figure) const {
+    return std::ranges::any_of(want_.comparison().mismatches, [&](const Pair& pair) {
+      const double leeway = pair.slack + 1e-5 * std::abs(figure);
+      return std::abs(pair.actual - figure) <= leeway || std::abs(pair.expected - figure) <= leeway;
+    });
+  }
+
+  /// Where some rows of a table hold a value that the log shows, the others are not meant.
+  std::vector<Derivation> in_logged_rows(std::vector<Derivation> ways) const {
+    const auto is_other_row = [&](const Derivation& way) {
+      const Span row = way.trail.end.group();
+      return std::ranges::none_of(row.inside().split({",", ":", "="}), [&](const Span& cell) {
+        return cell != way.trail.end && is_a_logged_value(source::as_number(cell).value_or(NAN));
+      });
+    };
+    if (ways.size() > 1 && !std::ranges::all_of(ways, is_other_row))
+      std::erase_if(ways, is_other_row);
+    return ways;
+  }
 
   OrDeclined<Want> replacement() {
     std::vector<Site> sites = sites_.assertions;
@@ -185,12 +219,7 @@ class WantTracer {
     const Comparison& comparison = want_.comparison();
     if (sites.size() < 2 || comparison.mismatches.empty() || !comparison.samples.empty()) return;
     const auto is_logged = [&](double figure) {
-      return std::isnan(figure) ||
-             std::ranges::any_of(comparison.mismatches, [&](const Pair& pair) {
-               const double leeway = pair.slack + 1e-5 * std::abs(figure);
-               return std::abs(pair.actual - figure) <= leeway ||
-                      std::abs(pair.expected - figure) <= leeway;
-             });
+      return std::isnan(figure) || is_a_logged_value(figure);
     };
     std::erase_if(sites, [&](const Site& site) {
       const auto knob = static_cast<size_t>(want_.from->atol.position);
@@ -243,8 +272,9 @@ class WantTracer {
     std::vector<Candidate> all;
     for (const Site& site : sites) {
       std::vector<Candidate> own;
-      for (Derivation& way : by_name ? trace_arguments(project_, which, site, knob)
-                                     : trace_knob(project_, which, site, *want_.from, knob))
+      for (Derivation& way :
+           by_name ? trace_arguments(project_, which, site, knob)
+                   : in_logged_rows(trace_knob(project_, which, site, *want_.from, knob)))
         own.push_back(weigh(site, std::move(way), knob));
       const bool is_seen = by_name || std::ranges::count(own, Fit::yes, &Candidate::fit) > 0;
       for (Candidate& candidate : own) {
@@ -256,24 +286,39 @@ class WantTracer {
     return all;
   }
 
+  /// A keyword beside `**options` would be given twice for a case whose options have it.
+  bool is_unpacked_for_other_cases(const Want& want) {
+    const auto is_given = [](const Derivation& way) { return !way.trail.is_left_out(); };
+    return want.way.trail.is_left_out() && want.site.in_test.mentions({"**"}) &&
+           !want.way.trail.lacks_entry &&
+           std::ranges::any_of(trace_knob(project_, {}, want.site, *want.from, want.knob),
+                               is_given);
+  }
+
   /// A figure in a statement that the log echoes cannot have changed.
   void note_mismatch(const Derivation& way) {
     const Span& end = way.trail.end;
-    has_changed_ = has_changed_ || std::ranges::none_of(sites_.echoed, [&](const Span& echoed) {
+    const bool is_in_call =
+        end && end.language() != Language::python &&
+        contains(source::squeezed(want_.comparison().call), source::squeezed(end.text()));
+    has_other_figures_ = true;
+    has_changed_ = has_changed_ ||
+                   (!is_in_call && std::ranges::none_of(sites_.echoed, [&](const Span& echoed) {
                      return echoed.holds(end);
-                   });
+                   }));
   }
 
   OrDeclined<Want> with_knob(Move knob, const Suggestion& suggestion) {
     std::vector<Site> sites = sites_.assertions;
     keep_those_with_logged_values(sites);
-    has_changed_ = false;
+    has_changed_ = has_other_figures_ = false;
     std::vector<Candidate> candidates = candidates_among(sites, case_, knob, false);
     // The type in the log need not be the one that the source branches on.
     if (candidates.empty() && want_.cases().selector.empty())
       candidates =
           candidates_among(sites, {{case_.variant.type_of_self}, case_.failure}, knob, false);
     OrDeclined<Want> traced = merged(candidates, knob, suggestion);
+    if (traced && is_unpacked_for_other_cases(*traced)) return Declined{Refusal::lost};
     if (traced ? reaches_the_test(*traced) : traced.error().refusal != Refusal::lost) return traced;
     OrDeclined<Want> by_name =
         merged(candidates_among(sites_.helper_calls, case_, knob, true), knob, suggestion);
@@ -292,6 +337,10 @@ class WantTracer {
     want.knob = knob;
     want.way = first.way;
     want.is_verified = true;
+    const Span& end = first.way.trail.end;
+    const bool is_looked_up =
+        first.fit != Fit::yes && !source::as_arithmetic(end) && !source::as_call(end);
+    want.differs_by_case = has_other_figures_ || is_looked_up;
     for (const Candidate& candidate : candidates) {
       const std::vector<Step>& steps = candidate.way.trail.steps;
       for (Step& own : want.way.trail.steps) {
@@ -326,6 +375,7 @@ class WantTracer {
   source::Case case_;
   bool is_learnt_ = false;
   bool has_changed_ = false;
+  bool has_other_figures_ = false;
 };
 
 }  // namespace
@@ -366,7 +416,8 @@ std::optional<Want> companion_of(Project& project, const Want& want, const Step&
 
 std::vector<Derivation> ways_for(Project& project, const Want& want, const source::Variant& other) {
   const std::string_view selector = want.cases().selector;
-  const source::Case which{other, nullptr, selector.empty() ? "self" : selector};
+  source::Case which{other};
+  if (other.element_type.empty()) which.set_apart_by = selector.empty() ? "self" : selector;
   if (want.site.in_test && !reaches(which, want.site.in_test)) return {};
   if (want.method == Method::replacement) return {want.way};
   return want.is_by_name ? trace_arguments(project, which, want.site, want.knob)

@@ -44,7 +44,9 @@ struct Want {
 
   /// Its steps are those that all the ways have in common that fit the log.
   source::Derivation way;
-  std::vector<Span> uses;    ///< The names and calls on any of those ways.
+  std::vector<Span> uses;  ///< The names and calls on any of those ways.
+  /// Other cases, rows or callers have figures of their own there, or may have.
+  bool differs_by_case = false;
   bool is_verified = false;  ///< The source comes to the figure in the log.
 
   const Comparison& comparison() const { return *assessment->comparison; }

@@ -146,7 +146,7 @@ class Rerunner {
     const MaybeError error = write(fixes->files, &EditedFile::after);
     Result<Trial> trial = error ? *error : try_command();
     if (trial && is_to_be_kept(*trial, fixes->files)) {
-      history_.record(std::move(fixes->edits));
+      history_.record(std::move(*fixes));
       ++result_.rounds;
       result_.leftovers.clear();
       accept(std::move(*trial));

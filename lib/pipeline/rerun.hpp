@@ -12,7 +12,7 @@ namespace nearmiss {
 
 struct RerunRequest {
   std::string command;
-  size_t most_rounds = 20;
+  size_t most_rounds = 50;
 };
 
 enum class Ending : uint8_t {

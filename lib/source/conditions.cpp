@@ -36,7 +36,8 @@ Truth is_among(const Span& listed, const Variant& variant, bool by_class) {
   for (const Span& item : as_sequence(listed).value_or(std::vector{listed})) {
     const std::string type = type_named(item);
     if (by_class && variant.type_of_self != nullptr) {
-      each.emplace_back(last_name(item).text() == variant.type_of_self->name.text());
+      each.emplace_back(as_string(item).value_or(last_name(item).text()) ==
+                        variant.type_of_self->name.text());
     } else {
       const bool is_known = !by_class && !type.empty() && !variant.element_type.empty();
       each.push_back(is_known ? Truth(type == variant.element_type) : Truth{});
@@ -45,11 +46,42 @@ Truth is_among(const Span& listed, const Variant& variant, bool by_class) {
   return joined(each, true);
 }
 
+/// `dtype.itemsize == 4`, `sizeof(T) < 8`, `np.finfo(dtype).bits == 32`.
+Truth size_holds(const Binary& comparison, const Variant& variant) {
+  const std::optional<Dtype> dtype = from_name<Dtype>(variant.element_type);
+  const std::optional<double> given = as_number(comparison.right);
+  if (!dtype || !given || *dtype == Dtype::f80) return std::nullopt;
+  double size = epsilon(*dtype) <= epsilon(Dtype::f64) ? 8 : is_narrow(*dtype) ? 2 : 4;
+  if (comparison.left.mentions({"bits"})) {
+    size *= 8;
+  } else if (!comparison.left.mentions({"itemsize", "sizeof", "size_of"})) {
+    return std::nullopt;
+  } else if (real_part(*dtype) != *dtype) {
+    size *= 2;
+  }
+  const std::string_view sign = comparison.sign.text();
+  if (size == *given) return sign != "!=" && contains(sign, "=");
+  return sign == "!=" || sign.starts_with(size < *given ? '<' : '>');
+}
+
+/// `np.issubdtype(dtype, np.floating)`, `dtype.is_complex`.
+Truth kind_holds(const Span& condition, const Variant& variant) {
+  if (variant.element_type.empty()) return std::nullopt;
+  const std::optional<Dtype> dtype = from_name<Dtype>(variant.element_type);
+  const bool is_complex = dtype && real_part(*dtype) != *dtype;
+  if (condition.mentions({"floating", "is_floating_point"})) return dtype && !is_complex;
+  if (condition.mentions({"complexfloating", "is_complex", "iscomplexobj"})) return is_complex;
+  if (condition.mentions({"inexact", "integer"}))
+    return condition.mentions({"inexact"}) == dtype.has_value();
+  return std::nullopt;
+}
+
 Truth comparison_holds(const Binary& comparison, const Variant& variant) {
+  if (as_number(comparison.right)) return size_holds(comparison, variant);
   if (contains_any(comparison.sign.text(), {"<", ">"})) return std::nullopt;
   const bool is_reversed = !type_named(comparison.left).empty();
   const Truth is_equal = is_among(is_reversed ? comparison.left : comparison.right, variant,
-                                  squeezed(comparison.left.text()) == "type(self)");
+                                  squeezed(comparison.left.text()).starts_with("type(self)"));
   return comparison.sign.mentions({"!=", "not"}) ? negated(is_equal) : is_equal;
 }
 
@@ -108,7 +140,7 @@ Truth holds_for(const Span& condition, const Variant& variant) {
   if (const std::optional<Binary> comparison = as_comparison(condition))
     return comparison_holds(*comparison, variant);
   const size_t same = condition.find({"is_same", "is_same_v", "same_as"});
-  if (same == kNotFound) return std::nullopt;
+  if (same == kNotFound) return kind_holds(condition, variant);
   for (const Span& side : condition.tree(same + 1).inside().split({","})) {
     if (!type_named(side).empty()) return is_among(side, variant, false);
   }

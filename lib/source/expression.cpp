@@ -60,8 +60,9 @@ Span operand_of_cast(const Span& span) {
   if (!call || call->operands.size() != 1) return {};
   const std::string_view name = call->name.text();
   const bool is_cast =
-      dtype_named(name) || is_one_of(name, {"static_cast", "T", "TypeParam", "TestType", "Scalar",
-                                            "Real", "dtype", "asarray", "array", "tuple", "list"});
+      dtype_named(name) ||
+      is_one_of(name, {"static_cast", "T", "TypeParam", "TestType", "Scalar", "Real", "dtype",
+                       "asarray", "array", "tuple", "list", "ValuesIn"});
   return is_cast ? call->operands.front().whole : Span{};
 }
 
@@ -77,9 +78,11 @@ const Operand* Call::by_keyword(std::string_view keyword) const {
 }
 
 const Operand* Call::by_position(size_t position) const {
-  for (size_t i = 0; i < operands.size(); ++i) {
-    if (operands[i].stars > 0 || !operands[i].keyword.empty()) break;
-    if (i == position) return &operands[i];
+  size_t next = 0;
+  for (const Operand& operand : operands) {
+    if (operand.stars > 1 || !operand.keyword.empty()) break;
+    if (operand.stars == 0 && next == position) return &operand;
+    next += operand.stars == 0 ? 1 : 2;
   }
   return nullptr;
 }
@@ -171,7 +174,12 @@ Span unwrapped(Span span) {
 
 std::optional<std::vector<Span>> as_sequence(const Span& span) {
   if (span.find({","}) != kNotFound) return span.split({","});
-  const Span group = span[0] == "vec" && span[1] == "!" ? span.from(2) : span;
+  // `vec![…]`, `Row{…}` and `Values(…)`.
+  const std::optional<Call> call = as_call(span);
+  const bool has_a_lead =
+      span[0] == "vec" || (span.language() == Language::cpp && span.last_tree().is_group("{")) ||
+      (call && is_one_of(call->name.text(), {"Values", "make_tuple", "make_pair"}));
+  const Span group = has_a_lead ? span.last_tree() : span;
   if (!group.is_group("(") && !group.is_group("[") && !group.is_group("{")) return std::nullopt;
   if (group.inside().find({"for", ":"}) != kNotFound) return std::nullopt;
   return group.inside().split({","});

@@ -27,7 +27,7 @@ struct Call {
   /// What the name is looked up in: `np.testing`. Empty for a bare name.
   Span qualifier() const;
   const Operand* by_keyword(std::string_view keyword) const;
-  /// Null too if an unpacked operand before it hides the position.
+  /// An unpacked operand is taken for the two values that are compared.
   const Operand* by_position(size_t position) const;
 };
 

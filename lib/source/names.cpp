@@ -40,11 +40,19 @@ bool is_keyword_of_a_call(const Span& name) {
 
 }  // namespace
 
+const Binding* binding_of(const Scope& function) {
+  const auto all =
+      function.name.file->outline.bindings(function.parent->owner(), function.name.text());
+  const auto own = std::ranges::find(all, &function, &Binding::defined);
+  return own == all.end() ? nullptr : &*own;
+}
+
 bool is_certain_at(const Binding& binding, const Span& use) {
   // Where a C++ file has `#if`, two bindings in one scope can be alternatives.
   if (binding.name.language() == Language::cpp &&
       statement_of(binding.name).previous()[0].starts_with("#el"))
     return false;
+  if (binding.scope->head[0] == "impl") return false;
   const Scope* scope = binding.scope;
   while (scope->kind == ScopeKind::block) scope = scope->parent;
   return scope == scope->owner() || scope->body.holds(use);
@@ -76,7 +84,8 @@ Bindings Names::in_scope(const Span& use, std::string_view name) {
 
 Bindings Names::resolve(const Span& path, const Scope* self) {
   const Span name = last_name(path);
-  if (!name || depth_ > kMostIndirections) return {};
+  // Which specialisation of a template is meant is not known.
+  if (!name || depth_ > kMostIndirections || name.previous().previous().is_group("<")) return {};
   const Span qualifier = name.begin > path.begin ? path.upto(name.begin - path.begin - 1) : Span{};
   const Scope* own_type = scope_of(path).nearest(ScopeKind::type);
   ++depth_;
@@ -85,6 +94,8 @@ Bindings Names::resolve(const Span& path, const Scope* self) {
     found = followed(in_scope(name, name.text()));
     if (found.empty() && path.language() == Language::python)
       found = in_module(path.file, name.text());
+    if (found.empty() && path.language() == Language::cpp)
+      found = in_headers(*path.file, name.text());
   } else if (is_one_of(qualifier.text(), {"self", "cls"}) &&
              (self != nullptr || own_type != nullptr)) {
     found = member(self != nullptr ? *self : *own_type, name.text());
@@ -94,7 +105,9 @@ Bindings Names::resolve(const Span& path, const Scope* self) {
     found = member(*type, name.text());
   } else if (name.previous().text() == "::") {
     found = in_scope(name, name.text());
-  } else {
+    if (found.empty() && path.language() == Language::cpp)
+      found = in_headers(*path.file, name.text());
+  } else if (path.language() == Language::python) {
     found = in_module(module_of(qualifier, self), name.text());
   }
   --depth_;
@@ -126,6 +139,18 @@ Bindings Names::in_module(const File* module, std::string_view name) {
   }
   --depth_;
   return found;
+}
+
+/// The project's own headers, and not those that they include in turn.
+Bindings Names::in_headers(const File& file, std::string_view name) {
+  for (const Span& directive : file.outline.mentions("include", file.all())) {
+    const std::vector<std::string>& paths =
+        checkout_.paths_for(before(after(directive.text(), "\""), "\""));
+    if (paths.size() != 1) continue;
+    const Result<const File*> header = checkout_.file_at(paths.front(), Language::cpp);
+    if (Bindings found = in_module(header ? *header : nullptr, name); !found.empty()) return found;
+  }
+  return {};
 }
 
 /// The file of `a.b` or `..a`. Of several that end alike, it is the one nearest to the importer.
@@ -287,7 +312,9 @@ std::vector<Span> Names::uses(const Binding& binding) {
 
 bool Names::is_exported(const Binding& binding) {
   const File& file = *binding.name.file;
-  if (file.language == Language::python || binding.scope->nearest(ScopeKind::function) != nullptr)
+  const bool is_a_test = binding.defined != nullptr && binding.defined->is_marked_as_test;
+  if (file.language == Language::python || is_a_test ||
+      binding.scope->nearest(ScopeKind::function) != nullptr)
     return false;
   if (file.language == Language::cpp)
     return !is_one_of(after_last(file.path, "."),

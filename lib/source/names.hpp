@@ -37,6 +37,7 @@ class Names {
  private:
   Bindings followed(const Bindings& bindings);
   Bindings in_module(const File* module, std::string_view name);
+  Bindings in_headers(const File& file, std::string_view name);
   const File* module_at(const Span& path, std::string_view submodule = {});
   const File* module_of(const Span& path, const Scope* self);
   std::vector<const File*> importers(const File& module);
@@ -50,6 +51,9 @@ class Names {
 
 /// The function or class that the first of the bindings defines; null if it is something else.
 const Scope* defined_by(const Bindings& bindings, ScopeKind kind);
+
+/// What binds a function's name; null if nothing does.
+const Binding* binding_of(const Scope& function);
 
 /// Whether the binding is made on every path that leads to the use.
 bool is_certain_at(const Binding& binding, const Span& use);

@@ -58,7 +58,17 @@ void Outline::index(const Span& all) {
   }
   for (uint32_t i = 0; i < all.size(); ++i) {
     if (all.has(i, TokenKind::name) && !is_bound_[i]) mentions_[all[i]].push_back(i);
+    // What a macro's body names, it uses.
+    for (std::string_view rest = all.has(i, TokenKind::directive) ? all[i] : ""; !rest.empty();) {
+      consume_while(rest, [](char c) { return !is_word(c); });
+      mentions_[consume_while(rest, is_word)].push_back(i);
+    }
   }
+}
+
+const Scope& Outline::scope_of(const Span& span) const {
+  static const Scope kNowhere;
+  return span.begin < scope_of_.size() ? *scope_of_[span.begin] : kNowhere;
 }
 
 size_t Outline::number_of(const Span& span) const {
@@ -109,6 +119,7 @@ void Outline::add_statement(const Span& statement) {
 void Outline::add_parameters(const Scope& function, const Span& list) {
   std::vector<Binding>& listed = parameters_[&function];
   bool is_positional = true;
+  const size_t slash = list.find({"/"});
   for (const Span& parameter : list.split({","})) {
     const size_t equals = parameter.find({"="});
     Binding binding{.how = Bound::parameter,
@@ -119,6 +130,7 @@ void Outline::add_parameters(const Scope& function, const Span& list) {
       binding.stars = static_cast<uint8_t>(parameter[0].size());
       is_positional = false;
     }
+    binding.is_positional_only = slash != kNotFound && parameter.begin < list.begin + slash;
     if (!binding.name.is(TokenKind::name)) continue;
     if (is_positional) binding.places = {listed.size()};
     listed.push_back(binding);

@@ -54,7 +54,8 @@ struct Binding {
   Span imported;                ///< The name in the other module; empty if it is the module itself.
   bool is_member = false;       ///< It is set through `self`, and belongs to the class.
   bool is_declaration = false;  ///< It ends with its block.
-  uint8_t stars = 0;            ///< Of `*args` and `**kwargs`.
+  bool is_positional_only = false;
+  uint8_t stars = 0;  ///< Of `*args` and `**kwargs`.
 };
 
 class Outline {
@@ -63,14 +64,14 @@ class Outline {
 
   const std::deque<Scope>& scopes() const { return scopes_; }
   /// The innermost scope whose body holds the span's first token.
-  const Scope& scope_of(const Span& span) const { return *scope_of_[span.begin]; }
+  const Scope& scope_of(const Span& span) const;
   /// The innermost statement, decorator or head that holds it.
   Span statement_of(const Span& span) const { return statement(number_of(span)); }
   /// Imports are not counted, so that no edit of a tolerance changes a statement's number.
   size_t number_of(const Span& span) const;
   size_t statement_count() const { return statements_.size(); }
   Span statement(size_t number) const {
-    return statements_[number < statements_.size() ? number : 0];
+    return number < statements_.size() ? statements_[number] : Span{};
   }
 
   /// In the order of the source.

@@ -41,6 +41,16 @@ bool heads_a_block(const Span& head) {
   return head.language() == Language::cpp && cpp_parameters(head);
 }
 
+/// The brackets or bars around the parameters, if the statement gives the block's closure a name.
+Span closure_parameters(const Span& statement, const Span& block) {
+  const size_t equals = statement.find({"="});
+  if (equals == kNotFound || block.next().text() != ";") return {};
+  const Span value = statement.from(equals + 1);
+  if (value[0] == "[" && value.tree(0).next().is_group("(")) return value.tree(0).next();
+  const size_t bar = value.from(1).find({"|"});
+  return value[0] == "|" && bar != kNotFound ? value.upto(bar + 2) : Span{};
+}
+
 class BraceReader {
  public:
   explicit BraceReader(Outline& outline) : outline_(outline) {}
@@ -230,10 +240,16 @@ class BraceReader {
     for (size_t i = 0; i < statement.size(); ++i) {
       const Span block = statement.tree(i);
       if (statement[i] != "{" || !block.mentions({";"})) continue;
-      read_block(block.inside(), outline_.add_scope({.kind = ScopeKind::block,
-                                                     .head = block.previous(),
-                                                     .body = block.inside(),
-                                                     .parent = &scope}));
+      const Span parameters = closure_parameters(statement, block);
+      const Span target = statement.upto(statement.find({"="})).last_tree();
+      const Scope& inner =
+          outline_.add_scope({.kind = parameters ? ScopeKind::function : ScopeKind::block,
+                              .head = block.previous(),
+                              .body = block.inside(),
+                              .name = parameters ? target : Span{},
+                              .parent = &scope});
+      if (parameters) outline_.add_parameters(inner, parameters.inside());
+      read_block(block.inside(), inner);
       i += block.size() - 1;
     }
   }

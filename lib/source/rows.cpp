@@ -4,6 +4,7 @@
 
 #include "numeric/printed.hpp"
 #include "source/expression.hpp"
+#include "source/file.hpp"
 
 namespace nearmiss::source {
 namespace {
@@ -14,9 +15,38 @@ Span operand_for(const Call& call, std::string_view keyword, size_t position) {
   return operand == nullptr ? Span{} : operand->value;
 }
 
-std::optional<Column> column_in(const Span& decorator, std::string_view parameter) {
+std::optional<Column> at_parameter(Column column, std::string_view parameter) {
+  column.index =
+      static_cast<size_t>(std::ranges::find(column.names, parameter) - column.names.begin());
+  return column.index < column.names.size() ? std::optional(column) : std::nullopt;
+}
+
+/// absl's and PyTorch's decorators, whose cases are numbered and not named after their values.
+std::optional<Column> numbered_column_in(const Call& call, const Scope& function,
+                                         std::string_view parameter) {
+  const std::string_view name = call.name.text();
+  Column column{.rows = call.brackets, .ids = call.name};
+  if (name == "dtypes") column.names = {"dtype"};
+  if (const Operand* values = call.by_keyword(parameter);
+      values != nullptr && name.ends_with("product"))
+    return Column{{parameter}, 0, false, values->value, call.name};
+  if (is_one_of(name, {"parameters", "named_parameters", "expand"})) {
+    if (name == "named_parameters") column.names = {"testcase_name"};
+    for (const Binding& each : function.name.file->outline.parameters(&function))
+      column.names.push_back(each.name.text());
+    std::erase(column.names, "self");
+    column.has_tuples = column.names.size() > 1;
+  }
+  return at_parameter(std::move(column), parameter);
+}
+
+std::optional<Column> column_in(const Span& decorator, const Scope& function,
+                                std::string_view parameter) {
   const std::optional<Call> call = as_call(decorator);
-  if (!call || call->name.text() != "parametrize") return std::nullopt;
+  // A fixture makes something else of an indirect value.
+  if (!call || call->by_keyword("indirect") != nullptr) return std::nullopt;
+  if (call->name.text() != "parametrize") return numbered_column_in(*call, function, parameter);
+
   const Span names = operand_for(*call, "argnames", 0);
   Column column{.rows = operand_for(*call, "argvalues", 1), .ids = operand_for(*call, "ids", 3)};
   if (const auto joined = as_string(names)) {
@@ -28,9 +58,7 @@ std::optional<Column> column_in(const Span& decorator, std::string_view paramete
       column.names.push_back(as_string(name).value_or(""));
     column.has_tuples = true;
   }
-  column.index =
-      static_cast<size_t>(std::ranges::find(column.names, parameter) - column.names.begin());
-  return column.index < column.names.size() ? std::optional(column) : std::nullopt;
+  return at_parameter(std::move(column), parameter);
 }
 
 std::optional<Call> as_param(const Span& row) {
@@ -74,6 +102,14 @@ std::vector<Span> Column::cells_of(const Span& row) const {
       cells.push_back(operand->value);
     return cells;
   }
+  if (const auto entries = has_tuples ? as_table(row) : std::nullopt) {
+    std::vector<Span> cells(names.size());
+    for (const auto& [key, value] : *entries) {
+      const auto name = std::ranges::find(names, as_string(key).value_or(key.text()));
+      if (name != names.end()) cells[static_cast<size_t>(name - names.begin())] = value;
+    }
+    return cells;
+  }
   return has_tuples ? as_sequence(row).value_or(std::vector<Span>{}) : std::vector{row};
 }
 
@@ -87,6 +123,8 @@ bool Column::may_be(const Span& row, std::optional<size_t> number, const Failure
 
   const std::vector<Span> cells = cells_of(row);
   for (size_t i = 0; i < std::min(cells.size(), names.size()); ++i) {
+    // A figure that differs from the log is to be found out, and not passed over.
+    if (i == index && as_number(cells[i])) continue;
     const auto logged = std::ranges::find(failure.arguments, names[i], &Argument::name);
     if (logged != failure.arguments.end() && !fits_argument(cells[i], logged->value)) return false;
     if (ids || id.empty()) continue;
@@ -107,7 +145,7 @@ bool Column::shows_in_id(const Span& row) const {
 std::optional<Column> column_of(const Scope& function, std::string_view parameter) {
   for (const Scope* scope = &function; scope != nullptr; scope = scope->parent) {
     for (const Span& decorator : scope->decorators) {
-      if (std::optional<Column> column = column_in(decorator, parameter)) return column;
+      if (std::optional<Column> column = column_in(decorator, function, parameter)) return column;
     }
   }
   return std::nullopt;

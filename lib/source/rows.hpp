@@ -9,7 +9,7 @@
 
 namespace nearmiss::source {
 
-/// One parameter's column in a `pytest.mark.parametrize`.
+/// One parameter's column in `pytest.mark.parametrize` or one of its kin.
 struct Column {
   std::vector<std::string_view> names;
   size_t index = 0;

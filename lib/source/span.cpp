@@ -6,6 +6,11 @@
 
 namespace nearmiss::source {
 
+const File* no_file() {
+  static const File kEmpty{.line_starts = {0}};
+  return &kEmpty;
+}
+
 Language Span::language() const {
   return file->language;
 }
@@ -70,13 +75,12 @@ std::vector<Span> Span::trees() const {
 }
 
 Span Span::previous() const {
-  if (file == nullptr || begin == 0 || file->tokens[begin - 1].kind == TokenKind::open)
-    return upto(0);
+  if (begin == 0 || file->tokens[begin - 1].kind == TokenKind::open) return upto(0);
   return file->all().tree(begin - 1);
 }
 
 Span Span::next() const {
-  if (file == nullptr || file->all().has(end, TokenKind::close)) return from(size());
+  if (file->all().has(end, TokenKind::close)) return from(size());
   return file->all().tree(end);
 }
 

@@ -11,10 +11,12 @@
 namespace nearmiss::source {
 
 struct File;
+/// Has no text. A span that stands for nothing points to it, so that every question has an answer.
+const File* no_file();
 
 /// A run of a file's tokens. Indexes count from its start, and searches skip what is in brackets.
 struct Span {
-  const File* file = nullptr;
+  const File* file = no_file();
   size_t begin = 0;
   size_t end = 0;
 

@@ -11,7 +11,7 @@ namespace {
 /// What is still to be taken out of the expression at hand: `TOLS[dtype]["rtol"]` leads to `TOLS`
 /// with two picks.
 struct Pick {
-  enum class Kind : uint8_t { any, row, index, key, type, type_if_table };
+  enum class Kind : uint8_t { any, row, index, key, field, type, type_if_table };
 
   Kind kind = Kind::any;
   size_t index = 0;
@@ -81,7 +81,8 @@ class Tracer {
     if (value.language() == Language::python && value[1] == "or")
       return visit(std::move(walk), value.upto(1));
     if (is_path(value) && !value.last_tree().is_group("<")) return visit_name(walk, value);
-    if (!visit_lookup(walk, value)) finish(std::move(walk), value);
+    if (!visit_lookup(walk, value) && !visit_gtest_parameter(walk, value))
+      finish(std::move(walk), value);
   }
 
   void visit_operand(Walk walk, const Call& call, const Slot& slot, const Span& fallback) {
@@ -142,7 +143,9 @@ class Tracer {
 
   void visit_name(Walk walk, const Span& path) {
     Bindings bindings = names_.resolve(path, case_.variant.type_of_self);
-    if (bindings.empty()) return finish(std::move(walk), path);
+    if (bindings.empty()) return visit_field(std::move(walk), path);
+    std::erase_if(bindings, [&](const Binding* binding) { return is_for_another_type(*binding); });
+    if (bindings.empty()) return finish(std::move(walk), {});
     drop_defaulting(bindings, walk.trail);
     walk.next.use = path;
     for (const Binding* binding : bindings) {
@@ -151,6 +154,55 @@ class Tracer {
       if (passage != Passage::closed) visit_binding(walk, *binding);
       if (passage == Passage::certain && binding->scope->kind == ScopeKind::branch) return;
     }
+  }
+
+  /// A constant in `impl Tolerant for f32`.
+  bool is_for_another_type(const Binding& binding) const {
+    const Span& head = binding.scope->head;
+    const std::string type = head[0] == "impl" ? type_named(head.last_tree()) : "";
+    return !type.empty() && !case_.variant.element_type.empty() &&
+           type != case_.variant.element_type;
+  }
+
+  /// `row.tol`. Where the row leads to no record, the path itself is as far as the trail goes.
+  void visit_field(Walk walk, const Span& path) {
+    const size_t known = trails_.size();
+    if (path.size() > 2 && path[path.size() - 2] == ".") {
+      Walk inner = walk;
+      inner.picks.push_back({.kind = Pick::Kind::field, .key = std::string(path[path.size() - 1])});
+      visit(std::move(inner), path.upto(path.size() - 2));
+    }
+    const auto has_an_end = [](const Trail& trail) { return static_cast<bool>(trail.end); };
+    if (std::ranges::any_of(std::span(trails_).subspan(known), has_an_end)) return;
+    trails_.resize(known);
+    finish(std::move(walk), path);
+  }
+
+  /// `GetParam()` leads to the values of its suite's instantiations, also through `std::get<1>`.
+  bool visit_gtest_parameter(Walk& walk, const Span& value) {
+    const std::optional<Call> call =
+        value.language() == Language::cpp ? as_call(value) : std::nullopt;
+    if (!call) return false;
+    const std::string_view name = call->name.text();
+    const std::optional<uint64_t> index = parse_count(call->name.next().inside().text());
+    if (name == "get" && index && call->operands.size() == 1) {
+      walk.picks.push_back({Pick::Kind::index, *index});
+      visit(std::move(walk), call->operands.front().value);
+      return true;
+    }
+    const Scope* test = scope_of(value).nearest(ScopeKind::function);
+    if (name != "GetParam" || test == nullptr || test->bases.empty()) return false;
+    const size_t known = trails_.size();
+    for (const Span& suite :
+         value.file->outline.mentions(test->bases.back().text(), value.file->all())) {
+      const std::optional<Call> macro = call_with(suite.group());
+      if (!macro || !macro->name.text().starts_with("INSTANTIATE_") || macro->operands.size() < 3)
+        continue;
+      Walk inner = walk;
+      inner.picks.push_back({Pick::Kind::any});
+      visit(std::move(inner), macro->operands[2].value);
+    }
+    return trails_.size() > known;
   }
 
   /// What a helper does without an argument has no bearing on giving one.
@@ -189,7 +241,8 @@ class Tracer {
     }
     if (parameter.stars > 0) return finish(std::move(walk), {});
     Slot slot{.text = "$value"};
-    if (parameter.name.language() == Language::python) slot = {name, kNotFound, name + "=$value"};
+    if (parameter.name.language() == Language::python && !parameter.is_positional_only)
+      slot = {name, kNotFound, name + "=$value"};
     if (!parameter.places.empty())
       slot.position = parameter.places.front() - level->implicit_operands;
     visit_operand(std::move(walk), *level->call, slot, parameter.value);
@@ -241,6 +294,7 @@ class Tracer {
     Walk walk = holding;
     const Pick pick = std::move(walk.picks.back());
     walk.picks.pop_back();
+    if (pick.kind == Pick::Kind::field) return take_field(walk, value, pick.key);
     if (const auto entries = as_table(value)) {
       take_entry(std::move(walk), value, *entries, pick);
       return true;
@@ -251,6 +305,22 @@ class Tracer {
       return true;
     }
     return pick.kind != Pick::Kind::index && take_from_joined(holding, value);
+  }
+
+  /// Where a record's fields have no names, any may be the one; the log's figure tells.
+  bool take_field(const Walk& walk, const Span& record, std::string_view name) {
+    const Span list = record.last_tree();
+    const bool is_made_here =
+        list.is_group("{") ||
+        (list.is_group("(") && (list == record || (list.previous().is(TokenKind::name) &&
+                                                   is_upper(list.previous()[0].front()) &&
+                                                   !record.mentions({"GetParam"}))));
+    if (!is_made_here) return false;
+    for (const Span& cell : list.inside().split({","})) {
+      const size_t sign = cell.upto(3).find({"=", ":"});
+      if (sign == kNotFound || cell[sign - 1] == name) visit(walk, cell.from(sign + 1));
+    }
+    return true;
   }
 
   /// Whether the list at hand is not part of a sum of lists, so that its rows keep their numbers.
@@ -285,7 +355,7 @@ class Tracer {
     if (own.empty() && case_.set_apart_by.empty()) return true;
     std::set<std::string> types;
     const std::optional<Call> call = as_call(row);
-    for (const Span& cell : (call ? call->brackets : row).inside().split({","}))
+    for (const Span& cell : (call ? call->brackets : row).inside().split({",", "=", ":"}))
       types.insert(type_named(cell));
     types.erase("");
     return types.empty() || types.contains(own);

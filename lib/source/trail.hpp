@@ -27,7 +27,7 @@ struct Case {
   Variant variant;
   /// What the log says of its parameters; null for a case that did not fail.
   const Failure* failure = nullptr;
-  /// Set for such a case: a branch on this name that cannot be decided is taken to leave it out.
+  /// For such a case of unknown type: a branch on this name is taken to leave it out.
   std::string_view set_apart_by;
 };
 

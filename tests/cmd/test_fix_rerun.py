@@ -77,8 +77,7 @@ def test_a_test_that_turns_out_to_have_a_bug_gets_its_tolerances_back(nearmiss):
     other = place(nearmiss, TWO_ASSERTIONS, "test_other.py")
     said = rerun(nearmiss)
     assert "1 test left red as a likely bug" in said
-    assert "    assert_array_equal(X * (1 + 3e-15), X)\n" in file.read_text()
-    assert "import assert_allclose, assert_array_equal" in file.read_text()
+    assert file.read_text() == HEAD + source
     assert "rtol=5e-14" in other.read_text()
 
 

@@ -37,7 +37,7 @@ void add_an_argument(const source::File& file, const source::Call& call) {
   const auto text =
       fix::edited_statement(statement, fix::appending(call.brackets, {"tol=1e-5"}), style);
   const auto edited = text ? fix::with_statements(file, {{statement, *text}}, style) : std::nullopt;
-  if (!edited) return;
+  if (!edited || is_space(text->front())) return;
   const std::string_view before = file.text;
   if (!source::tokenise(edited->after, file.language) ||
       !edited->after.starts_with(before.substr(0, statement.offset())) ||

@@ -116,4 +116,49 @@ TEST_P(Values, ExactDeclined) {
 }
 INSTANTIATE_TEST_SUITE_P(Sizes, Values, ::testing::Values(1e-6f, 7.7f));
 
+struct Row {
+  int steps;
+  double limit;
+};
+
+class Rows : public ::testing::TestWithParam<Row> {};
+
+TEST_P(Rows, OwnLimits) {
+  const Row& row = GetParam();
+  const double actual = row.steps > 0 ? Rounded(0.7) : Guarded(0.7, 2e-3);
+  EXPECT_NEAR(actual, 0.7, row.limit);
+}
+INSTANTIATE_TEST_SUITE_P(Two, Rows,
+                         ::testing::Values(Row{6, 2e-16}, Row{0, 1e-3}));
+
+TEST(Definitions, Lambda) {
+  const auto check = [](double actual, double limit) {
+    EXPECT_NEAR(actual, 0.7, limit);
+  };
+  check(0.7, 1e-3);
+  check(Rounded(0.7), 2e-16);
+}
+
+constexpr double kInMacro = 2e-16;
+#define EXPECT_CLOSE(a, b) EXPECT_NEAR(a, b, kInMacro)
+
+TEST(Definitions, BesideAMacro1) { EXPECT_NEAR(Rounded(0.7), 0.7, kInMacro); }
+
+TEST(Definitions, MacroGuard) { EXPECT_CLOSE(Guarded(0.7, 5e-16), 0.7); }
+
+template <class T>
+void CheckIn(T actual) {
+  EXPECT_NEAR(actual, T(0.7), 1e-15);
+}
+
+TEST(Templates, Float32) { CheckIn<float>(Rounded(0.7f)); }
+
+TEST(Templates, DoubleGuard) { CheckIn<double>(Guarded(0.7, 1e-14)); }
+
+TEST(Assertions, EqualInALoop) {
+  for (const double value : {1e-9, 0.7}) {
+    EXPECT_DOUBLE_EQ(value > 0.1 ? Rounded(value) : value, value);
+  }
+}
+
 }  // namespace

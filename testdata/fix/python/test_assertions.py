@@ -87,3 +87,10 @@ class Scalars(unittest.TestCase):
 
     def test_equal(self):
         self.assertEqual(0.1 * 3, 0.3)
+
+    def test_equal_with_a_message(self):
+        self.assertEqual(0.1 * 3, 0.3, "thirds")
+
+
+def test_chain_declined():
+    assert 0.1 * 3 == 0.3 == 3 / 10

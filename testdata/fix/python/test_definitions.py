@@ -134,3 +134,19 @@ class TestSingle(Checks):
 
 class TestDouble(Checks):
     dtype = np.float64
+
+
+@pytest.mark.parametrize("limit", [1e-7])
+class TestRowsOfAClass:
+    def test_failing(self, limit):
+        assert_allclose(rounded(SINGLES), SINGLES, rtol=limit)
+
+    def test_guard(self, limit):
+        assert_allclose(guarded(SINGLES, 5e-7), SINGLES, rtol=limit)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_type_that_is_looked_up(dtype):
+    dtype = getattr(np, dtype)
+    limit = 1e-15 if np.issubdtype(dtype, np.floating) else 0
+    assert_allclose(*computed(dtype), limit)

@@ -77,3 +77,15 @@ def test_closure():
         np.testing.assert_allclose(rounded(values), values, rtol=limit)
 
     check(SINGLES)
+
+
+def check_in(dtype):
+    np.testing.assert_allclose(*computed(dtype), rtol=1e-15)
+
+
+def test_helper_in_single_precision():
+    check_in(np.float32)
+
+
+def test_helper_in_double_precision():
+    check_in(np.float64)

@@ -44,6 +44,13 @@ mod definitions {
     }
 
     #[test]
+    fn row() {
+        for (actual, expected, limit) in [(0.3, 0.3, 1e-17), (rounded(0.7), 0.7, 2e-16)] {
+            assert_abs_diff_eq!(actual, expected, epsilon = limit);
+        }
+    }
+
+    #[test]
     fn helper() {
         check(0.3, 0.3, 2e-16);
         check(rounded(0.7), 0.7, 2e-16);
