@@ -207,7 +207,10 @@ class SiteFinder {
     const size_t before = sites_.assertions.size();
     const std::vector<Call> calls = source::calls_in(code);
     for (const Call& call : calls) {
-      if (is_assertion(call)) add({level, call});
+      // One in a closure is reached through that closure's call.
+      const bool is_here =
+          source::scope_of(call.name).nearest(ScopeKind::function) == level->function;
+      if (is_here && is_assertion(call)) add({level, call});
     }
     if (syntax_.is_an_inequality || syntax_.is_an_equality) add_operands(level, code);
     if (sites_.assertions.size() == before && depth == 0) add_stored_matchers(level, code);
