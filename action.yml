@@ -47,6 +47,9 @@ outputs:
   report:
     description: The path of the JSON report.
     value: ${{ steps.report.outputs.report }}
+  html:
+    description: The path of the HTML report, which is one file to upload as an artifact.
+    value: ${{ steps.report.outputs.html }}
   passed:
     description: How many tests passed.
     value: ${{ steps.report.outputs.passed }}

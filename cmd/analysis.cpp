@@ -5,6 +5,7 @@
 #include "diagnostics.hpp"
 #include "github/comment.hpp"
 #include "github/step_files.hpp"
+#include "links.hpp"
 #include "pipeline/fail_on.hpp"
 
 namespace nearmiss {
@@ -23,16 +24,18 @@ Result<Analysis> analyse_aloud(const AnalysisOptions& options) {
   return analysis;
 }
 
-MarkdownOptions page_options(const Analysis& analysis, size_t most_bytes) {
-  return {most_bytes, analysis.patch, [](std::string_view page) {
+MarkdownOptions page_options(const AnalysisOptions& options, size_t most_bytes) {
+  return {most_bytes,
+          [](std::string_view page) {
             return github::without_markers(
                 github::without_token(page, github::Environment::of_process().token));
-          }};
+          },
+          linker_for(options)};
 }
 
-MaybeError append_step_summary(const Analysis& analysis) {
+MaybeError append_step_summary(const Analysis& analysis, const AnalysisOptions& options) {
   return github::append_step_summary(github::Environment::of_process(), [&](size_t room) {
-    return render_page(analysis.report, page_options(analysis, room));
+    return render_page(analysis.report, page_options(options, room));
   });
 }
 

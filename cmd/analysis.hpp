@@ -12,10 +12,10 @@ namespace nearmiss {
 /// Shows progress, and says on standard error which inputs could not be read.
 Result<Analysis> analyse_aloud(const AnalysisOptions& options);
 
-/// How the analysis becomes a page of this size that is safe to publish on GitHub.
-MarkdownOptions page_options(const Analysis& analysis, size_t most_bytes = SIZE_MAX);
+/// How a report becomes a page of this size that is safe to publish on GitHub.
+MarkdownOptions page_options(const AnalysisOptions& options, size_t most_bytes = SIZE_MAX);
 
-MaybeError append_step_summary(const Analysis& analysis);
+MaybeError append_step_summary(const Analysis& analysis, const AnalysisOptions& options);
 
 /// Writes to the file, or to standard output if the path is empty, with the token masked.
 MaybeError write_report(const std::string& path, const Producer& produce);

@@ -7,6 +7,7 @@
 #include "github/step_files.hpp"
 #include "input/documents.hpp"
 #include "report/annotations.hpp"
+#include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/markdown.hpp"
 #include "report/text.hpp"
@@ -24,7 +25,8 @@ bool is_same_file(const std::string& path, const std::string& input) {
 bool is_rendered_report(std::string_view head) {
   static const Pattern kHeadline(
       R"(^(?:\*\*)?(?:No (?:test failed|test output|failure was found)|[\d,]+ tests? failed[^\n]*: [^\n]*\.\**\n))");
-  return kHeadline.occurs_in(head);
+  return kHeadline.occurs_in(head) ||
+         contains(head, R"(<meta name="generator" content="nearmiss">)");
 }
 
 /// An empty file has nothing to lose, and an earlier report's evidence is in the new one.
@@ -65,7 +67,9 @@ ExitCode run(const AnalyzeCommand& command) {
     if (command.format == "json") {
       write_json(report, sink);
     } else if (command.format == "markdown") {
-      sink(render_markdown(report, page_options(*analysis)));
+      sink(render_markdown(report, page_options(command.analysis)));
+    } else if (command.format == "html") {
+      write_html(report, sink);
     } else if (command.format == "github") {
       const std::string& root = command.analysis.request.fix.root;
       RepositoryPaths paths(root.empty() ? environment.workspace : root);
@@ -77,7 +81,7 @@ ExitCode run(const AnalyzeCommand& command) {
 
   Trouble trouble;
   trouble.check(write_report(path, write));
-  if (command.writes_step_summary) trouble.check(append_step_summary(*analysis));
+  if (command.writes_step_summary) trouble.check(append_step_summary(*analysis, command.analysis));
   if (command.writes_step_outputs)
     trouble.check(github::append_step_outputs(environment, render_step_outputs(report)));
   return trouble.or_else(report, command.analysis);

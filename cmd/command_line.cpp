@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "analysis.hpp"
+#include "completions.hpp"
 #include "diagnostics.hpp"
 #include "github/run_address.hpp"
 #include "man_page.hpp"
@@ -47,6 +48,13 @@ bool resembles_a_command(const std::string& input) {
   return std::ranges::all_of(input, is_lower) && !std::filesystem::exists(input, missing);
 }
 
+/// The values that an option takes, for its check and for the shells' completions.
+std::vector<std::string> choices_for(std::string_view option) {
+  if (option == "--format") return {"text", "json", "markdown", "github", "html"};
+  if (option == "--group-by") return {Names<GroupKey>::kAll.begin(), Names<GroupKey>::kAll.end()};
+  return option == "--fail-on" ? fail_conditions() : std::vector<std::string>{};
+}
+
 /// Declares the flags that every subcommand has, and completes them once they are parsed.
 class AnalysisFlags {
  public:
@@ -79,18 +87,16 @@ class AnalysisFlags {
 
   /// The flags of the subcommands that write a report.
   void add_report_flags() {
-    add_list("--group-by", group_by_, {Names<GroupKey>::kAll.begin(), Names<GroupKey>::kAll.end()},
-             "Cluster by these [default: dtype,op,platform]");
+    add_list("--group-by", group_by_, "Group by these, and not by cause or edit");
     add_fail_on();
     command_
         .add_option("--root", options_.request.fix.root,
-                    "The checkout, for a patch in Markdown and for annotations' paths")
+                    "The checkout, for a patch in the report and for annotations' paths")
         ->type_name("DIR");
   }
 
   void add_fail_on() {
-    add_list("--fail-on", options_.fail_on, fail_conditions(),
-             "Exit with 1 if any of these is found");
+    add_list("--fail-on", options_.fail_on, "Exit with 1 if any of these is found");
   }
 
   std::string first_path() const { return paths_.empty() ? "-" : paths_.front(); }
@@ -105,7 +111,6 @@ class AnalysisFlags {
         throw CLI::ValidationError("no input: name a log, or pipe one in");
       options_.request.inputs.push_back({"-", labels_.empty() ? "" : labels_.back()});
     }
-    if (!group_by_.empty()) options_.request.group_by.clear();
     for (const std::string& key : group_by_)
       options_.request.group_by.push_back(from_name<GroupKey>(key).value_or(GroupKey::op));
     if (options_.request.baseline.empty() && std::ranges::count(options_.fail_on, "new") > 0) {
@@ -139,7 +144,8 @@ class AnalysisFlags {
   }
 
   void add_list(const std::string& name, std::vector<std::string>& values,
-                const std::vector<std::string>& choices, const std::string& help) {
+                const std::string& help) {
+    const std::vector<std::string> choices = choices_for(name);
     command_.add_option(name, values, help + ":\n" + join(choices, ", "))
         ->type_name("A,B")
         ->delimiter(',')
@@ -172,11 +178,12 @@ class AnalysisFlags {
 
 void add_analyze_flags(CLI::App& app, AnalyzeCommand& command) {
   app.add_option("-f,--format", command.format,
-                 "text (the default), json, markdown, or github for annotations")
+                 "text (the default), json, markdown, html, or github for annotations")
       ->type_name("FORMAT")
-      ->check(CLI::IsMember({"text", "json", "markdown", "github"}).description(""));
+      ->check(CLI::IsMember(choices_for("--format")).description(""));
   app.add_option("-o,--output", command.output, "Write the report to this file")->type_name("FILE");
-  app.add_flag("--all", command.lists_all, "In the text report, list every test");
+  app.add_flag("--all", command.lists_all,
+               "In the text report, list every test and do not keep to one screen");
   app.add_flag("--step-summary", command.writes_step_summary,
                "In a workflow, also add the report to the step's summary");
   app.add_flag("--step-outputs", command.writes_step_outputs,
@@ -222,8 +229,12 @@ Manual manual_of(const CLI::App& app) {
     ManualCommand& section = manual.commands.emplace_back();
     section = {command->get_name(), command->get_description()};
     for (const CLI::Option* option : command->get_options()) {
-      const std::string names = replace_all(option->get_name(true, true), ",", ", ");
-      section.options.push_back({names + " " + option->get_type_name(), option->get_description()});
+      const std::string joined = option->get_name(true, true);
+      const std::vector<std::string_view> names = split(joined, ",");
+      section.options.push_back({{names.begin(), names.end()},
+                                 option->get_expected_max() == 0 ? "" : option->get_type_name(),
+                                 option->get_description(),
+                                 choices_for(names.back())});
     }
   }
   return manual;
@@ -276,10 +287,16 @@ Command parse_command_line(std::vector<std::string> arguments) {
   AnalysisFlags fix_flags(fix_app, fix.analysis);
   fix_flags.add_fail_on();
 
-  // The build runs this to make the page that it installs.
-  if (arguments == std::vector<std::string>{"--man-page"}) {
-    const MaybeError error =
-        write_report("", [&](const Sink& sink) { sink(render_man_page(manual_of(app))); });
+  // The build runs these to make the files that it installs.
+  std::optional<std::string> generated;
+  if (arguments == std::vector<std::string>{"--man-page"})
+    generated = render_man_page(manual_of(app));
+  if (arguments.size() == 2 && arguments.front() == "--completions") {
+    generated = render_completions(manual_of(app), arguments.back());
+    if (!generated) return fail({"--completions takes bash, zsh or fish"});
+  }
+  if (generated) {
+    const MaybeError error = write_report("", [&](const Sink& sink) { sink(*generated); });
     return error ? fail(*error) : ExitCode::complete;
   }
 

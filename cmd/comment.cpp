@@ -40,17 +40,18 @@ std::string body_for(const CommentCommand& command, const Analysis& analysis,
                                ? github::url_of_run(environment.repository, run, environment)
                                : "";
   return render_comment(analysis.report, github::marker_for(command.key), link,
-                        page_options(analysis, github::kMostCommentBytes));
+                        page_options(command.analysis, github::kMostCommentBytes));
 }
 
 /// Shows a report that could not become a comment.
-MaybeError show_elsewhere(const Analysis& analysis, const github::Environment& environment) {
+MaybeError show_elsewhere(const CommentCommand& command, const Analysis& analysis,
+                          const github::Environment& environment) {
   if (environment.step_summary.empty())
     return write_report("", [&](const Sink& sink) {
-      sink(render_markdown(analysis.report, page_options(analysis)));
+      sink(render_markdown(analysis.report, page_options(command.analysis)));
     });
   report_note("the report is in the step summary");
-  return append_step_summary(analysis);
+  return append_step_summary(analysis, command.analysis);
 }
 
 MaybeError post(const CommentCommand& command, const Analysis& analysis, Destination to,
@@ -69,7 +70,7 @@ MaybeError post(const CommentCommand& command, const Analysis& analysis, Destina
     refusal = github::find_pull_request(*client, environment, event, to.pull_request);
   if (!refusal && to.pull_request == 0) {
     report_note("no comment: this run belongs to no open pull request, or not to its last commit");
-    return show_elsewhere(analysis, environment);
+    return show_elsewhere(command, analysis, environment);
   }
   if (!refusal) {
     refusal = github::publish(
@@ -82,7 +83,7 @@ MaybeError post(const CommentCommand& command, const Analysis& analysis, Destina
       "could not comment on " + to.repository + number + ": " + refusal->message;
   if (refusal->cause != github::Cause::forbidden) return Error{message};
   report_warning(message + kHowToAllowComments);
-  return show_elsewhere(analysis, environment);
+  return show_elsewhere(command, analysis, environment);
 }
 
 }  // namespace

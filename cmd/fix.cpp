@@ -47,8 +47,8 @@ ExitCode fix_once(const FixCommand& command) {
                                  [&](const Sink& sink) { sink(file.after); }));
     }
   } else {
-    trouble.check(
-        write_stream(stdout, "standard output", [&](const Sink& sink) { sink(analysis->patch); }));
+    trouble.check(write_stream(stdout, "standard output",
+                               [&](const Sink& sink) { sink(analysis->report.patch->diff); }));
   }
   tell(fixes.edits, fixes.leftovers);
   std::string summary =

@@ -28,6 +28,7 @@ std::vector<ManualEntry> environment_entries() {
        "Server, https://HOST/api/v3."},
       {"GITHUB_REPOSITORY, GITHUB_EVENT_PATH, GITHUB_REF",
        "In a workflow, these stand in for --repo and --pr."},
+      {"GITHUB_SHA", "In a workflow, the commit that a Markdown report links lines to."},
       {"GITHUB_STEP_SUMMARY, GITHUB_OUTPUT", "The files of --step-summary and --step-outputs."},
       {"CURL_CA_BUNDLE, SSL_CERT_FILE", "The certificate authorities to trust."},
       {"NO_COLOR", "Turns colour off."},
@@ -49,8 +50,12 @@ std::string render_man_page(const Manual& manual) {
   page.resize(page.size() - std::string_view(".PP\n").size());
   page += ".SH COMMANDS\n";
   for (const ManualCommand& command : manual.commands) {
-    page += ".SS " + command.name + "\n" + roff_line(command.description + ".") +
-            roff_list(command.options);
+    std::vector<ManualEntry> options;
+    options.reserve(command.options.size());
+    for (const ManualOption& option : command.options)
+      options.push_back({join(option.names, ", ") + " " + option.value, option.text});
+    page +=
+        ".SS " + command.name + "\n" + roff_line(command.description + ".") + roff_list(options);
   }
   return page + ".SH ENVIRONMENT\n" + roff_list(environment_entries()) + ".SH FILES\n" +
          roff_list({{".nearmiss.toml", "The project's policy, unless --config names another."}});

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-/// The manual page, made from the command line's definition so that the two cannot differ.
+/// The manual page. Like the completions, it is made from the command line's definition so that the
+/// two cannot differ.
 namespace nearmiss {
 
 struct ManualEntry {
@@ -11,10 +12,19 @@ struct ManualEntry {
   std::string text;
 };
 
+struct ManualOption {
+  std::vector<std::string> names;
+  std::string value;  ///< "FILE"; empty for a flag.
+  std::string text;
+  std::vector<std::string> choices;
+
+  bool is_named() const { return names.front().starts_with('-'); }
+};
+
 struct ManualCommand {
   std::string name;
   std::string description;
-  std::vector<ManualEntry> options;
+  std::vector<ManualOption> options;
 };
 
 struct Manual {

@@ -4,8 +4,10 @@ nearmiss = executable(
   'analyze.cpp',
   'command_line.cpp',
   'comment.cpp',
+  'completions.cpp',
   'diagnostics.cpp',
   'fix.cpp',
+  'links.cpp',
   'main.cpp',
   'man_page.cpp',
   cpp_args: '-DNEARMISS_VERSION="@0@"'.format(meson.project_version()),
@@ -26,4 +28,19 @@ if meson.can_run_host_binaries()
     install: true,
     install_dir: get_option('mandir') / 'man1',
   )
+  completions = {
+    'bash': ['nearmiss.bash', 'bash-completion/completions'],
+    'fish': ['nearmiss.fish', 'fish/vendor_completions.d'],
+    'zsh': ['_nearmiss', 'zsh/site-functions'],
+  }
+  foreach shell, place : completions
+    custom_target(
+      shell + '-completions',
+      output: place[0],
+      command: [nearmiss, '--completions', shell],
+      capture: true,
+      install: true,
+      install_dir: get_option('datadir') / place[1],
+    )
+  endforeach
 endif

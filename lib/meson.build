@@ -129,14 +129,22 @@ sources = files(
   'pipeline/rerun.cpp',
   'pipeline/triage.cpp',
   'report/annotations.cpp',
+  'report/fitting.cpp',
   'report/gfm.cpp',
+  'report/html.cpp',
+  'report/html/markup.cpp',
+  'report/html/plot.cpp',
+  'report/html/tests.cpp',
   'report/json.cpp',
   'report/markdown.cpp',
+  'report/markdown_rows.cpp',
   'report/next_step.cpp',
   'report/pages.cpp',
   'report/reasons.cpp',
   'report/safe_text.cpp',
+  'report/terminal.cpp',
   'report/text.cpp',
+  'report/text_rows.cpp',
   'report/wording.cpp',
   'runners/bazel.cpp',
   'runners/boost.cpp',
@@ -174,6 +182,7 @@ sources = files(
   'source/tokens.cpp',
   'source/trail.cpp',
   'source/values.cpp',
+  'summary/causes.cpp',
   'summary/clusters.cpp',
   'summary/counts.cpp',
   'summary/matrix.cpp',
@@ -196,6 +205,13 @@ sources = files(
   'verdict/signs.cpp',
   'verdict/together.cpp',
   'verdict/verdict.cpp',
+)
+
+fs = import('fs')
+sources += configure_file(
+  input: 'report/html/assets.cpp.in',
+  output: 'html_assets.cpp',
+  configuration: {'STYLE': fs.read('report/html/report.css'), 'SCRIPT': fs.read('report/html/report.js')},
 )
 
 # utfcpp is only headers, and has no pkg-config file.

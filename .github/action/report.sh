@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Reads the logs once, into a JSON report, and makes the annotations and the comment from that.
+# Reads the logs once, into a JSON report, and makes the other reports from that.
 set -euo pipefail
 
 refuse() {
@@ -54,6 +54,11 @@ nearmiss analyze --format=json --output="$report" --step-summary --step-outputs 
   ${INPUT_PLATFORM:+"--platform=$INPUT_PLATFORM"} ${fail_on:+"--fail-on=$fail_on"} "${sources[@]}"
 [[ -f $report ]] || exit "$status"
 echo "report=$report" >>"$GITHUB_OUTPUT"
+
+html=${report%.json}.html
+nearmiss analyze --format=html --output="$html" ${policy[@]+"${policy[@]}"} \
+  ${INPUT_ROOT:+"--root=$INPUT_ROOT"} "$report"
+[[ ! -f $html ]] || echo "html=$html" >>"$GITHUB_OUTPUT"
 
 if [[ $INPUT_ANNOTATIONS == true ]]; then
   nearmiss analyze --format=github ${policy[@]+"${policy[@]}"} \

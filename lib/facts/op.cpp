@@ -7,6 +7,7 @@
 
 #include "facts/words.hpp"
 #include "numeric/dtype_names.hpp"
+#include "support/pattern.hpp"
 
 namespace nearmiss {
 namespace {
@@ -83,15 +84,22 @@ std::string joined(const Words& words, size_t from, size_t to) {
 std::optional<InferredOp> known_op(Words words) {
   std::optional<InferredOp> best;
   for (size_t at = 0; at < words.size(); ++at) {
-    size_t end = at + 2;
+    // The longest name wins: `log_sum_exp`, `layer_norm`, `exp`.
+    size_t end = std::min(at + 3, words.size()) + 1;
     auto known = vocabulary().end();
-    if (end <= words.size())
-      known = vocabulary().find(without_dimension(words[at] + words[at + 1]));
-    if (known == vocabulary().end()) known = vocabulary().find(without_dimension(words[--end - 1]));
+    while (known == vocabulary().end() && --end > at)
+      known = vocabulary().find(without_dimension(replace_all(joined(words, at, end), "_", "")));
+    end = std::max(end, at + 1);
     if (known == vocabulary().end()) {
       // absl numbers the cases of a test: `testSum0`.
       words[at].erase(words[at].find_last_not_of("0123456789") + 1);
       known = vocabulary().find(words[at]);
+    }
+    // `log_normal` and `inverse_gamma` are distributions.
+    if (end < words.size() && is_one_of(words[at], {"log", "inverse"}) &&
+        is_one_of(words[end], {"normal", "gamma", "uniform", "gaussian"})) {
+      at = end;
+      continue;
     }
     if (known == vocabulary().end()) continue;
     size_t start = at;
@@ -182,10 +190,14 @@ InferredOp choose(const std::vector<Candidate>& candidates, const TestId& name) 
       return *known;
     }
   }
-  for (const Candidate& candidate : candidates) {
-    if (std::string subject = subject_of(candidate.words); !subject.empty()) {
-      return {std::move(subject), candidate.source};
-    }
+  return {};
+}
+
+std::string_view op_argument(const Failure& failure) {
+  for (const Argument& argument : failure.arguments) {
+    // A function's text ends in its address, which differs from run to run.
+    if (is_one_of(argument.name, {"op", "op_name", "opname", "func", "fn", "function", "ufunc"}))
+      return before(argument.value, " at 0x");
   }
   return {};
 }
@@ -195,6 +207,9 @@ InferredOp choose(const std::vector<Candidate>& candidates, const TestId& name) 
 InferredOp infer_op(const Failure& failure, const Policy& policy) {
   const TestId& name = failure.id;
   InferredOp op = choose(candidates_of(failure, name), name);
+  static const Pattern kNamed(
+      R"(^(?:'|<(?:ufunc '|function |built-in (?:method|function) ))([A-Za-z]\w*)(?:'| |>|$))");
+  if (op.name.empty()) op.name = kNamed.find(op_argument(failure))[1];
   const Words words = words_of(std::string_view(failure.test).substr(name.file.size()));
   for (const auto& [phrase, alias] : policy.op_aliases) {
     if (op.name != phrase && !has_phrase(words, phrase)) continue;
@@ -222,11 +237,8 @@ std::optional<uint64_t> terms_of(const Failure& failure, OpKind kind) {
 
 std::string driven_op(const Failure& failure) {
   if (known_op(words_of(failure.id.function))) return {};
-  for (const Argument& argument : failure.arguments) {
-    // A function's text ends in its address, which differs from run to run.
-    if (is_one_of(argument.name, {"op", "op_name", "opname", "func", "fn", "function", "ufunc"}))
-      return std::string(before(argument.value, " at 0x"));
-  }
+  if (const std::string_view argument = op_argument(failure); !argument.empty())
+    return std::string(argument);
   return known_op(words_of(failure.id.parameters + " " + failure.parameters))
       .value_or(InferredOp{})
       .name;

@@ -9,12 +9,13 @@
 namespace nearmiss {
 
 struct InferredOp {
-  std::string name;  ///< Empty if the test's names are all generic.
+  std::string name;  ///< Empty unless it is known.
   OpSource source = OpSource::test;
   OpKind kind = OpKind::unknown;
 };
 
-/// The op under test: one that the field knows if the names hold one, else the test's own subject.
+/// The op under test: one that the field knows, or that a message, a parameter or the project
+/// names.
 InferredOp infer_op(const Failure& failure, const Policy& policy);
 
 /// Whether the op's results grow with the number of its terms, as those of a mean do not.

@@ -127,6 +127,9 @@ class AudienceFinder {
   }
 
   void weigh(const Span& use, const Binding& binding, bool is_shared) {
+    // A test that runs another as it is has that one's tolerances.
+    if (binding.defined != nullptr && is_test(*binding.defined) && use.next().text() == "()")
+      return;
     const Use kind = binding.defined != nullptr ? Use::tolerance : use_of(use);
     const Scope* function = source::scope_of(use).nearest(ScopeKind::function);
     // A table may also say which types to run.

@@ -43,6 +43,10 @@ class Fixer {
     for (const auto& [path, in_file] : by_file) edit_file(in_file);
     std::ranges::stable_sort(fixes_.leftovers, {},
                              [](const Leftover& it) { return it.why.refusal; });
+    const auto is_covered = [&](const Finding& it) {
+      return it.suggestion() != nullptr && !left_red_.contains(&it);
+    };
+    fixes_.covered = static_cast<size_t>(std::ranges::count_if(report.findings, is_covered));
     return std::move(fixes_);
   }
 
@@ -104,6 +108,7 @@ class Fixer {
 
   void decline(const Want& want, const Declined& why) {
     if (want.is_companion) return;
+    left_red_.insert(want.finding);
     const Frame* frame = own_frame(want.comparison().frames);
     Leftover leftover{why, want.finding->failure->id.function, want.suggestion.code_or_change()};
     if (want.site.in_test) {
@@ -190,6 +195,7 @@ class Fixer {
   std::map<std::string, OrDeclined<std::shared_ptr<const Assertion>>> assertions_;
   std::vector<Want> wants_;
   std::map<std::tuple<Refusal, std::string, std::string>, size_t> declined_;
+  std::set<const Finding*> left_red_;
   Fixes fixes_;
 };
 

@@ -68,6 +68,7 @@ struct Fixes {
   std::vector<EditedFile> files;
   std::vector<Edit> edits;
   std::vector<Leftover> leftovers;
+  size_t covered = 0;  ///< The failures whose advice has all become edits.
 };
 
 /// Works out the edits that the report's advice calls for. It writes nothing.

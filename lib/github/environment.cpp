@@ -28,6 +28,7 @@ const Environment& Environment::of_process() {
       .token = variable("GH_TOKEN", variable("GITHUB_TOKEN")),
       .repository = variable("GITHUB_REPOSITORY"),
       .run_id = variable("GITHUB_RUN_ID"),
+      .commit = variable("GITHUB_SHA"),
       .ref = variable("GITHUB_REF"),
       .event_path = variable("GITHUB_EVENT_PATH"),
       .workspace = variable("GITHUB_WORKSPACE"),

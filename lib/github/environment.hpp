@@ -15,6 +15,7 @@ struct Environment {
   std::string token;
   std::string repository;
   std::string run_id;
+  std::string commit;
   std::string ref;
   std::string event_path;
   std::string workspace;

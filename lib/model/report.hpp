@@ -154,6 +154,12 @@ struct PlatformMatrix {
   std::map<std::string, std::vector<Cell>> ops;
 };
 
+/// The edits that the advice comes to in a checkout.
+struct Patch {
+  std::string diff;
+  size_t covered = 0;  ///< The failures that get all of their advice from it.
+};
+
 struct Report {
   std::shared_ptr<const Evidence> evidence;  ///< Owns what the findings point to.
   std::vector<Finding> findings;
@@ -164,6 +170,8 @@ struct Report {
   std::vector<std::string> patterns;             ///< What several failures have in common.
   std::vector<std::string> caveats;              ///< What the advice cannot know.
   std::vector<std::string> warnings;
+  std::optional<Patch> patch;          ///< Set when there is a checkout.
+  bool is_grouped_on_request = false;  ///< The rows that people read are then the clusters too.
   bool has_tests = false;
   uint64_t passed = 0;
 };

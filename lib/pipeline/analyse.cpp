@@ -87,7 +87,7 @@ Result<Analysis> analyse(const AnalysisRequest& request, const Observers& observ
   fix::Project project(std::move(*checkout));
   analysis.fixes =
       plan_fixes(project, analysis.report, analyser->families(), analyser->policy(), request.fix);
-  analysis.patch = unified_diff(analysis.fixes.files);
+  analysis.report.patch = {unified_diff(analysis.fixes.files), analysis.fixes.covered};
   return analysis;
 }
 

@@ -18,9 +18,9 @@ struct AnalysisRequest {
   std::vector<Input> inputs;  ///< Files, and URLs of runs on GitHub.
   std::string config;
   std::string baseline;
-  std::vector<GroupKey> group_by{kDefaultGroupKeys.begin(), kDefaultGroupKeys.end()};
-  fix::Options fix;  ///< With a root, the edits to that checkout are planned too.
-  size_t jobs = 0;   ///< 0 is one per core.
+  std::vector<GroupKey> group_by;  ///< Empty leaves the grouping to the report.
+  fix::Options fix;                ///< With a root, the edits to that checkout are planned too.
+  size_t jobs = 0;                 ///< 0 is one per core.
   github::ClientOptions client;
 };
 
@@ -32,7 +32,6 @@ struct Observers {
 struct Analysis {
   Report report;
   fix::Fixes fixes;
-  std::string patch;  ///< The fixes as a unified diff.
 };
 
 /// A request's configuration and baseline, read once for any number of reports.

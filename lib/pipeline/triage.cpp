@@ -16,7 +16,7 @@ Report triage(Evidence evidence, const Families& families, const Policy& policy,
     compare_with_baseline(report, gather_facts(std::move(*baseline), families, policy), policy);
   judge_findings(report.findings, families);
   advise(report.findings, families, policy);
-  summarise(report, families, group_by);
+  summarise(report, group_by);
   return report;
 }
 

@@ -12,7 +12,6 @@ namespace nearmiss {
 /// Facts, verdicts, advice and summary, in that order. The same evidence always gives the same
 /// report.
 Report triage(Evidence evidence, const Families& families, const Policy& policy,
-              std::optional<Evidence> baseline = {},
-              std::span<const GroupKey> group_by = kDefaultGroupKeys);
+              std::optional<Evidence> baseline = {}, std::span<const GroupKey> group_by = {});
 
 }  // namespace nearmiss

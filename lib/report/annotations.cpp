@@ -105,12 +105,18 @@ Annotation annotation_of(const Row& row, const PathResolver& resolve) {
 /// A cluster with several verdicts is annotated for the gravest, which names the others.
 std::vector<Annotation> cluster_annotations(const Report& report, const PathResolver& resolve) {
   std::vector<Annotation> annotations;
-  std::map<const Cluster*, size_t> places;
-  for (const Row& row : rows_of(report)) {
+  std::map<std::pair<const Cluster*, std::string_view>, size_t> places;
+  const auto is_silent = [&](const Cluster& cluster) {
+    return std::ranges::all_of(cluster.findings, [&](size_t i) {
+      return report.findings[i].judgement().verdict == Verdict::no_details;
+    });
+  };
+  for (const Row& row : rows_by_cluster(report)) {
     if (row.verdict == Verdict::no_details) {
-      if (places.size() < report.clusters.size())
+      if (std::ranges::any_of(report.clusters, is_silent))
         annotations.push_back(annotation_of(row, resolve));
-    } else if (const auto [place, is_new] = places.try_emplace(row.cluster, annotations.size());
+    } else if (const auto [place, is_new] = places.try_emplace(
+                   {row.cluster, part_of_cluster(row.worst(), report)}, annotations.size());
                is_new) {
       annotations.push_back(annotation_of(row, resolve));
     } else {

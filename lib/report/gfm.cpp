@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
 
@@ -53,7 +54,9 @@ std::string sentence(std::string_view text) {
     if (is_code) {
       markdown += code_span(part);
     } else {
-      for (const char c : printable(part)) {
+      // A no-break hyphen keeps an exponent on its line.
+      static const Pattern kExponent(R"((\de)-(\d))");
+      for (const char c : kExponent.replace_all(printable(part), "\\1\u2011\\2")) {
         if (contains("\\*<>[]~&$#@", {&c, 1})) markdown += '\\';
         markdown += c == '\n' ? ' ' : c;
       }
@@ -66,6 +69,24 @@ std::string sentence(std::string_view text) {
 std::string cell(std::string_view markdown) {
   // A backslash before a bar would undo the escape, and cannot itself be escaped in a code span.
   return replace_all(replace_all(markdown, "\\|", "\\ |"), "|", "\\|");
+}
+
+std::string figure(std::string_view text) {
+  // A no-break hyphen and a no-break space. A list of figures may still break at its commas.
+  return replace_all(replace_all(replace_all(text, "e-", "e\u2011"), " ", "\u00A0"), ",\u00A0",
+                     ", ");
+}
+
+std::string table_row(const std::vector<std::string>& cells) {
+  std::string row = "|";
+  for (const std::string& each : cells) row += " " + cell(each) + " |";
+  return row + "\n";
+}
+
+std::string table_head(const std::vector<std::string>& titles) {
+  std::string rule = "|";
+  for (size_t i = 0; i < titles.size(); ++i) rule += "---|";
+  return "\n" + table_row(titles) + rule + "\n";
 }
 
 std::string details(std::string_view summary, std::string_view markdown) {

@@ -1,12 +1,12 @@
 #include "report/markdown.hpp"
 
 #include <algorithm>
-#include <map>
 #include <span>
 
 #include <fmt/core.h>
 
 #include "report/gfm.hpp"
+#include "report/markdown_rows.hpp"
 #include "report/safe_text.hpp"
 #include "report/wording.hpp"
 #include "summary/matrix.hpp"
@@ -15,282 +15,181 @@
 namespace nearmiss {
 namespace {
 
-constexpr size_t kMostTests = 20;
-constexpr size_t kMostAdvice = 10;
-constexpr size_t kMostNotices = 10;
+/// What a reader sees before unfolding anything, less room for a comment's marker and its foot.
+constexpr size_t kMostUnfolded = 3700;
+constexpr size_t kMostListed = 20;
 
-/// A row's two pieces, rendered once however often the page is laid out.
-struct RenderedRow {
-  Verdict verdict;
-  size_t tests;
-  bool names_platform;
-  std::string summary;
-  std::string details;
-};
-
-template <class T, class Render>
-std::string bullet_list(const std::vector<T>& items, size_t most, Render render) {
-  std::string list;
-  for (const T& item : std::span(items).first(std::min(most, items.size())))
-    list += "- " + render(item) + "\n";
-  if (items.size() > most) list += fmt::format("- and {} more\n", items.size() - most);
-  return list;
+std::vector<std::string> notices_of(const Report& report) {
+  constexpr size_t kLongest = 240;
+  std::vector<std::string> notices;
+  for (const std::string& error : report.evidence->errors)
+    notices.push_back("Not read: " + gfm::code_span(shorten(error, kLongest)));
+  for (const std::string& warning : report.warnings)
+    notices.push_back("Warning: " + gfm::code_span(shorten(warning, kLongest)));
+  return notices;
 }
 
-std::string test_item(const Finding* finding) {
-  const std::string tags = tags_of(*finding);
-  return gfm::code_span(name_of_test(*finding)) +
-         (tags.empty() ? "" : " (" + gfm::sentence(tags) + ")");
+std::string as_is(const std::string& text) {
+  return text;
 }
 
-/// One change per kind of assertion: the widest, which covers the row's other tests of that kind.
-std::string suggested_cell(const std::vector<Advice>& groups) {
-  std::map<std::pair<std::string, bool>, const Suggestion*> widest;
-  const auto width = [](const Suggestion& one) {
-    return std::pair(one.moves_rtol ? one.tolerance.rtol : one.tolerance.atol, one.tolerance.ulps);
-  };
-  for (const Advice& advice : groups) {
-    if (advice.assessment == nullptr) continue;
-    const Suggestion& suggestion = advice.suggestion();
-    const Suggestion*& known = widest[{suggestion.family, suggestion.moves_rtol}];
-    if (known == nullptr || width(suggestion) > width(*known)) known = &suggestion;
-  }
-  std::vector<std::string> parts;
-  for (const auto& [kind, suggestion] : widest) {
-    std::string part = gfm::code_span(suggestion->change);
-    if (suggestion->guarantee == Guarantee::lower_bound)
-      part = fmt::format("at least {}: {}", part, gfm::sentence(suggestion->notes.front()));
-    if (!suggestion->only_on.empty())
-      part += " on " + gfm::code_span(join(suggestion->only_on, ", ")) + " only";
-    parts.push_back(std::move(part));
-  }
-  return join(parts, "<br>");
-}
-
-std::string advice_if_rounding(const std::vector<Advice>& groups) {
-  std::optional<double> most;
-  for (const Advice& advice : groups) most = std::max(most, advice.suggestion().times_looser);
-  std::string text = " If it is rounding, use " + suggested_cell(groups);
-  if (!text.ends_with('.')) text += '.';
-  return most ? fmt::format("{} That is {}x looser.", text, format_brief(*most)) : text;
-}
-
-std::string table_row(const std::vector<std::string>& cells) {
-  std::string row = "|";
-  for (const std::string& cell : cells) row += " " + gfm::cell(cell) + " |";
-  return row + "\n";
-}
-
-std::string table_head(const std::vector<std::string>& titles) {
-  std::string rule = "|";
-  for (size_t i = 0; i < titles.size(); ++i) rule += "---|";
-  return "\n" + table_row(titles) + rule + "\n";
-}
-
-std::string current_tolerance(const Finding& finding) {
-  Tolerance shown = finding.assessments.front().comparison->tolerance;
-  if (const Suggestion* suggestion = finding.suggestion();
-      suggestion != nullptr && shown.atol > 0 && shown.rtol > 0) {
-    (suggestion->moves_rtol ? shown.atol : shown.rtol).reset();
-  }
-  return describe_tolerance(shown);
-}
-
-std::string summary_of(const Row& row, const std::vector<Advice>& groups) {
-  const Finding& worst = row.worst();
-  const Judgement& judgement = worst.judgement();
-  const std::string title = gfm::code_span(title_of(row));
-  const std::string about = gfm::sentence(describe_row(row));
-  const std::string why = gfm::sentence(reasons_of(row) + " " + next_step_of(judgement));
-  const std::string place =
-      worst.location == nullptr || worst.location_is_shared
-          ? ""
-          : " at " + gfm::code_span(file_name(spell_location(worst.location)));
-  if (row.verdict == Verdict::suspect)
-    return fmt::format("\n**Do not loosen** {} ({}){}: {}\n", title, about, place, why);
-  if (row.verdict == Verdict::unclear) {
-    const std::string advice = worst.suggestion() == nullptr ? "" : advice_if_rounding(groups);
-    return fmt::format("\n**Needs a look** {} ({}){}: {}{}\n", title, about, place, why, advice);
-  }
-  if (row.verdict == Verdict::not_numeric) return table_row({title, about});
-  if (row.verdict == Verdict::no_details)
-    return fmt::format("\nThe log shows no message for {}.\n",
-                       row.findings.size() == 1 ? test_item(&worst) : about);
-  const auto added = std::ranges::count(row.findings, Novelty::added, &Finding::novelty);
-  std::vector<std::string> cells{
-      title,
-      std::string(row.cluster->dtype ? name_of(row.cluster->dtype.value_or(Dtype::f64)) : ""),
-      std::to_string(row.findings.size()) + (added == 0 ? "" : fmt::format(" ({} new)", added)),
-      describe_error(worst) +
-          (judgement.tf32 ? ", TF32 " + std::string(name_of(*judgement.tf32)) : ""),
-      current_tolerance(worst),
-      worst.suggestion() == nullptr ? "none. " + gfm::sentence(word_reasons(judgement).back())
-                                    : suggested_cell(groups)};
-  if (row.names_platform) cells.insert(cells.begin() + 2, gfm::code_span(row.cluster->platform));
-  return table_row(cells);
-}
-
-std::string details_of(const Row& row, const std::vector<Advice>& groups) {
-  constexpr size_t kLongestExcerpt = 700;
-  const Finding& worst = row.worst();
-  std::string text =
-      fmt::format("**{}** ({})",
-                  row.verdict == Verdict::no_details ? "No message" : gfm::code_span(title_of(row)),
-                  gfm::sentence(describe_row(row)));
-  if (row.verdict == Verdict::rounding) text += ": " + gfm::sentence(reasons_of(worst.judgement()));
-  text += "\n\n";
-  for (const Advice& advice : std::span(groups).first(std::min(kMostAdvice, groups.size()))) {
-    if (advice.assessment != nullptr) {
-      const Suggestion& suggestion = advice.suggestion();
-      const bool has_own_line =
-          advice.location != nullptr && !advice.findings.front()->location_is_shared;
-      text += trim(fmt::format(
-          "{} ({}). {}",
-          has_own_line ? "At " + gfm::code_span(spell_location(advice.location)) : "Suggested",
-          describe_cost(*advice.assessment), gfm::sentence(join(remarks_on(advice), " "))));
-      text += "\n\n";
-      text += gfm::fenced(suggestion.code_or_change()) + "\n";
-    }
-    text += bullet_list(advice.findings, kMostTests, test_item) + "\n";
-  }
-  if (groups.size() > kMostAdvice)
-    text += fmt::format("And {} more assertions.\n\n", groups.size() - kMostAdvice);
-  if (worst.failure->message.empty()) return text;
-  const std::string place = worst.location == nullptr || worst.suggestion() != nullptr
-                                ? ""
-                                : (worst.location_is_shared ? ", via " : ", at ") +
-                                      gfm::code_span(spell_location(worst.location));
-  return text + fmt::format("From {}{}:\n\n{}\n", gfm::code_span(log_position(worst)), place,
-                            gfm::fenced(shorten(worst.failure->message, kLongestExcerpt)));
-}
+constexpr size_t kNoticesUnfolded = 3;
 
 std::string opening(const Report& report) {
   std::string text = "**" + gfm::sentence(headline(report)) + "**\n";
   if (report.gone) text += "\n" + baseline_summary(report) + "\n";
-  std::vector<std::string> notices;
-  for (const std::string& error : report.evidence->errors)
-    notices.push_back("Not read: " + gfm::code_span(error));
-  for (const std::string& warning : report.warnings)
-    notices.push_back("Warning: " + gfm::code_span(warning));
-  const auto as_is = [](const std::string& notice) { return notice; };
-  if (!notices.empty()) text += "\n" + bullet_list(notices, kMostNotices, as_is);
-  for (const std::string& pattern :
-       std::span(report.patterns).first(std::min(kMostNotices, report.patterns.size()))) {
-    text += "\n" + gfm::sentence(pattern) + "\n";
-  }
-  return text;
+  const std::vector<std::string> notices = notices_of(report);
+  return notices.empty() ? text : text + "\n" + gfm::bullet_list(notices, kNoticesUnfolded, as_is);
 }
 
-/// The TF32 ways out, the matrix and the baseline's failures that are gone.
-std::string extras(const Report& report) {
-  std::string text;
+/// What follows the rows: the TF32 ways out, one pattern, and how much the patch covers.
+std::string closing(const Report& report) {
+  constexpr size_t kLongestPattern = 300;
+  std::vector<std::string> paragraphs;
   const auto tf32 = std::ranges::find_if(report.findings, [](const Finding& finding) {
     return finding.judgement().tf32 && finding.judgement().verdict == Verdict::rounding;
   });
-  if (tf32 != report.findings.end()) {
-    text += "\n" +
-            gfm::sentence(word_reasons(tf32->judgement()).back() + " " +
-                          next_step_of(tf32->judgement())) +
-            "\n";
-  }
-  if (const PlatformMatrix matrix = known_part_of(report.matrix); !matrix.platforms.empty()) {
-    std::vector<std::string> cells{"Op"};
-    for (const std::string& platform : matrix.platforms) cells.push_back(gfm::code_span(platform));
-    text += "\n**Failing tests by platform**\n" + table_head(cells);
-    for (const auto& [op, outcomes] : matrix.ops) {
-      cells = {op.empty() ? std::string(kUnknownOp) : gfm::code_span(op)};
-      for (const PlatformMatrix::Cell& outcome : outcomes) cells.push_back(describe_cell(outcome));
-      text += table_row(cells);
-    }
-  }
-  if (report.gone && !report.gone->empty()) {
-    text += "\n" + gfm::details("Gone since the baseline",
-                                bullet_list(*report.gone, kMostTests, [](const GoneFailure& gone) {
-                                  return gfm::code_span(gone.test) + fate_of(gone);
-                                }));
+  if (tf32 != report.findings.end())
+    paragraphs.push_back(word_reasons(tf32->judgement()).back() + " " +
+                         next_step_of(tf32->judgement()));
+  if (!report.patterns.empty() && report.patterns.front().size() <= kLongestPattern)
+    paragraphs.push_back(report.patterns.front());
+  paragraphs.push_back(describe_coverage(report));
+  std::string text;
+  for (const std::string& paragraph : paragraphs)
+    text += paragraph.empty() ? "" : "\n" + gfm::sentence(paragraph) + "\n";
+  return text;
+}
+
+std::string matrix_table(const PlatformMatrix& matrix) {
+  std::vector<std::string> cells{"Op"};
+  for (const std::string& platform : matrix.platforms) cells.push_back(gfm::code_span(platform));
+  std::string text = gfm::table_head(cells);
+  for (const auto& [op, outcomes] : matrix.ops) {
+    cells = {op.empty() ? std::string(kUnknownOp) : gfm::code_span(op)};
+    for (const PlatformMatrix::Cell& outcome : outcomes) cells.push_back(describe_cell(outcome));
+    text += gfm::table_row(cells);
   }
   return text;
 }
 
-/// The page's parts, in the order in which they are worth their space: each row's summary, the
-/// extras, the patch, then each row's details.
+/// The folds about the run as a whole.
+std::string extras(const Report& report) {
+  std::string text;
+  if (const PlatformMatrix matrix = known_part_of(report.matrix); !matrix.platforms.empty())
+    text +=
+        "\n" + gfm::details("Failing tests by platform", std::string(trim(matrix_table(matrix))));
+  if (report.gone && !report.gone->empty()) {
+    text += "\n" +
+            gfm::details("Gone since the baseline",
+                         gfm::bullet_list(*report.gone, kMostListed, [](const GoneFailure& gone) {
+                           return gfm::code_span(gone.test) + fate_of(gone);
+                         }));
+  }
+  if (report.patterns.size() > 1)
+    text += "\n" + gfm::details("What failures have in common",
+                                gfm::bullet_list(report.patterns, kMostListed, gfm::sentence));
+  if (const std::vector<std::string> notices = notices_of(report);
+      notices.size() > kNoticesUnfolded)
+    text += "\n" + gfm::details("All warnings", gfm::bullet_list(notices, kMostListed, as_is));
+  return text;
+}
+
+/// The unfolded part, and then the folds in the order in which they are worth their space: the
+/// extras, the patch, and each row's details.
 class Layout {
  public:
   Layout(const Report& report, const MarkdownOptions& options)
       : report_(report),
-        opening_(opening(report)),
+        options_(options),
+        rows_(rows_of(report)),
         extras_(extras(report)),
-        patch_(options.patch),
-        screen_(options.screen) {
-    for (const Row& row : rows_of(report)) {
-      const std::vector<Advice> groups = advice_of(row);
-      rows_.push_back({row.verdict, row.findings.size(), row.names_platform,
-                       summary_of(row, groups), details_of(row, groups)});
-    }
+        caveats_(report.caveats.empty()
+                     ? ""
+                     : "\n<sub>" + gfm::sentence(join(report.caveats, " ")) + "</sub>\n") {
+    unfold();
+    for (size_t size = 0; details_.size() < rows_.size() && size < options.most_bytes;
+         size += details_.back().size())
+      details_.push_back(details_of(rows_[details_.size()], options.link));
   }
 
-  size_t parts() const { return 2 * rows_.size() + 2; }
+  size_t parts() const { return details_.size() + 2; }
 
   std::string with_first(size_t count) const {
-    const size_t summaries = std::min(count, rows_.size());
-    const size_t details = count - std::min(count, rows_.size() + 2);
-    std::string page = opening_ + summaries_of(std::span(rows_).first(summaries));
+    const size_t details = count - std::min<size_t>(count, 2);
+    std::string page = unfolded_;
     std::vector<std::string> left_out;
-    size_t tests = 0;
-    for (const RenderedRow& row : std::span(rows_).subspan(summaries)) tests += row.tests;
-    if (tests > 0)
-      left_out.push_back(fmt::format("{} with {}", counted(rows_.size() - summaries, "row"),
-                                     counted(tests, "test")));
-    if (count > rows_.size()) page += extras_;
-    if (count <= rows_.size() && !extras_.empty())
+    if (count > 0) page += extras_;
+    if (count == 0 && !extras_.empty())
       left_out.emplace_back("the notes across platforms and runs");
-    if (!patch_.empty()) page += patch_section(count > rows_.size() + 1);
+    if (report_.patch && !report_.patch->diff.empty()) page += patch_section(count > 1);
     std::string folded;
-    for (const RenderedRow& row : std::span(rows_).first(details)) folded += row.details;
-    if (details > 0) page += "\n" + gfm::details("Tests and log excerpts", folded);
-    if (details < summaries)
-      left_out.push_back("the test lists of " + counted(summaries - details, "row"));
-    if (!report_.caveats.empty())
-      page += "\n<sub>" + gfm::sentence(join(report_.caveats, " ")) + "</sub>\n";
+    for (const std::string& one : std::span(details_).first(details)) folded += one;
+    if (details > 0)
+      page += "\n" + gfm::details("Every row, with its tests and log excerpts", folded);
+    if (details < rows_.size())
+      left_out.push_back("the test lists of " + counted(rows_.size() - details, "row"));
+    page += caveats_;
     if (!left_out.empty())
-      page += "\nLeft out to fit: " + join(left_out, "; ") + ". The JSON report has everything.\n";
+      page += "\nLeft out to fit: " + join(left_out, "; ") +
+              ". The HTML and JSON reports have everything.\n";
     return without_commands(page);
   }
 
  private:
+  /// A link's address is not seen, and so is not counted.
+  void unfold() {
+    const std::string before = opening(report_);
+    const std::string after = closing(report_);
+    const size_t most = std::min(kMostUnfolded, options_.most_bytes / 2);
+    const Cost cost = [](const Row& row, Detail detail) {
+      return summary_of(row, detail, {}).size();
+    };
+    std::vector<Detail> details;
+    for (size_t room = most, excess = 1; excess > 0 && room > 0; room -= std::min(room, excess)) {
+      details = fit_rows(rows_, cost, room);
+      excess =
+          std::max(before.size() + sections(details, {}).size() + after.size() + caveats_.size(),
+                   most) -
+          most;
+    }
+    details.resize(rows_.size());
+    unfolded_ = before + sections(details, options_.link) + after;
+  }
+
+  std::string sections(const std::vector<Detail>& details, const Linker& link) const {
+    std::string text;
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      const Verdict verdict = rows_[i].verdict;
+      if (i == 0 || rows_[i - 1].verdict != verdict) text += head_for(verdict);
+      if (details[i] != Detail::hidden) text += summary_of(rows_[i], details[i], link);
+      const bool is_last = i + 1 == rows_.size() || rows_[i + 1].verdict != verdict;
+      if (const std::string hidden = is_last ? describe_hidden(rows_, details, verdict) : "";
+          !hidden.empty())
+        text += fmt::format("{}and {}, in the fold below or the HTML report\n",
+                            verdict == Verdict::rounding ? "\n" : "- ", hidden);
+    }
+    return text;
+  }
+
   /// Markdown cannot hold a carriage return, and text that is made safe no longer applies.
   std::string patch_section(bool has_room) const {
-    const std::string fenced = has_room ? gfm::fenced(patch_, "diff") : "";
-    if (contains(screen_(without_commands(fenced)), patch_))
+    const std::string& diff = report_.patch->diff;
+    const std::string fenced = has_room ? gfm::fenced(diff, "diff") : "";
+    if (contains(options_.screen(without_commands(fenced)), diff))
       return "\n" + gfm::details("Patch", fenced);
     return fmt::format(
         "\nThe patch {}. `nearmiss fix` on the same logs prints it.\n",
         has_room ? "has characters that cannot be shown here as they are" : "is left out to fit");
   }
 
-  static std::string summaries_of(std::span<const RenderedRow> rows) {
-    std::string text;
-    std::optional<Verdict> previous;
-    for (const RenderedRow& row : rows) {
-      if (row.verdict == Verdict::rounding && previous != row.verdict) {
-        std::vector<std::string> titles{"Op", "Type", "Tests", "Worst error", "Now", "Suggested"};
-        if (row.names_platform) titles.insert(titles.begin() + 2, "Platform");
-        text += "\n**Rounding: loosen the tolerance**\n" + table_head(titles);
-      }
-      if (row.verdict == Verdict::not_numeric && previous != row.verdict)
-        text += table_head({"Not numeric", "Tests"});
-      text += row.summary;
-      previous = row.verdict;
-    }
-    return text;
-  }
-
   const Report& report_;
-  std::string opening_;
+  const MarkdownOptions& options_;
+  std::vector<Row> rows_;
   std::string extras_;
-  const std::string& patch_;
-  const Screen& screen_;
-  std::vector<RenderedRow> rows_;
+  std::string caveats_;
+  std::string unfolded_;
+  std::vector<std::string> details_;
 };
 
 }  // namespace

@@ -9,14 +9,15 @@ namespace nearmiss {
 std::string render_page(const Report& report, const MarkdownOptions& options) {
   // Where screening lengthens the page past its room, it is laid out again.
   for (size_t room = options.most_bytes; room > options.most_bytes / 2;) {
-    const std::string markdown = render_markdown(report, {room, options.patch, options.screen});
+    const std::string markdown = render_markdown(report, {room, options.screen, options.link});
     if (markdown.size() > room) break;
     std::string page = options.screen(markdown);
     if (page.size() <= options.most_bytes) return page;
     room = markdown.size() - (page.size() - options.most_bytes);
   }
-  return fmt::format("**The report of {} does not fit here.** The JSON report has everything.\n",
-                     counted(report.findings.size(), "failure"));
+  return fmt::format(
+      "**The report of {} does not fit here.** The HTML and JSON reports have everything.\n",
+      counted(report.findings.size(), "failure"));
 }
 
 std::string render_comment(const Report& report, std::string_view marker, std::string_view run_url,

@@ -207,6 +207,11 @@ std::string word_assumptions(const Reason& reason) {
 
 }  // namespace
 
+std::string format_share(double share) {
+  return share >= 10 * kSmallestPercentage ? as_percentage(std::min(share, 1.0))
+                                           : format_brief(share);
+}
+
 std::vector<std::string> word_reasons(const Judgement& judgement) {
   std::vector<std::string> texts;
   bool has_assumed = false;

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <span>
-#include <utility>
 
 #include <fmt/core.h>
 
-#include "report/safe_text.hpp"
+#include "report/text_rows.hpp"
 #include "report/wording.hpp"
 #include "summary/matrix.hpp"
 #include "support/unicode.hpp"
@@ -14,233 +13,165 @@
 namespace nearmiss {
 namespace {
 
-constexpr size_t kWidth = 100;
-constexpr size_t kTestsInText = 3;
-constexpr size_t kAdviceInText = 5;
-constexpr size_t kMostRows = 25;
+constexpr size_t kScreen = 80;
+constexpr std::string_view kSeeAll = "--all lists them";
 
-// Select Graphic Rendition parameters.
-constexpr std::string_view kPlain;
-constexpr std::string_view kBold = "1";
-constexpr std::string_view kDim = "2";
-constexpr std::string_view kCode = "36";
-
-struct Section {
-  std::string_view title;
-  std::string_view style;
-};
-
-Section section_for(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::suspect:
-      return {"Looks like a bug: do not loosen", "1;31"};
-    case Verdict::unclear:
-      return {"Unclear: needs a look", "1;33"};
-    case Verdict::rounding:
-      return {"Rounding: loosen the tolerance", "1;32"};
-    case Verdict::not_numeric:
-      return {"Not numeric", kBold};
-    case Verdict::no_details:
-      break;
-  }
-  return {"No message in the log", kBold};
-}
-
-/// Where to break a long name: before its parameters, else after a module or a folder.
-size_t last_joint_in(std::string_view name) {
-  const size_t bracket = name.find('[');
-  return bracket != kNotFound ? bracket : name.find_last_of(":/") + 1;
-}
-
-/// A first line that only introduces the message may have a blank one after it.
-std::string_view first_paragraph(std::string_view message) {
-  const std::string_view first = before(message, "\n\n");
-  return trim(first).ends_with(':') || trim(first).ends_with('!') ? message : first;
+std::string_view style_for(Verdict verdict) {
+  constexpr auto kStyles = std::to_array<std::string_view>({"1;31", "1;33", "1;32", "1", "1"});
+  return kStyles.at(static_cast<size_t>(verdict));
 }
 
 class Page {
  public:
-  Page(const Report& report, const TextOptions& options) : report_(report), options_(options) {}
+  Page(const Report& report, const TextOptions& options)
+      : report_(report), options_(options), rows_(rows_of(report)) {}
 
-  std::string render() && {
-    write(0, headline(report_), kBold);
-    write(0, baseline_summary(report_));
-    for (const std::string& pattern : report_.patterns) paragraph(pattern);
-    write_rows();
-    write_matrix();
-    write_gone();
-    if (!report_.caveats.empty()) paragraph(join(report_.caveats, " "), kDim);
-    for (const std::string& error : report_.evidence->errors) paragraph("Not read: " + error, "31");
-    for (const std::string& warning : report_.warnings) paragraph("Warning: " + warning, "33");
-    return std::move(page_);
+  std::string render() const {
+    Lines page = opening();
+    const Lines end = ending();
+    std::vector<Detail> details(rows_.size(), Detail::full);
+    // Headings and the lines that count what is left out depend on the rows, so the room is tried.
+    for (size_t room = kScreen; !options_.lists_all && room > 0; --room) {
+      details = fit_rows(
+          rows_, [&](const Row& row, Detail detail) { return cost_of(row, detail); }, room);
+      const size_t excess =
+          std::max(page.count() + sections(details).count() + end.count(), kScreen) - kScreen;
+      if (excess == 0) break;
+      room -= std::min(room, excess) - 1;
+    }
+    page.append(sections(details));
+    page.append(end);
+    std::string text = std::move(page).text();
+    while (text.ends_with("\n\n")) text.pop_back();
+    return text;
   }
 
  private:
-  size_t shown_of(size_t count, size_t most) const {
-    // "and 1 more" would take the line that it saves.
-    return options_.lists_all || count <= most + 1 ? count : most;
+  static bool is_in_table(const Row& row, Detail detail) {
+    return row.verdict == Verdict::rounding && detail == Detail::brief;
   }
 
-  /// Wraps at spaces, and a name that is longer than a line between its parts.
-  void write(size_t indent, std::string_view text, std::string_view style = kPlain,
-             size_t hanging = 0) {
-    const std::string clean = replace_all(printable(one_line(text)), "##[", "## [");
-    for (std::string_view rest = clean; !rest.empty(); indent += std::exchange(hanging, 0)) {
-      std::string_view line =
-          fit_width(rest, kWidth - indent - (contains(rest.substr(0, 8), "::") ? 1 : 0));
-      const size_t space = rest.substr(0, line.size() + 1).rfind(' ');
-      const size_t joint =
-          space != kNotFound && space > line.size() / 3 ? space : last_joint_in(line);
-      if (line.size() < rest.size() && joint > line.size() / 3) line = line.substr(0, joint);
-      rest = trim_left(rest.substr(line.size()));
-      const bool is_styled = options_.colour && !style.empty();
-      const std::string safe = without_commands(line);
-      page_.append(indent, ' ')
-          .append(is_styled ? fmt::format("\x1B[{}m{}\x1B[0m", style, safe) : safe) += '\n';
-    }
+  size_t cost_of(const Row& row, Detail detail) const {
+    return is_in_table(row, detail) ? 1 : lines_of(row, detail, options_).count();
   }
 
-  void paragraph(std::string_view text, std::string_view style = kPlain) {
-    page_ += '\n';
-    write(0, text, style);
-  }
-
-  void write_more(size_t indent, size_t hidden, std::string_view noun) {
-    if (hidden > 0)
-      write(indent, fmt::format("and {} more {} (--all lists them)", hidden, noun), kDim);
-  }
-
-  void write_rows() {
-    const std::vector<Row> rows = rows_of(report_);
-    for (auto first = rows.begin(); first != rows.end();) {
-      const auto last = std::find_if(first, rows.end(),
-                                     [&](const Row& row) { return row.verdict != first->verdict; });
-      const Section section = section_for(first->verdict);
-      paragraph(section.title, section.style);
-      const auto count = static_cast<size_t>(last - first);
-      const size_t shown = shown_of(count, kMostRows);
-      std::for_each_n(first, shown, [&](const Row& row) { write_row(row); });
-      if (shown < count) page_ += '\n';
-      write_more(2, count - shown, "groups");
-      first = last;
-    }
-  }
-
-  void write_row(const Row& row) {
-    page_ += '\n';
-    if (row.verdict == Verdict::no_details) {
-      write_tests(2, row.findings, nullptr, 3 * kTestsInText);
-      return;
-    }
-    const Finding& worst = row.worst();
-    const std::string error = describe_error(worst);
-    const bool is_alone = row.verdict == Verdict::not_numeric && row.findings.size() == 1 &&
-                          !worst.failure->message.empty();
-    write(2,
-          fmt::format("{} ({}){}{}",
-                      is_alone ? shorten(one_line(first_paragraph(worst.failure->message)), 180)
-                               : title_of(row),
-                      describe_row(row), error.empty() ? "" : ": ", error),
-          kBold, 2);
-    const Judgement& judgement = worst.judgement();
-    if (row.verdict != Verdict::not_numeric) {
-      // The section's title says as much.
-      const std::string next_step = next_step_of(judgement);
-      const bool is_plain =
-          next_step == kFindTheCause ||
-          (worst.suggestion() != nullptr && row.verdict == Verdict::rounding && !judgement.tf32);
-      write(4, reasons_of(row) + " " + (is_plain ? "" : next_step));
-    }
-    const std::vector<Advice> groups = advice_of(row);
-    const size_t shown = shown_of(groups.size(), kAdviceInText);
-    std::for_each_n(groups.begin(), shown, [&](const Advice& advice) { write_advice(advice); });
-    write_more(4, groups.size() - shown, "assertions");
-  }
-
-  void write_advice(const Advice& advice) {
-    if (advice.assessment != nullptr) {
-      const Suggestion& suggestion = advice.suggestion();
-      std::string_view lead = suggestion.guarantee == Guarantee::lower_bound ? "At least:" : "Use:";
-      if (suggestion.needs_review) lead = "If it is rounding:";
-      write(4, fmt::format("{} {}", lead, suggestion.code_or_change()), kCode, 4);
-      write(6, describe_cost(*advice.assessment));
-      write(6, join(remarks_on(advice), " "));
-    }
-    write_tests(advice.assessment == nullptr ? 4 : 6, advice.findings, advice.location,
-                kTestsInText);
-  }
-
-  void write_tests(size_t indent, const std::vector<const Finding*>& findings,
-                   const Frame* location, size_t most) {
-    const size_t shown = shown_of(findings.size(), most);
-    std::string_view previous;
-    for (const Finding* finding : std::span(findings).first(shown)) {
-      const std::string tags = tags_of(*finding);
-      const std::string name = name_of_test(*finding) + (tags.empty() ? "" : " (" + tags + ")");
-      // Further cases of a test that fills the line are shown by their parameters alone.
-      const std::string_view body = before(finding->failure->test, "[");
-      const bool is_further_case = std::exchange(previous, body) == body &&
-                                   body.size() > kWidth / 2 &&
-                                   body.size() < finding->failure->test.size();
-      write(indent + (is_further_case ? 2 : 0), name.substr(is_further_case ? body.size() : 0),
-            kDim, 2);
-    }
-    write_more(indent, findings.size() - shown, "tests");
-    if (findings.front()->judgement().verdict == Verdict::no_details) return;
-    std::string log = "log " + log_position(*findings.front());
-    if (location != nullptr) {
-      const std::string source =
-          (findings.front()->location_is_shared ? "via " : "at ") + spell_location(location);
-      // A place that is wrapped cannot be clicked.
-      if (indent + source.size() + 2 + log.size() <= kWidth) {
-        log = source + ", " + log;
-      } else {
-        write(indent, source, kDim, 2);
+  /// A list whose items take at most this many lines, and a line that counts the others.
+  Lines listing(const std::vector<std::string>& items, size_t most_lines, std::string_view noun,
+                std::string_view style, size_t indent = 0) const {
+    constexpr size_t kLongestItem = 280;
+    Lines lines(options_.colour);
+    for (size_t i = 0; i < items.size(); ++i) {
+      if (!options_.lists_all && lines.count() >= most_lines) {
+        lines.write(indent,
+                    fmt::format("and {} ({})",
+                                counted(items.size() - i, "more " + std::string(noun)), kSeeAll),
+                    Lines::kDim);
+        break;
       }
+      lines.write(indent, options_.lists_all ? items[i] : shorten(items[i], kLongestItem), style);
     }
-    write(indent, log, kDim, 2);
+    if (!items.empty()) lines.skip();
+    return lines;
   }
 
-  void write_matrix() {
-    const PlatformMatrix matrix = known_part_of(report_.matrix);
-    if (matrix.platforms.empty()) return;
-    paragraph("Failing tests by platform", kBold);
-    constexpr size_t kColumn = 24;
-    constexpr size_t kColumnsAcross = (kWidth - 2) / kColumn - 1;
-    const auto cell = [](std::string_view text) {
-      std::string fitted = without_commands(printable(one_line(text)));
-      if (display_width(fitted) > kColumn - 2)
-        fitted = std::string(fit_width(fitted, kColumn - 3)).append(kCutMark);
-      return fitted.append(kColumn - display_width(fitted), ' ');
-    };
-    for (size_t first = 0; first < matrix.platforms.size(); first += kColumnsAcross) {
-      const size_t last = std::min(first + kColumnsAcross, matrix.platforms.size());
-      std::string line = cell("op");
-      for (size_t i = first; i < last; ++i) line += cell(matrix.platforms[i]);
-      page_.append("\n  ").append(trim(line)) += '\n';
-      for (const auto& [op, cells] : matrix.ops) {
-        line = cell(op.empty() ? kUnknownOp : op);
-        for (size_t i = first; i < last; ++i) line += cell(describe_cell(cells[i]));
-        page_.append("  ").append(trim(line)) += '\n';
+  Lines opening() const {
+    constexpr size_t kLongestHeadline = 400;
+    Lines lines(options_.colour);
+    lines.write(0, shorten(headline(report_), kLongestHeadline), Lines::kBold);
+    lines.write(0, baseline_summary(report_));
+    lines.skip();
+    return lines;
+  }
+
+  Lines sections(const std::vector<Detail>& details) const {
+    Lines lines(options_.colour);
+    for (size_t first = 0, end = 0; first < rows_.size(); first = end) {
+      const Verdict verdict = rows_[first].verdict;
+      lines.write(0, heading_for(verdict), style_for(verdict));
+      lines.skip();
+      std::vector<std::vector<std::string>> table{table_head_of_edits()};
+      bool ends_with_a_gap = true;
+      for (end = first; end < rows_.size() && rows_[end].verdict == verdict; ++end) {
+        if (details[end] == Detail::hidden) continue;
+        if (is_in_table(rows_[end], details[end])) table.push_back(table_cells_of(rows_[end]));
+        if (!is_in_table(rows_[end], details[end]))
+          lines.append(lines_of(rows_[end], details[end], options_));
+        ends_with_a_gap = details[end] != Detail::brief;
       }
+      if (table.size() > 1) lines.write_table(table);
+      const std::string hidden = describe_hidden(rows_, details, verdict);
+      if (!hidden.empty()) lines.write(2, fmt::format("and {} ({})", hidden, kSeeAll), Lines::kDim);
+      if (!hidden.empty() || !ends_with_a_gap) lines.skip();
     }
+    if (std::ranges::any_of(details, [](Detail detail) { return detail != Detail::full; })) {
+      lines.write(0,
+                  "Each row shows its worst test. --all, or --format html, has every test and the "
+                  "code to paste.",
+                  Lines::kDim);
+      lines.skip();
+    }
+    return lines;
   }
 
-  void write_gone() {
-    if (!report_.gone || report_.gone->empty()) return;
-    const std::vector<GoneFailure>& gone = *report_.gone;
-    paragraph("Gone since the baseline", kBold);
-    page_ += '\n';
-    const size_t shown = shown_of(gone.size(), 3 * kTestsInText);
-    std::for_each_n(gone.begin(), shown, [&](const GoneFailure& failure) {
-      write(2, failure.test + fate_of(failure), kDim, 2);
-    });
-    write_more(2, gone.size() - shown, "tests");
+  Lines ending() const {
+    Lines lines(options_.colour);
+    lines.append(listing(report_.patterns, 3, "pattern", {}));
+    if (const std::string coverage = describe_coverage(report_); !coverage.empty())
+      lines.append(listing({coverage}, 1, "", {}));
+    lines.append(matrix());
+    if (report_.gone && !report_.gone->empty()) {
+      std::vector<std::string> gone;
+      for (const GoneFailure& failure : *report_.gone)
+        gone.push_back(failure.test + fate_of(failure));
+      lines.write(0, "Gone since the baseline", Lines::kBold);
+      lines.append(listing(gone, 3, "test", Lines::kDim, 2));
+    }
+    lines.write(0, join(report_.caveats, " "), Lines::kDim);
+    if (!report_.caveats.empty()) lines.skip();
+    lines.append(listing(with_lead("Not read: ", report_.evidence->errors), 3, "error", "31"));
+    lines.append(listing(with_lead("Warning: ", report_.warnings), 3, "warning", "33"));
+    return lines;
+  }
+
+  static std::vector<std::string> with_lead(std::string_view lead, std::vector<std::string> items) {
+    for (std::string& item : items) item.insert(0, lead);
+    return items;
+  }
+
+  Lines matrix() const {
+    constexpr size_t kAcross = 3;
+    constexpr size_t kMostOps = 5;
+    constexpr size_t kLongestLabel = 22;
+    const PlatformMatrix known = known_part_of(report_.matrix);
+    Lines lines(options_.colour);
+    if (known.platforms.empty()) return lines;
+    lines.write(0, "Failing tests by platform", Lines::kBold);
+    const size_t platforms =
+        options_.lists_all ? known.platforms.size() : std::min(known.platforms.size(), kAcross);
+    const size_t ops = options_.lists_all ? known.ops.size() : std::min(known.ops.size(), kMostOps);
+    for (size_t first = 0; first < platforms; first += kAcross) {
+      const size_t last = std::min(first + kAcross, platforms);
+      std::vector<std::vector<std::string>> table{{"op"}};
+      for (size_t i = first; i < last; ++i)
+        table.front().push_back(shorten(known.platforms[i], kLongestLabel));
+      for (auto op = known.ops.begin(); table.size() <= ops; ++op) {
+        table.push_back({std::string(op->first.empty() ? kUnknownOp : op->first)});
+        for (size_t i = first; i < last; ++i) table.back().push_back(describe_cell(op->second[i]));
+      }
+      lines.write_table(std::move(table));
+    }
+    if (platforms < known.platforms.size() || ops < known.ops.size())
+      lines.write(2,
+                  fmt::format("of {} on {} ({})", counted(known.ops.size(), "op"),
+                              counted(known.platforms.size(), "platform"), kSeeAll),
+                  Lines::kDim);
+    lines.skip();
+    return lines;
   }
 
   const Report& report_;
   const TextOptions& options_;
-  std::string page_;
+  std::vector<Row> rows_;
 };
 
 }  // namespace

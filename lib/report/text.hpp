@@ -8,7 +8,7 @@ namespace nearmiss {
 
 struct TextOptions {
   bool colour = false;
-  bool lists_all = false;  ///< Else long lists of tests and of rows are shortened.
+  bool lists_all = false;  ///< Else it keeps to one screen of 80 lines.
 };
 
 /// The report for a terminal, at most 100 columns wide.

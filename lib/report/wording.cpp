@@ -1,11 +1,15 @@
 #include "report/wording.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <set>
 
 #include <fmt/core.h>
+
+#include "advice/suggest.hpp"
+#include "summary/causes.hpp"
 
 namespace nearmiss {
 namespace {
@@ -25,10 +29,17 @@ std::string spell_platforms(const std::vector<std::string>& labels) {
   return join(spelled, ", ");
 }
 
-std::set<std::string> platforms_of(const Report& report) {
+std::set<std::string> labels_in(const Report& report) {
   std::set<std::string> platforms;
   for (const Finding& finding : report.findings) platforms.insert(finding.platform.label);
   return platforms;
+}
+
+template <class Part>
+std::set<std::string> each_of(const Row& row, Part part) {
+  std::set<std::string> parts;
+  for (const Finding* finding : row.findings) parts.emplace(std::invoke(part, *finding));
+  return parts;
 }
 
 std::string verdict_counts(const std::map<Verdict, size_t>& counts) {
@@ -69,6 +80,13 @@ std::string headline_without_failures(const Report& report) {
 
 }  // namespace
 
+std::string_view heading_for(Verdict verdict) {
+  constexpr auto kHeadings = std::to_array<std::string_view>(
+      {"Looks like a bug: do not loosen", "Unclear: needs a look", "Rounding: loosen the tolerance",
+       "Not numeric", "No message in the log"});
+  return kHeadings.at(static_cast<size_t>(verdict));
+}
+
 std::string headline(const Report& report) {
   std::map<Verdict, size_t> counts;
   size_t failed = 0;
@@ -83,7 +101,7 @@ std::string headline(const Report& report) {
                                   : fmt::format(" {} passed only on retry.",
                                                 counted(flaky, failed == 0 ? "test" : "other"));
   if (failed == 0) return headline_without_failures(report) + retried;
-  const std::set<std::string> platforms = platforms_of(report);
+  const std::set<std::string> platforms = labels_in(report);
   std::string where;
   if (!platforms.contains("")) {
     where = platforms.size() == 1 ? " on " + spell_platform(*platforms.begin())
@@ -107,45 +125,91 @@ std::string baseline_summary(const Report& report) {
 }
 
 std::string title_of(const Row& row) {
-  if (!row.cluster->example.empty()) return row.cluster->example;
-  if (!row.cluster->op.empty()) return row.cluster->op;
-  std::set<std::string> ops;
-  for (const Finding* finding : row.findings)
-    ops.emplace(finding->op.empty() ? kUnknownOp : finding->op);
+  if (row.cluster != nullptr && !row.cluster->example.empty()) return row.cluster->example;
+  const std::set<std::string> ops = each_of(row, &Finding::op);
+  const std::set<std::string> homes = each_of(row, home_of);
+  const std::set<std::string> classes =
+      each_of(row, [](const Finding& it) { return it.failure->id.innermost_scope(); });
   constexpr size_t kMostNamed = 3;
-  return ops.size() <= kMostNamed ? join({ops.begin(), ops.end()}, ", ")
-                                  : counted(ops.size(), "op");
+  if (!ops.contains("") && (ops.size() == 1 || (ops.size() <= kMostNamed && homes.size() > 1)))
+    return join({ops.begin(), ops.end()}, ", ");
+  if (classes.size() == 1 && !classes.contains("")) return *classes.begin();
+  if (homes.size() > 1) return counted(homes.size(), "file");
+  return homes.contains("") ? "unnamed tests" : std::string(file_name(*homes.begin()));
+}
+
+std::string types_of(const Row& row) {
+  std::set<std::string> types =
+      each_of(row, [](const Finding& it) { return it.dtype ? name_of(*it.dtype) : ""; });
+  types.erase("");
+  return types.size() > 2 ? "mixed" : join({types.begin(), types.end()}, "/");
 }
 
 std::string describe_row(const Row& row) {
   std::vector<std::string> parts;
-  const bool is_one_cluster = row.verdict != Verdict::no_details;
-  if (is_one_cluster && row.cluster->dtype)
-    parts.emplace_back(name_of(row.cluster->dtype.value_or(Dtype::f64)));
-  if (is_one_cluster && !row.cluster->platform.empty() && row.names_platform) {
-    parts.push_back(spell_platform(row.cluster->platform));
-  }
+  if (row.verdict <= Verdict::rounding) parts.push_back(types_of(row));
+  if (row.verdict != Verdict::no_details) parts.push_back(platforms_of(row));
   parts.push_back(counted(row.findings.size(), "test"));
-  if (row.cluster->numbers_vary) parts.emplace_back("numbers vary");
+  if (row.verdict == Verdict::rounding) parts.push_back(count_of_edits(row));
+  if (row.cluster != nullptr && row.cluster->numbers_vary) parts.emplace_back("numbers vary");
   const auto added = std::ranges::count(row.findings, Novelty::added, &Finding::novelty);
   if (added > 0) parts.push_back(fmt::format("{} new", added));
+  std::erase(parts, "");
   return join(parts, ", ");
 }
 
-std::string describe_error(const Finding& finding) {
+std::string platforms_of(const Row& row) {
+  const std::set<std::string> labels =
+      each_of(row, [](const Finding& it) { return it.platform.label; });
+  if (!row.names_platform || labels.contains("")) return {};
+  return labels.size() > 2 ? counted(labels.size(), "platform")
+                           : spell_platforms({labels.begin(), labels.end()});
+}
+
+std::string common_ground_of(const Row& row) {
+  const size_t files = each_of(row, home_of).size();
+  const std::set<std::string> ops = each_of(row, &Finding::op);
+  const std::set<std::string> helpers =
+      each_of(row, [](const Finding& it) { return spell_location(it.helper); });
+  const auto is_another_function = [&](const Finding* it) {
+    return it->function != row.worst().function;
+  };
+  if (row.verdict >= Verdict::rounding || std::ranges::none_of(row.findings, is_another_function))
+    return {};
+  const std::optional<Sizes> sizes = sizes_of(row.findings);
+  // The reason gives the largest error, so only a common one is news.
+  if (!sizes || !sizes->are_alike()) return {};
+
+  std::string text = fmt::format(
+      "These {} tests{} are all off by about {} of the data's size", row.findings.size(),
+      files > 1 ? fmt::format(" in {} files", files) : "", format_share(sizes->most));
+  if (files > 1 && ops.size() == 1 && !ops.contains(""))
+    text += "; all test " + backticked(*ops.begin());
+  if (files > 1 && helpers.size() == 1 && !helpers.contains(""))
+    text += "; all assert through " + backticked(file_name(*helpers.begin()));
+  return text + ".";
+}
+
+std::string describe_error(const Finding& finding, bool with_ulps) {
   const Observed& observed = finding.observed;
   const Suggestion* suggestion = finding.suggestion();
+  if (std::isnan(observed.max_abs.value_or(0))) return "NaN";
   std::vector<std::string> parts;
   const bool shows_abs = observed.max_abs && (suggestion == nullptr || !suggestion->moves_rtol);
   const bool shows_rel = observed.max_rel && (suggestion == nullptr || !shows_abs);
   if (shows_abs) parts.push_back("abs " + format_brief(observed.max_abs.value_or(0)));
   if (shows_rel) parts.push_back("rel " + format_brief(observed.max_rel.value_or(0)));
-  if (suggestion != nullptr && suggestion->guarantee == Guarantee::lower_bound && !parts.empty()) {
-    return parts.front() + " or more";
-  }
-  if (observed.ulps && (*observed.ulps < 1e5 || parts.empty())) {
+  const bool is_partial =
+      suggestion != nullptr && suggestion->guarantee == Guarantee::lower_bound && !parts.empty();
+  if (is_partial) return parts.front() + (with_ulps ? " or more" : "");
+  // ULPs are relative. Beside an absolute error, or one from another element, they would contradict
+  // it.
+  const double share = observed.ulps.value_or(0) * epsilon(finding.dtype.value_or(Dtype::f64)) /
+                       observed.max_rel.value_or(HUGE_VAL);
+  constexpr double kMostUlps = 1e5;
+  if (observed.ulps && (parts.empty() || (with_ulps && shows_rel && share > 0.4 && share < 5 &&
+                                          *observed.ulps < kMostUlps)))
     parts.push_back(format_brief(*observed.ulps) + (*observed.ulps == 1 ? " ULP" : " ULPs"));
-  }
   return join(parts, ", ");
 }
 
@@ -156,9 +220,12 @@ std::string reasons_of(const Judgement& judgement) {
 std::string reasons_of(const Row& row) {
   const Judgement& judgement = row.worst().judgement();
   std::string reasons = reasons_of(judgement);
+  if (const std::string ground = common_ground_of(row); !ground.empty())
+    reasons = ground + (reasons.starts_with("The ") ? " In the worst, t" + reasons.substr(1)
+                                                    : " The worst: " + reasons);
   if (row.verdict != Verdict::suspect || next_step_of(judgement) == kFindTheCause) return reasons;
   const auto differs = [&](const Finding* other) {
-    return other->judgement().rule() != judgement.rule();
+    return other->judgement().rule() != judgement.rule() && !other->judgement().is_taken_over();
   };
   const auto other = std::ranges::find_if(row.findings, differs);
   if (other == row.findings.end()) return reasons;
@@ -178,13 +245,64 @@ std::string describe_tolerance(const Tolerance& tolerance) {
   return join(parts, ", ");
 }
 
+Step step_of(const Assessment& assessment) {
+  const Tolerance& now = assessment.comparison->tolerance;
+  if (!assessment.suggestion) return {describe_tolerance(now)};
+  const Suggestion& suggestion = *assessment.suggestion;
+  const auto moving = [&](const Tolerance& whole) -> Tolerance {
+    if (suggestion.tolerance.ulps) return {.ulps = whole.ulps};
+    if (suggestion.tolerance.digits) return {.atol = whole.atol, .digits = whole.digits};
+    return suggestion.moves_rtol ? Tolerance{.rtol = whole.rtol} : Tolerance{.atol = whole.atol};
+  };
+  const auto size_of = [](const Tolerance& part) {
+    return part.ulps.value_or(part.rtol.value_or(part.atol.value_or(0)));
+  };
+  const Tolerance before = moving(as_written(now, *assessment.comparison));
+  const Tolerance after = moving(suggestion.tolerance);
+  // The factor is that of the two figures beside it, unless the knob had little say until now.
+  constexpr double kLittleSay = 4;
+  const double of_knob = size_of(after) / size_of(before);
+  const bool had_a_say =
+      std::isfinite(of_knob) && of_knob <= kLittleSay * suggestion.times_looser.value_or(of_knob);
+  const double factor = had_a_say ? of_knob : suggestion.times_looser.value_or(0);
+  constexpr double kLeastTelling = 1.05;
+  return {describe_tolerance(had_a_say ? before : now), describe_tolerance(after),
+          factor > kLeastTelling ? format_brief(factor) + "x" : ""};
+}
+
+std::string explanation_of(const Row& row) {
+  const Judgement& judgement = row.worst().judgement();
+  const std::string next_step = next_step_of(judgement);
+  // The heading says as much, or the row above.
+  const bool is_known =
+      next_step == kFindTheCause || row.is_settled_like_the_last ||
+      (row.verdict == Verdict::rounding && row.worst().suggestion() != nullptr && !judgement.tf32);
+  return is_known ? reasons_of(row) : reasons_of(row) + " " + next_step;
+}
+
+std::string count_of_edits(const Row& row) {
+  const auto edits = std::ranges::count_if(
+      advice_of(row), [](const Advice& it) { return it.assessment != nullptr; });
+  return edits > 1 ? counted(static_cast<uint64_t>(edits), "edit") : "";
+}
+
+std::string describe_coverage(const Report& report) {
+  if (!report.patch || std::ranges::none_of(report.findings, &Finding::suggestion)) return {};
+  const size_t covered = report.patch->covered;
+  if (covered == report.findings.size())
+    return covered == 1 ? "The patch covers the failure." : "The patch covers every failure.";
+  return fmt::format("The patch covers {} of the {}; `nearmiss fix` says why not the rest.",
+                     covered, counted(report.findings.size(), "failure"));
+}
+
 std::string describe_cost(const Assessment& assessment) {
   if (!assessment.suggestion) return {};
   const Suggestion& suggestion = *assessment.suggestion;
   std::vector<std::string> parts;
   if (const std::string now = describe_tolerance(assessment.comparison->tolerance); !now.empty())
     parts.push_back("now " + now);
-  if (suggestion.times_looser) parts.push_back(format_brief(*suggestion.times_looser) + "x looser");
+  if (const std::string looser = step_of(assessment).looser; !looser.empty())
+    parts.push_back(looser + " looser");
   parts.push_back("headroom " + format_brief(suggestion.headroom) + "x");
   return join(parts, "; ");
 }
@@ -240,6 +358,10 @@ std::string tags_of(const Finding& finding) {
 
 std::string spell_location(const Frame* frame) {
   return frame == nullptr ? "" : fmt::format("{}:{}", frame->file, frame->line);
+}
+
+std::string place_of(const Finding& finding) {
+  return std::string(file_name(spell_location(finding.location)));
 }
 
 std::string log_position(const Finding& finding) {

@@ -11,7 +11,10 @@
 /// in the report, a sentence has code and log text between backticks.
 namespace nearmiss {
 
-inline constexpr std::string_view kUnknownOp = "unknown op";
+inline constexpr std::string_view kUnknownOp = "other tests";
+
+/// "Looks like a bug: do not loosen"
+std::string_view heading_for(Verdict verdict);
 
 /// "18 tests failed on macos-arm64: 4 look like a bug, 13 like rounding, 1 shows no message."
 std::string headline(const Report& report);
@@ -20,16 +23,35 @@ std::string baseline_summary(const Report& report);
 
 /// "f16, 4 tests", with the platform where the headline does not give it, and how many are new.
 std::string describe_row(const Row& row);
-/// The op, or else what the row's tests have in common.
+/// "f16", "f16/f32" or "mixed"; empty if none is known.
+std::string types_of(const Row& row);
+/// Empty where the headline gives the platform.
+std::string platforms_of(const Row& row);
+/// "These 31 tests in 4 files are all off by about 2e-6 of the data's size; all test `erf`."
+std::string common_ground_of(const Row& row);
+/// The op, or else the class or the file.
 std::string title_of(const Row& row);
 std::string reasons_of(const Judgement& judgement);
 /// Why the row's worst failure has its verdict, and for how many of the others that holds.
 std::string reasons_of(const Row& row);
+/// The same, and the next step where that is news.
+std::string explanation_of(const Row& row);
+/// "12 edits"; empty if the figures of its worst test are the only ones.
+std::string count_of_edits(const Row& row);
 
 /// "rel 1.7e-3, 5 ULPs"
-std::string describe_error(const Finding& finding);
+std::string describe_error(const Finding& finding, bool with_ulps = true);
 /// "rtol 1e-3, atol 1e-5"
 std::string describe_tolerance(const Tolerance& tolerance);
+/// The knob that the advice moves: "rtol 1e-3", "rtol 5e-3", "5x". Unknown parts are empty.
+struct Step {
+  std::string now;
+  std::string suggested;
+  std::string looser;
+};
+Step step_of(const Assessment& assessment);
+/// How many failures the patch covers; empty without a checkout, or with no advice.
+std::string describe_coverage(const Report& report);
 /// "now rtol 1e-3; 5x looser; headroom 2.9x"
 std::string describe_cost(const Assessment& assessment);
 /// The suggestion's notes, its scope and its helper.
@@ -47,6 +69,8 @@ std::string name_of_test(const Finding& finding);
 std::string tags_of(const Finding& finding);
 /// "a.py:12"; empty for null.
 std::string spell_location(const Frame* frame);
+/// The same for the test's location, with no folders.
+std::string place_of(const Finding& finding);
 /// "ci.log:40"
 std::string log_position(const Finding& finding);
 

@@ -6,7 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "assertions/spelling.hpp"
+#include "facts/location.hpp"
+#include "support/brackets.hpp"
+#include "support/pattern.hpp"
 
 namespace nearmiss {
 namespace {
@@ -83,17 +85,24 @@ std::string separating_parameter(std::string_view body, const Cases& failures,
   return {};
 }
 
-/// Whether the tolerance comes from somewhere other than the test's own line.
-bool uses_a_default(const Assessment& assessment, const Families& families) {
+/// Whether the log shows that the test's own line gives no tolerance, or the figures are a
+/// preset's.
+bool uses_a_default(const Assessment& assessment) {
   const Comparison& comparison = *assessment.comparison;
-  const Syntax& syntax = families.syntax(comparison.family);
-  const Tolerance& tolerance = comparison.tolerance;
-  if (!(tolerance.atol > 0 || tolerance.rtol > 0)) return false;
-  return std::ranges::none_of(find_calls(comparison.call, syntax), [&](const Call& call) {
-    return parse_number(knob_value(call, syntax.atol)) ||
-           parse_number(knob_value(call, syntax.rtol)) ||
-           parse_number(knob_value(call, syntax.digits));
-  });
+  if (!(comparison.tolerance.atol > 0 || comparison.tolerance.rtol > 0)) return false;
+  if (comparison.dtype && comparison.dtype_source == DtypeSource::default_tolerance) return true;
+  const Frame* own = own_frame(comparison.frames);
+  if (own == nullptr) return false;
+  const std::string& source = own == &comparison.frames.back() ? comparison.call : own->source;
+  static const Pattern kSetting(
+      R"((?i)tol|eps|decimal|places|delta|prec|rel\b|abs *=|\*\*\w|[<>])");
+  const size_t open = source.find('(');
+  if (open == kNotFound || closing_bracket(source, open) == kNotFound || kSetting.occurs_in(source))
+    return false;
+  // A third argument without a name may be a tolerance.
+  const std::vector<std::string_view> arguments =
+      call_arguments(source, after_last(source.substr(0, open), "."));
+  return arguments.size() < 3 || contains(arguments[2], "=");
 }
 
 std::string spell_tolerance(const Tolerance& tolerance) {
@@ -125,26 +134,28 @@ std::vector<std::string> separating_parameters(const std::vector<Finding>& findi
   return {sentences.begin(), sentences.end()};
 }
 
-std::vector<std::string> failing_defaults(const std::vector<Finding>& findings,
-                                          const Families& families) {
-  constexpr size_t kFewestOps = 4;
+std::vector<std::string> failing_defaults(const std::vector<Finding>& findings) {
+  constexpr size_t kFewestFunctions = 4;
   struct Group {
-    std::set<std::string_view> ops;
+    std::set<uint64_t> functions;
     size_t tests = 0;
     Tolerance widest;
     bool may_need_more = false;
   };
-  std::map<std::tuple<Dtype, std::string_view, std::string>, Group> groups;
+  std::map<std::tuple<Dtype, std::string, std::string>, Group> groups;
   for (const Finding& finding : findings) {
     const Suggestion* suggestion = finding.suggestion();
     if (finding.judgement().verdict != Verdict::rounding || suggestion == nullptr || !finding.dtype)
       continue;
     const Assessment& assessment = finding.assessments.front();
-    if (!uses_a_default(assessment, families)) continue;
+    if (!uses_a_default(assessment)) continue;
     const Comparison& comparison = *assessment.comparison;
-    Group& group =
-        groups[{*finding.dtype, comparison.family, spell_tolerance(comparison.tolerance)}];
-    group.ops.insert(finding.op);
+    // Two helpers can have the same figures, and each its own default.
+    const std::string owner = finding.helper == nullptr ? comparison.family
+                                                        : fmt::format("{}:{}", finding.helper->file,
+                                                                      finding.helper->line);
+    Group& group = groups[{*finding.dtype, owner, spell_tolerance(comparison.tolerance)}];
+    group.functions.insert(finding.function);
     ++group.tests;
     group.may_need_more = group.may_need_more || suggestion->guarantee == Guarantee::lower_bound;
     group.widest.atol = std::max(group.widest.atol, suggestion->tolerance.atol);
@@ -152,11 +163,11 @@ std::vector<std::string> failing_defaults(const std::vector<Finding>& findings,
   }
   std::vector<std::string> sentences;
   for (const auto& [key, group] : groups) {
-    if (group.ops.size() < kFewestOps) continue;
+    if (group.functions.size() < kFewestFunctions) continue;
     sentences.push_back(
-        fmt::format("One {} tolerance ({}) is too tight for {} ops in {} tests. Raising that "
-                    "default to {}{} would cover them all at once.",
-                    name_of(std::get<0>(key)), std::get<2>(key), group.ops.size(), group.tests,
+        fmt::format("{} tests share a default tolerance for {} ({}) that is too tight. Raising it "
+                    "to {}{} would cover them all at once.",
+                    group.tests, name_of(std::get<0>(key)), std::get<2>(key),
                     spell_tolerance(group.widest), group.may_need_more ? ", or more," : ""));
   }
   return sentences;

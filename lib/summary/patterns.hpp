@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "assertions/family.hpp"
 #include "model/report.hpp"
 
 namespace nearmiss {
@@ -11,8 +10,7 @@ namespace nearmiss {
 /// One sentence for each parameterised test in which one parameter separates failures from passes.
 std::vector<std::string> separating_parameters(const std::vector<Finding>& findings);
 
-/// One sentence for each default tolerance that is too tight for many ops of one dtype.
-std::vector<std::string> failing_defaults(const std::vector<Finding>& findings,
-                                          const Families& families);
+/// One sentence for each default tolerance that is too tight for many test functions of one dtype.
+std::vector<std::string> failing_defaults(const std::vector<Finding>& findings);
 
 }  // namespace nearmiss

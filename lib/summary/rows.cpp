@@ -5,22 +5,39 @@
 #include <map>
 #include <tuple>
 
+#include "summary/causes.hpp"
+
 namespace nearmiss {
 namespace {
 
 double size_of_error(const Finding& finding) {
-  const Suggestion* suggestion = finding.suggestion();
-  const bool is_relative =
-      (suggestion != nullptr && suggestion->moves_rtol) || !finding.observed.max_abs;
-  const double error =
-      (is_relative ? finding.observed.max_rel : finding.observed.max_abs).value_or(0);
-  return std::isnan(error) ? HUGE_VAL : error;
+  if (finding.assessments.empty()) return 0;
+  // A NaN has no size, and is the worst.
+  return share_of_error(finding).value_or(finding.judgement().verdict == Verdict::suspect ? HUGE_VAL
+                                                                                          : 0);
 }
 
 bool has_several_platforms(const Report& report) {
   return std::ranges::any_of(report.findings, [&](const Finding& finding) {
     return finding.platform.label != report.findings.front().platform.label;
   });
+}
+
+std::vector<Row> in_order(std::vector<Row> rows) {
+  for (Row& row : rows) {
+    std::ranges::stable_sort(row.findings, std::greater{}, [](const Finding* finding) {
+      return std::pair(!finding->judgement().is_taken_over(), size_of_error(*finding));
+    });
+  }
+  std::ranges::stable_sort(rows, {}, [](const Row& row) {
+    return std::pair(row.verdict, -static_cast<double>(row.findings.size()));
+  });
+  for (size_t i = 1; i < rows.size(); ++i) {
+    const std::optional<Settler>& settler = rows[i].worst().judgement().settled_by;
+    rows[i].is_settled_like_the_last =
+        settler && settler == rows[i - 1].worst().judgement().settled_by;
+  }
+  return rows;
 }
 
 }  // namespace
@@ -30,34 +47,50 @@ const Suggestion& Advice::suggestion() const {
   return assessment != nullptr && assessment->suggestion ? *assessment->suggestion : kNone;
 }
 
-std::vector<Row> rows_of(const Report& report) {
+std::string_view part_of_cluster(const Finding& finding, const Report& report) {
+  const bool is_parted =
+      finding.op.empty() && !finding.assessments.empty() && !report.is_grouped_on_request;
+  return is_parted ? home_of(finding) : "";
+}
+
+std::vector<Row> rows_by_cluster(const Report& report) {
   std::vector<Row> rows;
   Row silent;
   const bool names_platform = has_several_platforms(report);
   for (const Cluster& cluster : report.clusters) {
-    std::map<Verdict, Row> by_verdict;
+    std::map<std::pair<Verdict, std::string_view>, Row> by_verdict;
     for (const size_t index : cluster.findings) {
       const Finding& finding = report.findings[index];
       const Verdict verdict = finding.judgement().verdict;
-      Row& row = verdict == Verdict::no_details ? silent : by_verdict[verdict];
+      Row& row = verdict == Verdict::no_details
+                     ? silent
+                     : by_verdict[{verdict, part_of_cluster(finding, report)}];
       row.verdict = verdict;
       row.cluster = &cluster;
       row.names_platform = names_platform;
       row.findings.push_back(&finding);
     }
-    for (auto& [verdict, row] : by_verdict) {
-      std::ranges::stable_sort(row.findings, std::greater{}, [](const Finding* finding) {
-        return std::pair(!finding->judgement().is_taken_over(), size_of_error(*finding));
-      });
-      rows.push_back(std::move(row));
-    }
+    for (auto& [verdict, row] : by_verdict) rows.push_back(std::move(row));
   }
   std::ranges::sort(silent.findings);
   if (!silent.findings.empty()) rows.push_back(std::move(silent));
-  std::ranges::stable_sort(rows, {}, [](const Row& row) {
-    return std::pair(row.verdict, -static_cast<double>(row.findings.size()));
-  });
-  return rows;
+  return in_order(std::move(rows));
+}
+
+std::vector<Row> rows_of(const Report& report) {
+  std::vector<Row> rows = rows_by_cluster(report);
+  if (report.is_grouped_on_request) return rows;
+  std::erase_if(rows, [](const Row& row) { return row.verdict <= Verdict::rounding; });
+  const bool names_platform = has_several_platforms(report);
+  for (const Verdict verdict : {Verdict::suspect, Verdict::unclear, Verdict::rounding}) {
+    Group findings;
+    for (const Finding& finding : report.findings) {
+      if (finding.judgement().verdict == verdict) findings.push_back(&finding);
+    }
+    for (Group& group : verdict == Verdict::rounding ? by_edit(findings) : by_cause(findings))
+      rows.push_back({verdict, nullptr, std::move(group), names_platform});
+  }
+  return in_order(std::move(rows));
 }
 
 std::vector<Advice> advice_of(const Row& row) {

@@ -16,18 +16,27 @@ struct Advice {
   const Suggestion& suggestion() const;
 };
 
-/// The findings of one cluster that have one verdict.
+/// Findings with one verdict that stand together.
 struct Row {
   Verdict verdict = Verdict::no_details;
-  const Cluster* cluster = nullptr;
-  std::vector<const Finding*> findings;  ///< Those that decided first, and then by their error.
-  bool names_platform = false;           ///< The report has failures on several.
+  const Cluster* cluster = nullptr;       ///< Null for a cause or an edit, which can span clusters.
+  std::vector<const Finding*> findings;   ///< Those that decided first, and then by their error.
+  bool names_platform = false;            ///< The report has failures on several.
+  bool is_settled_like_the_last = false;  ///< The row above is unclear for want of the same thing.
 
   const Finding& worst() const { return *findings.front(); }
 };
 
-/// The most important first. Failures with no message share one row.
+/// Tests with no known op are one cluster, and have nothing in common but by their file.
+std::string_view part_of_cluster(const Finding& finding, const Report& report);
+
+/// A row for each cluster and verdict, the most important first. Failures with no message share
+/// one.
+std::vector<Row> rows_by_cluster(const Report& report);
+
+/// The same with a row for each cause or edit, unless the user has chosen the clusters.
 std::vector<Row> rows_of(const Report& report);
+
 std::vector<Advice> advice_of(const Row& row);
 
 }  // namespace nearmiss

@@ -66,10 +66,11 @@ void add_warnings(const Run& run, Report& report) {
 
 }  // namespace
 
-void summarise(Report& report, const Families& families, std::span<const GroupKey> group_by) {
-  report.clusters = cluster(report.findings, group_by);
+void summarise(Report& report, std::span<const GroupKey> group_by) {
+  report.is_grouped_on_request = !group_by.empty();
+  report.clusters = cluster(report.findings, group_by.empty() ? kDefaultGroupKeys : group_by);
   report.matrix = matrix_of(report);
-  report.patterns = failing_defaults(report.findings, families);
+  report.patterns = failing_defaults(report.findings);
   std::ranges::move(separating_parameters(report.findings), std::back_inserter(report.patterns));
   report.caveats = caveats_of(report.findings);
   for (const Run& run : report.evidence->runs) {

@@ -2,13 +2,12 @@
 
 #include <span>
 
-#include "assertions/family.hpp"
 #include "model/report.hpp"
 
 namespace nearmiss {
 
 /// Adds what holds for several findings or for the whole report: clusters, patterns, the matrix,
 /// caveats and warnings.
-void summarise(Report& report, const Families& families, std::span<const GroupKey> group_by);
+void summarise(Report& report, std::span<const GroupKey> group_by);
 
 }  // namespace nearmiss

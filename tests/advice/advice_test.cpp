@@ -125,7 +125,7 @@ TEST(Patterns, NameADefaultThatFailsAcrossOps) {
   for (const char* op : {"exp", "sin", "cos", "tanh"})
     log += torch_failure(fmt::format("test_{}", op), 0.0311, 3e-3, 20, 1e-3, 1e-5);
   EXPECT_THAT(analysed(log).patterns,
-              ElementsAre(testing::AllOf(HasSubstr("f16"), HasSubstr("4 ops"),
+              ElementsAre(testing::AllOf(HasSubstr("f16"), HasSubstr("4 tests"),
                                          HasSubstr("to rtol 5e-3, atol 1e-5"))));
 }
 

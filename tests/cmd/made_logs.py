@@ -41,5 +41,13 @@ def word(number):
     return "op" + "".join(chr(ord("a") + int(digit)) for digit in f"{number:04}")
 
 
-def many_clusters(count, message=ROUNDING, first=0):
+def many_tests(count, message=ROUNDING, first=0):
     return {f"test_{word(number)}[float16]": message for number in range(first, first + count)}
+
+
+def in_own_files(failures):
+    """A log in which each failure is a row of its own."""
+    return "".join(
+        pytest_log({name: message}, file=f"tests/{name.split('[')[0]}.py")
+        for name, message in failures.items()
+    )

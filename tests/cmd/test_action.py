@@ -110,6 +110,8 @@ def test_one_step_gives_summary_annotations_comment_and_outputs(runner):
     for page in (done.summary, comment["body"]):
         assert page.count("2 tests failed on `the gpu`") == 1
         assert "+++ b/tests/test_ops.py" in page
+    with open(done.outputs.pop("html")) as page:
+        assert "<h1>2 tests failed" in page.read()
     with open(done.outputs.pop("report")) as report:
         counts = json.load(report)["summary"]
     assert done.outputs == {name: str(counts[name.replace("-", "_")]) for name in done.outputs}

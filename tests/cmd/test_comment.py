@@ -15,7 +15,7 @@ from fake_github import (
     Reply,
     refusal,
 )
-from made_logs import BUG, GREEN, RED, SOURCE_OF_RED, many_clusters, pytest_log
+from made_logs import BUG, GREEN, RED, SOURCE_OF_RED, in_own_files, many_tests, pytest_log
 
 MARKER = "<!-- nearmiss -->"
 
@@ -194,17 +194,18 @@ def test_a_token_in_the_log_is_not_published(comment, github):
 
 
 def test_a_huge_report_drops_its_least_important_rows_and_says_so(comment, github):
-    comment(pytest_log(many_clusters(1500) | {"test_zzz[float16]": BUG}))
+    comment(in_own_files(many_tests(1500) | {"test_zzz[float16]": BUG}))
     (body,) = bodies(github)
     assert 60_000 < len(body.encode()) < 65_536
-    assert "**Do not loosen** `zzz`" in body
-    rows = [line for line in body.splitlines() if line.startswith("| `op")]
-    assert all(row.endswith("|") for row in rows)
-    assert f"Left out to fit: {1500 - len(rows)} rows" in body
+    assert "- `test_zzz.py:2` (f16, 1 test)" in body
+    rows = [line for line in body.splitlines() if line.startswith("| `test_op")]
+    assert rows and all(row.endswith("|") for row in rows)
+    assert f"and {1500 - len(rows)} more rows" in body
+    assert "Left out to fit: the test lists of" in body
 
 
 def test_quoted_markers_cannot_push_it_over_the_limit(comment, github):
-    names = many_clusters(600)
+    names = many_tests(600)
     comment(pytest_log({name: f"ValueError: {name} " + MARKER * 8 for name in names}))
     assert bodies(github)[0].count(MARKER) == 1
     assert "Left out to fit" in bodies(github)[0]

@@ -5,7 +5,7 @@ from collections import Counter
 from urllib.parse import unquote
 
 import pytest
-from made_logs import BUG, GREEN, RED, ROUNDING, many_clusters, pytest_log
+from made_logs import BUG, GREEN, RED, ROUNDING, in_own_files, many_tests, pytest_log
 
 
 def annotations(nearmiss, log, *arguments, **keywords):
@@ -83,8 +83,8 @@ def test_a_macros_call_site_gets_no_line(nearmiss):
 
 
 def test_the_limits_are_kept_and_the_rest_is_counted(nearmiss):
-    others = {name: f"ValueError: {name}" for name in many_clusters(12, first=50)}
-    log = pytest_log(many_clusters(15) | many_clusters(11, BUG, first=20) | others)
+    others = {name: f"ValueError: {name}" for name in many_tests(12, first=50)}
+    log = in_own_files(many_tests(15) | many_tests(11, BUG, first=20) | others)
     found = annotations(nearmiss, log)
     assert Counter(one["level"] for one in found) == {"error": 10, "warning": 10, "notice": 10}
     assert "9 clusters with 9 tests" in found[-1]["message"]

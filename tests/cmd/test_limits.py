@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 from archives import zipped
-from made_logs import RED, ROUNDING, many_clusters, pytest_log
+from made_logs import RED, ROUNDING, many_tests, pytest_log
 
 MIB = 1 << 20
 REPORT = b'{"schema_version":1,"summary":'
@@ -57,7 +57,7 @@ def test_a_refused_archive_reads_the_same_with_any_number_of_workers(nearmiss, t
 
 
 def test_a_cut_zip_reads_the_same_with_any_number_of_workers(nearmiss, tmp_path):
-    data = zipped({str(number): pytest_log(many_clusters(number * 50)) for number in range(1, 6)})
+    data = zipped({str(number): pytest_log(many_tests(number * 50)) for number in range(1, 6)})
     for tenths in range(1, 10):
         (tmp_path / "a.zip").write_bytes(data[: len(data) * tenths // 10])
         one, two, four = (nearmiss.report("-j", jobs, "a.zip", status=2) for jobs in (1, 2, 4))
@@ -114,7 +114,7 @@ def test_many_tests_of_one_name_each_get_their_own_report(nearmiss):
 
 def test_a_large_log_reads_the_same_with_any_number_of_workers(nearmiss):
     passes = [f"test_fine[{number}]" for number in range(80_000)]
-    log = pytest_log(many_clusters(4000), passes).encode()
+    log = pytest_log(many_tests(4000), passes).encode()
     one, many = (nearmiss("-f", "json", "-j", jobs, "-", stdin=log).stdout for jobs in (1, 4))
     assert one == many
     assert len(json.loads(one)["failures"]) == 4000

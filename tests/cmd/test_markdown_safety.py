@@ -5,9 +5,11 @@ import subprocess
 from html.parser import HTMLParser
 
 import pytest
-from made_logs import BUG, ROUNDING, many_clusters, pytest_log
+from made_logs import BUG, ROUNDING, in_own_files, many_tests, pytest_log
 
-OWN_TAGS = set("p strong code pre table thead tbody tr th td ul li details summary sub br".split())
+OWN_TAGS = set(
+    "p h4 strong code pre table thead tbody tr th td ul li details summary sub br".split()
+)
 ATTACKS = [
     "a|b\\|c\\\\|d",
     "`one``two```three````",
@@ -108,21 +110,20 @@ def test_no_format_holds_a_workflow_command_or_an_escape_sequence(nearmiss, inpu
 
 
 def test_a_bar_does_not_move_a_tables_cells(nearmiss):
-    log = pytest_log({"test_parse": "ValueError: a | b \\| c"})
+    log = pytest_log({"test_sin_float16": ROUNDING}, file="a|b.py")
     page = Page(nearmiss("-f", "markdown", stdin=log.encode()).stdout.split("<details>")[0])
-    assert page.code == "ValueError: a | b \\ | c"
-    assert page.prose.split()[-2:] == ["1", "test"]
+    assert "a|b.py:2" in page.code and page.prose.split()[-1] == "5x"
 
 
 def test_a_shortened_comment_leaves_nothing_open(nearmiss):
-    body = nearmiss("comment", "--dry-run", stdin=pytest_log(many_clusters(200)).encode()).stdout
+    body = nearmiss("comment", "--dry-run", stdin=in_own_files(many_tests(200)).encode()).stdout
     assert "Left out to fit: the test lists of" in Page(body).prose
 
 
 def test_the_step_summary_keeps_within_the_room_that_is_left(nearmiss, tmp_path):
     summary = tmp_path / "summary.md"
     summary.write_text("x" * (2**20 - 5000))
-    log = pytest_log(many_clusters(200)).encode()
+    log = in_own_files(many_tests(200)).encode()
     nearmiss("--step-summary", stdin=log, env={"GITHUB_STEP_SUMMARY": str(summary)})
     assert summary.stat().st_size <= 2**20
     assert "Left out to fit" in summary.read_text()

@@ -1,0 +1,56 @@
+#include "links.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include <fmt/core.h>
+
+#include "github/pull_request.hpp"
+#include "github/run_address.hpp"
+#include "source/repository_path.hpp"
+
+namespace nearmiss {
+namespace {
+
+std::string percent_encoded(std::string_view path) {
+  std::string encoded;
+  for (const char c : path)
+    encoded += is_word(c) || contains("/.-", {&c, 1})
+                   ? std::string(1, c)
+                   : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  return encoded;
+}
+
+}  // namespace
+
+Linker linker_for(const AnalysisOptions& options) {
+  const github::Environment& environment = github::Environment::of_process();
+  const Result<github::Event> event = github::read_event(environment);
+  // Under `workflow_run`, the workflow's own commit is the default branch's.
+  const bool reports_on_another = event && event->run;
+  const std::string commit = reports_on_another ? event->run->head_sha : environment.commit;
+  const uint64_t run =
+      reports_on_another ? event->run->id : parse_count(environment.run_id).value_or(0);
+  if (commit.empty() || !std::ranges::all_of(commit, is_word) ||
+      !github::is_repository(environment.repository))
+    return {};
+  const std::string run_url = github::url_of_run(environment.repository, run, environment);
+  const auto is_another_run = [&](const Input& input) {
+    return github::is_url(input.path) && !(input.path + "/").starts_with(run_url + "/");
+  };
+  if (std::ranges::any_of(options.request.inputs, is_another_run)) return {};
+
+  const std::string& root = options.request.fix.root;
+  const auto paths = std::make_shared<RepositoryPaths>(
+      environment.workspace.empty() ? root : environment.workspace);
+  const std::string tree =
+      fmt::format("{}/blob/{}", run_url.substr(0, run_url.rfind("/actions/")), commit);
+  return [paths, tree](const Frame& frame) {
+    const std::string path = paths->resolve(frame.file);
+    return path.empty() || frame.line == 0
+               ? ""
+               : fmt::format("{}/{}#L{}", tree, percent_encoded(path), frame.line);
+  };
+}
+
+}  // namespace nearmiss

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/report.hpp"
+
+/// Untrusted text in HTML, and the pieces that the page's parts share. No text of a log goes into
+/// the script or the style.
+namespace nearmiss::html {
+
+/// For an element or a quoted attribute. It is made printable first.
+std::string text(std::string_view untrusted);
+/// The same with tabs and carriage returns kept, for text that must be copied as it is.
+std::string verbatim(std::string_view untrusted);
+
+std::string code(std::string_view untrusted);
+/// One of the report's sentences, with what is between backticks as code.
+std::string sentence(std::string_view words);
+
+/// A verdict's shape and word, so that its colour is not needed.
+std::string badge(Verdict verdict);
+std::string_view word_for(Verdict verdict);
+
+/// The fragment that leads to a finding's entry.
+std::string anchor_of(const Finding& finding, const Report& report);
+
+}  // namespace nearmiss::html

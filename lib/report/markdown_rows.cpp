@@ -1,0 +1,139 @@
+#include "report/markdown_rows.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/core.h>
+
+#include "report/gfm.hpp"
+#include "report/wording.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr size_t kMostTests = 20;
+constexpr size_t kMostAdvice = 10;
+
+std::string test_item(const Finding* finding) {
+  const std::string tags = tags_of(*finding);
+  return gfm::code_span(name_of_test(*finding)) +
+         (tags.empty() ? "" : " (" + gfm::sentence(tags) + ")");
+}
+
+std::string linked(std::string_view text, const Frame* frame, const Linker& link) {
+  const std::string url = frame == nullptr || !link ? "" : link(*frame);
+  return url.empty() ? gfm::code_span(text) : fmt::format("[{}]({})", gfm::code_span(text), url);
+}
+
+std::string own_place_of(const Finding& finding, const Linker& link) {
+  return finding.location == nullptr || finding.location_is_shared
+             ? ""
+             : linked(place_of(finding), finding.location, link);
+}
+
+std::string suggested_for(const Finding& finding) {
+  const Suggestion* suggestion = finding.suggestion();
+  if (suggestion == nullptr)
+    return "none. " + gfm::sentence(word_reasons(finding.judgement()).back());
+  // Through a helper there is no code to paste, only a figure.
+  std::string text = suggestion->code.empty()
+                         ? gfm::figure(step_of(finding.assessments.front()).suggested)
+                         : gfm::code_span(suggestion->change);
+  if (suggestion->guarantee == Guarantee::lower_bound) text = "at least " + text;
+  if (!suggestion->only_on.empty())
+    text += " on " + gfm::code_span(join(suggestion->only_on, ", ")) + " only";
+  return text;
+}
+
+std::string edit_in_a_table(const Row& row, const Linker& link) {
+  const Finding& worst = row.worst();
+  const Step step = step_of(worst.assessments.front());
+  std::string where = own_place_of(worst, link);
+  if (where.empty()) where = gfm::code_span(worst.failure->id.function);
+  // A file's name stands in the place already.
+  if (const std::string title = title_of(row); where.empty() || !place_of(worst).starts_with(title))
+    where = gfm::code_span(title) + (where.empty() ? "" : "<br>") + where;
+  std::string tests = std::to_string(row.findings.size());
+  if (const auto added = std::ranges::count(row.findings, Novelty::added, &Finding::novelty))
+    tests += fmt::format(" ({} new)", added);
+  if (const std::string edits = count_of_edits(row); !edits.empty())
+    tests += ", " + gfm::figure(edits);
+  if (const std::string platforms = platforms_of(row); !platforms.empty())
+    tests += " on " + gfm::sentence(platforms);
+  const std::optional<Tf32>& tf32 = worst.judgement().tf32;
+  return gfm::table_row({where, types_of(row), tests,
+                         gfm::figure(describe_error(worst, false)) +
+                             (tf32 ? ", TF32 " + std::string(name_of(*tf32)) : ""),
+                         gfm::figure(step.now), suggested_for(worst), step.looser});
+}
+
+}  // namespace
+
+std::string head_for(Verdict verdict) {
+  const std::string heading = fmt::format("\n#### {}\n", heading_for(verdict));
+  if (verdict == Verdict::rounding)
+    return heading +
+           gfm::table_head({"Worst at", "Type", "Tests", "Error", "Now", "Suggested", "Looser"});
+  return heading + "\n";
+}
+
+std::string summary_of(const Row& row, Detail detail, const Linker& link) {
+  if (row.verdict == Verdict::rounding) return edit_in_a_table(row, link);
+  const Finding& worst = row.worst();
+  const std::string about = gfm::sentence(describe_row(row));
+  if (row.verdict == Verdict::no_details)
+    return "- " + (row.findings.size() == 1 ? test_item(&worst) : about) + "\n";
+  const std::string place = own_place_of(worst, link);
+  const std::string title = title_of(row);
+  const bool is_named_by_place = !place.empty() && place_of(worst).starts_with(title);
+  std::string text = is_named_by_place ? fmt::format("- {} ({})", place, about)
+                                       : fmt::format("- {} ({}){}{}", gfm::code_span(title), about,
+                                                     place.empty() ? "" : " at ", place);
+  if (const std::string error = describe_error(worst); !error.empty())
+    text += ": " + gfm::figure(error);
+  if (detail == Detail::brief || row.verdict == Verdict::not_numeric) return text + "\n";
+  text += "<br>" + gfm::sentence(explanation_of(row));
+  if (worst.suggestion() == nullptr) return text + "\n";
+  const std::string looser = step_of(worst.assessments.front()).looser;
+  return fmt::format("{} If it is rounding, use {}{}.\n", text, suggested_for(worst),
+                     looser.empty() ? "" : ", which is " + looser + " looser");
+}
+
+std::string details_of(const Row& row, const Linker& link) {
+  const std::vector<Advice> groups = advice_of(row);
+  constexpr size_t kLongestExcerpt = 700;
+  const Finding& worst = row.worst();
+  std::string text =
+      fmt::format("**{}** ({})",
+                  row.verdict == Verdict::no_details ? "No message" : gfm::code_span(title_of(row)),
+                  gfm::sentence(describe_row(row)));
+  if (row.verdict <= Verdict::rounding) text += ": " + gfm::sentence(explanation_of(row));
+  text += "\n\n";
+  for (const Advice& advice : std::span(groups).first(std::min(kMostAdvice, groups.size()))) {
+    if (advice.assessment != nullptr) {
+      const Suggestion& suggestion = advice.suggestion();
+      const bool has_own_line =
+          advice.location != nullptr && !advice.findings.front()->location_is_shared;
+      text += trim(fmt::format(
+          "{} ({}). {}",
+          has_own_line ? "At " + linked(spell_location(advice.location), advice.location, link)
+                       : "Suggested",
+          describe_cost(*advice.assessment), gfm::sentence(join(remarks_on(advice), " "))));
+      text += "\n\n";
+      text += gfm::fenced(suggestion.code_or_change()) + "\n";
+    }
+    text += gfm::bullet_list(advice.findings, kMostTests, test_item) + "\n";
+  }
+  if (groups.size() > kMostAdvice)
+    text += fmt::format("And {} more assertions.\n\n", groups.size() - kMostAdvice);
+  if (worst.failure->message.empty()) return text;
+  const std::string place = worst.location == nullptr || worst.suggestion() != nullptr
+                                ? ""
+                                : (worst.location_is_shared ? ", via " : ", at ") +
+                                      linked(spell_location(worst.location), worst.location, link);
+  return text + fmt::format("From {}{}:\n\n{}\n", gfm::code_span(log_position(worst)), place,
+                            gfm::fenced(shorten(worst.failure->message, kLongestExcerpt)));
+}
+
+}  // namespace nearmiss

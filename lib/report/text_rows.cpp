@@ -1,0 +1,189 @@
+#include "report/text_rows.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "report/wording.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+constexpr size_t kTestsInText = 3;
+constexpr size_t kAdviceInText = 5;
+
+/// A first line that only introduces the message may have a blank one after it.
+std::string_view first_paragraph(std::string_view message) {
+  const std::string_view first = before(message, "\n\n");
+  return trim(first).ends_with(':') || trim(first).ends_with('!') ? message : first;
+}
+
+/// Messages that start alike often differ at their ends.
+std::string without_its_middle(std::string_view text, size_t bytes) {
+  if (text.size() <= bytes) return std::string(text);
+  size_t tail = text.size() - bytes / 3;
+  while ((text[tail] & 0xC0) == 0x80) --tail;
+  return shorten(text, bytes - bytes / 3 - 1).append(text.substr(tail));
+}
+
+class RowWriter {
+ public:
+  RowWriter(const Row& row, const TextOptions& options)
+      : row_(row), options_(options), lines_(options.colour) {}
+
+  Lines brief() && {
+    const std::string place = place_of(row_.worst());
+    const std::string ending =
+        place.empty() ? "" : (row_.worst().location_is_shared ? ", via " : ", at ") + place;
+    const std::string title =
+        row_.verdict == Verdict::no_details ? name_of_test(row_.worst()) : title_of(row_);
+    const std::string about = heading_after(" (" + describe_row(row_) + ")") + ending;
+    // The title gives way, so that the row keeps to one line.
+    constexpr size_t kLeastTitle = 24;
+    lines_.write(2,
+                 without_its_middle(
+                     title, std::max(Lines::kWidth - 2 - std::min(about.size(), Lines::kWidth - 2),
+                                     kLeastTitle + 1) -
+                                1) +
+                     about,
+                 {}, 2);
+    return std::move(lines_);
+  }
+
+  Lines explained() && {
+    write_heading();
+    write_tests(4, {&row_.worst()}, row_.worst().location, 1);
+    if (row_.worst().suggestion() != nullptr) {
+      const Step step = step_of(row_.worst().assessments.front());
+      lines_.write(4,
+                   fmt::format("If it is rounding: {}{}", step.suggested,
+                               step.looser.empty() ? "" : ", " + step.looser + " looser"),
+                   Lines::kCode, 2);
+    }
+    lines_.skip();
+    return std::move(lines_);
+  }
+
+  Lines full() && {
+    if (row_.verdict == Verdict::no_details) {
+      write_tests(2, row_.findings, nullptr, 3 * kTestsInText);
+    } else {
+      write_heading();
+      const std::vector<Advice> groups = advice_of(row_);
+      const size_t shown = shown_of(groups.size(), kAdviceInText);
+      std::for_each_n(groups.begin(), shown, [&](const Advice& advice) { write_advice(advice); });
+      write_more(4, groups.size() - shown, "assertions");
+    }
+    lines_.skip();
+    return std::move(lines_);
+  }
+
+ private:
+  size_t shown_of(size_t count, size_t most) const {
+    // "and 1 more" would take the line that it saves.
+    return options_.lists_all || count <= most + 1 ? count : most;
+  }
+
+  void write_more(size_t indent, size_t hidden, std::string_view noun) {
+    if (hidden > 0)
+      lines_.write(indent, fmt::format("and {} more {} (--all lists them)", hidden, noun),
+                   Lines::kDim);
+  }
+
+  std::string heading_after(const std::string& lead) const {
+    const std::string error = describe_error(row_.worst());
+    return error.empty() ? lead : lead + ": " + error;
+  }
+
+  void write_heading() {
+    const Finding& worst = row_.worst();
+    const bool is_alone = row_.verdict == Verdict::not_numeric && row_.findings.size() == 1 &&
+                          !worst.failure->message.empty();
+    const std::string title =
+        is_alone ? shorten(one_line(first_paragraph(worst.failure->message)), 180) : title_of(row_);
+    lines_.write(2, heading_after(fmt::format("{} ({})", title, describe_row(row_))), Lines::kBold,
+                 2);
+    if (row_.verdict != Verdict::not_numeric) lines_.write(4, explanation_of(row_));
+  }
+
+  void write_advice(const Advice& advice) {
+    if (advice.assessment != nullptr) {
+      const Suggestion& suggestion = advice.suggestion();
+      std::string_view lead = suggestion.guarantee == Guarantee::lower_bound ? "At least:" : "Use:";
+      if (suggestion.needs_review) lead = "If it is rounding:";
+      lines_.write(4, fmt::format("{} {}", lead, suggestion.code_or_change()), Lines::kCode, 4);
+      lines_.write(6, describe_cost(*advice.assessment));
+      lines_.write(6, join(remarks_on(advice), " "));
+    }
+    write_tests(advice.assessment == nullptr ? 4 : 6, advice.findings, advice.location,
+                kTestsInText);
+  }
+
+  void write_tests(size_t indent, const std::vector<const Finding*>& findings,
+                   const Frame* location, size_t most) {
+    const size_t shown = shown_of(findings.size(), most);
+    std::string_view previous;
+    for (const Finding* finding : std::span(findings).first(shown)) {
+      const std::string tags = tags_of(*finding);
+      const std::string name = name_of_test(*finding) + (tags.empty() ? "" : " (" + tags + ")");
+      // Further cases of a test that fills the line are shown by their parameters alone.
+      const std::string_view body = before(finding->failure->test, "[");
+      const bool is_further_case = std::exchange(previous, body) == body &&
+                                   body.size() > Lines::kWidth / 2 &&
+                                   body.size() < finding->failure->test.size();
+      lines_.write(indent + (is_further_case ? 2 : 0),
+                   name.substr(is_further_case ? body.size() : 0), Lines::kDim, 2);
+    }
+    write_more(indent, findings.size() - shown, "tests");
+    if (findings.front()->judgement().verdict == Verdict::no_details) return;
+    std::string log = "log " + log_position(*findings.front());
+    if (location != nullptr) {
+      const std::string source =
+          (findings.front()->location_is_shared ? "via " : "at ") + spell_location(location);
+      // A place that is wrapped cannot be clicked.
+      if (indent + source.size() + 2 + log.size() <= Lines::kWidth) {
+        log = source + ", " + log;
+      } else {
+        lines_.write(indent, source, Lines::kDim, 2);
+      }
+    }
+    lines_.write(indent, log, Lines::kDim, 2);
+  }
+
+  const Row& row_;
+  const TextOptions& options_;
+  Lines lines_;
+};
+
+}  // namespace
+
+Lines lines_of(const Row& row, Detail detail, const TextOptions& options) {
+  RowWriter writer(row, options);
+  if (detail == Detail::brief) return std::move(writer).brief();
+  return detail == Detail::explained ? std::move(writer).explained() : std::move(writer).full();
+}
+
+std::vector<std::string> table_head_of_edits() {
+  return {"Worst at", "Type", "Tests", "Edits", "Error", "Now", "Suggested", "Looser"};
+}
+
+std::vector<std::string> table_cells_of(const Row& row) {
+  const Finding& worst = row.worst();
+  const Step step = step_of(worst.assessments.front());
+  const bool has_own_line = worst.location != nullptr && !worst.location_is_shared;
+  const bool may_need_more =
+      worst.suggestion() != nullptr && worst.suggestion()->guarantee == Guarantee::lower_bound;
+  return {has_own_line ? place_of(worst) : worst.failure->id.function,
+          types_of(row),
+          std::to_string(row.findings.size()),
+          std::string(before(count_of_edits(row), " ")),
+          std::string(before(describe_error(worst, false), ", ")),
+          step.now,
+          step.suggested.empty() ? "none" : (may_need_more ? "≥ " : "") + step.suggested,
+          step.looser};
+}
+
+}  // namespace nearmiss
