@@ -21,7 +21,7 @@ std::string_view gist_of(std::string_view text) {
 }
 
 /// Between single quotes, in a way that all three shells read alike.
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   return "'" + replace_all(text, "'", R"('"'"')") + "'";
 }
 
@@ -42,13 +42,13 @@ std::string bash_case(const ManualCommand& command, std::string_view pattern) {
     std::string action = option.value == "DIR"  ? "kind=-d"
                          : takes_a_file(option) ? "kind=-f"
                                                 : "kind=";
-    if (!option.choices.empty()) action = "kind= words=" + quoted(join(option.choices, " "));
+    if (!option.choices.empty()) action = "kind= words=" + in_quotes(join(option.choices, " "));
     values += fmt::format("    {}) {} ;;\n", join(option.names, " | "), action);
   }
   return fmt::format(
       "  {})\n    case $previous in\n{}    *) [[ $word != -* ]] || kind= words={} ;;\n    esac\n   "
       " ;;\n",
-      pattern, values, quoted(join(flags, " ")));
+      pattern, values, in_quotes(join(flags, " ")));
 }
 
 std::string for_bash(const Manual& manual) {
@@ -71,7 +71,7 @@ std::string for_bash(const Manual& manual) {
 }}
 complete -o filenames -F _nearmiss nearmiss
 )bash",
-                     quoted(command_names(manual)), cases);
+                     in_quotes(command_names(manual)), cases);
 }
 
 std::string zsh_arguments(const ManualCommand& command) {
@@ -88,7 +88,7 @@ std::string zsh_arguments(const ManualCommand& command) {
           option.value.empty() ? "" : fmt::format(":{}:{}", option.value, action);
       const std::string_view joint = value.empty() ? "" : name.starts_with("--") ? "=" : "+";
       text += " \\\n    " +
-              quoted(fmt::format("*{}{}[{}]{}", name, joint, gist_of(option.text), value));
+              in_quotes(fmt::format("*{}{}[{}]{}", name, joint, gist_of(option.text), value));
     }
   }
   return text + " \\\n    '*:input:_files'";
@@ -98,7 +98,7 @@ std::string for_zsh(const Manual& manual) {
   std::string commands;
   std::string cases;
   for (const ManualCommand& command : manual.commands) {
-    commands += " " + quoted(command.name + ":" + command.description);
+    commands += " " + in_quotes(command.name + ":" + command.description);
     cases += fmt::format("{})\n  shift words && ((CURRENT--))\n  {}\n  ;;\n", command.name,
                          zsh_arguments(command));
   }
@@ -114,19 +114,19 @@ std::string for_fish(const Manual& manual) {
   const std::string others(after(command_names(manual), " "));
   for (const ManualCommand& command : manual.commands) {
     script += fmt::format("complete -c nearmiss -n __fish_use_subcommand -a {} -d {}\n",
-                          command.name, quoted(command.description));
+                          command.name, in_quotes(command.description));
     const std::string condition = &command == manual.commands.data()
                                       ? "not __fish_seen_subcommand_from " + others
                                       : "__fish_seen_subcommand_from " + command.name;
     for (const ManualOption& option : command.options) {
       if (!option.is_named()) continue;
-      script += "complete -c nearmiss -n " + quoted(condition);
+      script += "complete -c nearmiss -n " + in_quotes(condition);
       for (const std::string& name : option.names)
         script += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
       if (!option.value.empty()) script += takes_a_file(option) ? " -r" : " -x";
       if (option.value == "DIR") script += " -a '(__fish_complete_directories)'";
-      if (!option.choices.empty()) script += " -a " + quoted(join(option.choices, " "));
-      script += " -d " + quoted(gist_of(option.text)) + "\n";
+      if (!option.choices.empty()) script += " -a " + in_quotes(join(option.choices, " "));
+      script += " -d " + in_quotes(gist_of(option.text)) + "\n";
     }
   }
   return script;

@@ -95,12 +95,6 @@ std::optional<InferredOp> known_op(Words words) {
       words[at].erase(words[at].find_last_not_of("0123456789") + 1);
       known = vocabulary().find(words[at]);
     }
-    // `log_normal` and `inverse_gamma` are distributions.
-    if (end < words.size() && is_one_of(words[at], {"log", "inverse"}) &&
-        is_one_of(words[end], {"normal", "gamma", "uniform", "gaussian"})) {
-      at = end;
-      continue;
-    }
     if (known == vocabulary().end()) continue;
     size_t start = at;
     while (start > 0 && qualifies_from_left(words[start - 1])) --start;
@@ -176,6 +170,16 @@ std::vector<Candidate> candidates_of(const Failure& failure, const TestId& name)
   return candidates;
 }
 
+/// `round` in `round_trip` or `norm` in `small_norm` is an everyday word, and a file that names
+/// several things says nothing of one test. Such a word still hints at how much rounding to expect.
+bool is_a_mere_fragment(const InferredOp& op, const Words& words) {
+  static const WordSet kEveryday = set_of(
+      "round var variance inverse log loss norm transformer linear dense mean average scan fold "
+      "floor reduce add sub solve resize");
+  return (op.source == OpSource::file || kEveryday.contains(op.name)) &&
+         subject_of(words) != op.name;
+}
+
 InferredOp choose(const std::vector<Candidate>& candidates, const TestId& name) {
   if (candidates.front().source == OpSource::message ||
       without_template(name.function) != name.function) {
@@ -187,6 +191,7 @@ InferredOp choose(const std::vector<Candidate>& candidates, const TestId& name) 
   for (const Candidate& candidate : candidates) {
     if (auto known = known_op(candidate.words)) {
       known->source = candidate.source;
+      if (is_a_mere_fragment(*known, candidate.words)) known->name.clear();
       return *known;
     }
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "support/lists.hpp"
 #include "verdict/limits.hpp"
 
@@ -84,6 +86,41 @@ std::vector<Claims> grouped(const Claims& claims) {
     move_to_end(all.back(), group);
   }
   return all;
+}
+
+std::string membership(std::string_view subject, std::string_view sign,
+                       const std::vector<std::string>& names) {
+  if (names.size() == 1) return fmt::format("{} {} {}", subject, sign, names.front());
+  return fmt::format("{} in ({})", subject, join(names, ", "));
+}
+
+// Each of the next two is empty if one of the types or classes cannot be named in the file.
+
+std::string test_for_types(const Cases& cases, const std::vector<std::string>& types,
+                           Language language) {
+  std::vector<std::string> names;
+  for (const std::string& type : types) {
+    const auto spelling = cases.spellings.find(type);
+    if (spelling == cases.spellings.end() || spelling->second.empty()) return {};
+    names.push_back(language == Language::python ? spelling->second
+                                                 : fmt::format("std::is_same<{}, {}>::value",
+                                                               cases.selector, spelling->second));
+  }
+  return language == Language::python ? membership(cases.selector, "==", names)
+                                      : join(names, " || ");
+}
+
+std::string test_for_classes(const std::vector<const Scope*>& classes, const source::File& file) {
+  if (std::ranges::count(classes, nullptr) > 0) return {};
+  const bool can_name_them = std::ranges::all_of(classes, [&](const Scope* type) {
+    return type->name.file == &file && type->parent->parent == nullptr;
+  });
+  std::vector<std::string> names;
+  names.reserve(classes.size());
+  for (const Scope* type : classes)
+    names.push_back(fmt::format("{0}{1}{0}", can_name_them ? "" : "\"", type->name.text()));
+  return can_name_them ? membership("type(self)", "is", names)
+                       : membership("type(self).__name__", "==", names);
 }
 
 /// The test that holds for these variants and for none of the others; empty if there is none.

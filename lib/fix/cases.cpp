@@ -110,6 +110,7 @@ class CaseFinder {
     if (cases_.selector.empty() && !cases_.may_hide_types && level_->call)
       find_selector_of_helper();
     std::vector<std::string> types;
+    types.reserve(cases_.spellings.size());
     for (const auto& [type, spelling] : cases_.spellings) types.push_back(type);
     if (types.empty() || has_unknown_types_) types.emplace_back();
     const std::vector<const Scope*> classes = running_classes();
@@ -144,7 +145,7 @@ class CaseFinder {
     return classes;
   }
 
-  void find_python_selector() {
+  bool find_selector_in_loops() {
     const source::Outline& outline = test_.name.file->outline;
     const Scope* scope = statement_ ? &source::scope_of(statement_) : &test_;
     for (; scope != &test_ && scope != nullptr; scope = scope->parent) {
@@ -152,11 +153,17 @@ class CaseFinder {
       const Span targets = scope->head.upto(scope->head.find({"in"}));
       for (size_t i = 0; i < targets.size(); ++i) {
         for (const Binding& variable : outline.bindings(&test_, targets[i])) {
-          if (variable.scope == scope && try_selector(variable)) return;
+          if (variable.scope == scope && try_selector(variable)) return true;
         }
       }
       if (float_types_among(source::types_in(scope->head)).size() > 1) cases_.may_hide_types = true;
     }
+    return false;
+  }
+
+  void find_python_selector() {
+    if (find_selector_in_loops()) return;
+    const source::Outline& outline = test_.name.file->outline;
     // Of several that hold types, the one called `dtype` is most likely the data's.
     for (const bool by_name : {true, false}) {
       for (const Binding& parameter : outline.parameters(&test_)) {
@@ -325,12 +332,6 @@ class CaseFinder {
   bool has_unknown_types_ = false;
 };
 
-std::string membership(std::string_view subject, std::string_view sign,
-                       const std::vector<std::string>& names) {
-  if (names.size() == 1) return fmt::format("{} {} {}", subject, sign, names.front());
-  return fmt::format("{} in ({})", subject, join(names, ", "));
-}
-
 }  // namespace
 
 Cases cases_of(Project& project, const Sites& sites, const Site& site, const Finding& finding) {
@@ -360,42 +361,6 @@ bool may_have_passing_cases(const Cases& cases, const Finding& finding) {
       cases.variants.front().type_of_self == cases.variants.back().type_of_self &&
       (finding.run->passed == 0 || !finding.run->passes.empty());
   return !lists_cases || !passed_cases(finding).empty();
-}
-
-std::string test_for_types(const Cases& cases, const std::vector<std::string>& types,
-                           Language language) {
-  std::vector<std::string> names;
-  for (const std::string& type : types) {
-    const auto spelling = cases.spellings.find(type);
-    if (spelling == cases.spellings.end() || spelling->second.empty()) return {};
-    names.push_back(language == Language::python ? spelling->second
-                                                 : fmt::format("std::is_same<{}, {}>::value",
-                                                               cases.selector, spelling->second));
-  }
-  return language == Language::python ? membership(cases.selector, "==", names)
-                                      : join(names, " || ");
-}
-
-std::string test_for_classes(const std::vector<const Scope*>& classes, const source::File& file) {
-  if (std::ranges::count(classes, nullptr) > 0) return {};
-  const bool can_name_them = std::ranges::all_of(classes, [&](const Scope* type) {
-    return type->name.file == &file && type->parent->parent == nullptr;
-  });
-  std::vector<std::string> names;
-  names.reserve(classes.size());
-  for (const Scope* type : classes)
-    names.push_back(fmt::format("{0}{1}{0}", can_name_them ? "" : "\"", type->name.text()));
-  return can_name_them ? membership("type(self)", "is", names)
-                       : membership("type(self).__name__", "==", names);
-}
-
-std::string python_type(Project& project, const Span& place, Dtype dtype, Literals modules) {
-  for (const std::string_view module : modules) {
-    const std::string name = name_of_module(project, place, module);
-    if (!name.empty() && (module != "numpy" || dtype != Dtype::bf16))
-      return fmt::format("{}.{}", name, python_name(dtype));
-  }
-  return {};
 }
 
 }  // namespace nearmiss::fix

@@ -33,13 +33,4 @@ source::Variant variant_of(const Cases& cases, const Sites& sites, const Finding
 /// Whether a case of the same test may have passed in the finding's run.
 bool may_have_passing_cases(const Cases& cases, const Finding& finding);
 
-/// The source text of a test for these types, or for these classes, that a site can use. Empty if
-/// one of them cannot be named there.
-std::string test_for_types(const Cases& cases, const std::vector<std::string>& types,
-                           Language language);
-std::string test_for_classes(const std::vector<const Scope*>& classes, const source::File& file);
-
-/// `np.float32`, by the file's own imports; empty if it has none that fits.
-std::string python_type(Project& project, const Span& place, Dtype dtype, Literals modules);
-
 }  // namespace nearmiss::fix

@@ -85,9 +85,8 @@ std::optional<std::vector<TextEdit>> naming_the_message(const Call& call,
   for (const source::Operand& operand : call.operands) {
     // numpy's older assertions call their operands `x` and `y`.
     if (is_one_of(operand.keyword, {"x", "y"}) || operand.stars == 2) return std::nullopt;
-    if (!operand.keyword.empty() || (position += 1 + operand.stars) <= kCompared ||
-        &operand == dropped)
-      continue;
+    position += 1 + operand.stars;
+    if (!operand.keyword.empty() || position <= kCompared || &operand == dropped) continue;
     if (!edits.empty() || to.message_keyword.empty()) return std::nullopt;
     edits.push_back({operand.whole.offset(), 0, to.message_keyword});
   }

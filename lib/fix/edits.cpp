@@ -35,6 +35,11 @@ class Fixer {
         want ? wants_.push_back(std::move(*want)) : decline(asked, want.error());
       }
     }
+    for (const Want& want : wants_) {
+      const Span& own = want.site.in_test;
+      if (own && (want.finding->location == nullptr || want.finding->location_is_shared))
+        fixes_.own_lines.try_emplace(want.finding, Frame{own.file->path, own.line()});
+    }
     const Choices choices = choose_edits(project_, policy_, wants_, choice_options_);
     for (const auto& [want, why] : choices.declined) decline(*want, why);
     std::map<std::string, std::vector<const Choice*>> by_file;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -68,6 +69,8 @@ struct Fixes {
   std::vector<EditedFile> files;
   std::vector<Edit> edits;
   std::vector<Leftover> leftovers;
+  /// The lines of the failures whose log has only a helper's line or a macro's call site.
+  std::map<const Finding*, Frame> own_lines;
   size_t covered = 0;  ///< The failures whose advice has all become edits.
 };
 

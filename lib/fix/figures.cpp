@@ -104,6 +104,32 @@ Span expression_in_force(const Claim& claim) {
   return source::as_number(end) ? end : Span{};
 }
 
+/// The factors between which any will do, and the figure or the addend that the largest stands for.
+struct Growth {
+  double least;
+  double most;
+  double target;
+  double addend;
+};
+
+Growth growth_for(const Claims& claims) {
+  double least = 1;
+  double most = 1;
+  double target = 0;
+  double addend = 0;
+  for (const auto& [each, index] : claims) {
+    const double ratio = each->target == each->current ? 1 : each->target / each->current;
+    least = std::max(least, ratio / each->suggestion.room);
+    most = std::max(most, ratio);
+    const double tidied =
+        each->target > 0 ? simplest_between(each->target / each->suggestion.room, each->target) : 0;
+    target =
+        std::max(target, each->is_companion || each->knob == Move::ulps ? each->target : tidied);
+    if (!each->is_verified) addend = std::max(addend, each->suggestion.addend.value_or(0));
+  }
+  return {least, most, target, addend};
+}
+
 }  // namespace
 
 double simplest_between(double least, double most) {
@@ -122,20 +148,7 @@ OrDeclined<Figure> figure_for(const Claims& claims) {
   const Want& want = *first.want;
   const Span old = expression_in_force(first);
   const Language language = first.step().value.language();
-  double least = 1;
-  double most = 1;
-  double target = 0;
-  double addend = 0;
-  for (const auto& [each, index] : claims) {
-    const double ratio = each->target == each->current ? 1 : each->target / each->current;
-    least = std::max(least, ratio / each->suggestion.room);
-    most = std::max(most, ratio);
-    const double tidied =
-        each->target > 0 ? simplest_between(each->target / each->suggestion.room, each->target) : 0;
-    target =
-        std::max(target, each->is_companion || each->knob == Move::ulps ? each->target : tidied);
-    if (!each->is_verified) addend = std::max(addend, each->suggestion.addend.value_or(0));
-  }
+  const auto [least, most, target, addend] = growth_for(claims);
   if (want.knob == Move::digits || first.step().is_in_digits) {
     if (!std::isfinite(least)) return Declined{Refusal::lost};
     return with_fewer_digits(old, want, least);

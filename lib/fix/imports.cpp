@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "fix/operands.hpp"
+#include "numeric/dtype_names.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss::fix {
@@ -158,6 +159,15 @@ std::string name_of_module(Project& project, const Span& place, std::string_view
       if (!is_hidden && consume(rest, full) && (rest.empty() || rest == ".testing"))
         return own + std::string(rest);
     }
+  }
+  return {};
+}
+
+std::string python_type(Project& project, const Span& place, Dtype dtype, Literals modules) {
+  for (const std::string_view module : modules) {
+    const std::string name = name_of_module(project, place, module);
+    if (!name.empty() && (module != "numpy" || dtype != Dtype::bf16))
+      return fmt::format("{}.{}", name, python_name(dtype));
   }
   return {};
 }

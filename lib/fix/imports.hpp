@@ -13,6 +13,9 @@ namespace nearmiss::fix {
 /// What a Python file calls a module that it imports: `np` for "numpy". Empty if it has no name.
 std::string name_of_module(Project& project, const Span& place, std::string_view module);
 
+/// `np.float32`, by the file's own imports; empty if it has none that fits.
+std::string python_type(Project& project, const Span& place, Dtype dtype, Literals modules);
+
 /// How to call the syntax's function `name` at a place. `like` is the call that it replaces, if
 /// any.
 OrDeclined<std::string> callable_name(Project& project, const Syntax& syntax, std::string_view name,

@@ -10,7 +10,7 @@ namespace nearmiss::fix {
 
 /// Every way back from a site to where one knob of its tolerance is written, or left out.
 std::vector<source::Derivation> trace_knob(Project& project, const source::Case& which,
-                                           const Site& site, const Syntax& syntax, Move knob);
+                                           const Site& site, const Syntax& syntax, Move move);
 
 /// The same for the arguments of a helper's call that may be this knob, by their names.
 std::vector<source::Derivation> trace_arguments(Project& project, const source::Case& which,

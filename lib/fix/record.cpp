@@ -19,6 +19,7 @@ void remark_on_reach(const Choice& choice, std::vector<std::string>& remarks) {
     remarks.emplace_back("loosens every dtype and class that uses it");
   if (choice.audience.is_open) remarks.emplace_back("other files or names may use it too");
   std::vector<std::string> lines;
+  lines.reserve(choice.audience.later.size());
   for (const Span& use : choice.audience.later) lines.push_back(std::to_string(use.line()));
   lines.erase(std::unique(lines.begin(), lines.end()), lines.end());
   if (!lines.empty())

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assertions/message.hpp"
+#include "source/comparisons.hpp"
 
 namespace nearmiss::fix {
 namespace {
@@ -13,50 +14,6 @@ using source::ScopeKind;
 
 bool is_listed(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
-}
-
-/// The comparisons in a statement, at any depth.
-void gather_comparisons(const Span& span, std::vector<source::Binary>& found) {
-  for (const Span& part : span.split({",", ";", "and", "or", "&&", "||", "for", "if", "assert"})) {
-    if (const auto comparison = source::as_comparison(part)) {
-      found.push_back(*comparison);
-      continue;
-    }
-    for (const Span& tree : part.trees()) gather_comparisons(tree.inside(), found);
-  }
-}
-
-/// Not a chain of them, and not one that has a tolerance already.
-bool is_plain_equality(const source::Binary& comparison) {
-  return comparison.sign.text() == "==" && !source::as_comparison(comparison.right) &&
-         !comparison.left.through(comparison.right).mentions({"approx", "Approx"});
-}
-
-struct Inequality {
-  Span limit;
-  Span error;
-};
-
-/// Each `<` and `>`, and the calls that stand for one.
-std::vector<Inequality> limits_in(const Span& code) {
-  std::vector<Inequality> limits;
-  std::vector<source::Binary> comparisons;
-  gather_comparisons(code, comparisons);
-  for (const auto& [left, sign, right] : comparisons) {
-    // `-tol < x < tol` has two limits, and is left alone.
-    if (source::as_comparison(right)) continue;
-    if (sign[0].starts_with('<')) limits.push_back({right, left});
-    if (sign[0].starts_with('>')) limits.push_back({left, right});
-  }
-  for (const Call& call : source::calls_in(code)) {
-    const std::string_view name = call.name.text();
-    const bool is_less = name.ends_with("_less");
-    const source::Operand* limit = call.by_position(is_less ? 1 : 0);
-    if (limit != nullptr && (is_less || name.ends_with("T_GT") || name.ends_with("T_GE") ||
-                             name.starts_with("assertGreater")))
-      limits.push_back({limit->value});
-  }
-  return limits;
 }
 
 bool has_a_directive(const Span& span) {
@@ -241,13 +198,12 @@ class SiteFinder {
       const Span statement = source::statement_of(code.from(i));
       if (statement.begin != code.begin + i || !sounds_like_a_check(first_name(statement)))
         continue;
-      std::vector<source::Binary> comparisons;
-      gather_comparisons(statement, comparisons);
+
       if (syntax_.is_an_inequality) {
         for (const auto& [limit, error] : limits_in(statement))
           add({.level = level, .operand = limit, .error = error});
-      } else if (comparisons.size() == 1 && is_plain_equality(comparisons.front())) {
-        add({level, std::nullopt, comparisons.front().right});
+      } else if (const Span expected = source::expected_in(statement)) {
+        add({level, std::nullopt, expected});
       }
     }
   }

@@ -6,7 +6,7 @@
 
 #include "advice/advise.hpp"
 #include "advice/suggest.hpp"
-#include "support/lists.hpp"
+#include "fix/logged_values.hpp"
 
 namespace nearmiss::fix {
 namespace {
@@ -99,6 +99,10 @@ class WantTracer {
   }
 
  private:
+  std::vector<Site> likely_sites() {
+    return with_logged_values(project_, case_, sites_.assertions, want_.comparison(), *want_.from);
+  }
+
   bool is_exact_call() const {
     return std::ranges::any_of(sites_.assertions,
                                [&](const Site& site) {
@@ -156,12 +160,11 @@ class WantTracer {
 
   /// What the knob can be for this failure. Of several, one that would have passed is not it.
   std::set<double> figures_in_source(Move knob) {
-    std::vector<Site> sites = sites_.assertions;
-    keep_those_with_logged_values(sites);
+    const std::vector<Site> sites = likely_sites();
     std::set<double> figures;
     for (const Site& site : sites) {
-      for (const Derivation& way :
-           in_logged_rows(trace_knob(project_, case_, site, *want_.from, knob))) {
+      for (const Derivation& way : in_logged_rows(
+               trace_knob(project_, case_, site, *want_.from, knob), want_.comparison())) {
         // An epsilon of unknown type gives several.
         if (way.figures.size() == 1 && std::isfinite(way.figures.front()))
           figures.insert(way.figures.front());
@@ -173,33 +176,12 @@ class WantTracer {
     return figures;
   }
 
-  bool is_a_logged_value(double figure) const {
-    return std::ranges::any_of(want_.comparison().mismatches, [&](const Pair& pair) {
-      const double leeway = pair.slack + 1e-5 * std::abs(figure);
-      return std::abs(pair.actual - figure) <= leeway || std::abs(pair.expected - figure) <= leeway;
-    });
-  }
-
-  /// Where some rows of a table hold a value that the log shows, the others are not meant.
-  std::vector<Derivation> in_logged_rows(std::vector<Derivation> ways) const {
-    const auto is_other_row = [&](const Derivation& way) {
-      const Span row = way.trail.end.group();
-      return std::ranges::none_of(row.inside().split({",", ":", "="}), [&](const Span& cell) {
-        return cell != way.trail.end && is_a_logged_value(source::as_number(cell).value_or(NAN));
-      });
-    };
-    if (ways.size() > 1 && !std::ranges::all_of(ways, is_other_row))
-      std::erase_if(ways, is_other_row);
-    return ways;
-  }
-
   OrDeclined<Want> replacement() {
-    std::vector<Site> sites = sites_.assertions;
+    std::vector<Site> sites = likely_sites();
     std::erase_if(sites, [&](const Site& site) {
       return !want_.from->exact_calls.empty() &&
              std::ranges::count(want_.from->exact_calls, site.call->name.text()) == 0;
     });
-    keep_those_with_logged_values(sites);
     if (sites.empty())
       return Declined{want_.from->is_an_equality || want_.from->takes_arguments ? Refusal::lost
                                                                                 : Refusal::no_form};
@@ -212,27 +194,6 @@ class WantTracer {
     want_.is_verified = true;
     add_calls(want_.site, want_.uses);
     return want_;
-  }
-
-  /// Of several sites, one that compares a literal which the log does not show is not it.
-  void keep_those_with_logged_values(std::vector<Site>& sites) {
-    const Comparison& comparison = want_.comparison();
-    if (sites.size() < 2 || comparison.mismatches.empty() || !comparison.samples.empty()) return;
-    const auto is_logged = [&](double figure) {
-      return std::isnan(figure) || is_a_logged_value(figure);
-    };
-    std::erase_if(sites, [&](const Site& site) {
-      const auto knob = static_cast<size_t>(want_.from->atol.position);
-      for (size_t i = 0; site.call && i < std::min<size_t>({2, knob, site.call->operands.size()});
-           ++i) {
-        if (!site.call->operands[i].keyword.empty()) break;
-        if (std::ranges::none_of(
-                figures_of(project_.names, case_, site.level, site.call->operands[i].value),
-                is_logged))
-          return true;
-      }
-      return false;
-    });
   }
 
   static void add_calls(const Site& site, std::vector<Span>& uses) {
@@ -274,7 +235,8 @@ class WantTracer {
       std::vector<Candidate> own;
       for (Derivation& way :
            by_name ? trace_arguments(project_, which, site, knob)
-                   : in_logged_rows(trace_knob(project_, which, site, *want_.from, knob)))
+                   : in_logged_rows(trace_knob(project_, which, site, *want_.from, knob),
+                                    want_.comparison()))
         own.push_back(weigh(site, std::move(way), knob));
       const bool is_seen = by_name || std::ranges::count(own, Fit::yes, &Candidate::fit) > 0;
       for (Candidate& candidate : own) {
@@ -309,8 +271,7 @@ class WantTracer {
   }
 
   OrDeclined<Want> with_knob(Move knob, const Suggestion& suggestion) {
-    std::vector<Site> sites = sites_.assertions;
-    keep_those_with_logged_values(sites);
+    const std::vector<Site> sites = likely_sites();
     has_changed_ = has_other_figures_ = false;
     std::vector<Candidate> candidates = candidates_among(sites, case_, knob, false);
     // The type in the log need not be the one that the source branches on.

@@ -88,6 +88,12 @@ Result<Analysis> analyse(const AnalysisRequest& request, const Observers& observ
   analysis.fixes =
       plan_fixes(project, analysis.report, analyser->families(), analyser->policy(), request.fix);
   analysis.report.patch = {unified_diff(analysis.fixes.files), analysis.fixes.covered};
+  for (Finding& finding : analysis.report.findings) {
+    const auto own = analysis.fixes.own_lines.find(&finding);
+    if (own == analysis.fixes.own_lines.end()) continue;
+    finding.location = &own->second;
+    finding.location_is_shared = false;
+  }
   return analysis;
 }
 

@@ -31,7 +31,7 @@ struct Observers {
 
 struct Analysis {
   Report report;
-  fix::Fixes fixes;
+  fix::Fixes fixes;  ///< Some of the findings' locations point into it.
 };
 
 /// A request's configuration and baseline, read once for any number of reports.

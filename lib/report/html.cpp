@@ -44,11 +44,11 @@ std::string edit_in_words(const Row& row) {
   const Step step = step_of(worst.assessments.front());
   const bool has_own_line = worst.location != nullptr && !worst.location_is_shared;
   std::string words =
-      fmt::format("{} {}: ", count_of_edits(row).empty() ? "At" : "The worst, at",
+      fmt::format("{} {}: ", count_of_edits(row).empty() ? "At" : "The loosest, at",
                   backticked(has_own_line ? place_of(worst) : worst.failure->id.function));
   if (!step.now.empty()) words += step.now + " → ";
   if (worst.suggestion()->guarantee == Guarantee::lower_bound) words += "at least ";
-  return words + step.suggested + (step.looser.empty() ? "" : ", " + step.looser + " looser");
+  return words + step.suggested + (step.looser.empty() ? "" : ", " + looser_in_words(step));
 }
 
 std::string item_for(const Row& row, const Report& report) {
@@ -87,8 +87,9 @@ std::string findings_in(const Report& report, const std::vector<Row>& rows) {
   if (others > 0) {
     page += fmt::format(
         R"(<details class="more"><summary>{}{}</summary><ul class="rows">{}</ul></details>)",
-        counted(std::min(others, kMostFolded), "more row"),
-        others > kMostFolded ? fmt::format(", of {}; every test is listed below", others) : "",
+        counted(others, "more row"),
+        others > kMostFolded ? fmt::format(": the first {} here, and every test below", kMostFolded)
+                             : "",
         folded);
   }
   for (const std::string& pattern : report.patterns)

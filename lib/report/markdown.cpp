@@ -126,9 +126,12 @@ class Layout {
     std::string folded;
     for (const std::string& one : std::span(details_).first(details)) folded += one;
     if (details > 0)
-      page += "\n" + gfm::details("Every row, with its tests and log excerpts", folded);
+      page += "\n" + gfm::details(details == rows_.size()
+                                      ? "Every row, with its tests and log excerpts"
+                                      : "The first rows, with their tests and log excerpts",
+                                  folded);
     if (details < rows_.size())
-      left_out.push_back("the test lists of " + counted(rows_.size() - details, "row"));
+      left_out.push_back("the tests and reasons of " + counted(rows_.size() - details, "row"));
     page += caveats_;
     if (!left_out.empty())
       page += "\nLeft out to fit: " + join(left_out, "; ") +

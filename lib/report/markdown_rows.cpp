@@ -15,8 +15,8 @@ namespace {
 constexpr size_t kMostTests = 20;
 constexpr size_t kMostAdvice = 10;
 
-std::string test_item(const Finding* finding) {
-  const std::string tags = tags_of(*finding);
+std::string test_item(const Finding* finding, bool with_platform) {
+  const std::string tags = tags_of(*finding, with_platform);
   return gfm::code_span(name_of_test(*finding)) +
          (tags.empty() ? "" : " (" + gfm::sentence(tags) + ")");
 }
@@ -58,7 +58,7 @@ std::string edit_in_a_table(const Row& row, const Linker& link) {
   if (const auto added = std::ranges::count(row.findings, Novelty::added, &Finding::novelty))
     tests += fmt::format(" ({} new)", added);
   if (const std::string edits = count_of_edits(row); !edits.empty())
-    tests += ", " + gfm::figure(edits);
+    tests += " (" + gfm::figure(edits) + ")";
   if (const std::string platforms = platforms_of(row); !platforms.empty())
     tests += " on " + gfm::sentence(platforms);
   const std::optional<Tf32>& tf32 = worst.judgement().tf32;
@@ -83,7 +83,7 @@ std::string summary_of(const Row& row, Detail detail, const Linker& link) {
   const Finding& worst = row.worst();
   const std::string about = gfm::sentence(describe_row(row));
   if (row.verdict == Verdict::no_details)
-    return "- " + (row.findings.size() == 1 ? test_item(&worst) : about) + "\n";
+    return "- " + (row.findings.size() == 1 ? test_item(&worst, row.names_platform) : about) + "\n";
   const std::string place = own_place_of(worst, link);
   const std::string title = title_of(row);
   const bool is_named_by_place = !place.empty() && place_of(worst).starts_with(title);
@@ -95,9 +95,10 @@ std::string summary_of(const Row& row, Detail detail, const Linker& link) {
   if (detail == Detail::brief || row.verdict == Verdict::not_numeric) return text + "\n";
   text += "<br>" + gfm::sentence(explanation_of(row));
   if (worst.suggestion() == nullptr) return text + "\n";
-  const std::string looser = step_of(worst.assessments.front()).looser;
-  return fmt::format("{} If it is rounding, use {}{}.\n", text, suggested_for(worst),
-                     looser.empty() ? "" : ", which is " + looser + " looser");
+  const std::string looser = looser_in_words(step_of(worst.assessments.front()));
+  return fmt::format("{} If it is rounding, {} {}{}.\n", text,
+                     count_of_edits(row).empty() ? "use" : "this one test needs",
+                     suggested_for(worst), looser.empty() ? "" : ", which is " + looser);
 }
 
 std::string details_of(const Row& row, const Linker& link) {
@@ -121,9 +122,11 @@ std::string details_of(const Row& row, const Linker& link) {
                        : "Suggested",
           describe_cost(*advice.assessment), gfm::sentence(join(remarks_on(advice), " "))));
       text += "\n\n";
-      text += gfm::fenced(suggestion.code_or_change()) + "\n";
+      text += gfm::fenced(advice_in(suggestion)) + "\n";
     }
-    text += gfm::bullet_list(advice.findings, kMostTests, test_item) + "\n";
+    text += gfm::bullet_list(advice.findings, kMostTests,
+                             [&](const Finding* it) { return test_item(it, row.names_platform); }) +
+            "\n";
   }
   if (groups.size() > kMostAdvice)
     text += fmt::format("And {} more assertions.\n\n", groups.size() - kMostAdvice);

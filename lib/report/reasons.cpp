@@ -132,7 +132,7 @@ std::string word(const Reason& reason, Verdict verdict) {
       return subject + ": the values differ by a whole number.";
     case Rule::zeros_returned:
       return fmt::format(
-          "The relative error is exactly 1, with an absolute error of {}: zeros were returned.",
+          "The relative error is exactly 1, with an absolute error of {}: a zero was returned.",
           measured);
     case Rule::gross:
       return fmt::format("{}; past {}, it is no rounding in {}, whatever the tolerance.", error,

@@ -59,8 +59,9 @@ class RowWriter {
     if (row_.worst().suggestion() != nullptr) {
       const Step step = step_of(row_.worst().assessments.front());
       lines_.write(4,
-                   fmt::format("If it is rounding: {}{}", step.suggested,
-                               step.looser.empty() ? "" : ", " + step.looser + " looser"),
+                   fmt::format("If it is rounding: {}{}{}", step.suggested,
+                               count_of_edits(row_).empty() ? "" : " for this test",
+                               step.looser.empty() ? "" : ", " + looser_in_words(step)),
                    Lines::kCode, 2);
     }
     lines_.skip();
@@ -114,7 +115,7 @@ class RowWriter {
       const Suggestion& suggestion = advice.suggestion();
       std::string_view lead = suggestion.guarantee == Guarantee::lower_bound ? "At least:" : "Use:";
       if (suggestion.needs_review) lead = "If it is rounding:";
-      lines_.write(4, fmt::format("{} {}", lead, suggestion.code_or_change()), Lines::kCode, 4);
+      lines_.write(4, fmt::format("{} {}", lead, advice_in(suggestion)), Lines::kCode, 4);
       lines_.write(6, describe_cost(*advice.assessment));
       lines_.write(6, join(remarks_on(advice), " "));
     }
@@ -127,7 +128,7 @@ class RowWriter {
     const size_t shown = shown_of(findings.size(), most);
     std::string_view previous;
     for (const Finding* finding : std::span(findings).first(shown)) {
-      const std::string tags = tags_of(*finding);
+      const std::string tags = tags_of(*finding, row_.names_platform);
       const std::string name = name_of_test(*finding) + (tags.empty() ? "" : " (" + tags + ")");
       // Further cases of a test that fills the line are shown by their parameters alone.
       const std::string_view body = before(finding->failure->test, "[");

@@ -14,25 +14,11 @@
 namespace nearmiss {
 namespace {
 
-/// A label that is plainly one needs no quoting; a saved report can carry any text as a label.
-std::string spell_platform(std::string_view label) {
-  const std::string rest = replace_all(label, "x86_64", "");
-  const auto is_plain = [](char c) { return is_lower(c) || is_digit(c) || c == '-'; };
-  return std::ranges::all_of(rest, is_plain) && !contains(rest, "gh-") ? std::string(label)
-                                                                       : backticked(label);
-}
-
 std::string spell_platforms(const std::vector<std::string>& labels) {
   std::vector<std::string> spelled;
   spelled.reserve(labels.size());
   for (const std::string& label : labels) spelled.push_back(spell_platform(label));
   return join(spelled, ", ");
-}
-
-std::set<std::string> labels_in(const Report& report) {
-  std::set<std::string> platforms;
-  for (const Finding& finding : report.findings) platforms.insert(finding.platform.label);
-  return platforms;
 }
 
 template <class Part>
@@ -42,86 +28,20 @@ std::set<std::string> each_of(const Row& row, Part part) {
   return parts;
 }
 
-std::string verdict_counts(const std::map<Verdict, size_t>& counts) {
-  std::vector<std::string> parts;
-  for (const Verdict verdict : {Verdict::suspect, Verdict::rounding, Verdict::unclear,
-                                Verdict::not_numeric, Verdict::no_details}) {
-    const auto found = counts.find(verdict);
-    if (found == counts.end()) continue;
-    const size_t count = found->second;
-    const auto agree = [&](std::string_view one, std::string_view many) {
-      return count == 1 ? one : many;
-    };
-    std::string_view words = agree("shows no message", "show no message");
-    if (verdict == Verdict::suspect) words = agree("looks like a bug", "look like a bug");
-    if (verdict == Verdict::rounding)
-      words = parts.empty() ? agree("looks like rounding", "look like rounding") : "like rounding";
-    if (verdict == Verdict::unclear) words = agree("is unclear", "are unclear");
-    if (verdict == Verdict::not_numeric) words = agree("is not numeric", "are not numeric");
-    const std::string subject =
-        counts.size() == 1 ? std::string(agree("it", "they")) : std::to_string(count);
-    parts.push_back(fmt::format("{} {}", subject, words));
-  }
-  return join(parts, ", ");
-}
-
-std::string headline_without_failures(const Report& report) {
-  if (!report.has_tests) {
-    return report.evidence->runs.empty() && !report.evidence->errors.empty()
-               ? "No input could be read."
-               : "No test output was found.";
-  }
-  if (!report.warnings.empty() || !report.evidence->errors.empty()) {
-    return "No failure was found, but the input is incomplete.";
-  }
-  return report.passed == 0 ? "No test failed, and none is known to have run."
-                            : fmt::format("No test failed; {} passed.", report.passed);
-}
-
 }  // namespace
+
+std::string spell_platform(std::string_view label) {
+  const std::string rest = replace_all(label, "x86_64", "");
+  const auto is_plain = [](char c) { return is_lower(c) || is_digit(c) || c == '-'; };
+  return std::ranges::all_of(rest, is_plain) && !contains(rest, "gh-") ? std::string(label)
+                                                                       : backticked(label);
+}
 
 std::string_view heading_for(Verdict verdict) {
   constexpr auto kHeadings = std::to_array<std::string_view>(
       {"Looks like a bug: do not loosen", "Unclear: needs a look", "Rounding: loosen the tolerance",
        "Not numeric", "No message in the log"});
   return kHeadings.at(static_cast<size_t>(verdict));
-}
-
-std::string headline(const Report& report) {
-  std::map<Verdict, size_t> counts;
-  size_t failed = 0;
-  for (const Finding& finding : report.findings) {
-    if (finding.failure->flaky) continue;
-    ++counts[finding.judgement().verdict];
-    ++failed;
-  }
-  const size_t flaky = report.findings.size() - failed;
-  const std::string retried = flaky == 0
-                                  ? ""
-                                  : fmt::format(" {} passed only on retry.",
-                                                counted(flaky, failed == 0 ? "test" : "other"));
-  if (failed == 0) return headline_without_failures(report) + retried;
-  const std::set<std::string> platforms = labels_in(report);
-  std::string where;
-  if (!platforms.contains("")) {
-    where = platforms.size() == 1 ? " on " + spell_platform(*platforms.begin())
-                                  : fmt::format(" on {} platforms", platforms.size());
-  }
-  return fmt::format("{} failed{}: {}.{}", counted(failed, "test"), where, verdict_counts(counts),
-                     retried);
-}
-
-std::string baseline_summary(const Report& report) {
-  if (!report.gone) return {};
-  const auto added = std::ranges::count(report.findings, Novelty::added, &Finding::novelty);
-  const auto grown = std::ranges::count_if(
-      report.findings, [](const Finding& finding) { return finding.error_growth.has_value(); });
-  const auto unseen = std::ranges::count(*report.gone, false, &GoneFailure::passed);
-  return fmt::format("Against the baseline: {} new, {} known{}, {} gone{}.", added,
-                     std::ssize(report.findings) - added,
-                     grown == 0 ? "" : fmt::format(" ({} with a larger error)", grown),
-                     report.gone->size(),
-                     unseen == 0 ? "" : fmt::format(" ({} not seen to pass)", unseen));
 }
 
 std::string title_of(const Row& row) {
@@ -134,14 +54,18 @@ std::string title_of(const Row& row) {
   if (!ops.contains("") && (ops.size() == 1 || (ops.size() <= kMostNamed && homes.size() > 1)))
     return join({ops.begin(), ops.end()}, ", ");
   if (classes.size() == 1 && !classes.contains("")) return *classes.begin();
-  if (homes.size() > 1) return counted(homes.size(), "file");
+  if (homes.size() > 1)
+    return fmt::format("{} and {}", file_name(home_of(row.worst())),
+                       counted(homes.size() - 1, "more file"));
   return homes.contains("") ? "unnamed tests" : std::string(file_name(*homes.begin()));
 }
 
 std::string types_of(const Row& row) {
   std::set<std::string> types =
       each_of(row, [](const Finding& it) { return it.dtype ? name_of(*it.dtype) : ""; });
+  if (!row.worst().dtype) return {};
   types.erase("");
+
   return types.size() > 2 ? "mixed" : join({types.begin(), types.end()}, "/");
 }
 
@@ -191,7 +115,8 @@ std::string common_ground_of(const Row& row) {
 }
 
 std::string describe_error(const Finding& finding, bool with_ulps) {
-  const Observed& observed = finding.observed;
+  if (finding.assessments.empty()) return {};
+  const Observed& observed = finding.assessments.front().measured.observed;
   const Suggestion* suggestion = finding.suggestion();
   if (std::isnan(observed.max_abs.value_or(0))) return "NaN";
   std::vector<std::string> parts;
@@ -220,9 +145,11 @@ std::string reasons_of(const Judgement& judgement) {
 std::string reasons_of(const Row& row) {
   const Judgement& judgement = row.worst().judgement();
   std::string reasons = reasons_of(judgement);
-  if (const std::string ground = common_ground_of(row); !ground.empty())
-    reasons = ground + (reasons.starts_with("The ") ? " In the worst, t" + reasons.substr(1)
-                                                    : " The worst: " + reasons);
+  if (const std::string ground = common_ground_of(row); !ground.empty()) {
+    // The size has just been said.
+    const std::string_view rest = after(reasons, "data's size, and rounding");
+    reasons = ground + (rest.empty() ? " The worst: " + reasons : " Rounding" + std::string(rest));
+  }
   if (row.verdict != Verdict::suspect || next_step_of(judgement) == kFindTheCause) return reasons;
   const auto differs = [&](const Finding* other) {
     return other->judgement().rule() != judgement.rule() && !other->judgement().is_taken_over();
@@ -266,8 +193,19 @@ Step step_of(const Assessment& assessment) {
       std::isfinite(of_knob) && of_knob <= kLittleSay * suggestion.times_looser.value_or(of_knob);
   const double factor = had_a_say ? of_knob : suggestion.times_looser.value_or(0);
   constexpr double kLeastTelling = 1.05;
-  return {describe_tolerance(had_a_say ? before : now), describe_tolerance(after),
-          factor > kLeastTelling ? format_brief(factor) + "x" : ""};
+  const std::string rounded =
+      format_brief(parse_number(fmt::format("{:.2g}", factor)).value_or(factor));
+  return {describe_tolerance(size_of(before) > 0 ? before : now), describe_tolerance(after),
+          factor > kLeastTelling ? rounded + (had_a_say ? "x" : "x in all") : ""};
+}
+
+std::string advice_in(const Suggestion& suggestion) {
+  // Its own factor is left to `step_of`, so that a report has one.
+  return suggestion.code.empty() ? std::string(before(suggestion.change, " (")) : suggestion.code;
+}
+
+std::string looser_in_words(const Step& step) {
+  return step.looser.empty() ? "" : replace_all(step.looser, "x", "x looser");
 }
 
 std::string explanation_of(const Row& row) {
@@ -301,8 +239,8 @@ std::string describe_cost(const Assessment& assessment) {
   std::vector<std::string> parts;
   if (const std::string now = describe_tolerance(assessment.comparison->tolerance); !now.empty())
     parts.push_back("now " + now);
-  if (const std::string looser = step_of(assessment).looser; !looser.empty())
-    parts.push_back(looser + " looser");
+  if (const std::string looser = looser_in_words(step_of(assessment)); !looser.empty())
+    parts.push_back(looser);
   parts.push_back("headroom " + format_brief(suggestion.headroom) + "x");
   return join(parts, "; ");
 }
@@ -341,8 +279,10 @@ std::string name_of_test(const Finding& finding) {
   return failure.suite.empty() ? test : fmt::format("{} in {}", test, failure.suite);
 }
 
-std::string tags_of(const Finding& finding) {
+std::string tags_of(const Finding& finding, bool with_platform) {
   std::vector<std::string> tags;
+  if (with_platform && !finding.platform.label.empty())
+    tags.push_back("on " + spell_platform(finding.platform.label));
   if (finding.failure->flaky) tags.emplace_back("flaky");
   if (finding.failure->crashed) tags.emplace_back("did not finish");
   if (finding.novelty) tags.emplace_back(name_of(*finding.novelty));

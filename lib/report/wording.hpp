@@ -50,6 +50,10 @@ struct Step {
   std::string looser;
 };
 Step step_of(const Assessment& assessment);
+/// "5x looser"; "1.5x looser in all" where the other knob allows most. May be empty.
+std::string looser_in_words(const Step& step);
+/// The code to paste, or else the figure.
+std::string advice_in(const Suggestion& suggestion);
 /// How many failures the patch covers; empty without a checkout, or with no advice.
 std::string describe_coverage(const Report& report);
 /// "now rtol 1e-3; 5x looser; headroom 2.9x"
@@ -66,7 +70,9 @@ std::string fate_of(const GoneFailure& gone);
 /// The name, with its suite.
 std::string name_of_test(const Finding& finding);
 /// "flaky, new, failed in 3 runs, passes on linux"; empty if there is nothing to add.
-std::string tags_of(const Finding& finding);
+std::string tags_of(const Finding& finding, bool with_platform = false);
+/// A label that is plainly one needs no quoting; a saved report can carry any text as a label.
+std::string spell_platform(std::string_view label);
 /// "a.py:12"; empty for null.
 std::string spell_location(const Frame* frame);
 /// The same for the test's location, with no folders.

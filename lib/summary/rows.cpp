@@ -17,6 +17,12 @@ double size_of_error(const Finding& finding) {
                                                                                           : 0);
 }
 
+double looseness_of(const Finding& finding) {
+  const bool is_advised =
+      finding.judgement().verdict == Verdict::rounding && finding.suggestion() != nullptr;
+  return is_advised ? finding.suggestion()->times_looser.value_or(0) : 0;
+}
+
 bool has_several_platforms(const Report& report) {
   return std::ranges::any_of(report.findings, [&](const Finding& finding) {
     return finding.platform.label != report.findings.front().platform.label;
@@ -25,8 +31,10 @@ bool has_several_platforms(const Report& report) {
 
 std::vector<Row> in_order(std::vector<Row> rows) {
   for (Row& row : rows) {
+    // Of rounding, a reviewer wants to see the loosest edit, and the error that asks for it.
     std::ranges::stable_sort(row.findings, std::greater{}, [](const Finding* finding) {
-      return std::pair(!finding->judgement().is_taken_over(), size_of_error(*finding));
+      return std::tuple(!finding->judgement().is_taken_over(), looseness_of(*finding),
+                        size_of_error(*finding));
     });
   }
   std::ranges::stable_sort(rows, {}, [](const Row& row) {

@@ -20,7 +20,7 @@ struct Advice {
 struct Row {
   Verdict verdict = Verdict::no_details;
   const Cluster* cluster = nullptr;       ///< Null for a cause or an edit, which can span clusters.
-  std::vector<const Finding*> findings;   ///< Those that decided first, and then by their error.
+  std::vector<const Finding*> findings;   ///< Those that decided first, and then the worst.
   bool names_platform = false;            ///< The report has failures on several.
   bool is_settled_like_the_last = false;  ///< The row above is unclear for want of the same thing.
 

@@ -201,7 +201,7 @@ def test_a_huge_report_drops_its_least_important_rows_and_says_so(comment, githu
     rows = [line for line in body.splitlines() if line.startswith("| `test_op")]
     assert rows and all(row.endswith("|") for row in rows)
     assert f"and {1500 - len(rows)} more rows" in body
-    assert "Left out to fit: the test lists of" in body
+    assert "Left out to fit: the tests and reasons of" in body
 
 
 def test_quoted_markers_cannot_push_it_over_the_limit(comment, github):

@@ -86,7 +86,7 @@ def test_a_point_is_reached_from_the_keyboard(page):
     WebDriverWait(browser, 10).until(
         lambda _: browser.switch_to.active_element.tag_name == "summary"
     )
-    assert listed(browser, "[open]") == ["test_sin_float16"]
+    assert listed(browser, "[open]") == ["test_cos_float16"]
 
 
 def test_without_scripts_every_test_can_be_read(page):

@@ -117,7 +117,7 @@ def test_a_bar_does_not_move_a_tables_cells(nearmiss):
 
 def test_a_shortened_comment_leaves_nothing_open(nearmiss):
     body = nearmiss("comment", "--dry-run", stdin=in_own_files(many_tests(200)).encode()).stdout
-    assert "Left out to fit: the test lists of" in Page(body).prose
+    assert "Left out to fit: the tests and reasons of" in Page(body).prose
 
 
 def test_the_step_summary_keeps_within_the_room_that_is_left(nearmiss, tmp_path):

@@ -82,7 +82,7 @@ TEST(Signs, EachIsNamedAndGetsNoTolerance) {
            {burn_failure("t::x", "3.4e38", "0.7"), "nothing to do with each other"},
            {burn_failure("t::x", "4691", "4690"), "a whole number"},
            {lone("test_x[float64]", 0.699999988079071, 0.7, 1e-8), "exactly an f32 value"},
-           {torch_failure("test_exp[bfloat16]", 0.31, 1), "zeros were returned"}}) {
+           {torch_failure("test_exp[bfloat16]", 0.31, 1), "a zero was returned"}}) {
     const Report report = analysed(log);
     const Finding& finding = report.findings.at(0);
     EXPECT_EQ(finding.judgement().verdict, Verdict::suspect) << reason;

@@ -22,6 +22,9 @@ constexpr double kRight = 420;
 constexpr double kTop = 10;
 constexpr double kBottom = 270;
 
+// Past this many, the Tab key skips the points; the list below leads to the same tests.
+constexpr size_t kMostStops = 40;
+
 struct Point {
   const Finding* finding;
   double over;  ///< Infinite if the comparison is exact, or the log gives no tolerance.
@@ -109,9 +112,7 @@ class Panel {
   std::string marks() const {
     // A triangle, a diamond and a circle, for the first three verdicts.
     constexpr auto kShapes = std::to_array<std::string_view>(
-        {"m0-6 5.5 10h-11z", "m0-6 6 6-6 6-6-6z", "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0"});
-    // Past this many, the Tab key skips the points; the list below leads to the same tests.
-    constexpr size_t kMostStops = 40;
+        {"m0-8 7.5 13h-15z", "m0-6 6 6-6 6-6-6z", "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0"});
     constexpr double kCell = 3;
     std::set<std::tuple<long, long, Verdict>> taken;
     std::string svg;
@@ -164,16 +165,17 @@ std::string plot_of(const Report& report) {
       points.push_back(point);
       without_size.erase(function);
     }
-    // The gravest are drawn last, and so on top.
-    std::ranges::sort(points, std::greater{}, [](const Point& it) {
+    // The gravest are the first stops of the Tab key, or in a crowd are drawn last and so on top.
+    std::ranges::sort(points, {}, [](const Point& it) {
       return std::pair(it.finding->judgement().verdict, it.finding);
     });
+    if (points.size() > kMostStops) std::ranges::reverse(points);
     panels += Panel(report, dtype, std::move(points)).render();
   }
   if (panels.empty()) return {};
   return fmt::format(
       R"(<section><h2>How large the errors are</h2><p class="legend">{}{}{}</p><div class="panels">{}</div>)"
-      R"(<p class="note">Each mark is a test function's worst case, and leads to it. An error is rounding )"
+      R"(<p class="note">Each mark is a test function's worst case, and leads to it; marks that would coincide are drawn once. An error is rounding )"
       R"(if the precision explains it, or if it only just misses its tolerance. Signs of a bug and other )"
       R"(tests can outweigh the regions. “Exact” also holds those whose tolerance the log does not give.{}</p></section>)",
       badge(Verdict::suspect), badge(Verdict::unclear), badge(Verdict::rounding), panels,
