@@ -17,10 +17,17 @@ double size_of_error(const Finding& finding) {
                                                                                           : 0);
 }
 
-double looseness_of(const Finding& finding) {
-  const bool is_advised =
-      finding.judgement().verdict == Verdict::rounding && finding.suggestion() != nullptr;
-  return is_advised ? finding.suggestion()->times_looser.value_or(0) : 0;
+/// Of rounding, a reviewer wants to see the loosest edit, and the error that asks for it.
+void lead_with_loosest_edit(Row& row) {
+  if (row.verdict != Verdict::rounding) return;
+  const Suggestion* loosest = std::ranges::max(row.findings, {}, [](const Finding* finding) {
+                                const Suggestion* it = finding->suggestion();
+                                return it == nullptr ? 0 : it->times_looser.value_or(0);
+                              })->suggestion();
+  if (loosest == nullptr) return;
+  std::ranges::stable_partition(row.findings, [&](const Finding* finding) {
+    return finding->suggestion() != nullptr && finding->suggestion()->change == loosest->change;
+  });
 }
 
 bool has_several_platforms(const Report& report) {
@@ -31,11 +38,10 @@ bool has_several_platforms(const Report& report) {
 
 std::vector<Row> in_order(std::vector<Row> rows) {
   for (Row& row : rows) {
-    // Of rounding, a reviewer wants to see the loosest edit, and the error that asks for it.
     std::ranges::stable_sort(row.findings, std::greater{}, [](const Finding* finding) {
-      return std::tuple(!finding->judgement().is_taken_over(), looseness_of(*finding),
-                        size_of_error(*finding));
+      return std::pair(!finding->judgement().is_taken_over(), size_of_error(*finding));
     });
+    lead_with_loosest_edit(row);
   }
   std::ranges::stable_sort(rows, {}, [](const Row& row) {
     return std::pair(row.verdict, -static_cast<double>(row.findings.size()));
