@@ -97,8 +97,8 @@ std::string summary_of(const Row& row, Detail detail, const Linker& link) {
   if (worst.suggestion() == nullptr) return text + "\n";
   const std::string looser = looser_in_words(step_of(worst.assessments.front()));
   return fmt::format("{} If it is rounding, {} {}{}.\n", text,
-                     count_of_edits(row).empty() ? "use" : "this one test needs",
-                     suggested_for(worst), looser.empty() ? "" : ", which is " + looser);
+                     count_of_edits(row).empty() ? "use" : "the worst needs", suggested_for(worst),
+                     looser.empty() ? "" : ", which is " + looser);
 }
 
 std::string details_of(const Row& row, const Linker& link) {

@@ -1,6 +1,7 @@
 #include "report/wording.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -10,6 +11,7 @@
 
 #include "advice/suggest.hpp"
 #include "summary/causes.hpp"
+#include "support/pattern.hpp"
 
 namespace nearmiss {
 namespace {
@@ -147,8 +149,10 @@ std::string reasons_of(const Row& row) {
   std::string reasons = reasons_of(judgement);
   if (const std::string ground = common_ground_of(row); !ground.empty()) {
     // The size has just been said.
-    const std::string_view rest = after(reasons, "data's size, and rounding");
-    reasons = ground + (rest.empty() ? " The worst: " + reasons : " Rounding" + std::string(rest));
+    static const Pattern kSize(R"(^The error is \S+ of the data's size(?:, and|;) (.+))");
+    std::string rest(kSize.find(reasons)[1]);
+    if (!rest.empty()) rest.front() = static_cast<char>(std::toupper(rest.front()));
+    reasons = ground + " " + (rest.empty() ? "The worst: " + reasons : rest);
   }
   if (row.verdict != Verdict::suspect || next_step_of(judgement) == kFindTheCause) return reasons;
   const auto differs = [&](const Finding* other) {
