@@ -5,23 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "github/http.hpp"
 #include "github/pull_request.hpp"
 #include "github/run_address.hpp"
 #include "source/repository_path.hpp"
 
 namespace nearmiss {
-namespace {
-
-std::string percent_encoded(std::string_view path) {
-  std::string encoded;
-  for (const char c : path)
-    encoded += is_word(c) || contains("/.-", {&c, 1})
-                   ? std::string(1, c)
-                   : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  return encoded;
-}
-
-}  // namespace
 
 Linker linker_for(const AnalysisOptions& options) {
   const github::Environment& environment = github::Environment::of_process();
@@ -49,7 +38,8 @@ Linker linker_for(const AnalysisOptions& options) {
     const std::string path = paths->resolve(frame.file);
     return path.empty() || frame.line == 0
                ? ""
-               : fmt::format("{}/{}#L{}", tree, percent_encoded(path), frame.line);
+               : fmt::format("{}/{}#L{}", tree,
+                             replace_all(http::percent_encoded(path), "%2F", "/"), frame.line);
   };
 }
 

@@ -193,10 +193,9 @@ std::set<Variant> Brancher::bystanders_of(const Claims& claims) {
 
 OrDeclined<std::vector<Branch>> Brancher::branches_for(const Claims& claims) {
   const Want& first = *claims.front().want;
-  const bool is_by_type_already =
-      first.method == Method::setter ||
-      (takes_a_table(*first.to) && !claims.front().step().omitted.empty());
   if (first.method == Method::setter) return std::vector<Branch>{{"", claims}};
+  const bool is_by_type_already =
+      takes_a_table(*first.to) && !claims.front().step().omitted.empty();
   std::vector<Claims> groups = grouped(claims);
   std::vector<Branch> branches;
   if (is_by_type_already) {

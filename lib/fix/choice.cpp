@@ -22,8 +22,7 @@ Place place_of(const Claim& claim) {
 /// multiplied on its way, so only its own place can.
 std::optional<Claim> next_after(const Want& want, size_t index) {
   const source::Trail& trail = want.way.trail;
-  const bool is_blank = trail.is_left_out() || trail.end.text() == "None";
-  if (is_blank && index < trail.steps.size()) return std::nullopt;
+  if (trail.is_blank() && index < trail.steps.size()) return std::nullopt;
   while (index-- > 0) {
     if (trail.steps[index].is_editable) return Claim{&want, index};
   }

@@ -37,7 +37,7 @@ class Fixer {
     }
     for (const Want& want : wants_) {
       const Span& own = want.site.in_test;
-      if (own && (want.finding->location == nullptr || want.finding->location_is_shared))
+      if (own && !want.finding->has_own_line())
         fixes_.own_lines.try_emplace(want.finding, Frame{own.file->path, own.line()});
     }
     const Choices choices = choose_edits(project_, policy_, wants_, choice_options_);
@@ -104,8 +104,7 @@ class Fixer {
                                                             const Syntax& syntax) {
     OrDeclined<Sites> sites = find_sites(project_, finding, comparison, syntax);
     if (!sites) return sites.error();
-    const std::vector<Site>& some =
-        sites->assertions.empty() ? sites->helper_calls : sites->assertions;
+    const std::vector<Site>& some = sites->nearest();
     if (some.empty()) return Declined{syntax.takes_arguments ? Refusal::lost : Refusal::no_form};
     Cases cases = cases_of(project_, *sites, some.front(), finding);
     return std::make_shared<const Assertion>(Assertion{std::move(*sites), std::move(cases)});
@@ -212,7 +211,7 @@ StatementId id_of(const Span& in_statement) {
 
 std::vector<StatementId> statements_of(const Sites& sites) {
   std::vector<StatementId> ids;
-  for (const Site& site : sites.assertions.empty() ? sites.helper_calls : sites.assertions)
+  for (const Site& site : sites.nearest())
     ids.push_back(id_of(site.in_test ? site.in_test : site.anchor()));
   return ids;
 }

@@ -12,8 +12,8 @@ using source::Level;
 using source::Levels;
 using source::ScopeKind;
 
-bool is_listed(const std::vector<std::string>& names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
+bool is_listed(const auto& list, const auto& item) {
+  return std::ranges::find(list, item) != list.end();
 }
 
 bool has_a_directive(const Span& span) {
@@ -117,7 +117,7 @@ class SiteFinder {
     const std::vector<Call> calls = source::calls_in(code);
     const size_t before = found.size();
     for (const Call& call : calls) {
-      if (call.name.text() == target.name.text() || is_listed_in(helpers_for(call), target))
+      if (call.name.text() == target.name.text() || is_listed(helpers_for(call), &target))
         found.push_back(enter(level, target, call));
     }
     if (found.size() > before && code != level->function->body) return;
@@ -127,10 +127,6 @@ class SiteFinder {
           link(enter(level, *helper, call), helper->body, target, depth + 1, found);
       }
     }
-  }
-
-  static bool is_listed_in(const std::vector<const Scope*>& helpers, const Scope& target) {
-    return std::ranges::count(helpers, &target) > 0;
   }
 
   std::vector<const Scope*> worth_entering(const Call& call, size_t depth) {

@@ -27,6 +27,10 @@ struct Sites {
   /// The test's calls of helpers. Where one cannot be followed, its arguments may still tell.
   std::vector<Site> helper_calls;
   std::vector<Span> echoed;  ///< The statements that the log repeats.
+
+  const std::vector<Site>& nearest() const {
+    return assertions.empty() ? helper_calls : assertions;
+  }
 };
 
 OrDeclined<Sites> find_sites(Project& project, const Finding& finding, const Comparison& comparison,

@@ -21,10 +21,6 @@ bool is_about(double logged, double written) {
   return std::abs(logged - written) <= 0.05 * std::abs(written);
 }
 
-bool is_blank(const source::Trail& trail) {
-  return trail.is_left_out() || trail.end.text() == "None";
-}
-
 bool reaches_the_test(const Want& want) {
   return std::ranges::any_of(want.way.trail.steps,
                              [](const Step& step) { return !step.level->caller; });
@@ -317,7 +313,7 @@ class WantTracer {
     if (std::ranges::none_of(want.way.trail.steps, &Step::is_editable))
       return Declined{first.site != candidates.back().site ? Refusal::ambiguous_call
                                                            : Refusal::lost};
-    if (!part_of(logged_, knob) && !is_blank(want.way.trail) && want.method == Method::figure)
+    if (!part_of(logged_, knob) && !want.way.trail.is_blank() && want.method == Method::figure)
       return Declined{Refusal::lost};
     want.current = knob == Move::digits ? logged_.atol.value_or(0) : first.figure;
     want.target =
@@ -355,7 +351,7 @@ std::optional<Want> companion_of(Project& project, const Want& want, const Step&
   const bool is_needed = written == Written::both || want.way.trail.has_joint_default ||
                          (written == Written::rtol_with_atol && want.knob == Move::atol);
   const bool has_two = want.knob == Move::atol || want.knob == Move::rtol;
-  if (!is_needed || !has_two || want.method != Method::figure || !is_blank(want.way.trail))
+  if (!is_needed || !has_two || want.method != Method::figure || !want.way.trail.is_blank())
     return std::nullopt;
   Want other = want;
   other.is_companion = true;
@@ -365,7 +361,7 @@ std::optional<Want> companion_of(Project& project, const Want& want, const Step&
                                     *want.from, other.knob)) {
     std::vector<Step>& steps = way.trail.steps;
     while (!steps.empty() && !steps.back().is_editable) steps.pop_back();
-    if (!value || steps.empty() || !is_blank(way.trail) || !way.is_direct ||
+    if (!value || steps.empty() || !way.trail.is_blank() || !way.is_direct ||
         source::statement_of(steps.back().value) != source::statement_of(step.value))
       continue;
     other.way = std::move(way);

@@ -111,6 +111,7 @@ struct Finding {
     return assessments.empty() ? without_numbers : assessments.front().judgement;
   }
 
+  bool has_own_line() const { return location != nullptr && !location_is_shared; }
   /// It is excused as a near miss, and no baseline shows that it was failing already.
   bool is_unvouched_near_miss() const {
     return judgement().verdict == Verdict::rounding && judgement().rule() == Rule::near_miss &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <memory>
 #include <thread>
 
 #include <fmt/core.h>
@@ -121,10 +122,17 @@ class Rerunner {
     return first_error;
   }
 
-  Result<fix::Fixes> plan() {
+  /// Anew each time, since a project keeps the files that it has read.
+  Result<std::unique_ptr<fix::Project>> read_checkout() const {
     Result<source::Checkout> checkout = source::Checkout::open(options_.root);
     if (!checkout) return checkout.error();
-    fix::Project project(std::move(*checkout));
+    return std::make_unique<fix::Project>(std::move(*checkout));
+  }
+
+  Result<fix::Fixes> plan() {
+    const Result<std::unique_ptr<fix::Project>> checkout = read_checkout();
+    if (!checkout) return checkout.error();
+    fix::Project& project = **checkout;
     if (std::optional<Evidence> start =
             history_.as_at_start(project, result_.report, analyser_.families()))
       fix::hold_to_start(result_.report, analyser_.judge(std::move(*start)));
@@ -184,18 +192,15 @@ class Rerunner {
           (verdict == Verdict::unclear && !options_.includes_unclear))
         doubted.insert(finding.function);
     }
-    for (const bool is_taking_back : {true, false}) {
-      Result<source::Checkout> checkout = source::Checkout::open(options_.root);
-      if (!checkout) return checkout.error();
-      fix::Project project(std::move(*checkout));
-      result_.edits = history_.in_sum(project);
-      if (is_taking_back) {
-        result_.statements_taken_back = result_.edits.size();
-        if (MaybeError error = write(history_.take_back(project, doubted), &EditedFile::after))
-          return error;
-      }
-    }
-    result_.statements_taken_back -= result_.edits.size();
+    const Result<std::unique_ptr<fix::Project>> edited = read_checkout();
+    if (!edited) return edited.error();
+    const size_t written = history_.in_sum(**edited).size();
+    if (MaybeError error = write(history_.take_back(**edited, doubted), &EditedFile::after))
+      return error;
+    const Result<std::unique_ptr<fix::Project>> restored = read_checkout();
+    if (!restored) return restored.error();
+    result_.edits = history_.in_sum(**restored);
+    result_.statements_taken_back = written - result_.edits.size();
     result_.ending = *ending_;
     return std::nullopt;
   }

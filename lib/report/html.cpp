@@ -19,8 +19,7 @@ std::string header_of(const Report& report) {
   const std::string whole = headline(report);
   // "18 tests failed on macos: 4 look like a bug, …" is a title and a subtitle.
   const size_t colon = report.findings.empty() ? kNotFound : whole.rfind(": ");
-  std::string subtitle = colon == kNotFound ? "" : whole.substr(colon + 2);
-  if (!subtitle.empty() && is_lower(subtitle.front())) subtitle.front() -= 'a' - 'A';
+  const std::string subtitle = colon == kNotFound ? "" : capitalised(whole.substr(colon + 2));
   std::string page = fmt::format(R"(<header><p class="brand">nearmiss</p><h1>{}</h1>)",
                                  html::sentence(whole.substr(0, colon)));
   for (const std::string& line : {subtitle, baseline_summary(report)})
@@ -42,10 +41,9 @@ std::string notices_in(const Report& report) {
 std::string edit_in_words(const Row& row) {
   const Finding& worst = row.worst();
   const Step step = step_of(worst.assessments.front());
-  const bool has_own_line = worst.location != nullptr && !worst.location_is_shared;
   std::string words =
       fmt::format("{} {}: ", count_of_edits(row).empty() ? "At" : "The loosest, at",
-                  backticked(has_own_line ? place_of(worst) : worst.failure->id.function));
+                  backticked(worst.has_own_line() ? place_of(worst) : worst.failure->id.function));
   if (!step.now.empty()) words += step.now + " → ";
   if (worst.suggestion()->guarantee == Guarantee::lower_bound) words += "at least ";
   return words + step.suggested + (step.looser.empty() ? "" : ", " + looser_in_words(step));
@@ -57,7 +55,7 @@ std::string item_for(const Row& row, const Report& report) {
       row.verdict == Verdict::no_details ? name_of_test(worst) : title_of(row);
   std::string facts = describe_row(row);
   if (const std::string error = describe_error(worst); !error.empty()) facts += " · " + error;
-  if (row.verdict != Verdict::rounding && worst.location != nullptr && !worst.location_is_shared)
+  if (row.verdict != Verdict::rounding && worst.has_own_line())
     facts += " · " + backticked(place_of(worst));
   std::string item = fmt::format(R"(<li>{}<div><a href="#{}">{}</a> <span class="facts">{}</span>)",
                                  html::badge(row.verdict), html::anchor_of(worst, report),

@@ -27,9 +27,7 @@ std::string linked(std::string_view text, const Frame* frame, const Linker& link
 }
 
 std::string own_place_of(const Finding& finding, const Linker& link) {
-  return finding.location == nullptr || finding.location_is_shared
-             ? ""
-             : linked(place_of(finding), finding.location, link);
+  return finding.has_own_line() ? linked(place_of(finding), finding.location, link) : "";
 }
 
 std::string suggested_for(const Finding& finding) {

@@ -174,10 +174,9 @@ std::vector<std::string> table_head_of_edits() {
 std::vector<std::string> table_cells_of(const Row& row) {
   const Finding& worst = row.worst();
   const Step step = step_of(worst.assessments.front());
-  const bool has_own_line = worst.location != nullptr && !worst.location_is_shared;
   const bool may_need_more =
       worst.suggestion() != nullptr && worst.suggestion()->guarantee == Guarantee::lower_bound;
-  return {has_own_line ? place_of(worst) : worst.failure->id.function,
+  return {worst.has_own_line() ? place_of(worst) : worst.failure->id.function,
           types_of(row),
           std::to_string(row.findings.size()),
           std::string(before(count_of_edits(row), " ")),

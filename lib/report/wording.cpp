@@ -1,7 +1,6 @@
 #include "report/wording.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -150,8 +149,7 @@ std::string reasons_of(const Row& row) {
   if (const std::string ground = common_ground_of(row); !ground.empty()) {
     // The size has just been said.
     static const Pattern kSize(R"(^The error is \S+ of the data's size(?:, and|;) (.+))");
-    std::string rest(kSize.find(reasons)[1]);
-    if (!rest.empty()) rest.front() = static_cast<char>(std::toupper(rest.front()));
+    const std::string rest = capitalised(kSize.find(reasons)[1]);
     reasons = ground + " " + (rest.empty() ? "The worst: " + reasons : rest);
   }
   if (row.verdict != Verdict::suspect || next_step_of(judgement) == kFindTheCause) return reasons;

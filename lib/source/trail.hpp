@@ -56,6 +56,8 @@ struct Trail {
   bool lacks_entry = false;
 
   bool is_left_out() const;
+  /// The framework's default holds.
+  bool is_blank() const { return is_left_out() || end.text() == "None"; }
 };
 
 /// How an argument can be given.

@@ -58,10 +58,9 @@ std::string sign_or_file(const Finding& finding) {
 
 std::string assertion_and_type(const Finding& finding) {
   const Suggestion* suggestion = finding.suggestion();
-  const bool has_own_line = finding.location != nullptr && !finding.location_is_shared;
   return fmt::format("{}|{}|{}|{}", home_of(finding),
-                     has_own_line ? finding.location->line : finding.function, type_of(finding),
-                     suggestion == nullptr ? "" : suggestion->family);
+                     finding.has_own_line() ? finding.location->line : finding.function,
+                     type_of(finding), suggestion == nullptr ? "" : suggestion->family);
 }
 
 std::string file_and_type(const Finding& finding) {
@@ -113,7 +112,7 @@ std::vector<Group> by_edit(const Group& findings) {
 std::string_view home_of(const Finding& finding) {
   const TestId& id = finding.failure->id;
   if (!id.file.empty()) return id.file;
-  if (finding.location != nullptr && !finding.location_is_shared) return finding.location->file;
+  if (finding.has_own_line()) return finding.location->file;
   return id.innermost_scope().empty() ? finding.failure->suite : id.innermost_scope();
 }
 

@@ -65,6 +65,12 @@ std::string lower(std::string_view text) {
   return lowered;
 }
 
+std::string capitalised(std::string_view text) {
+  std::string raised(text);
+  if (!raised.empty() && is_lower(raised.front())) raised.front() -= 'a' - 'A';
+  return raised;
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string replaced;
   for (size_t at = text.find(from); at != kNotFound; at = text.find(from)) {

@@ -137,6 +137,7 @@ std::string_view file_name(std::string_view path);
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string lower(std::string_view text);
+std::string capitalised(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 /// Runs of white space, line ends included, as single spaces.
 std::string one_line(std::string_view text);

@@ -106,10 +106,9 @@ void judge_together(std::vector<Finding>& findings) {
   std::unordered_map<uint64_t, Members> functions;
   std::map<std::pair<const Run*, std::string_view>, Members> files;
   for (Finding& finding : findings) {
-    const bool has_own_file = finding.location != nullptr && !finding.location_is_shared;
     for (Assessment& assessment : finding.assessments) {
       functions[finding.function].push_back({&finding, &assessment});
-      if (has_own_file)
+      if (finding.has_own_line())
         files[{finding.run, finding.location->file}].push_back({&finding, &assessment});
     }
   }
