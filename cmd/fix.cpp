@@ -24,7 +24,7 @@ std::map<std::string_view, std::vector<const Finding*>> unadvised_in(const Repor
   std::map<std::string_view, std::vector<const Finding*>> groups;
   for (const Finding& finding : report.findings) {
     const Verdict verdict = finding.judgement().verdict;
-    if (finding.suggestion() != nullptr || finding.failure->flaky) continue;
+    if (finding.suggestion() != nullptr || finding.failure->flaky || finding.is_repeat) continue;
     const bool is_numeric = verdict <= Verdict::rounding;
     groups[verdict == Verdict::suspect ? "left red as a likely bug"
            : is_numeric                ? "with no tolerance to give"

@@ -13,6 +13,10 @@
 namespace nearmiss {
 namespace {
 
+/// Over twelve runs of a cumulative sum, 1.25 times the worst error passed 91% of later runs, and
+/// twice the worst over 99%.
+constexpr double kStretchIfItVaries = 2;
+
 struct Sharer {
   const Finding* finding;
   Assessment* assessment;
@@ -63,8 +67,9 @@ void advise_alike(const std::vector<Sharer>& group, const Families& families, co
   std::vector<Demand> demands;
   demands.reserve(group.size());
   for (const auto& [finding, assessment] : group)
-    demands.push_back(
-        {assessment->comparison, &assessment->measured, is_near_zero(assessment->measured)});
+    demands.push_back({assessment->comparison, &assessment->measured,
+                       is_near_zero(assessment->measured),
+                       finding->repeats.varies() ? kStretchIfItVaries : 1});
   const Finding& first = *group.front().finding;
   const Comparison& comparison = *demands.front().comparison;
   const bool through_helper =
@@ -95,7 +100,10 @@ void advise_alike(const std::vector<Sharer>& group, const Families& families, co
 
 void advise(std::vector<Finding>& findings, const Families& families, const Policy& policy) {
   // The ops of one driver can have different verdicts, and must not widen each other's advice.
-  std::map<std::tuple<std::string, Verdict, std::string>, std::vector<Sharer>> groups;
+  using Key = std::tuple<std::string, Verdict, std::string>;
+  std::map<Key, std::vector<Sharer>> groups;
+  // Random values can show another dtype or tolerance in each run, of what is one assertion.
+  std::map<std::tuple<uint64_t, std::string_view, std::string, std::string_view>, Key> of_first_run;
   for (Finding& finding : findings) {
     for (Assessment& assessment : finding.assessments) {
       const Measurement& measured = assessment.measured;
@@ -103,9 +111,16 @@ void advise(std::vector<Finding>& findings, const Families& families, const Poli
           !measured.explains_failure)
         continue;
       const Comparison& comparison = *assessment.comparison;
-      groups[{assertion_key(finding, comparison), assessment.judgement.verdict,
-              tolerance_key(comparison)}]
-          .push_back({&finding, &assessment});
+      Key key{assertion_key(finding, comparison), assessment.judgement.verdict,
+              tolerance_key(comparison)};
+      if (finding.repeats.failed > 1 && finding.assessments.size() == 1) {
+        key = of_first_run
+                  .try_emplace({finding.identity, finding.job_platform,
+                                assertion_site(finding, comparison), comparison.family},
+                               key)
+                  .first->second;
+      }
+      groups[std::move(key)].push_back({&finding, &assessment});
     }
   }
   for (const auto& [key, group] : groups) advise_alike(group, families, policy);

@@ -55,7 +55,7 @@ std::vector<Pair> witnesses(const Comparison& comparison, bool for_rtol) {
 
 /// The least value of one knob that passes, with the other left alone.
 std::optional<Need> need_of(const Plan& plan, const Comparison& comparison, bool for_rtol,
-                            double epsilon) {
+                            double epsilon, double stretch) {
   const PassRule& rule = rule_of(plan, comparison);
   const Tolerance start = starting_tolerance(plan, comparison);
   const std::vector<Pair> pairs = witnesses(comparison, for_rtol);
@@ -64,7 +64,7 @@ std::optional<Need> need_of(const Plan& plan, const Comparison& comparison, bool
   const double noise = 1 + (rule.in_double ? 0 : 4 * epsilon);
   double need = 0;
   for (const Pair& pair : pairs) {
-    const double gap = pair.largest_gap() * noise;
+    const double gap = pair.largest_gap() * noise * stretch;
     const double scale = scale_of(pair, rule.scale);
     if (for_rtol) {
       need = std::max(need, (gap - (adds ? start.atol.value_or(0) : 0)) / scale);
@@ -159,20 +159,31 @@ class Planner {
 
   bool any_near_zero() const { return std::ranges::any_of(demands_, &Demand::near_zero); }
 
-  /// Sets what is needed, in the unit that the plan's value is written in.
+  /// What an error of this many times the demand's needs, in the unit of the plan's value.
+  std::optional<Need> need_as_written(const Plan& plan, const Demand& demand, bool for_rtol,
+                                      double stretch) const {
+    const Comparison& comparison = *demand.comparison;
+    std::optional<Need> need = need_of(plan, comparison, for_rtol, step(), stretch);
+    if (!need) return std::nullopt;
+    const double current =
+        (for_rtol ? comparison.tolerance.rtol : comparison.tolerance.atol).value_or(0);
+    // The failure itself shows that more than the current value is needed.
+    need->value = std::max(need->value, current) / comparison.tolerance_multiplier;
+    if (plan.move == Move::multiply) need->value /= current;
+    if (plan.move == Move::add) need->value = demand.measured->absolute.value_or(0) * stretch;
+    return need;
+  }
+
+  /// Sets what is needed and what is wanted.
   bool gather(Plan& plan, bool for_rtol) const {
     plan.is_guaranteed = true;
     for (const Demand& demand : demands_) {
-      const Comparison& comparison = *demand.comparison;
-      const auto need = need_of(plan, comparison, for_rtol, step());
-      if (!need) return false;
-      const double current =
-          (for_rtol ? comparison.tolerance.rtol : comparison.tolerance.atol).value_or(0);
-      // The failure itself shows that more than the current value is needed.
-      double value = std::max(need->value, current) / comparison.tolerance_multiplier;
-      if (plan.move == Move::multiply) value /= current;
-      if (plan.move == Move::add) value = demand.measured->absolute.value_or(0);
-      plan.needed = std::max(plan.needed, value);
+      const auto need = need_as_written(plan, demand, for_rtol, 1);
+      const auto later =
+          demand.stretch == 1 ? need : need_as_written(plan, demand, for_rtol, demand.stretch);
+      if (!need || !later) return false;
+      plan.needed = std::max(plan.needed, need->value);
+      plan.wanted = std::max({plan.wanted, need->value * options_.margin, later->value});
       plan.is_guaranteed = plan.is_guaranteed && need->is_guaranteed;
     }
     return std::isfinite(plan.needed);
@@ -193,7 +204,7 @@ class Planner {
   /// Rounding in a narrow type can defeat a value that is enough on paper.
   std::optional<Plan> settle(Plan plan) const {
     constexpr int kMostSteps = 3;
-    const double least = plan.needed * std::max(options_.margin, 1 + 1e-9);
+    const double least = std::max(plan.wanted, plan.needed * (1 + 1e-9));
     plan.value = round_up_tidy(least);
     plan.room = plan.value / least;
     for (int step = 0; step <= kMostSteps && std::isfinite(plan.value); ++step) {
@@ -231,8 +242,10 @@ class Planner {
       if (!demand.comparison->max_ulps) return std::nullopt;
       plan.needed = std::max({plan.needed, *demand.comparison->max_ulps,
                               demand.comparison->tolerance.ulps.value_or(0)});
+      plan.wanted = std::max({plan.wanted, plan.needed * options_.margin,
+                              *demand.comparison->max_ulps * demand.stretch});
     }
-    plan.value = std::ceil(round_up_tidy(plan.needed * options_.margin));
+    plan.value = std::ceil(round_up_tidy(plan.wanted));
     return keeps_check_on(plan) ? std::optional(plan) : std::nullopt;
   }
 
@@ -242,7 +255,7 @@ class Planner {
     Plan plan{.from = &from_, .to = &from_, .move = Move::digits};
     if (!gather(plan, false)) return std::nullopt;
     const double factor = first_.rule.digit_factor;
-    plan.value = std::ceil(-std::log10(plan.needed * options_.margin / factor)) - 1;
+    plan.value = std::ceil(-std::log10(plan.wanted / factor)) - 1;
     const bool is_usable =
         plan.value >= 0 && plan.value < 400 && replays_all(plan) && keeps_check_on(plan);
     const bool is_tight = factor * std::pow(10.0, -plan.value) <= plan.needed * kLargestOvershoot;

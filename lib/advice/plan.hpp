@@ -16,6 +16,7 @@ struct Demand {
   const Comparison* comparison = nullptr;
   const Measurement* measured = nullptr;
   bool near_zero = false;
+  double stretch = 1;  ///< An error this many times as large must pass too.
 };
 
 enum class Move : uint8_t {
@@ -41,7 +42,8 @@ struct Plan {
   Move move = Move::atol;
   double value = 0;   ///< As it is written in the source.
   double needed = 0;  ///< The least that would pass, in the same unit; for digits, as an atol.
-  double room = 1;    ///< The value over the least that has the margin too.
+  double wanted = 0;  ///< The same with the margin, or for errors that are stretched.
+  double room = 1;    ///< The value over the wanted one.
   bool is_guaranteed = false;
   /// The count of digits that would pass too, where it was turned down as too loose.
   std::optional<int> coarser_digits;

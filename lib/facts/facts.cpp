@@ -1,5 +1,8 @@
 #include "facts/facts.hpp"
 
+#include <unordered_map>
+#include <utility>
+
 #include "facts/dtype.hpp"
 #include "facts/function.hpp"
 #include "facts/location.hpp"
@@ -19,6 +22,16 @@ uint64_t identity_of(const Failure& failure, const Frame* location) {
   return test_hash(failure.suite, location == nullptr
                                       ? failure.message
                                       : location->file + ":" + std::to_string(location->line));
+}
+
+/// Failures of one run are different tests, even where the log calls them the same.
+void tell_namesakes_apart(std::vector<Finding>& findings) {
+  std::unordered_map<uint64_t, std::pair<const Run*, uint64_t>> seen(findings.size());
+  for (Finding& finding : findings) {
+    auto& [run, earlier] = seen[finding.identity];
+    earlier = std::exchange(run, finding.run) == finding.run ? earlier + 1 : 0;
+    finding.identity += earlier;
+  }
 }
 
 void label(Finding& finding, const Policy& policy) {
@@ -72,6 +85,7 @@ Report gather_facts(Evidence evidence, const Families& families, const Policy& p
     label(findings[i], policy);
     measure_comparisons(findings[i], families, policy);
   });
+  tell_namesakes_apart(findings);
   mark_shared_locations(findings);
   compare_runs(report, policy);
   return report;

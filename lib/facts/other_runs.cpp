@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "facts/platform.hpp"
+#include "facts/repeats.hpp"
 #include "support/limits.hpp"
 #include "support/lists.hpp"
 
@@ -50,23 +51,24 @@ struct Machine {
 struct History {
   std::span<Finding* const> findings;
   std::map<std::string_view, uint64_t> failed_attempts;  ///< By platform.
+  std::vector<const Run*> passed_in;
   std::vector<std::string> passes_on;
 };
 
-/// For each failing test, by the hash of either of its names, the platforms on which it passed.
-using Passes = std::unordered_map<uint64_t, std::set<std::string_view>>;
+/// For each failing test, by the hash of either of its names, the runs in which it passed.
+using Passes = std::unordered_map<uint64_t, std::vector<const Run*>>;
 
-Passes passes_of_failing_tests(const Report& report, const Labels& labels) {
+Passes passes_of_failing_tests(const Report& report) {
   Passes passes;
   for (const Finding& finding : report.findings) {
     for (const std::string* name : {&finding.failure->test, &finding.failure->alias}) {
       if (!name->empty()) passes.try_emplace(test_hash(finding.failure->suite, *name));
     }
   }
-  for (const auto& [run, label] : labels) {
-    for (const uint64_t test : run->passes) {
+  for (const Run& run : report.evidence->runs) {
+    for (const uint64_t test : run.passes) {
       const auto failing = passes.find(test);
-      if (failing != passes.end() && !label.empty()) failing->second.insert(label);
+      if (failing != passes.end()) failing->second.push_back(&run);
     }
   }
   return passes;
@@ -74,23 +76,77 @@ Passes passes_of_failing_tests(const Report& report, const Labels& labels) {
 
 History history_of(std::span<Finding* const> findings, const Passes& passes) {
   History history{findings};
-  for (const Finding* finding : findings)
+  std::set<const Run*> failed_in;
+  for (const Finding* finding : findings) {
     history.failed_attempts[finding->job_platform] += finding->failure->attempts;
+    failed_in.insert(finding->run);
+  }
   const Failure& failure = *findings.front()->failure;
   for (const std::string* name : {&failure.test, &failure.alias}) {
     const auto passing = passes.find(test_hash(failure.suite, *name));
     if (passing == passes.end()) continue;
-    for (const std::string_view label : passing->second) {
-      if (!history.failed_attempts.contains(label)) history.passes_on.emplace_back(label);
-    }
+    std::ranges::copy_if(passing->second, std::back_inserter(history.passed_in),
+                         [&](const Run* run) { return !failed_in.contains(run); });
   }
-  sort_and_drop_repeats(history.passes_on);
+  sort_and_drop_repeats(history.passed_in);
   return history;
 }
 
-double error_of(const Finding& finding, bool absolute) {
-  return (absolute ? finding.observed.max_abs : finding.observed.max_rel).value_or(0);
+void add_passing_platforms(History& history, const Labels& labels) {
+  for (const Run* run : history.passed_in) {
+    const std::string& label = labels.at(run);
+    if (!label.empty() && !history.failed_attempts.contains(label))
+      history.passes_on.push_back(label);
+  }
+  sort_and_drop_repeats(history.passes_on);
 }
+
+/// Runs are repeats of each other if they are of one platform.
+class RepeatCounter {
+ public:
+  /// A run of no known platform, such as a JUnit file, joins the only platform that there is.
+  RepeatCounter(const Labels& labels, const std::vector<std::string>& platforms)
+      : labels_(labels), only_platform_(platforms.size() == 1 ? platforms.front() : "") {
+    for (const auto& [run, label] : labels) quiet_runs_[platform_of(run)] += is_quiet(*run);
+  }
+
+  void count(const History& history) const {
+    struct Outcomes {
+      std::vector<Finding*> failures;
+      uint64_t passed = 0;
+      uint64_t quiet = 0;
+    };
+    std::map<std::string_view, Outcomes> platforms;
+    for (Finding* finding : history.findings) {
+      Outcomes& outcomes = platforms[platform_of(finding->run)];
+      outcomes.failures.push_back(finding);
+      outcomes.quiet += is_quiet(*finding->run);
+    }
+    for (const Run* run : history.passed_in) {
+      const auto failing = platforms.find(platform_of(run));
+      if (failing == platforms.end()) continue;
+      ++failing->second.passed;
+      failing->second.quiet += is_quiet(*run);
+    }
+    for (const auto& [platform, outcomes] : platforms) {
+      const Repeats repeats =
+          repeats_of(outcomes.failures, outcomes.passed, quiet_runs_.at(platform) - outcomes.quiet);
+      for (Finding* finding : outcomes.failures) finding->repeats = repeats;
+    }
+  }
+
+ private:
+  static uint64_t is_quiet(const Run& run) { return run.passes.size() < run.passed ? 1 : 0; }
+
+  std::string_view platform_of(const Run* run) const {
+    const std::string& label = labels_.at(run);
+    return label.empty() ? only_platform_ : label;
+  }
+
+  const Labels& labels_;
+  std::string only_platform_;
+  std::map<std::string_view, uint64_t> quiet_runs_;
+};
 
 /// Other arithmetic gives another rounding error, so an equal one comes from the code.
 bool fails_alike_everywhere(const History& history) {
@@ -135,12 +191,17 @@ void compare_runs(Report& report, const Policy& policy) {
     platforms.clear();
   }
   report.platforms.assign(platforms.begin(), platforms.end());
-  const bool compares = !platforms.empty() && labels.size() > 1;
-  const Passes passes = compares ? passes_of_failing_tests(report, labels) : Passes{};
+  const Passes passes = labels.size() > 1 ? passes_of_failing_tests(report) : Passes{};
+  const RepeatCounter repeats(labels, report.platforms);
 
   std::unordered_map<uint64_t, std::vector<Finding*>> by_test(report.findings.size());
   for (Finding& finding : report.findings) by_test[finding.identity].push_back(&finding);
-  for (const auto& [test, findings] : by_test) record(history_of(findings, passes));
+  for (const auto& [test, findings] : by_test) {
+    History history = history_of(findings, passes);
+    if (!platforms.empty()) add_passing_platforms(history, labels);
+    record(history);
+    repeats.count(history);
+  }
 }
 
 void mark_passes_in_baseline(Evidence& evidence, const Evidence& baseline, const Policy& policy) {

@@ -49,7 +49,7 @@ class Fixer {
     std::ranges::stable_sort(fixes_.leftovers, {},
                              [](const Leftover& it) { return it.why.refusal; });
     const auto is_covered = [&](const Finding& it) {
-      return it.suggestion() != nullptr && !left_red_.contains(&it);
+      return it.suggestion() != nullptr && !it.is_repeat && !left_red_.contains(&it);
     };
     fixes_.covered = static_cast<size_t>(std::ranges::count_if(report.findings, is_covered));
     return std::move(fixes_);
@@ -123,7 +123,7 @@ class Fixer {
     const auto [known, is_new] = declined_.try_emplace(
         {why.refusal, leftover.place, leftover.advice}, fixes_.leftovers.size());
     if (is_new) fixes_.leftovers.push_back(std::move(leftover));
-    ++fixes_.leftovers[known->second].tests;
+    if (is_new || !want.finding->is_repeat) ++fixes_.leftovers[known->second].tests;
   }
 
   void decline(const std::vector<const Choice*>& choices, Refusal refusal) {

@@ -39,6 +39,8 @@ void remark_on(const Claim& claim, std::vector<std::string>& remarks) {
   if (suggestion.needs_review) add("unclear: check that it covers no bug");
   if (finding.novelty && finding.is_unvouched_near_miss())
     add("a near miss, and the baseline does not name the test as passing here");
+  if (finding.repeats.variation == Variation::heavy_tail)
+    add("no tolerance is safe for errors that vary this much: fix the seed");
   if (!suggestion.only_on.empty())
     add("loosens every platform, and only " + join(suggestion.only_on, ", ") + " needs it");
 }
@@ -67,7 +69,7 @@ std::vector<Edit> record_of(const Span& statement, const std::vector<const Choic
               .line = choice->change.place.line(),
               .old_statement = std::string(statement.text()),
               .description = choice->change.description};
-    std::set<const Finding*> findings;
+    std::set<uint64_t> tests;
     std::set<std::tuple<const Assertion*, double, double>> recorded;
     for (size_t i = 0; i < choice->branches.size(); ++i) {
       const double factor = choice->change.factors[i];
@@ -75,13 +77,13 @@ std::vector<Edit> record_of(const Span& statement, const std::vector<const Choic
         const Want& want = *claim.want;
         if (want.is_companion) continue;
         edit.factor = std::max(edit.factor, factor);
-        findings.insert(want.finding);
+        tests.insert(want.finding->identity);
         remark_on(claim, edit.remarks);
         if (recorded.emplace(want.assertion.get(), want.current, factor).second)
           edit.loosenings.push_back(loosening_of(want, *choice, factor));
       }
     }
-    edit.tests = findings.size();
+    edit.tests = tests.size();
     remark_on_reach(*choice, edit.remarks);
     if (edit.tests > 0) edits.push_back(std::move(edit));
   }

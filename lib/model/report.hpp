@@ -22,6 +22,7 @@ namespace nearmiss {
 enum class Guarantee : uint8_t { sufficient, lower_bound };
 enum class OpSource : uint8_t { message, test, file };
 enum class Novelty : uint8_t { added, known };
+enum class Variation : uint8_t { deterministic, varies, heavy_tail };
 enum class GroupKey : uint8_t { dtype, op, platform, verdict };
 
 inline constexpr std::array kDefaultGroupKeys{GroupKey::dtype, GroupKey::op, GroupKey::platform};
@@ -37,6 +38,11 @@ struct Names<OpSource> {
 template <>
 struct Names<Novelty> {
   static constexpr auto kAll = std::to_array<std::string_view>({"new", "known"});
+};
+template <>
+struct Names<Variation> {
+  static constexpr auto kAll =
+      std::to_array<std::string_view>({"deterministic", "varies", "heavy_tail"});
 };
 template <>
 struct Names<GroupKey> {
@@ -73,6 +79,17 @@ struct Assessment {
   std::optional<Suggestion> suggestion;
 };
 
+/// How a test fared over the runs of one platform.
+struct Repeats {
+  uint64_t failed = 1;
+  uint64_t total = 1;                  ///< The runs that name it, as failed or as passed.
+  uint64_t silent = 0;                 ///< The others, if they do not name all of their passes.
+  std::optional<double> spread;        ///< The largest failing error over the smallest.
+  std::optional<Variation> variation;  ///< Empty where the runs do not show it.
+
+  bool varies() const { return variation >= Variation::varies; }
+};
+
 /// A failure, and all that the stages make of it.
 struct Finding {
   const Run* run = nullptr;
@@ -99,6 +116,8 @@ struct Finding {
   Judgement without_numbers;            ///< Where there is no assessment.
 
   uint64_t runs_seen = 1;  ///< Failed attempts on this platform, over all inputs.
+  Repeats repeats;
+  bool is_repeat = false;  ///< A worse run of the same failure stands for it where people read.
   std::vector<std::string> passes_on;
   std::vector<std::string> fails_on;  ///< Set with `passes_on`, if all of them have a label.
   bool fails_alike_everywhere =

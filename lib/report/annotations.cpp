@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -76,7 +77,7 @@ std::string advice_line(const Finding& finding) {
 
 Annotation annotation_of(const Row& row, const PathResolver& resolve) {
   constexpr size_t kMostNamed = 5;
-  Annotation annotation{.level = level_of(row), .tests = row.findings.size()};
+  Annotation annotation{.level = level_of(row), .tests = count_tests(row.findings)};
   annotation.title = fmt::format("{}{} ({})", heading_of(row.verdict),
                                  row.verdict == Verdict::no_details ? "" : ": " + title_of(row),
                                  describe_row(row));
@@ -97,7 +98,8 @@ Annotation annotation_of(const Row& row, const PathResolver& resolve) {
   if (row.verdict == Verdict::not_numeric) annotation.lines[1] = subject->failure->message;
   for (const Finding* finding :
        std::span(row.findings).first(std::min(kMostNamed, row.findings.size()))) {
-    if (finding != subject) annotation.lines.push_back("Also: " + name_of_test(*finding));
+    if (finding->identity != subject->identity)
+      annotation.lines.push_back("Also: " + name_of_test(*finding));
   }
   return annotation;
 }
@@ -105,7 +107,7 @@ Annotation annotation_of(const Row& row, const PathResolver& resolve) {
 /// A cluster with several verdicts is annotated for the gravest, which names the others.
 std::vector<Annotation> cluster_annotations(const Report& report, const PathResolver& resolve) {
   std::vector<Annotation> annotations;
-  std::map<std::pair<const Cluster*, std::string_view>, size_t> places;
+  std::map<std::tuple<const Cluster*, std::string_view, bool>, size_t> places;
   const auto is_silent = [&](const Cluster& cluster) {
     return std::ranges::all_of(cluster.findings, [&](size_t i) {
       return report.findings[i].judgement().verdict == Verdict::no_details;
@@ -116,14 +118,15 @@ std::vector<Annotation> cluster_annotations(const Report& report, const PathReso
       if (std::ranges::any_of(report.clusters, is_silent))
         annotations.push_back(annotation_of(row, resolve));
     } else if (const auto [place, is_new] = places.try_emplace(
-                   {row.cluster, part_of_cluster(row.worst(), report)}, annotations.size());
+                   {row.cluster, part_of_cluster(row.worst(), report), row.is_known()},
+                   annotations.size());
                is_new) {
       annotations.push_back(annotation_of(row, resolve));
     } else {
       Annotation& gravest = annotations[place->second];
-      gravest.tests += row.findings.size();
+      gravest.tests += count_tests(row.findings);
       gravest.lines.push_back(fmt::format("{}: {} of this cluster.", heading_of(row.verdict),
-                                          counted(row.findings.size(), "other test")));
+                                          counted(count_tests(row.findings), "other test")));
     }
   }
   return annotations;

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "summary/counts.hpp"
 
 namespace nearmiss {
 namespace {
@@ -14,11 +17,12 @@ class Fitter {
   Fitter(const std::vector<Row>& rows, const Cost& cost)
       : rows_(rows), cost_(cost), details_(rows.size()), costs_(rows.size()) {
     // A verdict's nth row has this turn: bugs get three rows for each one that is not numeric.
+    // Known failures come at half the pace of new ones.
     constexpr std::array<size_t, 5> kPace{2, 3, 3, 6, 6};
-    std::array<size_t, 5> seen{};
+    std::map<std::pair<bool, Verdict>, size_t> seen;
     for (size_t i = 0; i < rows.size(); ++i) {
-      const auto verdict = static_cast<size_t>(rows[i].verdict);
-      turns_.emplace_back(seen.at(verdict)++ * kPace.at(verdict), i);
+      const size_t pace = kPace.at(static_cast<size_t>(rows[i].verdict));
+      turns_.emplace_back(seen[rows[i].section()]++ * pace * (rows[i].is_known() ? 2 : 1), i);
     }
     std::ranges::sort(turns_);
   }
@@ -65,17 +69,17 @@ std::vector<Detail> fit_rows(const std::vector<Row>& rows, const Cost& cost, siz
 }
 
 std::string describe_hidden(const std::vector<Row>& rows, const std::vector<Detail>& details,
-                            Verdict verdict) {
+                            const Row& member) {
   size_t hidden = 0;
-  size_t tests = 0;
+  std::vector<const Finding*> tests;
   for (size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i].verdict != verdict || details[i] != Detail::hidden) continue;
+    if (rows[i].section() != member.section() || details[i] != Detail::hidden) continue;
     ++hidden;
-    tests += rows[i].findings.size();
+    tests.insert(tests.end(), rows[i].findings.begin(), rows[i].findings.end());
   }
-  return hidden == 0
-             ? ""
-             : fmt::format("{} with {}", counted(hidden, "more row"), counted(tests, "test"));
+  return hidden == 0 ? ""
+                     : fmt::format("{} with {}", counted(hidden, "more row"),
+                                   counted(count_tests(tests), "test"));
 }
 
 }  // namespace nearmiss

@@ -23,8 +23,8 @@ using Cost = std::function<size_t(const Row&, Detail)>;
 /// The detail for each row. Every verdict gets a row first, and suspected bugs get the most.
 std::vector<Detail> fit_rows(const std::vector<Row>& rows, const Cost& cost, size_t room);
 
-/// "12 more rows with 40 tests", for the hidden rows of one verdict; empty if there are none.
+/// "12 more rows with 40 tests", for the hidden rows of the member's section; or empty.
 std::string describe_hidden(const std::vector<Row>& rows, const std::vector<Detail>& details,
-                            Verdict verdict);
+                            const Row& member);
 
 }  // namespace nearmiss

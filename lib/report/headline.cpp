@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include <fmt/core.h>
 
@@ -56,14 +57,22 @@ std::string headline_without_failures(const Report& report) {
 }  // namespace
 
 std::string headline(const Report& report) {
-  std::map<Verdict, size_t> counts;
-  size_t failed = 0;
+  // A test has the gravest verdict of the runs in which it stayed red.
+  std::unordered_map<uint64_t, Verdict> verdicts;
+  uint64_t runs = 1;
   for (const Finding& finding : report.findings) {
     if (finding.failure->flaky) continue;
-    ++counts[finding.judgement().verdict];
-    ++failed;
+    const Verdict own = finding.judgement().verdict;
+    Verdict& gravest = verdicts.try_emplace(finding.identity, own).first->second;
+    gravest = std::min(gravest, own);
+    if (finding.repeats.total > 1)
+      runs = std::max(runs, finding.repeats.total + finding.repeats.silent);
   }
-  const size_t flaky = report.findings.size() - failed;
+  std::map<Verdict, size_t> counts;
+  for (const auto& [test, verdict] : verdicts) ++counts[verdict];
+  const size_t failed = verdicts.size();
+  const size_t flaky =
+      count_tests_if(report, [&](const Finding& it) { return !verdicts.contains(it.identity); });
   const std::string retried = flaky == 0
                                   ? ""
                                   : fmt::format(" {} passed only on retry.",
@@ -75,18 +84,20 @@ std::string headline(const Report& report) {
     where = platforms.size() == 1 ? " on " + spell_platform(*platforms.begin())
                                   : fmt::format(" on {} platforms", platforms.size());
   }
+  if (runs > 1 && platforms.size() == 1) where += fmt::format(" across {} runs", runs);
   return fmt::format("{} failed{}: {}.{}", counted(failed, "test"), where, verdict_counts(counts),
                      retried);
 }
 
 std::string baseline_summary(const Report& report) {
   if (!report.gone) return {};
-  const auto added = std::ranges::count(report.findings, Novelty::added, &Finding::novelty);
-  const auto grown = std::ranges::count_if(
-      report.findings, [](const Finding& finding) { return finding.error_growth.has_value(); });
+  const size_t all = count_tests_if(report, [](const Finding&) { return true; });
+  const size_t added =
+      count_tests_if(report, [](const Finding& it) { return it.novelty == Novelty::added; });
+  const size_t grown =
+      count_tests_if(report, [](const Finding& it) { return it.error_growth.has_value(); });
   const auto unseen = std::ranges::count(*report.gone, false, &GoneFailure::passed);
-  return fmt::format("Against the baseline: {} new, {} known{}, {} gone{}.", added,
-                     std::ssize(report.findings) - added,
+  return fmt::format("Against the baseline: {} new, {} known{}, {} gone{}.", added, all - added,
                      grown == 0 ? "" : fmt::format(" ({} with a larger error)", grown),
                      report.gone->size(),
                      unseen == 0 ? "" : fmt::format(" ({} not seen to pass)", unseen));

@@ -78,7 +78,7 @@ std::string findings_in(const Report& report, const std::vector<Row>& rows) {
   std::string folded;
   size_t others = 0;
   for (size_t i = 0; i < rows.size(); ++i) {
-    const bool is_open = i < kOpenOfEach || rows[i - kOpenOfEach].verdict != rows[i].verdict;
+    const bool is_open = i < kOpenOfEach || rows[i - kOpenOfEach].section() != rows[i].section();
     if (is_open || others++ < kMostFolded) (is_open ? open : folded) += item_for(rows[i], report);
   }
   std::string page = R"(<section><h2>Causes and edits</h2><ul class="rows">)" + open + "</ul>";

@@ -151,6 +151,10 @@ void fill_finding(Json& json, const Finding& finding) {
              failure.log_line);
   object.add("job", or_null(finding.run->job));
   object.add("runs_seen", finding.runs_seen);
+  object.add("runs_failed", finding.repeats.failed);
+  object.add("runs_total", finding.repeats.total);
+  object.add("error_spread", finding.repeats.spread);
+  object.add("variation", finding.repeats.variation);
   object.add("passes_on", finding.passes_on);
   object.add("baseline", finding.novelty);
   object.add("error_growth", finding.error_growth);

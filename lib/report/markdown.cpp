@@ -49,9 +49,11 @@ std::string closing(const Report& report) {
   const auto tf32 = std::ranges::find_if(report.findings, [](const Finding& finding) {
     return finding.judgement().tf32 && finding.judgement().verdict == Verdict::rounding;
   });
-  if (tf32 != report.findings.end())
-    paragraphs.push_back(word_reasons(tf32->judgement()).back() + " " +
+  if (tf32 != report.findings.end()) {
+    const std::vector<std::string> reasons = word_reasons(tf32->judgement());
+    paragraphs.push_back((tf32->suggestion() == nullptr ? reasons.back() : reasons.front()) + " " +
                          next_step_of(tf32->judgement()));
+  }
   if (!report.patterns.empty() && report.patterns.front().size() <= kLongestPattern)
     paragraphs.push_back(report.patterns.front());
   paragraphs.push_back(describe_coverage(report));
@@ -164,10 +166,10 @@ class Layout {
     std::string text;
     for (size_t i = 0; i < rows_.size(); ++i) {
       const Verdict verdict = rows_[i].verdict;
-      if (i == 0 || rows_[i - 1].verdict != verdict) text += head_for(verdict);
+      if (i == 0 || rows_[i - 1].section() != rows_[i].section()) text += head_for(rows_[i]);
       if (details[i] != Detail::hidden) text += summary_of(rows_[i], details[i], link);
-      const bool is_last = i + 1 == rows_.size() || rows_[i + 1].verdict != verdict;
-      if (const std::string hidden = is_last ? describe_hidden(rows_, details, verdict) : "";
+      const bool is_last = i + 1 == rows_.size() || rows_[i + 1].section() != rows_[i].section();
+      if (const std::string hidden = is_last ? describe_hidden(rows_, details, rows_[i]) : "";
           !hidden.empty())
         text += fmt::format("{}and {}, in the fold below or the HTML report\n",
                             verdict == Verdict::rounding ? "\n" : "- ", hidden);

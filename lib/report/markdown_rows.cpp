@@ -52,13 +52,13 @@ std::string edit_in_a_table(const Row& row, const Linker& link) {
   // A file's name stands in the place already.
   if (const std::string title = title_of(row); where.empty() || !place_of(worst).starts_with(title))
     where = gfm::code_span(title) + (where.empty() ? "" : "<br>") + where;
-  std::string tests = std::to_string(row.findings.size());
-  if (const auto added = std::ranges::count(row.findings, Novelty::added, &Finding::novelty))
-    tests += fmt::format(" ({} new)", added);
+  std::string tests = std::to_string(count_tests(row.findings));
+  if (worst.novelty == Novelty::added) tests += " (new)";
   if (const std::string edits = count_of_edits(row); !edits.empty())
     tests += " (" + gfm::figure(edits) + ")";
   if (const std::string platforms = platforms_of(row); !platforms.empty())
     tests += " on " + gfm::sentence(platforms);
+  if (const std::string runs = runs_of(row); !runs.empty()) tests += "<br>" + runs;
   const std::optional<Tf32>& tf32 = worst.judgement().tf32;
   return gfm::table_row({where, types_of(row), tests,
                          gfm::figure(describe_error(worst, false)) +
@@ -68,9 +68,9 @@ std::string edit_in_a_table(const Row& row, const Linker& link) {
 
 }  // namespace
 
-std::string head_for(Verdict verdict) {
-  const std::string heading = fmt::format("\n#### {}\n", heading_for(verdict));
-  if (verdict == Verdict::rounding)
+std::string head_for(const Row& row) {
+  const std::string heading = fmt::format("\n#### {}\n", heading_for(row));
+  if (row.verdict == Verdict::rounding)
     return heading +
            gfm::table_head({"Worst at", "Type", "Tests", "Error", "Now", "Suggested", "Looser"});
   return heading + "\n";

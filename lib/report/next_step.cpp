@@ -90,14 +90,16 @@ std::string next_step_of(const Judgement& judgement) {
       return "Loosen the tolerance by hand; against 0, only an absolute one helps.";
     case Rule::switches_check_off:
       return "Compare in another way, such as a norm over the whole result.";
-    case Rule::tf32:
-      return fmt::format(
-          "Either turn TF32 off for the test ({}), or loosen the tolerance on those GPUs alone and "
-          "keep the CPU's.",
-          tf32_switch_of(judgement));
+    case Rule::heavy_tail:
+      return "Seed the inputs, and then take the tolerance from a seeded run.";
     default:
-      return "Loosen the tolerance.";
+      break;
   }
+  if (judgement.rule() != Rule::tf32) return "Loosen the tolerance.";
+  return fmt::format(
+      "Either turn TF32 off for the test ({}), or loosen the tolerance on those GPUs alone and "
+      "keep the CPU's.",
+      tf32_switch_of(judgement));
 }
 
 }  // namespace nearmiss

@@ -173,6 +173,16 @@ std::string word(const Reason& reason, Verdict verdict) {
     case Rule::figures_pass:
       return "The figures that were read would pass the assertion, so they are misread or "
              "incomplete.";
+    case Rule::deterministic:
+      return fmt::format(
+          "It is deterministic: the error is the same in {} runs.",
+          reason.measured == 2 ? "both" : fmt::format("all {}", reason.measured.value_or(0)));
+    case Rule::varies:
+      return "The error varies from run to run, so a tolerance must allow twice the worst.";
+    case Rule::heavy_tail:
+      return fmt::format(
+          "The failing errors span a factor of {}, so no tolerance is safe: fix the seed.",
+          measured);
     case Rule::crashed:
       return "The test crashed or timed out before it gave a result.";
     case Rule::no_message:

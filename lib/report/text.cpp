@@ -86,12 +86,12 @@ class Page {
   Lines sections(const std::vector<Detail>& details) const {
     Lines lines(options_.colour);
     for (size_t first = 0, end = 0; first < rows_.size(); first = end) {
-      const Verdict verdict = rows_[first].verdict;
-      lines.write(0, heading_for(verdict), style_for(verdict));
+      const Row& lead = rows_[first];
+      lines.write(0, heading_for(lead), style_for(lead.verdict));
       lines.skip();
       std::vector<std::vector<std::string>> table{table_head_of_edits()};
       bool ends_with_a_gap = true;
-      for (end = first; end < rows_.size() && rows_[end].verdict == verdict; ++end) {
+      for (end = first; end < rows_.size() && rows_[end].section() == lead.section(); ++end) {
         if (details[end] == Detail::hidden) continue;
         if (is_in_table(rows_[end], details[end])) table.push_back(table_cells_of(rows_[end]));
         if (!is_in_table(rows_[end], details[end]))
@@ -99,7 +99,7 @@ class Page {
         ends_with_a_gap = details[end] != Detail::brief;
       }
       if (table.size() > 1) lines.write_table(table);
-      const std::string hidden = describe_hidden(rows_, details, verdict);
+      const std::string hidden = describe_hidden(rows_, details, lead);
       if (!hidden.empty()) lines.write(2, fmt::format("and {} ({})", hidden, kSeeAll), Lines::kDim);
       if (!hidden.empty() || !ends_with_a_gap) lines.skip();
     }

@@ -168,7 +168,7 @@ Lines lines_of(const Row& row, Detail detail, const TextOptions& options) {
 }
 
 std::vector<std::string> table_head_of_edits() {
-  return {"Worst at", "Type", "Tests", "Edits", "Error", "Now", "Suggested", "Looser"};
+  return {"Worst at", "Type", "Tests", "Fails in", "Edits", "Error", "Now", "Suggested", "Looser"};
 }
 
 std::vector<std::string> table_cells_of(const Row& row) {
@@ -178,7 +178,8 @@ std::vector<std::string> table_cells_of(const Row& row) {
       worst.suggestion() != nullptr && worst.suggestion()->guarantee == Guarantee::lower_bound;
   return {worst.has_own_line() ? place_of(worst) : worst.failure->id.function,
           types_of(row),
-          std::to_string(row.findings.size()),
+          std::to_string(count_tests(row.findings)),
+          std::string(after(runs_of(row), "fails in ")),
           std::string(before(count_of_edits(row), " ")),
           std::string(before(describe_error(worst, false), ", ")),
           step.now,

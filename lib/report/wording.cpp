@@ -29,6 +29,15 @@ std::set<std::string> each_of(const Row& row, Part part) {
   return parts;
 }
 
+/// Runs that may have passed it in silence would make "3 of 3" say too much.
+std::string describe_runs(const Finding& finding) {
+  const Repeats& repeats = finding.repeats;
+  if (repeats.total < 2) return {};
+  return repeats.silent > 0 && repeats.failed == repeats.total
+             ? fmt::format("fails in {} runs", repeats.failed)
+             : fmt::format("fails in {} of {} runs", repeats.failed, repeats.total);
+}
+
 }  // namespace
 
 std::string spell_platform(std::string_view label) {
@@ -38,11 +47,12 @@ std::string spell_platform(std::string_view label) {
                                                                        : backticked(label);
 }
 
-std::string_view heading_for(Verdict verdict) {
+std::string heading_for(const Row& row) {
   constexpr auto kHeadings = std::to_array<std::string_view>(
       {"Looks like a bug: do not loosen", "Unclear: needs a look", "Rounding: loosen the tolerance",
        "Not numeric", "No message in the log"});
-  return kHeadings.at(static_cast<size_t>(verdict));
+  return fmt::format("{}{}", kHeadings.at(static_cast<size_t>(row.verdict)),
+                     row.is_known() ? " (failing in the baseline too)" : "");
 }
 
 std::string title_of(const Row& row) {
@@ -74,13 +84,18 @@ std::string describe_row(const Row& row) {
   std::vector<std::string> parts;
   if (row.verdict <= Verdict::rounding) parts.push_back(types_of(row));
   if (row.verdict != Verdict::no_details) parts.push_back(platforms_of(row));
-  parts.push_back(counted(row.findings.size(), "test"));
+  parts.push_back(counted(count_tests(row.findings), "test"));
+  parts.push_back(runs_of(row));
   if (row.verdict == Verdict::rounding) parts.push_back(count_of_edits(row));
   if (row.cluster != nullptr && row.cluster->numbers_vary) parts.emplace_back("numbers vary");
-  const auto added = std::ranges::count(row.findings, Novelty::added, &Finding::novelty);
-  if (added > 0) parts.push_back(fmt::format("{} new", added));
+  if (row.worst().novelty == Novelty::added) parts.emplace_back("new");
   std::erase(parts, "");
   return join(parts, ", ");
+}
+
+std::string runs_of(const Row& row) {
+  const std::set<std::string> counts = each_of(row, describe_runs);
+  return counts.size() == 1 ? *counts.begin() : "";
 }
 
 std::string platforms_of(const Row& row) {
@@ -106,7 +121,7 @@ std::string common_ground_of(const Row& row) {
   if (!sizes || !sizes->are_alike()) return {};
 
   std::string text = fmt::format(
-      "These {} tests{} are all off by about {} of the data's size", row.findings.size(),
+      "These {} tests{} are all off by about {} of the data's size", count_tests(row.findings),
       files > 1 ? fmt::format(" in {} files", files) : "", format_share(sizes->most));
   if (files > 1 && ops.size() == 1 && !ops.contains(""))
     text += "; all test " + backticked(*ops.begin());
@@ -159,8 +174,11 @@ std::string reasons_of(const Row& row) {
   const auto other = std::ranges::find_if(row.findings, differs);
   if (other == row.findings.end()) return reasons;
   const std::string error = describe_error(**other);
-  return fmt::format("{} That holds for {} of the {} tests{}.", reasons,
-                     std::ranges::count_if(row.findings, std::not_fn(differs)), row.findings.size(),
+  Group alike;
+  std::ranges::remove_copy_if(row.findings, std::back_inserter(alike), differs);
+  if (count_tests(alike) == count_tests(row.findings)) return reasons;
+  return fmt::format("{} That holds for {} of the {} tests{}.", reasons, count_tests(alike),
+                     count_tests(row.findings),
                      error.empty() ? "" : "; the worst of the others has " + error);
 }
 
@@ -229,10 +247,12 @@ std::string count_of_edits(const Row& row) {
 std::string describe_coverage(const Report& report) {
   if (!report.patch || std::ranges::none_of(report.findings, &Finding::suggestion)) return {};
   const size_t covered = report.patch->covered;
-  if (covered == report.findings.size())
+  const auto failures =
+      static_cast<size_t>(std::ranges::count(report.findings, false, &Finding::is_repeat));
+  if (covered == failures)
     return covered == 1 ? "The patch covers the failure." : "The patch covers every failure.";
   return fmt::format("The patch covers {} of the {}; `nearmiss fix` says why not the rest.",
-                     covered, counted(report.findings.size(), "failure"));
+                     covered, counted(failures, "failure"));
 }
 
 std::string describe_cost(const Assessment& assessment) {
@@ -290,7 +310,9 @@ std::string tags_of(const Finding& finding, bool with_platform) {
   if (finding.novelty) tags.emplace_back(name_of(*finding.novelty));
   if (finding.error_growth)
     tags.push_back("error grew " + format_brief(*finding.error_growth) + "x");
-  if (finding.runs_seen > 1) tags.push_back(fmt::format("failed in {} runs", finding.runs_seen));
+  if (finding.repeats.total > 1) tags.push_back(describe_runs(finding));
+  if (finding.runs_seen > finding.repeats.failed)
+    tags.push_back(fmt::format("{} failed attempts", finding.runs_seen));
   const Suggestion* suggestion = finding.suggestion();
   if (!finding.passes_on.empty() && (suggestion == nullptr || suggestion->only_on.empty())) {
     tags.push_back("passes on " + spell_platforms(finding.passes_on));

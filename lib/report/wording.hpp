@@ -5,6 +5,7 @@
 
 #include "report/next_step.hpp"
 #include "report/reasons.hpp"
+#include "summary/counts.hpp"
 #include "summary/rows.hpp"
 
 /// The words that the text, Markdown and annotation writers share; they differ only in markup. As
@@ -14,7 +15,7 @@ namespace nearmiss {
 inline constexpr std::string_view kUnknownOp = "other tests";
 
 /// "Looks like a bug: do not loosen"
-std::string_view heading_for(Verdict verdict);
+std::string heading_for(const Row& row);
 
 /// "18 tests failed on macos-arm64: 4 look like a bug, 13 like rounding, 1 shows no message."
 std::string headline(const Report& report);
@@ -23,6 +24,8 @@ std::string baseline_summary(const Report& report);
 
 /// "f16, 4 tests", with the platform where the headline does not give it, and how many are new.
 std::string describe_row(const Row& row);
+/// "fails in 3 of 12 runs"; empty for one run, and where the row's tests differ in that.
+std::string runs_of(const Row& row);
 /// "f16", "f16/f32" or "mixed"; empty if none is known.
 std::string types_of(const Row& row);
 /// Empty where the headline gives the platform.
@@ -69,7 +72,7 @@ std::string fate_of(const GoneFailure& gone);
 
 /// The name, with its suite.
 std::string name_of_test(const Finding& finding);
-/// "flaky, new, failed in 3 runs, passes on linux"; empty if there is nothing to add.
+/// "flaky, new, fails in 3 of 12 runs, passes on linux"; empty if there is nothing to add.
 std::string tags_of(const Finding& finding, bool with_platform = false);
 /// A label that is plainly one needs no quoting; a saved report can carry any text as a label.
 std::string spell_platform(std::string_view label);

@@ -2,7 +2,17 @@
 
 #include <array>
 
+#include "support/lists.hpp"
+
 namespace nearmiss {
+
+size_t count_tests(std::span<const Finding* const> findings) {
+  std::vector<uint64_t> tests;
+  tests.reserve(findings.size());
+  for (const Finding* finding : findings) tests.push_back(finding->identity);
+  sort_and_drop_repeats(tests);
+  return tests.size();
+}
 
 std::vector<std::pair<std::string_view, uint64_t>> counts_of(const Report& report) {
   constexpr auto kVerdicts = Names<Verdict>::kAll;

@@ -138,7 +138,7 @@ std::vector<std::string> failing_defaults(const std::vector<Finding>& findings) 
   constexpr size_t kFewestFunctions = 4;
   struct Group {
     std::set<uint64_t> functions;
-    size_t tests = 0;
+    std::set<uint64_t> tests;
     Tolerance widest;
     bool may_need_more = false;
   };
@@ -156,7 +156,7 @@ std::vector<std::string> failing_defaults(const std::vector<Finding>& findings) 
                                                                       finding.helper->line);
     Group& group = groups[{*finding.dtype, owner, spell_tolerance(comparison.tolerance)}];
     group.functions.insert(finding.function);
-    ++group.tests;
+    group.tests.insert(finding.identity);
     group.may_need_more = group.may_need_more || suggestion->guarantee == Guarantee::lower_bound;
     group.widest.atol = std::max(group.widest.atol, suggestion->tolerance.atol);
     group.widest.rtol = std::max(group.widest.rtol, suggestion->tolerance.rtol);
@@ -167,7 +167,7 @@ std::vector<std::string> failing_defaults(const std::vector<Finding>& findings) 
     sentences.push_back(
         fmt::format("{} tests share a default tolerance for {} ({}) that is too tight. Raising it "
                     "to {}{} would cover them all at once.",
-                    group.tests, name_of(std::get<0>(key)), std::get<2>(key),
+                    group.tests.size(), name_of(std::get<0>(key)), std::get<2>(key),
                     spell_tolerance(group.widest), group.may_need_more ? ", or more," : ""));
   }
   return sentences;

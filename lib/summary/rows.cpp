@@ -44,7 +44,7 @@ std::vector<Row> in_order(std::vector<Row> rows) {
     lead_with_loosest_edit(row);
   }
   std::ranges::stable_sort(rows, {}, [](const Row& row) {
-    return std::pair(row.verdict, -static_cast<double>(row.findings.size()));
+    return std::pair(row.section(), -static_cast<double>(row.findings.size()));
   });
   for (size_t i = 1; i < rows.size(); ++i) {
     const std::optional<Settler>& settler = rows[i].worst().judgement().settled_by;
@@ -69,25 +69,29 @@ std::string_view part_of_cluster(const Finding& finding, const Report& report) {
 
 std::vector<Row> rows_by_cluster(const Report& report) {
   std::vector<Row> rows;
-  Row silent;
+  std::map<bool, Row> silent;
   const bool names_platform = has_several_platforms(report);
   for (const Cluster& cluster : report.clusters) {
-    std::map<std::pair<Verdict, std::string_view>, Row> by_verdict;
+    std::map<std::tuple<bool, Verdict, std::string_view>, Row> parts;
     for (const size_t index : cluster.findings) {
       const Finding& finding = report.findings[index];
+      if (finding.is_repeat) continue;
       const Verdict verdict = finding.judgement().verdict;
+      const bool is_known = finding.novelty == Novelty::known;
       Row& row = verdict == Verdict::no_details
-                     ? silent
-                     : by_verdict[{verdict, part_of_cluster(finding, report)}];
+                     ? silent[is_known]
+                     : parts[{is_known, verdict, part_of_cluster(finding, report)}];
       row.verdict = verdict;
       row.cluster = &cluster;
       row.names_platform = names_platform;
       row.findings.push_back(&finding);
     }
-    for (auto& [verdict, row] : by_verdict) rows.push_back(std::move(row));
+    for (auto& [key, row] : parts) rows.push_back(std::move(row));
   }
-  std::ranges::sort(silent.findings);
-  if (!silent.findings.empty()) rows.push_back(std::move(silent));
+  for (auto& [is_known, row] : silent) {
+    std::ranges::sort(row.findings);
+    rows.push_back(std::move(row));
+  }
   return in_order(std::move(rows));
 }
 
@@ -96,11 +100,14 @@ std::vector<Row> rows_of(const Report& report) {
   if (report.is_grouped_on_request) return rows;
   std::erase_if(rows, [](const Row& row) { return row.verdict <= Verdict::rounding; });
   const bool names_platform = has_several_platforms(report);
-  for (const Verdict verdict : {Verdict::suspect, Verdict::unclear, Verdict::rounding}) {
-    Group findings;
-    for (const Finding& finding : report.findings) {
-      if (finding.judgement().verdict == verdict) findings.push_back(&finding);
-    }
+  std::map<std::pair<bool, Verdict>, Group> sections;
+  for (const Finding& finding : report.findings) {
+    const Verdict verdict = finding.judgement().verdict;
+    if (verdict <= Verdict::rounding && !finding.is_repeat)
+      sections[{finding.novelty == Novelty::known, verdict}].push_back(&finding);
+  }
+  for (const auto& [section, findings] : sections) {
+    const Verdict verdict = section.second;
     for (Group& group : verdict == Verdict::rounding ? by_edit(findings) : by_cause(findings))
       rows.push_back({verdict, nullptr, std::move(group), names_platform});
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "model/report.hpp"
@@ -25,6 +26,10 @@ struct Row {
   bool is_settled_like_the_last = false;  ///< The row above is unclear for want of the same thing.
 
   const Finding& worst() const { return *findings.front(); }
+  /// Its tests fail in the baseline too.
+  bool is_known() const { return worst().novelty == Novelty::known; }
+  /// The rows of a section stand under one heading. New failures come first.
+  std::pair<bool, Verdict> section() const { return {is_known(), verdict}; }
 };
 
 /// Tests with no known op are one cluster, and have nothing in common but by their file.

@@ -7,6 +7,7 @@
 #include "summary/clusters.hpp"
 #include "summary/matrix.hpp"
 #include "summary/patterns.hpp"
+#include "summary/repeats.hpp"
 
 namespace nearmiss {
 namespace {
@@ -27,8 +28,9 @@ std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
   std::vector<std::string> caveats;
   if (any_advice([](const Suggestion&) { return true; })) {
     caveats.push_back(fmt::format(
-        "Each tolerance passes the assertion that failed, on this run's values{}. Assertions after "
+        "Each tolerance passes the assertion that failed, on {} values{}. Assertions after "
         "it did not run, and random inputs may need more.",
+        std::ranges::any_of(findings, &Finding::is_repeat) ? "these runs'" : "this run's",
         any_advice(is_lower_bound) ? ", unless it is given as \"at least\"" : ""));
   }
   for (const Finding& finding : findings) {
@@ -43,6 +45,12 @@ std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
         near_miss->novelty ? "A small bug can pass for a near miss, and the baseline does not name "
                              "each of these tests as passing on this platform."
                            : "A small bug can pass for a near miss; --baseline tells them apart.");
+  }
+  if (std::ranges::any_of(
+          findings, [](const Finding& it) { return it.is_repeat && it.repeats.silent > 0; })) {
+    caveats.emplace_back(
+        "A run that does not name its passing tests counts only where the test failed; pytest "
+        "names them with -v or --junitxml.");
   }
   if (std::ranges::any_of(findings, scales_by_sum)) {
     caveats.emplace_back(
@@ -70,7 +78,9 @@ void summarise(Report& report, std::span<const GroupKey> group_by) {
   report.is_grouped_on_request = !group_by.empty();
   report.clusters = cluster(report.findings, group_by.empty() ? kDefaultGroupKeys : group_by);
   report.matrix = matrix_of(report);
-  report.patterns = failing_defaults(report.findings);
+  mark_repeats(report);
+  report.patterns = varying_errors(report.findings);
+  std::ranges::move(failing_defaults(report.findings), std::back_inserter(report.patterns));
   std::ranges::move(separating_parameters(report.findings), std::back_inserter(report.patterns));
   report.caveats = caveats_of(report.findings);
   for (const Run& run : report.evidence->runs) {

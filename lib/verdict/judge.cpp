@@ -50,7 +50,10 @@ void put_deciding_first(Finding& finding) {
 void judge_findings(std::vector<Finding>& findings, const Families& families) {
   for_each_in_parallel(findings.size(), [&](size_t i) { judge_alone(findings[i], families); });
   judge_together(findings);
-  for (Finding& finding : findings) put_deciding_first(finding);
+  for (Finding& finding : findings) {
+    put_deciding_first(finding);
+    for (Assessment& assessment : finding.assessments) add_variation(finding, assessment);
+  }
 }
 
 }  // namespace nearmiss

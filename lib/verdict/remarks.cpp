@@ -22,4 +22,18 @@ void add_remarks(const Case& facts, const Syntax& syntax, Judgement& judgement) 
   }
 }
 
+void add_variation(const Finding& finding, Assessment& assessment) {
+  const Repeats& repeats = finding.repeats;
+  Judgement& judgement = assessment.judgement;
+  if (!assessment.measured.error || !assessment.measured.explains_failure) return;
+  const auto runs = static_cast<double>(repeats.failed);
+  if (repeats.variation == Variation::deterministic) {
+    judgement.reasons.push_back({Rule::deterministic, runs});
+  } else if (repeats.varies() && judgement.verdict != Verdict::suspect) {
+    judgement.reasons.push_back(
+        {repeats.variation == Variation::heavy_tail ? Rule::heavy_tail : Rule::varies,
+         repeats.spread});
+  }
+}
+
 }  // namespace nearmiss

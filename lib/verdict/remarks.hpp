@@ -8,4 +8,7 @@ namespace nearmiss {
 
 void add_remarks(const Case& facts, const Syntax& syntax, Judgement& judgement);
 
+/// Says what the test's other runs show of its error. The verdict must be final.
+void add_variation(const Finding& finding, Assessment& assessment);
+
 }  // namespace nearmiss

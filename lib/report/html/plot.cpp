@@ -147,7 +147,7 @@ std::string plot_of(const Report& report) {
   std::set<uint64_t> without_size;
   for (const Finding& finding : report.findings) {
     // Such a case has its verdict from another, which is the one to show.
-    if (finding.judgement().is_taken_over()) continue;
+    if (finding.judgement().is_taken_over() || finding.is_repeat) continue;
     const std::optional<double> share = share_of_error(finding);
 
     if (!share && !finding.assessments.empty()) without_size.insert(finding.function);
