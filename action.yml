@@ -17,6 +17,11 @@ inputs:
     description: The project's policy file. By default .nearmiss.toml, if there is one.
   baseline:
     description: An earlier JSON report. Failures are marked as new, known or gone, and a near miss in a test that passed there is not advised.
+  baseline-branch:
+    description: >-
+      The branch whose last finished run of this workflow is the baseline, where `baseline` is not
+      given. `auto` is a pull request's base branch, and `none` turns it off.
+    default: auto
   root:
     description: The checkout for which a patch is proposed. Empty for no patch.
     default: .
@@ -98,6 +103,7 @@ runs:
         INPUT_PLATFORM: ${{ inputs.platform }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_BASELINE_BRANCH: ${{ inputs.baseline-branch }}
         INPUT_ROOT: ${{ inputs.root }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}

@@ -18,6 +18,7 @@ Result<Analysis> analyse_aloud(const AnalysisOptions& options) {
   if (!analysis || options.is_report_on_screen) return analysis;
   const Evidence& evidence = *analysis->report.evidence;
   for (const std::string& error : evidence.errors) report_error(error);
+  for (const std::string& warning : evidence.baseline.warnings) report_warning(warning);
   for (const Run& run : evidence.runs) {
     if (!run.has_tests) report_warning(run.source + ": no test output was found");
   }
@@ -30,7 +31,7 @@ MarkdownOptions page_options(const AnalysisOptions& options, size_t most_bytes) 
             return github::without_markers(
                 github::without_token(page, github::Environment::of_process().token));
           },
-          linker_for(options)};
+          linker_for(options), link_to_run};
 }
 
 MaybeError append_step_summary(const Analysis& analysis, const AnalysisOptions& options) {

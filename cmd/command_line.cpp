@@ -74,11 +74,7 @@ class AnalysisFlags {
         .add_option("--config", options.request.config,
                     "The project's policy [default: .nearmiss.toml]")
         ->type_name("FILE");
-    command
-        .add_option(
-            "--baseline", options.request.baseline,
-            "An earlier run's report or log. A test that passed there is excused less readily")
-        ->type_name("REPORT");
+    add_baseline_flags();
     command.add_option("-j,--jobs", options.request.jobs, "Use this many cores [default: all]")
         ->type_name("N")
         ->check(CLI::Range(1, 256).description(""));
@@ -103,7 +99,8 @@ class AnalysisFlags {
 
   /// Throws as CLI11 does.
   void complete(bool needs_input = true) {
-    if (run_ == 0 && !options_.repository.empty() && command_.get_name() != "comment")
+    if (run_ == 0 && !options_.repository.empty() && command_.get_name() != "comment" &&
+        !options_.request.baseline_branch.is_wanted())
       throw CLI::ValidationError("--repo needs --run");
     assign_labels();
     if (options_.request.inputs.empty() && needs_input) {
@@ -113,12 +110,50 @@ class AnalysisFlags {
     }
     for (const std::string& key : group_by_)
       options_.request.group_by.push_back(from_name<GroupKey>(key).value_or(GroupKey::op));
-    if (options_.request.baseline.empty() && std::ranges::count(options_.fail_on, "new") > 0) {
-      throw CLI::ValidationError("--fail-on new needs --baseline");
-    }
+    complete_baseline();
   }
 
  private:
+  void add_baseline_flags() {
+    BranchRequest& branch = options_.request.baseline_branch;
+    CLI::Option* file =
+        command_
+            .add_option(
+                "--baseline", options_.request.baseline,
+                "An earlier run's report or log. A test that passed there is excused less readily")
+            ->type_name("REPORT");
+    CLI::Option* named =
+        command_
+            .add_option("--baseline-branch", branch.name,
+                        "Take this branch's last finished run of the same workflow as the baseline")
+            ->type_name("NAME")
+            ->check([](const std::string& name) { return trim(name).empty() ? "is empty" : ""; })
+            ->excludes(file);
+    command_
+        .add_flag(
+            "--auto-baseline", branch.is_automatic,
+            "In a pull request's workflow, do so with its base branch, if the token allows it")
+        ->excludes(file)
+        ->excludes(named);
+  }
+
+  void complete_baseline() {
+    AnalysisRequest& request = options_.request;
+    BranchRequest& branch = request.baseline_branch;
+    branch.repository = options_.repository;
+    branch.is_needed = std::ranges::count(options_.fail_on, "new") > 0;
+    if (branch.name.starts_with("refs/heads/"))
+      branch.name = std::string(after(branch.name, "heads/"));
+    if (branch.is_needed && request.baseline.empty() && !branch.is_wanted())
+      throw CLI::ValidationError("--fail-on new needs --baseline or --baseline-branch");
+    if (!branch.name.empty() && github::Environment::of_process().run_id.empty() &&
+        std::ranges::none_of(request.inputs, github::is_url, &Input::path)) {
+      throw CLI::ValidationError(
+          "--baseline-branch needs a run to take the workflow from: give --run or a run's URL, or "
+          "set GITHUB_RUN_ID");
+    }
+  }
+
   void add_github_flags() {
     command_.add_option("--repo", options_.repository, "The repository [default: the workflow's]")
         ->type_name("OWNER/NAME");

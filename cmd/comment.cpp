@@ -35,7 +35,7 @@ Result<Destination> destination_of(const CommentCommand& command,
 
 std::string body_for(const CommentCommand& command, const Analysis& analysis,
                      const github::Environment& environment, const github::Event& event) {
-  const uint64_t run = event.run ? event.run->id : parse_count(environment.run_id).value_or(0);
+  const uint64_t run = github::reported_run(environment, event);
   const std::string link = run != 0 && github::is_repository(environment.repository)
                                ? github::url_of_run(environment.repository, run, environment)
                                : "";
@@ -66,8 +66,11 @@ MaybeError post(const CommentCommand& command, const Analysis& analysis, Destina
       github::Client::create(environment, command.analysis.request.client);
   if (!client) return client.error();
   github::MaybeRefusal refusal;
-  if (to.pull_request == 0)
-    refusal = github::find_pull_request(*client, environment, event, to.pull_request);
+  if (to.pull_request == 0) {
+    github::PullRequest found;
+    refusal = github::find_pull_request(*client, environment, event, found);
+    to.pull_request = found.number;
+  }
   if (!refusal && to.pull_request == 0) {
     report_note("no comment: this run belongs to no open pull request, or not to its last commit");
     return show_elsewhere(command, analysis, environment);

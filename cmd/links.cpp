@@ -18,8 +18,7 @@ Linker linker_for(const AnalysisOptions& options) {
   // Under `workflow_run`, the workflow's own commit is the default branch's.
   const bool reports_on_another = event && event->run;
   const std::string commit = reports_on_another ? event->run->head_sha : environment.commit;
-  const uint64_t run =
-      reports_on_another ? event->run->id : parse_count(environment.run_id).value_or(0);
+  const uint64_t run = github::reported_run(environment, event ? *event : github::Event{});
   if (commit.empty() || !std::ranges::all_of(commit, is_word) ||
       !github::is_repository(environment.repository))
     return {};
@@ -41,6 +40,12 @@ Linker linker_for(const AnalysisOptions& options) {
                : fmt::format("{}/{}#L{}", tree,
                              replace_all(http::percent_encoded(path), "%2F", "/"), frame.line);
   };
+}
+
+std::string link_to_run(const Origin& origin) {
+  return origin.run != 0 && github::is_repository(origin.repository)
+             ? github::url_of_run(origin.repository, origin.run, github::Environment::of_process())
+             : "";
 }
 
 }  // namespace nearmiss

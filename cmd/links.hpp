@@ -9,4 +9,7 @@ namespace nearmiss {
 /// of another run, whose commit is not known.
 Linker linker_for(const AnalysisOptions& options);
 
+/// The address of the run's page on the configured server; empty if it has none.
+std::string link_to_run(const Origin& origin);
+
 }  // namespace nearmiss

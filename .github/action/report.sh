@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Reads the logs once, into a JSON report, and makes the other reports from that.
+# Reads the logs and the baseline once, into a JSON report, and makes the other reports from that.
 set -euo pipefail
 
 refuse() {
@@ -11,7 +11,8 @@ refuse() {
 status=0
 nearmiss() {
   local own=0
-  command "$PROGRAM" "$@" </dev/null || own=$?
+  command "$PROGRAM" "$@" ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} \
+    ${INPUT_ROOT:+"--root=$INPUT_ROOT"} </dev/null || own=$?
   ((own <= status)) || status=$own
 }
 
@@ -45,30 +46,29 @@ http://* | https://*) sources+=("$INPUT_RUN") ;;
 esac
 
 report=$(mktemp -d "$RUNNER_TEMP/nearmiss.XXXXXX")/report.json
-policy=(${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"})
 fail_on=${INPUT_FAIL_ON//[[:space:]]/}
+case $INPUT_BASELINE_BRANCH in
+'' | none | false | off) baseline= ;;
+auto | true) baseline=--auto-baseline ;;
+*) baseline=--baseline-branch=$INPUT_BASELINE_BRANCH ;;
+esac
+[[ -z $INPUT_BASELINE ]] || baseline=--baseline=$INPUT_BASELINE
 
-# The odd expansion of `policy` lets the bash of macOS accept an empty array.
 nearmiss analyze --format=json --output="$report" --step-summary --step-outputs \
-  ${policy[@]+"${policy[@]}"} ${INPUT_ROOT:+"--root=$INPUT_ROOT"} \
-  ${INPUT_PLATFORM:+"--platform=$INPUT_PLATFORM"} ${fail_on:+"--fail-on=$fail_on"} "${sources[@]}"
+  ${baseline:+"$baseline"} ${INPUT_PLATFORM:+"--platform=$INPUT_PLATFORM"} \
+  ${fail_on:+"--fail-on=$fail_on"} "${sources[@]}"
 [[ -f $report ]] || exit "$status"
 echo "report=$report" >>"$GITHUB_OUTPUT"
 
 html=${report%.json}.html
-nearmiss analyze --format=html --output="$html" ${policy[@]+"${policy[@]}"} \
-  ${INPUT_ROOT:+"--root=$INPUT_ROOT"} "$report"
+nearmiss analyze --format=html --output="$html" "$report"
 [[ ! -f $html ]] || echo "html=$html" >>"$GITHUB_OUTPUT"
 
-if [[ $INPUT_ANNOTATIONS == true ]]; then
-  nearmiss analyze --format=github ${policy[@]+"${policy[@]}"} \
-    ${INPUT_ROOT:+"--root=$INPUT_ROOT"} "$report"
-fi
+[[ $INPUT_ANNOTATIONS == false ]] || nearmiss analyze --format=github "$report"
 
 if [[ $INPUT_COMMENT == true ]]; then
   # A comment that cannot be posted goes to the step summary, which has the report already.
-  GITHUB_STEP_SUMMARY=/dev/null nearmiss comment ${policy[@]+"${policy[@]}"} \
-    ${INPUT_ROOT:+"--root=$INPUT_ROOT"} ${INPUT_PR:+"--pr=$INPUT_PR"} \
+  GITHUB_STEP_SUMMARY=/dev/null nearmiss comment ${INPUT_PR:+"--pr=$INPUT_PR"} \
     ${INPUT_COMMENT_KEY:+"--key=$INPUT_COMMENT_KEY"} \
     ${INPUT_COMMENT_AUTHOR:+"--author=$INPUT_COMMENT_AUTHOR"} "$report"
 fi

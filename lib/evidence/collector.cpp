@@ -75,6 +75,7 @@ void Collector::passed(const Pass& pass) {
   const uint64_t test = test_hash(pass.suite, pass.test);
   passes_.prefetch(test);
   last_pass_ = test;
+  if (pass.session != nullptr) commands_.count_named_pass();
   last_case_ = pass.test.ends_with(']') ? pass.test : "";
   ++order_;
   if (!run_.halts.empty()) run_.went_on();
@@ -89,6 +90,7 @@ void Collector::passed(const Pass& pass) {
 void Collector::left(const std::shared_ptr<const Session>& session) {
   run_.has_tests = run_.has_tests || session->started || session->ended;
   has_summary_ = has_summary_ || session->ended;
+  commands_.count(*session);
   (session->is_wrapper ? passed_in_wrappers_ : passed_in_totals_) += session->passed;
   has_green_wrapper_ = has_green_wrapper_ || (session->is_wrapper && session->failed == 0);
   if (session->passed > 0 && !session->is_wrapper) run_.went_on();
@@ -225,6 +227,7 @@ LogRun Collector::finish() {
   if (run_.failures.empty() && !has_green_wrapper_) run_.fail_if_broken_down();
   mentions_.clear();
   keep_passed_siblings();
+  run_.commands = commands_.finish();
   // A test that failed in this job is no evidence of where it passes.
   run_.passes = std::move(passes_).sorted();
   std::erase_if(run_.passes, [&](uint64_t test) { return failed.contains(test); });

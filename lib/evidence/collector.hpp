@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "evidence/commands.hpp"
 #include "evidence/entry.hpp"
 #include "evidence/hash_set.hpp"
 #include "evidence/log_run.hpp"
@@ -27,6 +28,8 @@ class Collector : public Events {
   void left(const std::shared_ptr<const Session>& session) override;
   void learned(PlatformClue clue) override;
   void halted(Halt halt) override { run_.add_halt(std::move(halt)); }
+  void traced(const Origin& parts) override { run_.add_origin(parts); }
+  void began(std::string_view command) override { commands_.begin(command); }
 
   /// Brings the tally up to date.
   void read_waiting_texts();
@@ -53,6 +56,7 @@ class Collector : public Events {
   const Families& families_;
   Tally& tally_;
   LogRun run_;
+  CommandLedger commands_;
   size_t order_ = 0;
   std::deque<Mention> mentions_;
   std::vector<Mention*> waiting_;  ///< Those whose text has not been read yet.

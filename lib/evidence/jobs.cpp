@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "evidence/fold.hpp"
 #include "support/lists.hpp"
 
 namespace nearmiss {
@@ -73,6 +74,7 @@ void add_failures(LogRun& job, LogRun& step, std::unordered_map<uint64_t, size_t
     known.crashed = known.crashed || failure.crashed;
     known.attempts += failure.attempts;
     move_to_end(known.comparisons, failure.comparisons);
+    keep_worst(known.comparisons);
     job.failed_under[place] = step.failed_under[i];
   }
 }
@@ -93,6 +95,10 @@ void add_steps(LogRun& job, const std::vector<LogRun*>& steps) {
     job.has_tests = job.has_tests || step->has_tests;
     set_aside(*step);
     job.passed += step->passed;
+    job.add_origin(step->origin);
+    job.imprint.text ^= step->imprint.text;
+    job.imprint.times ^= step->imprint.times;
+    move_to_end(job.commands, step->commands);
     move_to_end(job.clues, step->clues);
     move_to_end(job.passes, step->passes);
     move_to_end(job.passed_siblings, step->passed_siblings);

@@ -26,6 +26,14 @@ bool has_warning(const Run& run, std::string_view opening) {
 
 }  // namespace
 
+void LogRun::add_origin(const Origin& parts) {
+  if (origin.time.empty()) origin.time = parts.time;
+  if (origin.attempt == 0) origin.attempt = parts.attempt;
+  if (parts.commit.empty() || origin.commit.starts_with(parts.commit)) return;
+  has_several_commits = has_several_commits || !parts.commit.starts_with(origin.commit);
+  origin.commit = has_several_commits ? "" : parts.commit;
+}
+
 void LogRun::add_halt(Halt halt) {
   if (std::ranges::find(halts, halt.kind, &Halt::kind) == halts.end())
     halts.push_back(std::move(halt));

@@ -15,7 +15,10 @@ struct LogRun : Run {
   std::vector<Halt> halts;                ///< The first of each kind that still stands.
   std::vector<std::string> failed_under;  ///< For each failure, the variant of its last session.
   std::set<std::string> variants;         ///< Of all sessions.
+  bool has_several_commits = false;
 
+  /// The first time and attempt stand. Of several checkouts, none is known to be the project's.
+  void add_origin(const Origin& parts);
   void add_halt(Halt halt);
   /// More tests have run, so a build or a step that failed before them held nothing up.
   void went_on();

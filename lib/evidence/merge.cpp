@@ -10,8 +10,9 @@
 namespace nearmiss {
 namespace {
 
-/// Tells apart the logs of two shards that have the same file name.
+/// Tells apart the logs of two shards, or of two runs, that have the same file name.
 uint64_t fingerprint(const Run& run) {
+  if (run.imprint.text != 0) return run.imprint.text;
   uint64_t hash = run.passed;
   for (const uint64_t pass : run.passes) hash = stable_hash("", hash ^ pass);
   for (const PlatformClue& clue : run.clues) hash = stable_hash(clue.text, hash);
@@ -21,23 +22,49 @@ uint64_t fingerprint(const Run& run) {
   return hash;
 }
 
+std::vector<Run> without_repeats(std::vector<Run> runs) {
+  std::map<std::tuple<std::string, std::string, std::string, uint64_t, uint64_t>, Run*> ordered;
+  for (Run& run : runs) {
+    Run*& kept =
+        ordered
+            .try_emplace({run.source, run.job, run.label, fingerprint(run), run.imprint.times},
+                         &run)
+            .first->second;
+    // A report knows more than the log that it was made from.
+    Run* other =
+        run.other_records.size() > kept->other_records.size() ? std::exchange(kept, &run) : &run;
+    keep_comparison(*kept, *other);
+  }
+  std::vector<Run> distinct;
+  distinct.reserve(ordered.size());
+  for (const auto& [key, run] : ordered) distinct.push_back(std::move(*run));
+  return distinct;
+}
+
 }  // namespace
+
+void add_to(Baseline& baseline, Baseline& more) {
+  move_to_end(baseline.runs, more.runs);
+  move_to_end(baseline.warnings, more.warnings);
+}
+
+void keep_comparison(Run& run, const Run& same) {
+  run.was_compared = run.was_compared || same.was_compared;
+  for (size_t i = 0; i < std::min(run.failures.size(), same.failures.size()); ++i)
+    run.failures[i].passed_in_baseline |= same.failures[i].passed_in_baseline;
+}
 
 Evidence merge(std::vector<Evidence> parts) {
   Evidence all;
-  std::map<std::tuple<std::string, std::string, std::string, uint64_t>, Run*> ordered;
   for (Evidence& part : parts) {
+    move_to_end(all.runs, part.runs);
     move_to_end(all.errors, part.errors);
-    for (Run& run : part.runs) {
-      Run& kept = *ordered.try_emplace({run.source, run.job, run.label, fingerprint(run)}, &run)
-                       .first->second;
-      // A report knows more than the log that it was made from.
-      for (size_t i = 0; i < std::min(kept.failures.size(), run.failures.size()); ++i)
-        kept.failures[i].passed_in_baseline |= run.failures[i].passed_in_baseline;
-    }
+    add_to(all.baseline, part.baseline);
   }
+  all.runs = without_repeats(std::move(all.runs));
+  all.baseline.runs = without_repeats(std::move(all.baseline.runs));
   sort_and_drop_repeats(all.errors);
-  for (const auto& [key, run] : ordered) all.runs.push_back(std::move(*run));
+  sort_and_drop_repeats(all.baseline.warnings);
   return all;
 }
 

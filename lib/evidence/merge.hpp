@@ -10,4 +10,9 @@ namespace nearmiss {
 /// counts once.
 Evidence merge(std::vector<Evidence> parts);
 
+void add_to(Baseline& baseline, Baseline& more);
+
+/// Gives a run what another record of it, with the same failures, knows of a baseline.
+void keep_comparison(Run& run, const Run& same);
+
 }  // namespace nearmiss

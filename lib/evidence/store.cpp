@@ -108,6 +108,35 @@ void fields(Is<PlatformClue> auto*, const auto& field) {
   field("text", &PlatformClue::text);
 }
 
+void fields(Is<Origin> auto*, const auto& field) {
+  field("commit", &Origin::commit);
+  field("time", &Origin::time);
+  field("attempt", &Origin::attempt);
+  field("repository", &Origin::repository);
+  field("branch", &Origin::branch);
+  field("run", &Origin::run);
+  field("conclusion", &Origin::conclusion);
+}
+
+void fields(Is<Imprint> auto*, const auto& field) {
+  field("text", &Imprint::text);
+  field("times", &Imprint::times);
+}
+
+void fields(Is<OtherRecord> auto*, const auto& field) {
+  field("source", &OtherRecord::source);
+  field("text", &OtherRecord::text);
+  field("tests", &OtherRecord::tests);
+  field("is_junit", &OtherRecord::is_junit);
+}
+
+void fields(Is<TestCommand> auto*, const auto& field) {
+  field("text", &TestCommand::text);
+  field("passed", &TestCommand::passed);
+  field("has_failures", &TestCommand::has_failures);
+  field("hides_passes", &TestCommand::hides_passes);
+}
+
 /// "passes" and "failures" are written apart.
 void fields(Is<Run> auto*, const auto& field) {
   field("source", &Run::source);
@@ -118,6 +147,12 @@ void fields(Is<Run> auto*, const auto& field) {
   field("passed", &Run::passed);
   field("passed_siblings", &Run::passed_siblings);
   field("warnings", &Run::warnings);
+  field("origin", &Run::origin);
+  field("imprint", &Run::imprint);
+  field("is_junit", &Run::is_junit);
+  field("other_records", &Run::other_records);
+  field("commands", &Run::commands);
+  field("was_compared", &Run::was_compared);
 }
 
 template <class T>
@@ -208,6 +243,18 @@ std::vector<uint64_t> decode_passes(const Json& json) {
   return passes;
 }
 
+std::vector<Run> decode_runs(const Json& stored) {
+  std::vector<Run> runs;
+  for (const Json& json : stored) {
+    Run& run = runs.emplace_back();
+    decode(json, run);
+    decode(json.at("failures"), run.failures);
+    for (Failure& failure : run.failures) apply_dialect(failure);
+    run.passes = decode_passes(json.at("passes"));
+  }
+  return runs;
+}
+
 Result<Evidence> decode_report(const Json& report) {
   const int version = report.at("schema_version").get<int>();
   if (version > kSchemaVersion) {
@@ -219,26 +266,22 @@ Result<Evidence> decode_report(const Json& report) {
   const Json& stored = report.at("evidence");
   Evidence evidence;
   decode(stored.at("errors"), evidence.errors);
-  for (const Json& json : stored.at("runs")) {
-    Run& run = evidence.runs.emplace_back();
-    decode(json, run);
-    decode(json.at("failures"), run.failures);
-    for (Failure& failure : run.failures) apply_dialect(failure);
-    run.passes = decode_passes(json.at("passes"));
+  evidence.runs = decode_runs(stored.at("runs"));
+  if (const auto baseline = stored.find("baseline"); baseline != stored.end()) {
+    decode(baseline->at("warnings"), evidence.baseline.warnings);
+    evidence.baseline.runs = decode_runs(baseline->at("runs"));
   }
   return evidence;
 }
 
-}  // namespace
-
-void write_evidence(const Evidence& evidence, const Sink& sink) {
-  sink("{\"errors\":" + json_line(evidence.errors) + ",\"runs\":[");
-  for (const Run& run : evidence.runs) {
+void write_runs(const std::vector<Run>& runs, const Sink& sink) {
+  sink(",\"runs\":[");
+  for (const Run& run : runs) {
     Json head;
     encode(head, run);
     std::string open = json_line(head);
     open.back() = ',';
-    sink(&run == evidence.runs.data() ? "\n" : ",\n");
+    sink(&run == runs.data() ? "\n" : ",\n");
     sink(head.empty() ? "{" : open);
     sink("\"passes\":");
     write_passes(run.passes, sink);
@@ -246,7 +289,21 @@ void write_evidence(const Evidence& evidence, const Sink& sink) {
     write_json_list(run.failures, encode<Failure>, sink);
     sink("}");
   }
-  sink("]}");
+  sink("]");
+}
+
+}  // namespace
+
+void write_evidence(const Evidence& evidence, const Sink& sink) {
+  sink("{\"errors\":" + json_line(evidence.errors));
+  write_runs(evidence.runs, sink);
+  if (const Baseline& baseline = evidence.baseline;
+      !baseline.runs.empty() || !baseline.warnings.empty()) {
+    sink(",\n\"baseline\":{\"warnings\":" + json_line(baseline.warnings));
+    write_runs(baseline.runs, sink);
+    sink("}");
+  }
+  sink("}");
 }
 
 bool is_saved_report(std::string_view head) {

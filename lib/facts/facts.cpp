@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "facts/baseline.hpp"
 #include "facts/dtype.hpp"
 #include "facts/function.hpp"
 #include "facts/location.hpp"
@@ -10,6 +11,7 @@
 #include "facts/op.hpp"
 #include "facts/other_runs.hpp"
 #include "facts/platform.hpp"
+#include "facts/records.hpp"
 #include "numeric/maximum.hpp"
 #include "support/parallel.hpp"
 
@@ -68,17 +70,16 @@ void measure_comparisons(Finding& finding, const Families& families, const Polic
   }
 }
 
-}  // namespace
-
-Report gather_facts(Evidence evidence, const Families& families, const Policy& policy) {
-  Report report{.evidence = std::make_shared<const Evidence>(std::move(evidence))};
-  std::vector<Finding>& findings = report.findings;
-  findings.reserve(failures_in(report.evidence->runs));
-  for (const Run& run : report.evidence->runs) {
+std::vector<Finding> findings_of(const std::vector<Run>& runs, const Families& families,
+                                 const Policy& policy) {
+  std::vector<Finding> findings;
+  findings.reserve(failures_in(runs));
+  for (const Run& run : runs) {
     const Platform platform = platform_of_run(run, policy);
     for (const Failure& failure : run.failures) {
       findings.push_back(
           {.run = &run, .failure = &failure, .platform = platform, .job_platform = platform.label});
+      if (failure.passed_in_baseline) findings.back().baseline_pass = BaselinePass::named;
     }
   }
   for_each_in_parallel(findings.size(), [&](size_t i) {
@@ -87,7 +88,19 @@ Report gather_facts(Evidence evidence, const Families& families, const Policy& p
   });
   tell_namesakes_apart(findings);
   mark_shared_locations(findings);
+  return findings;
+}
+
+}  // namespace
+
+Report gather_facts(Evidence evidence, const Families& families, const Policy& policy) {
+  fold_records(evidence.runs, policy);
+  fold_records(evidence.baseline.runs, policy);
+  Report report{.evidence = std::make_shared<const Evidence>(std::move(evidence))};
+  report.findings = findings_of(report.evidence->runs, families, policy);
   compare_runs(report, policy);
+  compare_with_baseline(report, findings_of(report.evidence->baseline.runs, families, policy),
+                        policy);
   return report;
 }
 

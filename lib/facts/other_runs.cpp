@@ -4,7 +4,6 @@
 #include <set>
 #include <span>
 #include <unordered_map>
-#include <unordered_set>
 
 #include <fmt/core.h>
 
@@ -23,29 +22,6 @@ Labels labels_of(const Evidence& evidence, const Policy& policy) {
   for (const Run& run : evidence.runs) labels[&run] = platform_of_run(run, policy).label;
   return labels;
 }
-
-/// A platform that is unknown may be any.
-bool is_same_platform(std::string_view a, std::string_view b) {
-  return a == b || a.empty() || b.empty();
-}
-
-/// A run's platform as the user calls it, and as its log shows it.
-struct Machine {
-  std::string given;
-  std::string detected;
-
-  Machine(const Run& run, const Policy& policy)
-      : given(run.label),
-        detected(platform_of_run({.source = run.source, .job = run.job, .clues = run.clues}, policy)
-                     .label) {}
-
-  /// A label on one side alone says nothing of whether the machines differ.
-  bool is_like(const Machine& other) const {
-    if (!given.empty() && !other.given.empty()) return given == other.given;
-    const bool names_it = given.empty() ? detected == other.given : given == other.detected;
-    return names_it || is_same_platform(detected, other.detected);
-  }
-};
 
 /// The outcomes of one test over all jobs.
 struct History {
@@ -202,61 +178,6 @@ void compare_runs(Report& report, const Policy& policy) {
     record(history);
     repeats.count(history);
   }
-}
-
-void mark_passes_in_baseline(Evidence& evidence, const Evidence& baseline, const Policy& policy) {
-  std::vector<std::pair<const Run*, Machine>> earlier;
-  earlier.reserve(baseline.runs.size());
-  for (const Run& run : baseline.runs) earlier.emplace_back(&run, Machine(run, policy));
-  for (Run& run : evidence.runs) {
-    const Machine machine(run, policy);
-    std::vector<const Run*> alike;
-    std::unordered_set<uint64_t> failed;
-    for (const auto& [old, its_machine] : earlier) {
-      if (run.failures.empty() || !machine.is_like(its_machine)) continue;
-      alike.push_back(old);
-      for (const Failure& failure : old->failures)
-        failed.insert(test_hash(failure.suite, failure.test));
-    }
-    for (Failure& failure : run.failures) {
-      failure.passed_in_baseline =
-          !failed.contains(test_hash(failure.suite, failure.test)) &&
-          std::ranges::any_of(alike, [&](const Run* old) { return passed_in(*old, failure); });
-    }
-  }
-}
-
-void compare_with_baseline(Report& report, const Report& baseline, const Policy& policy) {
-  // Random inputs move an error this much from run to run.
-  constexpr double kClearGrowth = 1.5;
-  std::unordered_map<uint64_t, std::vector<const Finding*>> before;
-  for (const Finding& finding : baseline.findings) before[finding.identity].push_back(&finding);
-  std::set<const Finding*> still_failing;
-  for (Finding& finding : report.findings) {
-    finding.novelty = Novelty::added;
-    const bool absolute = finding.observed.max_abs.has_value();
-    double old_error = 0;
-    for (const Finding* old : before[finding.identity]) {
-      if (!is_same_platform(old->platform.label, finding.platform.label)) continue;
-      finding.novelty = Novelty::known;
-      still_failing.insert(old);
-      old_error = std::max(old_error, error_of(*old, absolute));
-    }
-    const double growth = old_error > 0 ? error_of(finding, absolute) / old_error : 0;
-    if (growth >= kClearGrowth) finding.error_growth = growth;
-  }
-
-  const Labels labels = labels_of(*report.evidence, policy);
-  std::vector<GoneFailure> gone;
-  for (const Finding& old : baseline.findings) {
-    if (still_failing.contains(&old)) continue;
-    const bool passed = std::ranges::any_of(labels, [&](const auto& entry) {
-      return is_same_platform(entry.second, old.job_platform) &&
-             passed_in(*entry.first, *old.failure);
-    });
-    gone.push_back({old.failure->test, old.failure->suite, old.platform.label, passed});
-  }
-  report.gone = std::move(gone);
 }
 
 }  // namespace nearmiss

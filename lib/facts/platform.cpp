@@ -97,17 +97,21 @@ std::string label_of(const Platform& platform) {
   return join(parts, "-");
 }
 
+/// CI systems often keep each job's log in a folder named after the job.
+void add_path(std::string_view source, std::vector<PlatformClue>& clues) {
+  const std::vector<std::string_view> path = split(source, "/");
+  for (size_t i = 1; i <= std::min<size_t>(2, path.size()); ++i)
+    clues.push_back({ClueKind::job_name, std::string(path[path.size() - i])});
+}
+
 /// The texts that describe a run, most reliable first.
 std::vector<PlatformClue> descriptions_of(const Run& run) {
   std::vector<PlatformClue> clues = run.clues;
   std::ranges::stable_sort(clues, {}, &PlatformClue::kind);
   clues.insert(clues.begin(), {ClueKind::labels, run.label});
   clues.push_back({ClueKind::job_name, run.job});
-  // CI systems often keep each job's log in a folder named after the job.
-  const std::vector<std::string_view> path = split(run.source, "/");
-  for (size_t i = 1; i <= std::min<size_t>(2, path.size()); ++i) {
-    clues.push_back({ClueKind::job_name, std::string(path[path.size() - i])});
-  }
+  add_path(run.source, clues);
+  for (const OtherRecord& record : run.other_records) add_path(record.source, clues);
   return clues;
 }
 
@@ -171,6 +175,16 @@ Platform platform_of_test(const Platform& of_run, const Run& run, const Failure&
   const bool is_named = !run.label.empty() || of_run.label != label_of(of_run);
   if (!is_named) platform.label = label_of(platform);
   return platform;
+}
+
+bool may_be_the_same(const Platform& a, const Platform& b) {
+  const auto agree = [](std::string_view x, std::string_view y) {
+    return x == y || x.empty() || y.empty();
+  };
+  const bool are_named = a.label != label_of(a) && b.label != label_of(b);
+  return (!are_named || a.label == b.label) && agree(a.os, b.os) && agree(a.arch, b.arch) &&
+         (agree(a.accelerator, b.accelerator) || says_more_of(a.accelerator, b.accelerator) ||
+          says_more_of(b.accelerator, a.accelerator));
 }
 
 Tf32Support tf32_support(const Platform& platform) {

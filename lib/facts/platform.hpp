@@ -17,4 +17,7 @@ Platform platform_of_test(const Platform& of_run, const Run& run, const Failure&
 enum class Tf32Support : uint8_t { yes, unknown, no };
 Tf32Support tf32_support(const Platform& platform);
 
+/// Whether nothing that is known of one contradicts the other.
+bool may_be_the_same(const Platform& a, const Platform& b);
+
 }  // namespace nearmiss

@@ -133,7 +133,8 @@ MaybeRefusal Client::get(const std::string& path, const TextReader& read) const 
   return with_retries([&] { return send_once("GET", path, "", read); });
 }
 
-MaybeRefusal Client::get_pages(const std::string& path, const TextReader& read) const {
+MaybeRefusal Client::get_pages(const std::string& path, const TextReader& read,
+                               const std::function<bool()>& has_enough) const {
   std::string url = url_of(path) + (contains(path, "?") ? "&" : "?") + "per_page=100";
   for (int page = 0; page < kMostPages; ++page) {
     std::string next;
@@ -143,7 +144,7 @@ MaybeRefusal Client::get_pages(const std::string& path, const TextReader& read) 
     };
     if (MaybeRefusal refusal = with_retries([&] { return exchange({.url = url}, read_page); }))
       return refusal;
-    if (next.empty()) return std::nullopt;
+    if (next.empty() || (has_enough && has_enough())) return std::nullopt;
     const std::optional<http::Url> target = http::parse_url(next, url);
     if (!target || !is_api(*target))
       return Refusal{Cause::other, "the list's next page lies outside GITHUB_API_URL"};

@@ -44,6 +44,10 @@ class Client {
 
   MaybeRefusal get(const std::string& path, const TextReader& read) const;
 
+  /// Reads page after page, to the last or until the caller has enough.
+  MaybeRefusal get_pages(const std::string& path, const TextReader& read,
+                         const std::function<bool()>& has_enough = {}) const;
+
   /// Appends the items of every page.
   template <class T>
   MaybeRefusal list(const std::string& path, Result<std::vector<T>> (*parse)(std::string_view),
@@ -68,7 +72,6 @@ class Client {
   std::vector<std::string> headers(bool for_api, bool has_body) const;
   MaybeRefusal exchange(http::Request request, const ReplyReader& read) const;
   MaybeRefusal conclude(http::Exchange& reply, bool from_api, const ReplyReader& read) const;
-  MaybeRefusal get_pages(const std::string& path, const TextReader& read) const;
 
   http::Url api_;
   std::string token_;

@@ -17,6 +17,10 @@ struct Environment {
   std::string run_id;
   std::string commit;
   std::string ref;
+  std::string base_branch;
+  std::string job;  ///< Its key in the workflow, with which the name of an unnamed job starts.
+  std::string runner_os;
+  std::string runner_arch;
   std::string event_path;
   std::string workspace;
   std::string step_summary;

@@ -45,7 +45,23 @@ Job job_of(const Json& json) {
   for (const Json& label : at(json, {"labels"})) job.labels.push_back(text_at(label, {}));
   job.never_ran = json.contains("runner_name") && text_at(json, {"runner_name"}).empty() &&
                   at(json, {"steps"}).empty();
+  job.commit = text_at(json, {"head_sha"});
+  job.branch = text_at(json, {"head_branch"});
+  job.started_at = text_at(json, {"started_at"});
+  job.attempt = number_at(json, {"run_attempt"});
   return job;
+}
+
+WorkflowRun run_of(const Json& json) {
+  return {.id = number_at(json, {"id"}),
+          .workflow = number_at(json, {"workflow_id"}),
+          .status = text_at(json, {"status"}),
+          .conclusion = text_at(json, {"conclusion"}),
+          .branch = text_at(json, {"head_branch"}),
+          .commit = text_at(json, {"head_sha"}),
+          .created_at = text_at(json, {"created_at"}),
+          .repository = text_at(json, {"repository", "full_name"}),
+          .head_repository = text_at(json, {"head_repository", "full_name"})};
 }
 
 Comment comment_of(const Json& json) {
@@ -54,7 +70,8 @@ Comment comment_of(const Json& json) {
 }
 
 PullRequest pull_request_of(const Json& json) {
-  return {number_at(json, {"number"}), text_at(json, {"head", "sha"})};
+  return {number_at(json, {"number"}), text_at(json, {"head", "sha"}),
+          text_at(json, {"base", "ref"})};
 }
 
 template <class T>
@@ -77,6 +94,16 @@ Result<std::vector<Job>> parse_jobs(std::string_view json) {
   return list_of(at(parsed(json), {"jobs"}), job_of, "a list of jobs");
 }
 
+Result<WorkflowRun> parse_run(std::string_view json) {
+  WorkflowRun run = run_of(parsed(json));
+  if (run.workflow == 0) return unexpected("a run");
+  return run;
+}
+
+Result<std::vector<WorkflowRun>> parse_runs(std::string_view json) {
+  return list_of(at(parsed(json), {"workflow_runs"}), run_of, "a list of runs");
+}
+
 Result<Comment> parse_comment(std::string_view json) {
   Comment comment = comment_of(parsed(json));
   if (comment.id == 0) return unexpected("a comment");
@@ -94,9 +121,9 @@ Result<std::vector<PullRequest>> parse_pull_requests(std::string_view json) {
 Result<Event> parse_event(std::string_view json) {
   const Json payload = parsed(json);
   if (!payload.is_object()) return Error{"not a JSON object"};
-  Event event{number_at(payload, {"pull_request", "number"})};
+  Event event{pull_request_of(at(payload, {"pull_request"}))};
   if (at(payload, {"issue", "pull_request"}).is_object())
-    event.pull_request = number_at(payload, {"issue", "number"});
+    event.pull_request.number = number_at(payload, {"issue", "number"});
   const Json& run = at(payload, {"workflow_run"});
   if (!run.is_object()) return event;
   TriggeringRun trigger{number_at(run, {"id"}), text_at(run, {"head_sha"}),

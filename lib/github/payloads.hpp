@@ -18,6 +18,22 @@ struct Job {
   std::string conclusion;
   std::vector<std::string> labels;
   bool never_ran = false;  ///< No runner took it, as with a check that another action created.
+  std::string commit;
+  std::string branch;
+  std::string started_at;
+  uint64_t attempt = 0;
+};
+
+struct WorkflowRun {
+  uint64_t id = 0;
+  uint64_t workflow = 0;
+  std::string status;
+  std::string conclusion;
+  std::string branch;
+  std::string commit;
+  std::string created_at;
+  std::string repository;
+  std::string head_repository;  ///< Where the branch is; empty for a fork that has been deleted.
 };
 
 struct Comment {
@@ -30,6 +46,7 @@ struct Comment {
 struct PullRequest {
   uint64_t number = 0;
   std::string head_sha;
+  std::string base_branch;
 };
 
 /// The run whose end started a `workflow_run` workflow.
@@ -43,12 +60,14 @@ struct TriggeringRun {
 
 /// What started the workflow.
 struct Event {
-  uint64_t pull_request = 0;
+  PullRequest pull_request;
   std::optional<TriggeringRun> run;
 };
 
 Result<Job> parse_job(std::string_view json);
 Result<std::vector<Job>> parse_jobs(std::string_view json);
+Result<WorkflowRun> parse_run(std::string_view json);
+Result<std::vector<WorkflowRun>> parse_runs(std::string_view json);
 Result<Comment> parse_comment(std::string_view json);
 Result<std::vector<Comment>> parse_comments(std::string_view json);
 Result<std::vector<PullRequest>> parse_pull_requests(std::string_view json);

@@ -15,9 +15,9 @@ uint64_t number_in_ref(std::string_view ref) {
 }
 
 /// An older commit's report must not replace a newer one's, so the head has to be the run's.
-uint64_t number_at_commit(const std::vector<PullRequest>& candidates, const std::string& sha) {
+PullRequest at_commit(const std::vector<PullRequest>& candidates, const std::string& sha) {
   const auto found = std::ranges::find(candidates, sha, &PullRequest::head_sha);
-  return found == candidates.end() ? 0 : found->number;
+  return found == candidates.end() ? PullRequest{} : *found;
 }
 
 }  // namespace
@@ -37,22 +37,28 @@ Result<Event> read_event(const Environment& environment) {
 }
 
 MaybeRefusal find_pull_request(const Client& client, const Environment& environment,
-                               const Event& event, uint64_t& number) {
+                               const Event& event, PullRequest& found) {
   if (!event.run) {
-    number = event.pull_request != 0 ? event.pull_request : number_in_ref(environment.ref);
+    found = event.pull_request;
+    if (found.number == 0) found.number = number_in_ref(environment.ref);
+    if (found.base_branch.empty()) found.base_branch = environment.base_branch;
     return std::nullopt;
   }
   const TriggeringRun& run = *event.run;
-  number = number_at_commit(run.pull_requests, run.head_sha);
-  if (number != 0 || run.head_owner.empty() || run.head_branch.empty()) return std::nullopt;
+  found = at_commit(run.pull_requests, run.head_sha);
+  if (found.number != 0 || run.head_owner.empty() || run.head_branch.empty()) return std::nullopt;
   // The event does not name a fork's pull request, and nothing that the fork wrote can be asked.
   std::vector<PullRequest> open;
   MaybeRefusal refusal =
       client.list(fmt::format("/repos/{}/pulls?state=open&head={}", environment.repository,
                               http::percent_encoded(run.head_owner + ":" + run.head_branch)),
                   parse_pull_requests, open);
-  number = number_at_commit(open, run.head_sha);
+  found = at_commit(open, run.head_sha);
   return refusal;
+}
+
+uint64_t reported_run(const Environment& environment, const Event& event) {
+  return event.run ? event.run->id : parse_count(environment.run_id).value_or(0);
 }
 
 }  // namespace nearmiss::github

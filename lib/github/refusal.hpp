@@ -25,6 +25,11 @@ struct Refusal {
   Cause cause = Cause::other;
   std::string message;
   std::optional<std::chrono::seconds> wait;  ///< How long the server asks to be left alone.
+
+  /// A private repository answers 404 to those who may not see it.
+  bool is_denial() const {
+    return cause == Cause::bad_token || cause == Cause::forbidden || cause == Cause::not_found;
+  }
 };
 
 /// For a reply of the API that is no success. `said` is the message in its body.

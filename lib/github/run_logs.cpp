@@ -50,7 +50,7 @@ std::string RunLogs::name_of(const Job& job) const {
                                replace_all(one_line(job.name), "/", "_")));
 }
 
-MaybeError RunLogs::list_jobs(std::vector<Job>& jobs) const {
+MaybeError RunLogs::list_jobs(std::vector<Job>& jobs) {
   const MaybeRefusal refusal = request_jobs(client_, address_, jobs);
   const size_t unfinished =
       std::erase_if(jobs, [](const Job& job) { return job.status != "completed"; });
@@ -58,6 +58,7 @@ MaybeError RunLogs::list_jobs(std::vector<Job>& jobs) const {
     client_.note(fmt::format("{}: passing over {}", name(), counted(unfinished, "unfinished job")));
   std::erase_if(jobs, [](const Job& job) { return job.conclusion == "skipped"; });
   if (!refusal) return std::nullopt;
+  was_denied_ = refusal->is_denial();
   return Error{printable(name() + ": " + explain_for_logs(*refusal))};
 }
 
@@ -83,6 +84,7 @@ MaybeError RunLogs::download(const Job& job, const Client::BodyReader& read) {
     return Error{name_of(job) + ": the log was not found (HTTP 404)"};
   }
   const Cause cause = last->cause;
+  if (last->is_denial()) was_denied_ = true;
   if (cause == Cause::bad_token || cause == Cause::forbidden || cause == Cause::rate_limited)
     is_shut_out_ = true;
   return Error{printable(name_of(job) + ": " + explain_for_logs(*last))};

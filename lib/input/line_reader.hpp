@@ -1,12 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "input/byte_source.hpp"
 #include "input/line.hpp"
+#include "model/origin.hpp"
 
 namespace nearmiss {
 
@@ -16,6 +18,8 @@ using LineReceiver = std::function<bool(std::span<const Line>)>;
 struct LinesRead {
   MaybeError error;
   std::vector<std::string> warnings;
+  Imprint imprint;
+  std::map<std::string, std::string> starts_of_jobs;
 };
 
 /// Hands all lines to `receive`, with colour and CI prefixes peeled. If a core is idle, a long

@@ -203,18 +203,22 @@ void Peeler::peel(LineBlock& block) {
     line.text = is_clean ? trim_right(raw.view()) : clean(raw);
     line.number = raw.number;
     if (raw.has_tab) peel_job_columns(line);
+    const std::string_view whole = line.text;
     consume_github_stamp(line.text);
     line.body = trim_left(line.text);
     quotes_ = 0;
     peel_prefixes(line);
     // A quoted paste may have blank lines that are not quoted.
     if (!line.text.empty() || quotes_ > 0) quotes_before_ = quotes_;
+    if (imprinter_.wants(line))
+      imprinter_.add(line, whole.substr(0, annotation_ ? 0 : whole.size() - line.text.size()));
     if (is_echoed_script && !line.is_boundary) {
-      block.lines.pop_back();
+      line.is_script = true;
       annotation_.reset();
     }
     if (annotation_) add_annotation();
   }
+  imprinter_.end_block(block.lines);
 }
 
 }  // namespace nearmiss

@@ -5,17 +5,20 @@
 #include <string>
 #include <string_view>
 
+#include "input/imprint.hpp"
 #include "input/learned_prefix.hpp"
 #include "input/line.hpp"
 #include "input/lost_colour.hpp"
 
 namespace nearmiss {
 
-/// Takes colour and CI prefixes off the lines of one log, and drops those that no test printed.
+/// Takes colour and CI prefixes off the lines of one log.
 class Peeler {
  public:
   /// Makes the block's lines from its raw ones, whose bytes it overwrites.
   void peel(LineBlock& block);
+
+  const Imprinter& imprinter() const { return imprinter_; }
 
  private:
   static constexpr uint64_t kLongestPaste = 1000;
@@ -46,6 +49,7 @@ class Peeler {
   std::optional<std::string> annotation_;  ///< The lines that the current one stands for.
   std::string columns_;
   LearnedPrefix learned_;
+  Imprinter imprinter_;
   int quotes_ = 0;
   int quotes_before_ = 0;
   bool in_step_header_ = false;

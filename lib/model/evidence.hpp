@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/comparison.hpp"
+#include "model/origin.hpp"
 #include "model/test_id.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
@@ -32,8 +33,8 @@ struct Failure {
   std::string runner;
   bool flaky = false;
   bool crashed = false;  ///< It died or timed out before giving a result.
-  bool passed_in_baseline =
-      false;  ///< On this platform. A saved report keeps it, and so its verdict.
+  /// All that a report without its baseline keeps of it. A new baseline overrules it.
+  bool passed_in_baseline = false;
   uint64_t attempts = 1;
   uint64_t log_line = 0;
   std::string log;  ///< The file that `log_line` counts in, where that is not the run's source.
@@ -83,18 +84,37 @@ struct Run {
   std::vector<std::string> passed_siblings;
   std::vector<std::string> warnings;
 
+  Origin origin;
+  Imprint imprint;
+  bool is_junit = false;
+  std::vector<OtherRecord> other_records;
+  std::vector<TestCommand> commands;
+  bool was_compared = false;  ///< The baseline applies to it.
+
   bool operator==(const Run&) const = default;
+};
+
+/// The earlier runs that the others are held against.
+struct Baseline {
+  std::vector<Run> runs;
+  std::vector<std::string> warnings;  ///< Why some or all of it could not be had.
 };
 
 struct Evidence {
   std::vector<Run> runs;
   std::vector<std::string> errors;  ///< One per input that could not be read whole.
+  Baseline baseline;
 };
 
 inline size_t failures_in(const std::vector<Run>& runs) {
   size_t count = 0;
   for (const Run& run : runs) count += run.failures.size();
   return count;
+}
+
+inline uint64_t tests_in(const Run& run) {
+  return run.passed +
+         static_cast<uint64_t>(std::ranges::count(run.failures, false, &Failure::flaky));
 }
 
 inline uint64_t test_hash(std::string_view suite, std::string_view test) {

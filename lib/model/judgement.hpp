@@ -30,6 +30,7 @@ enum class Rule : uint8_t {
   too_large_for_near_miss,
   no_tolerance,
   passed_in_baseline,
+  green_baseline,
   same_on_every_platform,
   most_elements_miss,
   // Signs of a bug
@@ -104,6 +105,7 @@ struct Names<Rule> {
                                                                 "too_large_for_near_miss",
                                                                 "no_tolerance",
                                                                 "passed_in_baseline",
+                                                                "green_baseline",
                                                                 "same_on_every_platform",
                                                                 "most_elements_miss",
                                                                 "integers",

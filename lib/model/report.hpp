@@ -22,6 +22,8 @@ namespace nearmiss {
 enum class Guarantee : uint8_t { sufficient, lower_bound };
 enum class OpSource : uint8_t { message, test, file };
 enum class Novelty : uint8_t { added, known };
+/// A pass is inferred from a green job that ran the same command and names no passes.
+enum class BaselinePass : uint8_t { named, inferred };
 enum class Variation : uint8_t { deterministic, varies, heavy_tail };
 enum class GroupKey : uint8_t { dtype, op, platform, verdict };
 
@@ -38,6 +40,10 @@ struct Names<OpSource> {
 template <>
 struct Names<Novelty> {
   static constexpr auto kAll = std::to_array<std::string_view>({"new", "known"});
+};
+template <>
+struct Names<BaselinePass> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"named", "inferred"});
 };
 template <>
 struct Names<Variation> {
@@ -123,7 +129,8 @@ struct Finding {
   bool fails_alike_everywhere =
       false;  ///< By the same amount on several platforms, and passes on none.
 
-  std::optional<Novelty> novelty;      ///< Set when there is a baseline.
+  std::optional<Novelty> novelty;             ///< Set when there is a baseline.
+  std::optional<BaselinePass> baseline_pass;  ///< It passed there, on this platform.
   std::optional<double> error_growth;  ///< This error over the baseline's, if clearly larger.
 
   const Judgement& judgement() const {

@@ -57,9 +57,14 @@ Result<Evidence> Analyser::read_baseline(const std::string& path) const {
   return baseline;
 }
 
-Evidence Analyser::read_url(const Input& input) const {
+DownloadOptions Analyser::download_options(const std::string& label) const {
   // Downloads mostly wait, so their number does not follow the cores'.
   constexpr size_t kDownloads = 4;
+  return {label, request_.jobs > 0 ? request_.jobs : kDownloads, observers_.on_bytes,
+          observers_.on_job};
+}
+
+Evidence Analyser::read_url(const Input& input) const {
   const github::Environment& environment = github::Environment::of_process();
   const auto address = github::parse_run_url(input.path, environment);
   const Result<github::Client> client = github::Client::create(environment, request_.client);
@@ -68,17 +73,34 @@ Evidence Analyser::read_url(const Input& input) const {
     return {.errors = {printable(github::public_part_of(input.path) + ": " + cause.message)}};
   }
   github::RunLogs logs(*client, *address);
-  return read_run(logs, families_,
-                  {input.label, request_.jobs > 0 ? request_.jobs : kDownloads, observers_.on_bytes,
-                   observers_.on_job});
+  return read_run(logs, families_, download_options(input.label));
 }
 
-Report Analyser::judge(Evidence evidence) const {
+void Analyser::fetch_baseline(Evidence& evidence) {
+  if (fetched_) {
+    evidence.baseline = *fetched_;
+    for (Run& run : evidence.runs)
+      run.was_compared = run.was_compared || (!fetched_->runs.empty() && run.origin.run == 0);
+    return;
+  }
+  std::vector<github::RunAddress> runs;
+  for (const Input& input : request_.inputs) {
+    const auto address = github::parse_run_url(input.path, github::Environment::of_process());
+    if (github::is_url(input.path) && address) runs.push_back(*address);
+  }
+  add_branch_baseline(evidence, request_.baseline_branch, std::move(runs), request_.client,
+                      {families_, policy_, download_options("")});
+  if (!evidence.baseline.runs.empty() || !evidence.baseline.warnings.empty())
+    fetched_ = evidence.baseline;
+}
+
+Report Analyser::judge(Evidence evidence) {
+  if (request_.baseline_branch.is_wanted()) fetch_baseline(evidence);
   return triage(std::move(evidence), families_, policy_, baseline_, request_.group_by);
 }
 
 Result<Analysis> analyse(const AnalysisRequest& request, const Observers& observers) {
-  const Result<Analyser> analyser = Analyser::open(request, observers);
+  Result<Analyser> analyser = Analyser::open(request, observers);
   if (!analyser) return analyser.error();
   Analysis analysis{analyser->judge(analyser->read(request.inputs))};
   if (request.fix.root.empty()) return analysis;

@@ -8,6 +8,7 @@
 #include "fix/edits.hpp"
 #include "github/client.hpp"
 #include "model/report.hpp"
+#include "pipeline/branch_baseline.hpp"
 #include "pipeline/read_run.hpp"
 #include "support/result.hpp"
 
@@ -18,6 +19,7 @@ struct AnalysisRequest {
   std::vector<Input> inputs;  ///< Files, and URLs of runs on GitHub.
   std::string config;
   std::string baseline;
+  BranchRequest baseline_branch;
   std::vector<GroupKey> group_by;  ///< Empty leaves the grouping to the report.
   fix::Options fix;                ///< With a root, the edits to that checkout are planned too.
   size_t jobs = 0;                 ///< 0 is one per core.
@@ -40,12 +42,15 @@ class Analyser {
   static Result<Analyser> open(const AnalysisRequest& request, const Observers& observers);
 
   Evidence read(const std::vector<Input>& inputs) const;
-  Report judge(Evidence evidence) const;
+  /// A branch's baseline is fetched for the first report with a failure, and serves the later ones.
+  Report judge(Evidence evidence);
   const Families& families() const { return families_; }
   const Policy& policy() const { return policy_; }
 
  private:
   Analyser(const AnalysisRequest& request, Observers observers, Config config);
+  DownloadOptions download_options(const std::string& label) const;
+  void fetch_baseline(Evidence& evidence);
   Evidence read_url(const Input& input) const;
   Result<Evidence> read_baseline(const std::string& path) const;
 
@@ -54,6 +59,7 @@ class Analyser {
   Policy policy_;
   Families families_;
   std::optional<Evidence> baseline_;
+  std::optional<Baseline> fetched_;
 };
 
 /// Runs every stage, and writes nothing. An input that cannot be read is an error in the report. A

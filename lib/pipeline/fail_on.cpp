@@ -21,7 +21,7 @@ bool condition_holds(std::string_view condition, const Report& report) {
   }
   return std::ranges::any_of(report.findings, [&](const Finding& finding) {
     if (finding.failure->flaky) return condition == "flaky";
-    if (condition == "new") return finding.novelty == Novelty::added;
+    if (condition == "new") return finding.novelty != Novelty::known;
     return condition == "any" || condition == name_of(finding.judgement().verdict);
   });
 }

@@ -5,7 +5,9 @@
 #include <memory>
 
 #include "evidence/collector.hpp"
+#include "evidence/merge.hpp"
 #include "evidence/store.hpp"
+#include "input/imprint.hpp"
 #include "input/line_reader.hpp"
 #include "runners/job_reader.hpp"
 #include "runners/junit.hpp"
@@ -79,7 +81,11 @@ MaybeError read_log(const std::string& name, ByteSource& content, const Families
   const MaybeError refusal = jobs.refusal();
   for (auto& [job, collector] : collectors) {
     add_run(collector, name, job, harvest);
-    Run& run = harvest.runs.back();
+    LogRun& run = harvest.runs.back();
+    // After a refusal, how far the reader had got is chance.
+    if (!refusal) run.imprint = read.imprint;
+    if (const auto start = read.starts_of_jobs.find(job); start != read.starts_of_jobs.end())
+      run.add_origin({.time = start->second});
     run.warnings.insert(run.warnings.end(), read.warnings.begin(), read.warnings.end());
     // The error says all there is to say about a log that gave nothing.
     if ((read.error || refusal) && !run.has_tests) harvest.runs.pop_back();
@@ -97,6 +103,8 @@ MaybeError read_xml(const std::string& name, ByteSource& content, const Families
   collector.read_waiting_texts();
   const MaybeError refusal = tally.refusal();
   add_run(collector, name, "", harvest);
+  harvest.runs.back().is_junit = true;
+  harvest.runs.back().imprint = imprint_of(*xml);
   if (error && !harvest.runs.back().has_tests) harvest.runs.pop_back();
   return refusal ? refusal : error;
 }
@@ -108,6 +116,7 @@ MaybeError read_report(ByteSource& content, Harvest& harvest) {
   if (!saved) return saved.error();
   move_to_end(harvest.saved_runs, saved->runs);
   move_to_end(harvest.errors, saved->errors);
+  add_to(harvest.saved_baseline, saved->baseline);
   return std::nullopt;
 }
 

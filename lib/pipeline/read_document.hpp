@@ -14,6 +14,7 @@ namespace nearmiss {
 struct Harvest {
   std::vector<LogRun> runs;     ///< One per log and job, before a job's files are put together.
   std::vector<Run> saved_runs;  ///< From reports, and complete as they are.
+  Baseline saved_baseline;
   std::vector<std::string> errors;
 };
 

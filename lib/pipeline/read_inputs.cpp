@@ -27,6 +27,7 @@ struct Task {
 void add_to(Harvest& harvest, Harvest& more) {
   move_to_end(harvest.runs, more.runs);
   move_to_end(harvest.saved_runs, more.saved_runs);
+  add_to(harvest.saved_baseline, more.saved_baseline);
   move_to_end(harvest.errors, more.errors);
 }
 
@@ -38,7 +39,8 @@ DocumentReader reader_for(Task& task, const Families& families,
     Harvest found;
     MaybeError error = read_document(name, peeked, families, found);
     for (const Run& run : found.runs) task.allowance->failures += run.failures.size();
-    task.allowance->failures += failures_in(found.saved_runs);
+    task.allowance->failures +=
+        failures_in(found.saved_runs) + failures_in(found.saved_baseline.runs);
     add_to(task.harvest, found);
     return error;
   };
@@ -54,7 +56,7 @@ void gather(Task& task, Harvest& harvest) {
 }
 
 Evidence evidence_of(const Input& input, Harvest harvest) {
-  Evidence evidence;
+  Evidence evidence{.baseline = std::move(harvest.saved_baseline)};
   const bool holds_a_report = !harvest.saved_runs.empty();
   if (!harvest.runs.empty() || (!holds_a_report && harvest.errors.empty()))
     evidence.runs = jobs_of_input(printable(name_of_file(input.path)), std::move(harvest.runs));

@@ -8,6 +8,7 @@
 
 #include "evidence/log_run.hpp"
 #include "evidence/merge.hpp"
+#include "input/imprint.hpp"
 #include "input/observed_source.hpp"
 #include "support/unicode.hpp"
 
@@ -16,6 +17,19 @@ namespace {
 
 /// More downloads at once than this risk GitHub's secondary rate limit.
 constexpr size_t kMostWorkers = 8;
+
+/// The log's commit is the one that was tested, which for a pull request is a merge that nobody
+/// knows by its name.
+Origin origin_of(const github::Job& job, const github::RunAddress& address, const Origin& logged) {
+  const std::string time = time_in(job.started_at);
+  return {.commit = job.commit.empty() ? logged.commit : printable(job.commit),
+          .time = time.empty() ? logged.time : time,
+          .attempt = job.attempt != 0 ? job.attempt : std::max(address.attempt, logged.attempt),
+          .repository = address.repository,
+          .branch = printable(job.branch),
+          .run = address.run,
+          .conclusion = printable(job.conclusion)};
+}
 
 Evidence read_job(github::RunLogs& logs, const github::Job& job, const Families& families,
                   const DownloadOptions& options) {
@@ -31,17 +45,18 @@ Evidence read_job(github::RunLogs& logs, const github::Job& job, const Families&
     return !run.has_tests && (error || job.conclusion == "success");
   });
   for (Run& run : evidence.runs) {
-    run.job = printable(one_line(job.name));
+    Run outline = outline_of(job);
+    run.job = std::move(outline.job);
+    move_to_end(run.clues, outline.clues);
+    run.origin = origin_of(job, logs.address(), run.origin);
     if (is_one_of(job.conclusion, {"timed_out", "cancelled"}))
       mark_as_stopped(run, "GitHub calls it " + job.conclusion);
-    if (!job.labels.empty())
-      run.clues.push_back({ClueKind::labels, printable(join(job.labels, ", "))});
   }
   return evidence;
 }
 
 /// The evidence of each job that was tried.
-std::vector<Evidence> read_jobs(github::RunLogs& logs, const std::vector<github::Job>& jobs,
+std::vector<Evidence> read_each(github::RunLogs& logs, const std::vector<github::Job>& jobs,
                                 const Families& families, const DownloadOptions& options) {
   std::vector<Evidence> results(jobs.size());
   std::atomic<size_t> next = 0;
@@ -67,17 +82,29 @@ std::vector<Evidence> read_jobs(github::RunLogs& logs, const std::vector<github:
 
 }  // namespace
 
-Evidence read_run(github::RunLogs& logs, const Families& families, const DownloadOptions& options) {
-  Evidence all;
-  std::vector<github::Job> jobs;
-  if (const MaybeError error = logs.list_jobs(jobs)) all.errors.push_back(error->message);
-  std::vector<Evidence> results = read_jobs(logs, jobs, families, options);
-  if (results.size() < jobs.size()) {
-    all.errors.push_back(fmt::format("{}: {} not tried after that refusal", logs.name(),
-                                     counted(jobs.size() - results.size(), "more log")));
+Run outline_of(const github::Job& job) {
+  Run run{.job = printable(one_line(job.name))};
+  if (!job.labels.empty())
+    run.clues.push_back({ClueKind::labels, printable(join(job.labels, ", "))});
+  return run;
+}
+
+Evidence read_jobs(github::RunLogs& logs, const std::vector<github::Job>& jobs,
+                   const Families& families, const DownloadOptions& options) {
+  std::vector<Evidence> results = read_each(logs, jobs, families, options);
+  if (const size_t untried = jobs.size() - results.size(); untried > 0) {
+    results.push_back({.errors = {fmt::format("{}: {} not tried after that refusal", logs.name(),
+                                              counted(untried, "more log"))}});
   }
-  results.push_back(std::move(all));
-  all = merge(std::move(results));
+  return merge(std::move(results));
+}
+
+Evidence read_run(github::RunLogs& logs, const Families& families, const DownloadOptions& options) {
+  std::vector<github::Job> jobs;
+  const MaybeError error = logs.list_jobs(jobs);
+  Evidence all = read_jobs(logs, jobs, families, options);
+  if (error) all.errors.push_back(error->message);
+  sort_and_drop_repeats(all.errors);
   if (all.runs.empty() && all.errors.empty()) all.runs.push_back({.source = logs.name()});
   return all;
 }

@@ -19,6 +19,13 @@ struct DownloadOptions {
   JobObserver on_job;
 };
 
+/// What the API says of a job, as a run with no tests.
+Run outline_of(const github::Job& job);
+
+/// The evidence in the logs of these jobs of the run. A log that cannot be read adds an error.
+Evidence read_jobs(github::RunLogs& logs, const std::vector<github::Job>& jobs,
+                   const Families& families, const DownloadOptions& options);
+
 /// The evidence in the logs of a run's finished jobs, which need not be all of them. A log that
 /// cannot be read adds an error, and the others are still read.
 Evidence read_run(github::RunLogs& logs, const Families& families, const DownloadOptions& options);

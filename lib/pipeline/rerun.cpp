@@ -56,7 +56,7 @@ void wait_for_a_new_second(const std::string& path) {
 
 class Rerunner {
  public:
-  Rerunner(const Analyser& analyser, const AnalysisRequest& request, const RerunRequest& rerun,
+  Rerunner(Analyser& analyser, const AnalysisRequest& request, const RerunRequest& rerun,
            const Tell& tell)
       : analyser_(analyser), request_(request), rerun_(rerun), tell_(tell), options_(request.fix) {}
 
@@ -205,7 +205,7 @@ class Rerunner {
     return std::nullopt;
   }
 
-  const Analyser& analyser_;
+  Analyser& analyser_;
   const AnalysisRequest& request_;
   const RerunRequest& rerun_;
   const Tell& tell_;
@@ -222,7 +222,7 @@ Result<Rerun> fix_and_rerun(const AnalysisRequest& request, const RerunRequest& 
                             const Tell& tell) {
   if (const auto checkout = source::Checkout::open(request.fix.root); !checkout)
     return checkout.error();
-  const Result<Analyser> analyser = Analyser::open(request, {});
+  Result<Analyser> analyser = Analyser::open(request, {});
   if (!analyser) return analyser.error();
   return Rerunner(*analyser, request, rerun, tell).run();
 }

@@ -2,7 +2,6 @@
 
 #include "advice/advise.hpp"
 #include "facts/facts.hpp"
-#include "facts/other_runs.hpp"
 #include "summary/summary.hpp"
 #include "verdict/judge.hpp"
 
@@ -10,10 +9,11 @@ namespace nearmiss {
 
 Report triage(Evidence evidence, const Families& families, const Policy& policy,
               std::optional<Evidence> baseline, std::span<const GroupKey> group_by) {
-  if (baseline) mark_passes_in_baseline(evidence, *baseline, policy);
+  if (baseline) {
+    evidence.baseline = {std::move(baseline->runs)};
+    for (Run& run : evidence.runs) run.was_compared = true;
+  }
   Report report = gather_facts(std::move(evidence), families, policy);
-  if (baseline)
-    compare_with_baseline(report, gather_facts(std::move(*baseline), families, policy), policy);
   judge_findings(report.findings, families);
   advise(report.findings, families, policy);
   summarise(report, group_by);

@@ -10,7 +10,7 @@
 namespace nearmiss {
 
 /// Facts, verdicts, advice and summary, in that order. The same evidence always gives the same
-/// report.
+/// report. `baseline` takes the place of the one that the evidence has.
 Report triage(Evidence evidence, const Families& families, const Policy& policy,
               std::optional<Evidence> baseline = {}, std::span<const GroupKey> group_by = {});
 

@@ -139,7 +139,7 @@ std::string render_annotations(const Report& report, const PathResolver& resolve
   if (!report.evidence->errors.empty())
     annotations.push_back({"error", "Not read", report.evidence->errors});
   if (!report.warnings.empty())
-    annotations.push_back({"warning", "The input is incomplete", report.warnings});
+    annotations.push_back({"warning", "The evidence is incomplete", report.warnings});
   for (Annotation& annotation : cluster_annotations(report, resolve))
     annotations.push_back(std::move(annotation));
 

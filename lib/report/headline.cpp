@@ -8,6 +8,8 @@
 #include <fmt/core.h>
 
 #include "report/wording.hpp"
+#include "support/pattern.hpp"
+#include "support/unicode.hpp"
 
 namespace nearmiss {
 namespace {
@@ -54,6 +56,35 @@ std::string headline_without_failures(const Report& report) {
                             : fmt::format("No test failed; {} passed.", report.passed);
 }
 
+/// " The baseline is run 55 of `main`, commit `1a2b3c4`, 2026-01-14.", as far as that is known.
+std::string describe_baseline(const std::vector<Run>& runs) {
+  constexpr size_t kShortCommit = 7;
+  constexpr size_t kLongestBranch = 100;
+  std::set<uint64_t> numbers;
+  std::set<std::string_view> commits;
+  for (const Run& run : runs) {
+    numbers.insert(run.origin.run);
+    commits.insert(run.origin.commit);
+  }
+  if (runs.empty()) return {};
+  const Origin& origin = runs.front().origin;
+  std::vector<std::string> parts;
+  if (!numbers.contains(0)) {
+    std::vector<std::string> names;
+    names.reserve(numbers.size());
+    for (const uint64_t number : numbers) names.push_back(fmt::format("run {}", number));
+    parts.push_back(
+        join(names, " and ") +
+        (origin.branch.empty() ? "" : " of " + backticked(shorten(origin.branch, kLongestBranch))));
+  }
+  if (commits.size() == 1 && !origin.commit.empty())
+    parts.push_back("commit " + backticked(origin.commit.substr(0, kShortCommit)));
+  if (parts.empty()) return {};
+  static const Pattern kDate(R"(^\d{4}-\d\d-\d\d)");
+  if (const Match date = kDate.find(origin.time)) parts.emplace_back(date[0]);
+  return " The baseline is " + join(parts, ", ") + ".";
+}
+
 }  // namespace
 
 std::string headline(const Report& report) {
@@ -91,16 +122,18 @@ std::string headline(const Report& report) {
 
 std::string baseline_summary(const Report& report) {
   if (!report.gone) return {};
-  const size_t all = count_tests_if(report, [](const Finding&) { return true; });
+  const size_t all =
+      count_tests_if(report, [](const Finding& it) { return it.novelty.has_value(); });
   const size_t added =
       count_tests_if(report, [](const Finding& it) { return it.novelty == Novelty::added; });
   const size_t grown =
       count_tests_if(report, [](const Finding& it) { return it.error_growth.has_value(); });
   const auto unseen = std::ranges::count(*report.gone, false, &GoneFailure::passed);
-  return fmt::format("Against the baseline: {} new, {} known{}, {} gone{}.", added, all - added,
+  return fmt::format("Against the baseline: {} new, {} known{}, {} gone{}.{}", added, all - added,
                      grown == 0 ? "" : fmt::format(" ({} with a larger error)", grown),
                      report.gone->size(),
-                     unseen == 0 ? "" : fmt::format(" ({} not seen to pass)", unseen));
+                     unseen == 0 ? "" : fmt::format(" ({} not seen to pass)", unseen),
+                     describe_baseline(report.evidence->baseline.runs));
 }
 
 }  // namespace nearmiss

@@ -125,7 +125,7 @@ void add_judgement(JsonObject& object, const Finding& finding) {
             fill_assessment);
 }
 
-void fill_finding(Json& json, const Finding& finding) {
+void fill_finding(Json& json, const Finding& finding, const Evidence& evidence) {
   const Failure& failure = *finding.failure;
   JsonObject object(json);
   object.add("test", or_null(failure.test));
@@ -150,6 +150,7 @@ void fill_finding(Json& json, const Finding& finding) {
   fill_place(object.member("log"), failure.log.empty() ? finding.run->source : failure.log,
              failure.log_line);
   object.add("job", or_null(finding.run->job));
+  object.add("run", finding.run - evidence.runs.data());
   object.add("runs_seen", finding.runs_seen);
   object.add("runs_failed", finding.repeats.failed);
   object.add("runs_total", finding.repeats.total);
@@ -157,7 +158,26 @@ void fill_finding(Json& json, const Finding& finding) {
   object.add("variation", finding.repeats.variation);
   object.add("passes_on", finding.passes_on);
   object.add("baseline", finding.novelty);
+  object.add("baseline_pass", finding.baseline_pass);
   object.add("error_growth", finding.error_growth);
+}
+
+void fill_run(Json& json, const Run& run) {
+  const auto if_known = [](uint64_t number) {
+    return number == 0 ? std::nullopt : std::optional(number);
+  };
+  const Origin& origin = run.origin;
+  JsonObject object(json);
+  object.add("source", run.source);
+  fill_list(object.member("other_records"), run.other_records,
+            [](Json& name, const OtherRecord& record) { fill_plain(name, record.source); });
+  object.add("job", or_null(run.job));
+  object.add("commit", or_null(origin.commit));
+  object.add("time", or_null(origin.time));
+  object.add("attempt", if_known(origin.attempt));
+  object.add("repository", or_null(origin.repository));
+  object.add("branch", or_null(origin.branch));
+  object.add("run_id", if_known(origin.run));
 }
 
 void fill_cluster(Json& json, const Cluster& cluster) {
@@ -222,11 +242,18 @@ void write_json(const Report& report, const Sink& sink) {
   write_member("patterns", report.patterns);
   write_member("caveats", report.caveats);
   start_member("failures");
-  write_json_list(report.findings, fill_finding, safe);
+  write_json_list(
+      report.findings,
+      [&](Json& json, const Finding& finding) { fill_finding(json, finding, *report.evidence); },
+      safe);
   start_member("clusters");
   write_json_list(report.clusters, fill_cluster, safe);
   write_member("matrix", cells_of(report.matrix));
   write_member("gone", gone);
+  start_member("runs");
+  write_json_list(report.evidence->runs, fill_run, safe);
+  start_member("compared_with");
+  write_json_list(report.evidence->baseline.runs, fill_run, safe);
   start_member("evidence");
   write_evidence(*report.evidence, safe);
   safe("}\n");

@@ -35,9 +35,21 @@ std::string as_is(const std::string& text) {
 
 constexpr size_t kNoticesUnfolded = 3;
 
-std::string opening(const Report& report) {
+std::string against_baseline(const Report& report, const RunLinker& link) {
+  std::string text = gfm::sentence(baseline_summary(report));
+  for (const Run& run : report.evidence->baseline.runs) {
+    const std::string name = fmt::format("run {}", run.origin.run);
+    const size_t at = text.find(" " + name + " of ");
+    if (const std::string url = link ? link(run.origin) : "";
+        !url.empty() && at != kNotFound && at < text.find('`'))
+      text.replace(at + 1, name.size(), fmt::format("[{}]({})", name, url));
+  }
+  return text;
+}
+
+std::string opening(const Report& report, const RunLinker& link) {
   std::string text = "**" + gfm::sentence(headline(report)) + "**\n";
-  if (report.gone) text += "\n" + baseline_summary(report) + "\n";
+  if (report.gone) text += "\n" + against_baseline(report, link) + "\n";
   const std::vector<std::string> notices = notices_of(report);
   return notices.empty() ? text : text + "\n" + gfm::bullet_list(notices, kNoticesUnfolded, as_is);
 }
@@ -144,7 +156,7 @@ class Layout {
  private:
   /// A link's address is not seen, and so is not counted.
   void unfold() {
-    const std::string before = opening(report_);
+    const std::string before = opening(report_, options_.link_to_run);
     const std::string after = closing(report_);
     const size_t most = std::min(kMostUnfolded, options_.most_bytes / 2);
     const Cost cost = [](const Row& row, Detail detail) {

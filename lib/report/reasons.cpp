@@ -100,6 +100,12 @@ std::string word(const Reason& reason, Verdict verdict) {
           "not.",
           reason.measured && !is_exact ? "It is " + over_by(reason) + ", and the test"
                                        : "The test");
+    case Rule::green_baseline:
+      return fmt::format(
+          "{} was green on this platform and ran the same command, so the code has changed. This "
+          "is the weaker kind of evidence: the baseline does not name the test, which may be new.",
+          reason.measured && !is_exact ? "It is " + over_by(reason) + ", and the baseline"
+                                       : "The baseline");
     case Rule::same_on_every_platform:
       return "It fails by the same amount on every platform, where rounding would vary.";
     case Rule::most_elements_miss:

@@ -96,6 +96,10 @@ class Events {
   virtual void left(const std::shared_ptr<const Session>& session) = 0;
   virtual void learned(PlatformClue clue) = 0;
   virtual void halted(Halt halt) = 0;
+  /// The log gives these parts of the run's origin.
+  virtual void traced(const Origin& parts) = 0;
+  /// What follows is this command's output; it is empty if the log does not show it whole.
+  virtual void began(std::string_view command) = 0;
 };
 
 }  // namespace nearmiss

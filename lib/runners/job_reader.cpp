@@ -31,6 +31,7 @@ class Stream : public Wrapped {
   // The bits after those of the runners.
   static constexpr ReaderSet kClueReader = 1U << kRunnerCount;
   static constexpr ReaderSet kHaltReader = kClueReader << 1U;
+  static constexpr ReaderSet kOriginReader = kHaltReader << 1U;
 
   /// Every stream has the same runners, so they share one table.
   const CueTable& cue_table() const {
@@ -40,6 +41,7 @@ class Stream : public Wrapped {
         table->add(runners_[i]->cues(), static_cast<ReaderSet>(1U << i));
       table->add(ClueReader::cues(), kClueReader);
       table->add(halt_cues(), kHaltReader);
+      table->add(OriginReader::cues(), kOriginReader);
       return table;
     }();
     return *kTable;
@@ -119,6 +121,7 @@ class Stream : public Wrapped {
 JobReader::JobReader(Events& events)
     : events_(events),
       clues_(events),
+      origin_(events),
       main_(std::make_unique<Stream>(*this, "")),
       cues_(main_->cue_table()) {}
 
@@ -157,6 +160,9 @@ void JobReader::read(std::span<const Line> lines) {
   for (const Line& line : lines) {
     if (line.is_boundary) end_streams();
     const ReaderSet cued = cues_.readers_of(line.body);
+    if ((cued & Stream::kOriginReader) != 0 || line.has_tag || origin_.is_attentive())
+      origin_.read(line, !line.stream.empty() || !main_->transcript().is_idle());
+    if (line.is_script) continue;
     if ((cued & Stream::kClueReader) != 0 || clues_.attends_to(line)) clues_.read(line);
     (line.stream.empty() ? *main_ : stream_for(line.stream)).read(line, cued);
     if ((cued & Stream::kHaltReader) == 0) continue;

@@ -7,6 +7,7 @@
 
 #include "input/line.hpp"
 #include "runners/events.hpp"
+#include "runners/origin_reader.hpp"
 #include "runners/platform_clues.hpp"
 
 namespace nearmiss {
@@ -38,6 +39,7 @@ class JobReader {
 
   Events& events_;
   ClueReader clues_;
+  OriginReader origin_;
   std::unique_ptr<Stream> main_;
   const CueTable& cues_;
   std::map<std::string, std::unique_ptr<Stream>, std::less<>> tagged_;

@@ -10,6 +10,7 @@
 #include <pugixml.hpp>
 
 #include "input/escapes.hpp"
+#include "input/imprint.hpp"
 #include "input/line_reader.hpp"
 #include "runners/job_reader.hpp"
 #include "runners/pytest_ids.hpp"
@@ -141,8 +142,10 @@ class CaseReader : public pugi::xml_tree_walker {
   bool for_each(pugi::xml_node& node) override {
     const std::string_view kind = node.name();
     if (kind == "testcase") read_case(node);
-    if (kind.starts_with("testsuite") && depth() < 2)
+    if (kind.starts_with("testsuite") && depth() < 2) {
       stated_.at(static_cast<size_t>(depth())) += stated_failures(node);
+      events_.traced({.time = time_in(attribute(node, "timestamp"))});
+    }
     if (!is_problem(kind) && !kind.starts_with("flaky")) return true;
     ++problems_;
     if (is_problem(kind) && std::string_view(node.parent().name()).starts_with("testsuite"))

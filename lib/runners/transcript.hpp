@@ -71,6 +71,7 @@ class Transcript {
   bool in_session_of(std::string_view runner) const {
     return session_ && session_->runner == runner;
   }
+  bool is_idle() const { return !session_ && !block_; }
   void set_expected_failures(uint64_t count) { session().expected = count; }
   void set_variant(std::string_view variant) { session().variant = variant; }
 

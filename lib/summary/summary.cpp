@@ -60,6 +60,18 @@ std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
   return caveats;
 }
 
+/// Identical logs may be runs of a quick test after all, and their user must be able to tell.
+std::string describe_copies(const std::vector<Run>& runs) {
+  uint64_t copies = 0;
+  for (const Run& run : runs) {
+    for (const OtherRecord& record : run.other_records)
+      copies += record.text == run.imprint.text ? 1U : 0U;
+  }
+  if (copies == 0) return {};
+  return fmt::format("{} the same as another, and not counted as a run.",
+                     copies == 1 ? "1 file is" : fmt::format("{} files are", copies));
+}
+
 void add_warnings(const Run& run, Report& report) {
   const std::string name = run.job.empty() || contains(run.source, run.job)
                                ? run.source
@@ -88,6 +100,9 @@ void summarise(Report& report, std::span<const GroupKey> group_by) {
     report.passed += run.passed;
     add_warnings(run, report);
   }
+  std::ranges::copy(report.evidence->baseline.warnings, std::back_inserter(report.warnings));
+  if (std::string copies = describe_copies(report.evidence->runs); !copies.empty())
+    report.caveats.push_back(std::move(copies));
 }
 
 }  // namespace nearmiss

@@ -18,7 +18,7 @@ struct Case {
       : finding(of), comparison(*assessment.comparison), measured(assessment.measured) {}
 
   ScaledError error() const { return measured.error.value_or(ScaledError{}); }
-  bool passed_before() const { return finding.failure->passed_in_baseline; }
+  bool passed_before() const { return finding.baseline_pass.has_value(); }
   bool is_assumed() const { return !measured.precision.source; }
   /// f64 needs no evidence: where it explains an error, every coarser type does too.
   bool is_guessed_from_tolerance() const {

@@ -41,6 +41,8 @@ Testimony hear_near_miss(const Case& facts) {
   const std::optional<double>& over = facts.measured.over;
   const double nearest = facts.finding.passes_on.empty() ? kNearMiss : kNearMissIfItPassesElsewhere;
   const double material = material_error(facts.own_budget());
+  if (facts.finding.baseline_pass == BaselinePass::inferred)
+    return {false, {Rule::green_baseline, over}};
   if (facts.passed_before()) return {false, {Rule::passed_in_baseline, over}};
   if (facts.finding.fails_alike_everywhere) return {false, {Rule::same_on_every_platform, over}};
   if (!over) return {false, {Rule::no_tolerance}};

@@ -12,6 +12,7 @@ SIGNATURE = "signature-that-must-stay-secret"
 REPOSITORY = "owner/project"
 RUN = 77
 RUN_URL = f"https://github.com/{REPOSITORY}/actions/runs/{RUN}"
+WORKFLOW = 9
 BOT = "github-actions[bot]"
 
 
@@ -112,7 +113,7 @@ class Server(ThreadingHTTPServer):
 
 
 class FakeGitHub(Server):
-    """One repository with one run. Its API lies below a path, as GitHub Enterprise's does."""
+    """One repository, with the run RUN of a pull request. Its API lies below a path, as GitHub Enterprise's does."""
 
     def __init__(self):
         super().__init__("127.0.0.1")
@@ -121,6 +122,8 @@ class FakeGitHub(Server):
         self.environment = {"GITHUB_API_URL": self.api, "GH_TOKEN": TOKEN}
         self.login = BOT
         self.jobs = []
+        self.runs = []
+        self.add_run(RUN, "topic", conclusion=None)
         self.pulls = []
         self.comments = []
 
@@ -128,10 +131,32 @@ class FakeGitHub(Server):
         self.storage.__exit__()
         super().__exit__()
 
-    def add_job(self, name, log=None, conclusion="failure", labels=(), **more):
+    def add_run(self, number, branch="main", conclusion="success", **more):
+        """A run with a higher number is a later one."""
+        run = {
+            "id": number,
+            "workflow_id": WORKFLOW,
+            "status": "completed" if conclusion else "in_progress",
+            "conclusion": conclusion,
+            "head_branch": branch,
+            "head_sha": f"{number:03}" + "a" * 37,
+            "created_at": f"2026-01-13T{number // 60:02}:{number % 60:02}:00Z",
+            "repository": {"full_name": REPOSITORY},
+            "head_repository": {"full_name": REPOSITORY},
+        }
+        self.runs.append(run | more)
+        return self.runs[-1]
+
+    def downloaded(self):
+        """The run and the name of each job whose log was asked for."""
+        jobs = (self.jobs[int(r.path.split("/")[-2]) - 1000] for r in self.seen("GET", "/logs"))
+        return sorted((job["run_id"], job["name"]) for job in jobs)
+
+    def add_job(self, name, log=None, conclusion="failure", labels=(), run=RUN, **more):
         number = 1000 + len(self.jobs)
         status = "completed" if conclusion else "in_progress"
         job = {"id": number, "name": name, "status": status, "conclusion": conclusion}
+        job["run_id"] = run
         self.jobs.append(job | {"labels": labels, "runner_name": "a runner", "steps": [{}]} | more)
         if log is not None:
             stamped = (f"2026-01-14T08:10:09.3621462Z {line}\n" for line in log.splitlines())
@@ -151,7 +176,9 @@ class FakeGitHub(Server):
         if request.path == "/api/v3/user":
             return READ_ONLY if self.login.endswith("[bot]") else Reply(200, {"login": self.login})
         for pattern, answer in {
-            rf"GET actions/runs/{RUN}(?:/attempts/\d+)?/jobs": self.list_jobs,
+            r"GET actions/runs/(\d+)": self.get_run,
+            r"GET actions/workflows/(\d+)/runs": self.list_runs,
+            r"GET actions/runs/(\d+)(?:/attempts/\d+)?/jobs": self.list_jobs,
             r"GET actions/jobs/(\d+)": self.get_job,
             r"GET actions/jobs/(\d+)/logs": self.get_log,
             r"GET pulls": self.list_pulls,
@@ -174,9 +201,23 @@ class FakeGitHub(Server):
         )
         return Reply(200, items[(number - 1) * size : number * size], {"Link": link})
 
-    def list_jobs(self, request):
-        reply = self.page(request, self.jobs)
-        reply.body = {"total_count": len(self.jobs), "jobs": reply.body}
+    def get_run(self, request, number):
+        runs = [run for run in self.runs if run["id"] == number]
+        return Reply(200, runs[0]) if runs else refusal(404, "Not Found")
+
+    def list_runs(self, request, workflow):
+        wanted = (workflow, request.query["branch"], request.query["status"])
+        runs = [r for r in self.runs if (r["workflow_id"], r["head_branch"], r["status"]) == wanted]
+        return self.counted_page(request, "workflow_runs", sorted(runs, key=lambda r: -r["id"]))
+
+    def list_jobs(self, request, run):
+        if all(known["id"] != run for known in self.runs):
+            return refusal(404, "Not Found")
+        return self.counted_page(request, "jobs", [j for j in self.jobs if j["run_id"] == run])
+
+    def counted_page(self, request, name, items):
+        reply = self.page(request, items)
+        reply.body = {"total_count": len(items), name: reply.body}
         return reply
 
     def get_job(self, request, number):

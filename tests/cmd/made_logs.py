@@ -35,6 +35,16 @@ RED = pytest_log({"test_sin_float16": ROUNDING, "test_matmul[float16]": BUG}, ["
 GREEN = pytest_log({}, ["test_sin_float16", "test_matmul[float16]", "test_cos"])
 SOURCE_OF_RED = f"def test_sin_float16():\n    {CALL}\n\ndef test_matmul():\n    {CALL}\n"
 
+# Too much for rounding in f32, and under twice the tolerance.
+NEAR_MISS = pytest_log({"test_solve[float32]": mismatch(0.0015)}, ["test_cos"])
+PASSING = pytest_log({}, ["test_solve[float32]", "test_cos"])
+SOURCE_OF_NEAR_MISS = f"def test_solve():\n    {CALL}\n"
+
+
+def quietly(log):
+    """As without -v."""
+    return "".join(line for line in log.splitlines(keepends=True) if " PASSED " not in line)
+
 
 def word(number):
     """A different name for each number, since digits do not tell clusters apart."""

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 from fake_github import READ_ONLY, REPOSITORY, RUN, TOKEN, FakeGitHub
-from made_logs import GREEN, RED, SOURCE_OF_RED
+from made_logs import GREEN, NEAR_MISS, PASSING, RED, SOURCE_OF_NEAR_MISS, SOURCE_OF_RED
 
 EXPRESSION = re.compile(r"\$\{\{ *(\S+) *\}\}")
 
@@ -124,9 +124,82 @@ def test_fail_on_fails_the_step_after_everything_is_reported(runner):
     assert runner(logs="test.log", fail_on="new", baseline="test.log").status == 0
 
 
+@pytest.fixture
+def pull_request(runner):
+    """A near miss in a pull request, in a test that passed on its base branch."""
+    runner.event = {"pull_request": {"number": 5, "base": {"ref": "main"}}}
+    runner.environment["GITHUB_JOB"] = "test"
+    runner.write("test.log", NEAR_MISS)
+    runner.write("tests/test_ops.py", SOURCE_OF_NEAR_MISS)
+    runner.github.add_run(55)
+    for name, label in [("test (linux)", "ubuntu-24.04"), ("test (mac)", "macos-15")]:
+        runner.github.add_job(name, PASSING, "success", [label], run=55)
+    runner.github.add_job("lint", "All checks passed!", "success", ["ubuntu-24.04"], run=55)
+    return runner
+
+
+def test_a_near_miss_is_advised_without_a_baseline_and_held_back_with_one(pull_request):
+    github = pull_request.github
+    alone = pull_request(logs="test.log", baseline_branch="none")
+    assert (alone.outputs["rounding"], github.downloaded()) == ("1", [])
+    assert "+++ b/tests/test_ops.py" in github.comments[0]["body"]
+
+    done = pull_request(logs="test.log")
+    assert (done.status, done.outputs["rounding"], done.outputs["unclear"]) == (0, "0", "1")
+    assert github.downloaded() == [(55, "test (linux)")]
+    assert github.seen("GET", f"runs/{RUN}/jobs") == []
+    (comment,) = github.comments
+    with open(done.outputs["html"]) as html:
+        for page in (done.summary, comment["body"], done.log, html.read()):
+            assert "passed on this platform in the baseline" in page
+            assert "+++ b/" not in page
+    assert f"[run 55]({github.storage.url}/{REPOSITORY}/actions/runs/55) of `main`" in comment["body"]
+
+
+def test_an_input_names_another_branch_and_a_saved_baseline_comes_first(pull_request):
+    pull_request.github.add_run(56, "release")
+    pull_request.github.add_job("test", NEAR_MISS, labels=["ubuntu-24.04"], run=56)
+    assert "0 new, 1 known" in pull_request(logs="test.log", baseline_branch="release").summary
+    assert "0 new, 1 known" in pull_request(logs="test.log", baseline="test.log").summary
+    assert pull_request.github.downloaded() == [(56, "test")]
+
+
+@pytest.mark.parametrize("ending", [f"runs/{RUN}", "/runs", "/jobs", "/logs"])
+def test_a_missing_permission_is_one_line_unless_a_baseline_was_asked_for(pull_request, ending):
+    pull_request.github.fail("GET", ending, READ_ONLY, times=9)
+    done = pull_request(logs="test.log")
+    assert (done.status, done.outputs["rounding"]) == (0, "1")
+    assert done.log.count("actions: read") == 1
+    assert "actions: read" not in done.summary + pull_request.github.comments[0]["body"]
+    assert "incomplete" not in done.log
+    for asking in ({"baseline_branch": "main"}, {"fail_on": "new"}):
+        assert "actions: read" in pull_request(logs="test.log", **asking).summary
+
+
+def test_a_push_and_a_green_pull_request_ask_for_no_baseline(pull_request):
+    pull_request.write("green.log", GREEN)
+    assert pull_request(logs="green.log", comment="false").status == 0
+    pull_request.event = {}
+    assert pull_request(logs="test.log", comment="false").outputs["rounding"] == "1"
+    assert pull_request.github.requests == []
+
+
+def test_a_forks_run_is_compared_with_the_base_of_its_pull_request(pull_request):
+    github = pull_request.github
+    github.add_job("test (mac)", NEAR_MISS, labels=["macos-15"])
+    head = {"label": "fork:topic", "sha": "abc"}
+    github.pulls.append({"number": 5, "head": head, "base": {"ref": "main"}})
+    trigger = {"id": RUN, "head_sha": "abc", "head_branch": "topic"}
+    trigger["head_repository"] = {"full_name": "fork/project"}
+    pull_request.event = {"workflow_run": trigger}
+    pull_request.environment["GITHUB_RUN_ID"] = "78"
+    assert pull_request().outputs["unclear"] == "1"
+    assert github.downloaded() == [(55, "test (mac)"), (RUN, "test (mac)")]
+
+
 def test_logs_are_paths_or_globs_one_per_line(runner):
-    for name in ["out/deep/a b.log", "-x [1].txt"]:
-        runner.write(name, RED)
+    runner.write("out/deep/a b.log", RED)
+    runner.write("-x [1].txt", RED.replace("0.10s", "0.20s"))
     done = runner(logs="  out/**/*.log\r\n\n-x [1].txt\n", comment="false", annotations="false")
     assert (done.status, done.outputs["failed"], done.log) == (0, "4", "")
     assert runner.github.requests == []

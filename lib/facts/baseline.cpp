@@ -1,0 +1,199 @@
+#include "facts/baseline.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include "facts/machine.hpp"
+#include "facts/repeats.hpp"
+
+namespace nearmiss {
+namespace {
+
+bool names_file(std::string_view command, std::string_view source) {
+  const std::string_view name = file_name(source);
+  const auto is_in_a_name = [&](size_t at) {
+    return at < command.size() &&
+           (is_word(command[at]) || command[at] == '.' || command[at] == '-');
+  };
+  for (size_t at = command.find(name); !name.empty() && at != kNotFound;
+       at = command.find(name, at + 1)) {
+    if (!is_in_a_name(at - 1) && !is_in_a_name(at + name.size())) return true;
+  }
+  return false;
+}
+
+/// A step's own output does not show its command, but the command names the file, as in `| tee`.
+bool writes_a_file_of(const TestCommand& command, const Run& run) {
+  return names_file(command.text, run.source) ||
+         std::ranges::any_of(run.other_records, [&](const OtherRecord& record) {
+           return names_file(command.text, record.source);
+         });
+}
+
+bool was_green(const Run& run) {
+  return run.failures.empty() && run.warnings.empty() && run.passed > 0 &&
+         is_one_of(run.origin.conclusion, {"", "success"});
+}
+
+/// Whether the earlier run was green with the commands that fail today, and did not name all
+/// passes.
+bool passed_in_silence(const Run& today, const Run& earlier) {
+  const auto ran = [&](const TestCommand& failing) {
+    return std::ranges::any_of(earlier.commands, [&](const TestCommand& old) {
+      return old.hides_passes &&
+             (failing.text.empty() ? writes_a_file_of(old, today) && old.passed == tests_in(today)
+                                   : old.text == failing.text);
+    });
+  };
+  return was_green(earlier) && std::ranges::any_of(today.commands, &TestCommand::has_failures) &&
+         std::ranges::all_of(today.commands,
+                             [&](const TestCommand& it) { return !it.has_failures || ran(it); });
+}
+
+/// CTest and Bazel name a program that passed, and hide the tests in it.
+bool passed_as_a_whole(const Run& earlier, const Failure& failure) {
+  return passed_in(earlier, "", failure.suite);
+}
+
+/// The runs of the baseline that are equally like one of today's.
+struct Tier {
+  std::vector<const Run*> runs;
+  std::unordered_set<const Run*> members;
+  bool passed_in_silence = false;
+};
+using Tiers = std::array<Tier, static_cast<size_t>(Likeness::different)>;
+
+class Comparer {
+ public:
+  Comparer(const Evidence& evidence, const std::vector<Finding>& before, const Policy& policy) {
+    for (const Finding& finding : before) before_[finding.identity].push_back(&finding);
+    for (const Run& run : evidence.baseline.runs) earlier_.emplace_back(&run, Machine(run, policy));
+    for (const Run& run : evidence.runs) today_.emplace(&run, Machine(run, policy));
+  }
+
+  /// The closest runs that know the test decide, so that a job is not overruled by its neighbour.
+  void compare(Finding& finding) {
+    if (std::exchange(current_, finding.run) != finding.run) tiers_ = tiers_for(*finding.run);
+    finding.novelty = Novelty::added;
+    finding.baseline_pass.reset();
+    for (const Tier& tier : tiers_) {
+      if (finding.novelty == Novelty::known || finding.baseline_pass) {
+        mark_as_still_failing(finding, tier);
+      } else {
+        compare_with(tier, finding);
+      }
+    }
+  }
+
+  std::vector<GoneFailure> gone_of(const std::vector<Finding>& before) const {
+    std::map<const Run*, std::vector<const Run*>> successors;
+    for (const auto& [old, its_machine] : earlier_) {
+      for (const auto& [run, machine] : today_) {
+        if (!old->failures.empty() && machine.likeness_to(its_machine) != Likeness::different)
+          successors[old].push_back(run);
+      }
+    }
+    std::vector<GoneFailure> gone;
+    std::set<std::pair<uint64_t, std::string_view>> listed;
+    for (const Finding& old : before) {
+      if (still_failing_.contains(&old) || !listed.emplace(old.identity, old.platform.label).second)
+        continue;
+      const bool passed = std::ranges::any_of(
+          successors[old.run], [&](const Run* run) { return passed_in(*run, *old.failure); });
+      gone.push_back({old.failure->test, old.failure->suite, old.platform.label, passed});
+    }
+    return gone;
+  }
+
+ private:
+  Tiers tiers_for(const Run& run) const {
+    Tiers tiers;
+    const Machine& own = today_.at(&run);
+    for (const auto& [old, machine] : earlier_) {
+      const Likeness likeness = own.likeness_to(machine);
+      if (likeness == Likeness::different) continue;
+      Tier& tier = tiers.at(static_cast<size_t>(likeness));
+      tier.runs.push_back(old);
+      tier.members.insert(old);
+      tier.passed_in_silence = tier.passed_in_silence || passed_in_silence(run, *old);
+    }
+    return tiers;
+  }
+
+  /// Returns the largest of the test's errors in these runs; nothing if it failed in none.
+  std::optional<double> mark_as_still_failing(const Finding& finding, const Tier& tier) {
+    std::optional<double> error;
+    const auto failures = before_.find(finding.identity);
+    if (failures == before_.end()) return error;
+    for (const Finding* old : failures->second) {
+      if (!tier.members.contains(old->run)) continue;
+      still_failing_.insert(old);
+      error = std::max(error.value_or(0), error_of(*old, finding.observed.max_abs.has_value()));
+    }
+    return error;
+  }
+
+  void compare_with(const Tier& tier, Finding& finding) {
+    // Random inputs move an error this much from run to run.
+    constexpr double kClearGrowth = 1.5;
+    const Failure& failure = *finding.failure;
+    if (const std::optional<double> old_error = mark_as_still_failing(finding, tier)) {
+      finding.novelty = Novelty::known;
+      const double growth = error_of(finding, finding.observed.max_abs.has_value()) / *old_error;
+      if (*old_error > 0 && growth >= kClearGrowth) finding.error_growth = growth;
+    } else if (std::ranges::any_of(tier.runs,
+                                   [&](const Run* old) { return passed_in(*old, failure); })) {
+      finding.baseline_pass = BaselinePass::named;
+    } else if (tier.passed_in_silence || std::ranges::any_of(tier.runs, [&](const Run* old) {
+                 return passed_as_a_whole(*old, failure);
+               })) {
+      finding.baseline_pass = BaselinePass::inferred;
+    }
+  }
+
+  std::unordered_map<uint64_t, std::vector<const Finding*>> before_;
+  std::vector<std::pair<const Run*, Machine>> earlier_;
+  std::map<const Run*, Machine> today_;
+  std::unordered_set<const Finding*> still_failing_;
+  const Run* current_ = nullptr;
+  Tiers tiers_;
+};
+
+}  // namespace
+
+bool ran_the_same_tests(const Run& today, const Run& earlier) {
+  std::unordered_set<uint64_t> tests(earlier.passes.begin(), earlier.passes.end());
+  for (const Failure& failure : earlier.failures)
+    tests.insert(test_hash(failure.suite, failure.test));
+  const auto ran_failure = [&](const Failure& it) {
+    return tests.contains(test_hash(it.suite, it.test)) || passed_in(earlier, it) ||
+           passed_as_a_whole(earlier, it);
+  };
+  const auto ran_command = [&](const TestCommand& old) {
+    return !old.text.empty() &&
+           (writes_a_file_of(old, today) ||
+            std::ranges::count(today.commands, old.text, &TestCommand::text) > 0);
+  };
+  return std::ranges::any_of(today.failures, ran_failure) ||
+         std::ranges::any_of(today.passes, [&](uint64_t test) { return tests.contains(test); }) ||
+         std::ranges::any_of(earlier.commands, ran_command);
+}
+
+void compare_with_baseline(Report& report, const std::vector<Finding>& before,
+                           const Policy& policy) {
+  const Evidence& evidence = *report.evidence;
+  if (evidence.baseline.runs.empty() && std::ranges::none_of(evidence.runs, &Run::was_compared))
+    return;
+  Comparer comparer(evidence, before, policy);
+  for (Finding& finding : report.findings) {
+    if (finding.run->was_compared) comparer.compare(finding);
+  }
+  report.gone = comparer.gone_of(before);
+}
+
+}  // namespace nearmiss

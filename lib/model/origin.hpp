@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+/// Where a run comes from, and what tells it from a run that looks the same.
+namespace nearmiss {
+
+/// Parts that neither the log nor the API gives are empty or 0.
+struct Origin {
+  std::string commit;
+  std::string time;  ///< When it started, in ISO 8601, with a zone if the log has one.
+  uint64_t attempt = 0;
+
+  // GitHub alone gives these.
+  std::string repository;
+  std::string branch;
+  uint64_t run = 0;
+  std::string conclusion;
+
+  bool operator==(const Origin&) const = default;
+};
+
+/// Two hashes that a copy of a file shares with it, however it is packed, encoded or coloured. They
+/// are short enough for a JSON tool that holds numbers as doubles; 0 is unknown.
+struct Imprint {
+  uint64_t text = 0;
+  uint64_t times = 0;  ///< Of the figures in front of the lines.
+
+  auto operator<=>(const Imprint&) const = default;
+};
+
+/// A file that was found to hold the same run as another.
+struct OtherRecord {
+  std::string source;
+  uint64_t text = 0;  ///< Of its imprint.
+  uint64_t tests = 0;
+  bool is_junit = false;
+
+  bool operator==(const OtherRecord&) const = default;
+};
+
+/// A step or a shell command that ran tests.
+struct TestCommand {
+  std::string text;  ///< Empty if the log does not show it.
+  uint64_t passed = 0;
+  bool has_failures = false;
+  bool hides_passes = false;  ///< It counts more of them than it names.
+
+  bool operator==(const TestCommand&) const = default;
+};
+
+}  // namespace nearmiss

@@ -1,0 +1,112 @@
+#include "pipeline/baseline_jobs.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "evidence/log_run.hpp"
+#include "facts/baseline.hpp"
+#include "facts/machine.hpp"
+#include "facts/platform.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// Only a job's log shows its tests, and a large workflow has too many to try them all.
+constexpr size_t kMostGuesses = 24;
+
+/// The ways to guess a run's job, the surest first.
+enum class Guess : uint8_t { by_name, by_key, by_platform };
+
+class JobMatcher {
+ public:
+  JobMatcher(github::RunLogs& logs, const JobSearch& search) : logs_(logs), search_(search) {}
+
+  Baseline match(std::vector<Run*> waiting) {
+    if (const MaybeError error = logs_.list_jobs(jobs_)) return {.warnings = {error->message}};
+    for (const Guess guess : {Guess::by_name, Guess::by_key, Guess::by_platform}) {
+      download_for(waiting, guess);
+      for (Run* run : waiting) keep_matches_of(*run);
+      std::erase_if(waiting, [](const Run* run) { return run->was_compared; });
+    }
+    Baseline baseline;
+    for (const size_t index : kept_) {
+      Run& run = baseline.runs.emplace_back(std::move(read_.runs[index]));
+      if (was_halted(run))
+        baseline.warnings.push_back(run.source + ": it did not get through its tests");
+    }
+    if (waiting.empty()) return baseline;
+    move_to_end(baseline.warnings, read_.errors);
+    for (const Run* run : waiting) {
+      if (!read_.errors.empty()) break;
+      baseline.warnings.push_back(
+          run->origin.run != 0
+              ? fmt::format("{} ran no tests in a job named {}", logs_.name(), run->job)
+              : fmt::format("{} has no job with the platform and the tests of {}", logs_.name(),
+                            run->source));
+    }
+    return baseline;
+  }
+
+ private:
+  bool may_be_job_of(const Run& run, const Run& job, Guess guess) const {
+    if (guess == Guess::by_name) return job.job == run.job;
+    // A job from the API has its name for certain, and another job is no stand-in.
+    if (run.origin.run != 0) return false;
+    if (guess == Guess::by_key && lower(before(job.job, " (")) != lower(search_.job_key))
+      return false;
+    const Platform own = platform_of_run(run, search_.policy);
+    const Platform other = platform_of_run(job, search_.policy);
+    // Where the log does not show another machine, it is from the one that this runs on.
+    const bool is_from_here = may_be_the_same(own, search_.runner);
+    return may_be_the_same(own, other) && (!is_from_here || may_be_the_same(search_.runner, other));
+  }
+
+  void download_for(const std::vector<Run*>& waiting, Guess guess) {
+    std::vector<github::Job> wanted;
+    std::erase_if(jobs_, [&](const github::Job& job) {
+      const Run outline = outline_of(job);
+      const bool is_wanted = (guess == Guess::by_name || wanted.size() < kMostGuesses) &&
+                             std::ranges::any_of(waiting, [&](const Run* run) {
+                               return may_be_job_of(*run, outline, guess);
+                             });
+      if (is_wanted) wanted.push_back(job);
+      return is_wanted;
+    });
+    if (wanted.empty() || logs_.is_shut_out()) return;
+    Evidence more = read_jobs(logs_, wanted, search_.families, search_.download);
+    move_to_end(read_.runs, more.runs);
+    move_to_end(read_.errors, more.errors);
+  }
+
+  void keep_matches_of(Run& run) {
+    const Machine machine(run, search_.policy);
+    for (size_t i = 0; i < read_.runs.size(); ++i) {
+      const Run& job = read_.runs[i];
+      const bool matches =
+          job.job == run.job ||
+          (may_be_job_of(run, job, Guess::by_platform) &&
+           machine.likeness_to(Machine(job, search_.policy)) != Likeness::different &&
+           ran_the_same_tests(run, job));
+      if (!job.has_tests || !matches) continue;
+      kept_.insert(i);
+      run.was_compared = true;
+    }
+  }
+
+  github::RunLogs& logs_;
+  const JobSearch& search_;
+  std::vector<github::Job> jobs_;  ///< Those that have not been downloaded.
+  Evidence read_;
+  std::set<size_t> kept_;
+};
+
+}  // namespace
+
+Baseline read_matching_jobs(github::RunLogs& logs, const std::vector<Run*>& failing,
+                            const JobSearch& search) {
+  return JobMatcher(logs, search).match(failing);
+}
+
+}  // namespace nearmiss
