@@ -15,8 +15,8 @@ namespace {
 constexpr size_t kMostTests = 20;
 constexpr size_t kMostAdvice = 10;
 
-std::string test_item(const Finding* finding, bool with_platform) {
-  const std::string tags = tags_of(*finding, with_platform);
+std::string test_item(const Finding* finding, const Row& row) {
+  const std::string tags = tags_of(*finding, &row);
   return gfm::code_span(name_of_test(*finding)) +
          (tags.empty() ? "" : " (" + gfm::sentence(tags) + ")");
 }
@@ -81,7 +81,7 @@ std::string summary_of(const Row& row, Detail detail, const Linker& link) {
   const Finding& worst = row.worst();
   const std::string about = gfm::sentence(describe_row(row));
   if (row.verdict == Verdict::no_details)
-    return "- " + (row.findings.size() == 1 ? test_item(&worst, row.names_platform) : about) + "\n";
+    return "- " + (row.findings.size() == 1 ? test_item(&worst, row) : about) + "\n";
   const std::string place = own_place_of(worst, link);
   const std::string title = title_of(row);
   const bool is_named_by_place = !place.empty() && place_of(worst).starts_with(title);
@@ -123,7 +123,7 @@ std::string details_of(const Row& row, const Linker& link) {
       text += gfm::fenced(advice_in(suggestion)) + "\n";
     }
     text += gfm::bullet_list(advice.findings, kMostTests,
-                             [&](const Finding* it) { return test_item(it, row.names_platform); }) +
+                             [&](const Finding* it) { return test_item(it, row); }) +
             "\n";
   }
   if (groups.size() > kMostAdvice)

@@ -9,7 +9,9 @@ namespace nearmiss {
 std::string render_page(const Report& report, const MarkdownOptions& options) {
   // Where screening lengthens the page past its room, it is laid out again.
   for (size_t room = options.most_bytes; room > options.most_bytes / 2;) {
-    const std::string markdown = render_markdown(report, {room, options.screen, options.link});
+    MarkdownOptions within = options;
+    within.most_bytes = room;
+    const std::string markdown = render_markdown(report, within);
     if (markdown.size() > room) break;
     std::string page = options.screen(markdown);
     if (page.size() <= options.most_bytes) return page;

@@ -128,7 +128,7 @@ class RowWriter {
     const size_t shown = shown_of(findings.size(), most);
     std::string_view previous;
     for (const Finding* finding : std::span(findings).first(shown)) {
-      const std::string tags = tags_of(*finding, row_.names_platform);
+      const std::string tags = tags_of(*finding, &row_);
       const std::string name = name_of_test(*finding) + (tags.empty() ? "" : " (" + tags + ")");
       // Further cases of a test that fills the line are shown by their parameters alone.
       const std::string_view body = before(finding->failure->test, "[");

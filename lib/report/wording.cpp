@@ -94,8 +94,7 @@ std::string describe_row(const Row& row) {
 }
 
 std::string runs_of(const Row& row) {
-  const std::set<std::string> counts = each_of(row, describe_runs);
-  return counts.size() == 1 ? *counts.begin() : "";
+  return row.shares_its_runs ? describe_runs(row.worst()) : "";
 }
 
 std::string platforms_of(const Row& row) {
@@ -301,16 +300,18 @@ std::string name_of_test(const Finding& finding) {
   return failure.suite.empty() ? test : fmt::format("{} in {}", test, failure.suite);
 }
 
-std::string tags_of(const Finding& finding, bool with_platform) {
+std::string tags_of(const Finding& finding, const Row* row) {
   std::vector<std::string> tags;
-  if (with_platform && !finding.platform.label.empty())
+  if (row != nullptr && row->names_platform && !finding.platform.label.empty())
     tags.push_back("on " + spell_platform(finding.platform.label));
   if (finding.failure->flaky) tags.emplace_back("flaky");
   if (finding.failure->crashed) tags.emplace_back("did not finish");
   if (finding.novelty) tags.emplace_back(name_of(*finding.novelty));
   if (finding.error_growth)
     tags.push_back("error grew " + format_brief(*finding.error_growth) + "x");
-  if (finding.repeats.total > 1) tags.push_back(describe_runs(finding));
+  if (finding.repeats.total > 1 &&
+      (row == nullptr || !row->shares_its_runs || row->verdict == Verdict::no_details))
+    tags.push_back(describe_runs(finding));
   if (finding.runs_seen > finding.repeats.failed)
     tags.push_back(fmt::format("{} failed attempts", finding.runs_seen));
   const Suggestion* suggestion = finding.suggestion();

@@ -73,7 +73,9 @@ std::string fate_of(const GoneFailure& gone);
 /// The name, with its suite.
 std::string name_of_test(const Finding& finding);
 /// "flaky, new, fails in 3 of 12 runs, passes on linux"; empty if there is nothing to add.
-std::string tags_of(const Finding& finding, bool with_platform = false);
+/// Within a row, the platform is given where the rows differ in it, and the runs where its tests
+/// do.
+std::string tags_of(const Finding& finding, const Row* row = nullptr);
 /// A label that is plainly one needs no quoting; a saved report can carry any text as a label.
 std::string spell_platform(std::string_view label);
 /// "a.py:12"; empty for null.

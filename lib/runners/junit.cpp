@@ -116,6 +116,9 @@ void add_text(const pugi::xml_node& problem, Sighting& attempt) {
   std::string text = attempt.runner == "nextest" ? panic_in(problem) : "";
   if (text.empty()) text = text_of(problem);
   if (trim(text).empty()) text = attribute(problem, "message");
+  // With `--tb=no` or `--tb=line`, pytest marks only the first line of the message.
+  if (attempt.runner == "pytest" && text.starts_with("E   ") && !contains(text, "\nE "))
+    text = replace_all(text, "\n    ", "\nE   ");
   attempt.crashed = attempt.crashed || !id_in_worker_crash(text).empty();
   if (attempt.runner == "gtest" && contains(text, "\n"))
     text = fmt::format("{}: Failure\n{}", before(text, "\n"), after(text, "\n"));

@@ -42,6 +42,10 @@ std::vector<Row> in_order(std::vector<Row> rows) {
       return std::pair(!finding->judgement().is_taken_over(), size_of_error(*finding));
     });
     lead_with_loosest_edit(row);
+    row.shares_its_runs = std::ranges::all_of(row.findings, [&](const Finding* finding) {
+      const Repeats& first = row.worst().repeats;
+      return finding->repeats.failed == first.failed && finding->repeats.total == first.total;
+    });
   }
   std::ranges::stable_sort(rows, {}, [](const Row& row) {
     return std::pair(row.section(), -static_cast<double>(row.findings.size()));

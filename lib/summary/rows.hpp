@@ -23,6 +23,7 @@ struct Row {
   const Cluster* cluster = nullptr;       ///< Null for a cause or an edit, which can span clusters.
   std::vector<const Finding*> findings;   ///< Those that decided first, and then the worst.
   bool names_platform = false;            ///< The report has failures on several.
+  bool shares_its_runs = false;           ///< Its tests all fail in as many runs of as many.
   bool is_settled_like_the_last = false;  ///< The row above is unclear for want of the same thing.
 
   const Finding& worst() const { return *findings.front(); }
