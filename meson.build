@@ -3,11 +3,16 @@ project(
   'cpp',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>= 0.61',
+  meson_version: '>= 1.0',
   default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'b_staticpic=false', 'warning_level=3'],
 )
 
 compiler = meson.get_compiler('cpp')
+least_compiler = {'gcc': '12', 'clang': '16'}.get(compiler.get_id(), '0')
+if compiler.version().version_compare('< ' + least_compiler)
+  error('nearmiss needs GCC 12 or Clang 16 at least, and this is', compiler.get_id(), compiler.version())
+endif
+
 add_project_arguments(
   compiler.get_supported_arguments(
     '-Wconversion',

@@ -3,7 +3,7 @@
 
 #include "analysis.hpp"
 #include "diagnostics.hpp"
-#include "evidence/store.hpp"
+#include "evidence/saved_report.hpp"
 #include "github/step_files.hpp"
 #include "input/documents.hpp"
 #include "report/annotations.hpp"

@@ -1,6 +1,6 @@
 #include "completions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 

@@ -13,8 +13,8 @@ nearmiss = executable(
   cpp_args: '-DNEARMISS_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [
     core,
-    dependency('CLI11', include_type: 'system'),
-    portable ? [] : dependency('spdlog', include_type: 'system'),
+    dependency('CLI11', version: '>= 2.1', include_type: 'system'),
+    portable ? [] : dependency('spdlog', version: '>= 1.10', include_type: 'system'),
   ],
   install: true,
 )

@@ -50,6 +50,7 @@ sources = files(
   'evidence/log_run.cpp',
   'evidence/mention.cpp',
   'evidence/merge.cpp',
+  'evidence/saved_report.cpp',
   'evidence/store.cpp',
   'evidence/tally.cpp',
   'evidence/wrappers.cpp',
@@ -117,6 +118,7 @@ sources = files(
   'input/escapes.cpp',
   'input/imprint.cpp',
   'input/json_lines.cpp',
+  'input/json_pieces.cpp',
   'input/learned_prefix.cpp',
   'input/line_numbers.cpp',
   'input/line_reader.cpp',
@@ -208,7 +210,7 @@ sources = files(
   'summary/summary.cpp',
   'support/brackets.cpp',
   'support/conveyor.cpp',
-  'support/json_limits.cpp',
+  'support/json_writer.cpp',
   'support/output_file.cpp',
   'support/parallel.cpp',
   'support/pattern.cpp',
@@ -231,14 +233,17 @@ sources += configure_file(
   configuration: {'STYLE': fs.read('report/html/report.css'), 'SCRIPT': fs.read('report/html/report.js')},
 )
 
-# utfcpp is only headers, and has no pkg-config file.
+# These are only headers, and have no pkg-config file.
 compiler.has_header('utf8.h', required: true)
+compiler.has_header('fast_float/fast_float.h', required: true)
+compiler.has_header('rapidjson/writer.h', required: true)
 
+# The least versions are the oldest that it has been built with. RE2 and utf8proc misstate theirs.
 libraries = [
-  dependency('libcurl', include_type: 'system'),
+  dependency('libcurl', version: '>= 7.88', include_type: 'system'),
   dependency('libutf8proc', include_type: 'system', static: portable),
-  dependency('nlohmann_json', include_type: 'system'),
-  dependency('pugixml', include_type: 'system', static: portable),
+  dependency('nlohmann_json', version: '>= 3.11', include_type: 'system'),
+  dependency('pugixml', version: '>= 1.13', include_type: 'system', static: portable),
   dependency('re2', include_type: 'system', static: portable),
   dependency('threads'),
 ]
@@ -250,9 +255,9 @@ if portable
   endforeach
 else
   libraries += [
-    dependency('fmt', include_type: 'system'),
-    dependency('libarchive', include_type: 'system'),
-    dependency('tomlplusplus', include_type: 'system'),
+    dependency('fmt', version: '>= 9.1', include_type: 'system'),
+    dependency('libarchive', version: '>= 3.6', include_type: 'system'),
+    dependency('tomlplusplus', version: '>= 3.3', include_type: 'system'),
   ]
 endif
 

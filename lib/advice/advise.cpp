@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "advice/suggest.hpp"
 #include "facts/location.hpp"
@@ -87,7 +87,6 @@ void advise_alike(const std::vector<Sharer>& group, const Families& families, co
     }
     Suggestion suggestion = suggest(std::get<Plan>(plan), demands[i], *finding, through_helper);
     suggestion.needs_review = judgement.verdict != Verdict::rounding;
-    suggestion.only_on = finding->fails_on;
     if (const auto objection = objection_of(policy, suggestion, group[i])) {
       judgement.reasons.push_back(*objection);
     } else {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/families/all.hpp"
 #include "support/pattern.hpp"

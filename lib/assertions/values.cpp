@@ -1,8 +1,8 @@
 #include "assertions/values.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include "numeric/dtype_names.hpp"
 #include "support/brackets.hpp"
@@ -70,9 +70,7 @@ bool differs(const Comparison& comparison, const Pair& pair) {
 constexpr int kDigitsOfF64 = 17;
 
 long double widest_value_of(std::string_view text) {
-  long double value = 0;
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return value;
+  return std::strtold(std::string(text).c_str(), nullptr);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <map>
 #include <unordered_set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "evidence/expected.hpp"
 #include "evidence/join.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "facts/named_dtype.hpp"
 #include "facts/precision.hpp"

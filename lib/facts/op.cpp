@@ -80,29 +80,37 @@ std::string joined(const Words& words, size_t from, size_t to) {
       "_");
 }
 
+/// The longest name of an op that starts at this word, and where it ends: `log_sum_exp`,
+/// `layer_norm`, `exp`.
+std::pair<const OpKind*, size_t> longest_name_at(const Words& words, size_t at) {
+  std::pair<const OpKind*, size_t> longest{nullptr, at + 1};
+  std::string name;
+  for (size_t last = at; last < std::min(at + 3, words.size()); ++last) {
+    const auto known = vocabulary().find(without_dimension(name += words[last]));
+    if (known != vocabulary().end()) longest = {&known->second, last + 1};
+  }
+  return longest;
+}
+
 /// The known op that can round most, with the words that qualify it: `adaptive_avg_pool2d`.
 std::optional<InferredOp> known_op(Words words) {
   std::optional<InferredOp> best;
   for (size_t at = 0; at < words.size(); ++at) {
-    // The longest name wins: `log_sum_exp`, `layer_norm`, `exp`.
-    size_t end = std::min(at + 3, words.size()) + 1;
-    auto known = vocabulary().end();
-    while (known == vocabulary().end() && --end > at)
-      known = vocabulary().find(without_dimension(replace_all(joined(words, at, end), "_", "")));
-    end = std::max(end, at + 1);
-    if (known == vocabulary().end()) {
+    auto [known, end] = longest_name_at(words, at);
+    if (known == nullptr && is_digit(words[at].back())) {
       // absl numbers the cases of a test: `testSum0`.
       words[at].erase(words[at].find_last_not_of("0123456789") + 1);
-      known = vocabulary().find(words[at]);
+      if (const auto bare = vocabulary().find(words[at]); bare != vocabulary().end())
+        known = &bare->second;
     }
-    if (known == vocabulary().end()) continue;
+    if (known == nullptr) continue;
     size_t start = at;
     while (start > 0 && qualifies_from_left(words[start - 1])) --start;
     while (end < words.size() && (is_dimension(words[end]) || words[end].starts_with("transpose")))
       ++end;
     // Linear interpolation is no matrix product.
     const bool is_adjective = words[start] == "upsample";
-    const OpKind kind = is_adjective ? OpKind::accumulating : known->second;
+    const OpKind kind = is_adjective ? OpKind::accumulating : *known;
     if (!best || kind > best->kind ||
         (kind == best->kind && start < at && best->name == words[start])) {
       best = {joined(words, start, end), OpSource::test, kind};
@@ -215,6 +223,7 @@ InferredOp infer_op(const Failure& failure, const Policy& policy) {
   static const Pattern kNamed(
       R"(^(?:'|<(?:ufunc '|function |built-in (?:method|function) ))([A-Za-z]\w*)(?:'| |>|$))");
   if (op.name.empty()) op.name = kNamed.find(op_argument(failure))[1];
+  if (policy.op_aliases.empty()) return op;
   const Words words = words_of(std::string_view(failure.test).substr(name.file.size()));
   for (const auto& [phrase, alias] : policy.op_aliases) {
     if (op.name != phrase && !has_phrase(words, phrase)) continue;

@@ -5,7 +5,7 @@
 #include <span>
 #include <unordered_map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "facts/platform.hpp"
 #include "facts/repeats.hpp"
@@ -137,18 +137,19 @@ bool fails_alike_everywhere(const History& history) {
 }
 
 void record(const History& history) {
-  std::vector<std::string> failing;
+  std::shared_ptr<const Split> split;
   if (!history.passes_on.empty()) {
+    std::vector<std::string> failing;
     for (const Finding* finding : history.findings) failing.push_back(finding->platform.label);
     sort_and_drop_repeats(failing);
     if (failing.front().empty()) failing.clear();
+    split = std::make_shared<const Split>(Split{history.passes_on, std::move(failing)});
   }
   const bool is_alike = fails_alike_everywhere(history);
   for (Finding* finding : history.findings) {
     finding->fails_alike_everywhere = is_alike;
     finding->runs_seen = history.failed_attempts.at(finding->job_platform);
-    finding->passes_on = history.passes_on;
-    finding->fails_on = failing;
+    finding->split = split;
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fix/imports.hpp"
 #include "numeric/dtype_names.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/lists.hpp"
 
@@ -41,8 +41,8 @@ void remark_on(const Claim& claim, std::vector<std::string>& remarks) {
     add("a near miss, and the baseline does not name the test as passing here");
   if (finding.repeats.variation == Variation::heavy_tail)
     add("no tolerance is safe for errors that vary this much: fix the seed");
-  if (!suggestion.only_on.empty())
-    add("loosens every platform, and only " + join(suggestion.only_on, ", ") + " needs it");
+  if (!finding.fails_on().empty())
+    add("loosens every platform, and only " + join(finding.fails_on(), ", ") + " needs it");
 }
 
 Loosening loosening_of(const Want& want, const Choice& choice, double factor) {

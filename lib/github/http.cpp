@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include <curl/curl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "github/last_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 

@@ -1,10 +1,14 @@
 #include "github/payloads.hpp"
 
-#include "support/json.hpp"
+#include <nlohmann/json.hpp>
+
+#include "support/json_writer.hpp"
 #include "support/text.hpp"
 
 namespace nearmiss::github {
 namespace {
+
+using Json = nlohmann::json;
 
 Json parsed(std::string_view text) {
   // Copying a value recurses, so a reply must not choose how deep that goes.
@@ -156,7 +160,7 @@ std::string message_in(std::string_view error_json) {
 }
 
 std::string comment_json(std::string_view body) {
-  return json_line({{"body", body}});
+  return "{\"body\":" + json_of(body) + "}";
 }
 
 }  // namespace nearmiss::github

@@ -1,6 +1,6 @@
 #include "github/run_address.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "github/http.hpp"
 #include "support/pattern.hpp"

@@ -1,6 +1,6 @@
 #include "github/run_logs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 #include "support/unicode.hpp"

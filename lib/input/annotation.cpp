@@ -1,6 +1,6 @@
 #include "input/annotation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/pattern.hpp"
 #include "support/text.hpp"

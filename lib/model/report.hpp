@@ -71,8 +71,7 @@ struct Suggestion {
   std::string change;  ///< The tolerance alone, in few words.
   std::string code;    ///< What to paste; empty if the test asserts through a helper.
   std::vector<std::string> notes;
-  std::string caveat;                ///< For the whole report.
-  std::vector<std::string> only_on;  ///< The failing platforms, if the test passes on others.
+  std::string caveat;  ///< For the whole report.
 
   const std::string& code_or_change() const { return code.empty() ? change : code; }
 };
@@ -94,6 +93,12 @@ struct Repeats {
   std::optional<Variation> variation;  ///< Empty where the runs do not show it.
 
   bool varies() const { return variation >= Variation::varies; }
+};
+
+/// The platforms of a test that passes on some and fails on others.
+struct Split {
+  std::vector<std::string> passes_on;
+  std::vector<std::string> fails_on;  ///< Empty unless all of them have a label.
 };
 
 /// A failure, and all that the stages make of it.
@@ -124,8 +129,7 @@ struct Finding {
   uint64_t runs_seen = 1;  ///< Failed attempts on this platform, over all inputs.
   Repeats repeats;
   bool is_repeat = false;  ///< A worse run of the same failure stands for it where people read.
-  std::vector<std::string> passes_on;
-  std::vector<std::string> fails_on;  ///< Set with `passes_on`, if all of them have a label.
+  std::shared_ptr<const Split> split;  ///< One for all of the test's findings; may be null.
   bool fails_alike_everywhere =
       false;  ///< By the same amount on several platforms, and passes on none.
 
@@ -135,6 +139,14 @@ struct Finding {
 
   const Judgement& judgement() const {
     return assessments.empty() ? without_numbers : assessments.front().judgement;
+  }
+
+  const std::vector<std::string>& passes_on() const { return split_or_none().passes_on; }
+  /// The platforms that its advice is for, if it passes on others.
+  const std::vector<std::string>& fails_on() const { return split_or_none().fails_on; }
+  const Split& split_or_none() const {
+    static const Split kNone;
+    return split ? *split : kNone;
   }
 
   bool has_own_line() const { return location != nullptr && !location_is_shared; }

@@ -5,7 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
 
 #include "support/text.hpp"
 
@@ -58,8 +59,11 @@ std::optional<double> parse_number(std::string_view text) {
   if (contains(text, "_") && !text.starts_with('_')) text = joined = replace_all(text, "_", "");
   double value = 0;
   const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc{} || stop != end) return std::nullopt;
+  const auto [stop, error] = fast_float::from_chars(text.data(), end, value);
+  // Its versions differ on whether a figure that no double can hold is an error.
+  const bool is_out_of_range = (value == 0 || std::isinf(value)) &&
+                               mantissa_of(text).find_first_of("123456789") != kNotFound;
+  if (error != std::errc{} || stop != end || is_out_of_range) return std::nullopt;
   return value;
 }
 

@@ -6,7 +6,7 @@
 
 #include "evidence/collector.hpp"
 #include "evidence/merge.hpp"
-#include "evidence/store.hpp"
+#include "evidence/saved_report.hpp"
 #include "input/imprint.hpp"
 #include "input/line_reader.hpp"
 #include "runners/job_reader.hpp"
@@ -110,9 +110,7 @@ MaybeError read_xml(const std::string& name, ByteSource& content, const Families
 }
 
 MaybeError read_report(ByteSource& content, Harvest& harvest) {
-  const Result<std::string> json = read_all(content, limits::kJsonBytes, "a JSON report");
-  if (!json) return json.error();
-  Result<Evidence> saved = read_saved_report(*json);
+  Result<Evidence> saved = read_saved_report(content);
   if (!saved) return saved.error();
   move_to_end(harvest.saved_runs, saved->runs);
   move_to_end(harvest.errors, saved->errors);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <thread>
+#include <future>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "evidence/log_run.hpp"
 #include "evidence/merge.hpp"
@@ -70,12 +70,12 @@ std::vector<Evidence> read_each(github::RunLogs& logs, const std::vector<github:
     }
   };
   if (options.on_job) options.on_job(0, jobs.size());
-  {
-    std::vector<std::jthread> others;
-    while (others.size() + 1 < std::min({options.workers, kMostWorkers, jobs.size()}))
-      others.emplace_back(work);
-    work();
-  }
+
+  std::vector<std::future<void>> others;
+  while (others.size() + 1 < std::min({options.workers, kMostWorkers, jobs.size()}))
+    others.push_back(std::async(work));
+  work();
+  for (std::future<void>& other : others) other.get();
   results.resize(std::min(next.load(), jobs.size()));
   return results;
 }

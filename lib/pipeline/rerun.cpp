@@ -6,7 +6,7 @@
 #include <memory>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "fix/breakage.hpp"

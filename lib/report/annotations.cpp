@@ -5,7 +5,7 @@
 #include <span>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/safe_text.hpp"
 #include "report/wording.hpp"
@@ -71,7 +71,7 @@ std::string advice_line(const Finding& finding) {
   return fmt::format(
       "{}: {}{}{} ({})", suggestion->needs_review ? "If it is rounding" : "Suggested",
       suggestion->guarantee == Guarantee::lower_bound ? "at least " : "", suggestion->change,
-      suggestion->only_on.empty() ? "" : " on " + join(suggestion->only_on, ", ") + " only",
+      finding.fails_on().empty() ? "" : " on " + join(finding.fails_on(), ", ") + " only",
       describe_cost(finding.assessments.front()));
 }
 

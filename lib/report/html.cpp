@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/html/assets.hpp"
 #include "report/html/markup.hpp"
@@ -146,6 +146,10 @@ std::string gone_from(const Report& report) {
 
 void write_html(const Report& report, const Sink& sink) {
   const std::vector<Row> rows = rows_of(report);
+  const std::string overview = header_of(report) + notices_in(report) + html::plot_of(report) +
+                               findings_in(report, rows) + matrix_in(report) + patch_in(report) +
+                               gone_from(report);
+  require_room_to_write();
   sink(fmt::format(
       "<!doctype html>\n"
       R"(<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="nearmiss">)"
@@ -153,8 +157,7 @@ void write_html(const Report& report, const Sink& sink) {
       R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">)"
       "<title>{}</title><style>\n{}</style></head><body><main>\n",
       html::text(replace_all(headline(report), "`", "")), html::kStyle));
-  sink(header_of(report) + notices_in(report) + html::plot_of(report) + findings_in(report, rows) +
-       matrix_in(report) + patch_in(report) + gone_from(report));
+  sink(overview);
   html::write_tests(report, rows, sink);
   if (!report.caveats.empty())
     sink(R"(<footer class="note">)" + html::sentence(join(report.caveats, " ")) + "</footer>");

@@ -5,7 +5,7 @@
 #include "evidence/store.hpp"
 #include "report/wording.hpp"
 #include "summary/counts.hpp"
-#include "support/json.hpp"
+#include "support/json_writer.hpp"
 
 namespace nearmiss {
 namespace {
@@ -14,18 +14,17 @@ std::optional<std::string_view> or_null(std::string_view text) {
   return text.empty() ? std::nullopt : std::optional(text);
 }
 
-void fill_place(Json& json, std::string_view file, uint64_t line) {
+void fill_place(JsonWriter& json, std::string_view file, uint64_t line) {
   JsonObject object(json);
   object.add("file", file);
   object.add("line", line);
 }
 
-void fill_frame(Json& json, const Frame* frame) {
-  if (frame == nullptr) json = nullptr;
-  if (frame != nullptr) fill_place(json, frame->file, frame->line);
+void fill_frame(JsonWriter& json, const Frame* frame) {
+  frame == nullptr ? json.write_null() : fill_place(json, frame->file, frame->line);
 }
 
-void fill_observed(Json& json, const Observed& observed) {
+void fill_observed(JsonWriter& json, const Observed& observed) {
   JsonObject object(json);
   object.add("max_abs", observed.max_abs);
   object.add("max_rel", observed.max_rel);
@@ -41,16 +40,13 @@ void add_knobs(JsonObject& object, const Tolerance& tolerance) {
   object.add("ulps", tolerance.ulps);
 }
 
-void fill_tolerance(Json& json, const Tolerance& tolerance) {
+void fill_tolerance(JsonWriter& json, const Tolerance& tolerance) {
   JsonObject object(json);
   add_knobs(object, tolerance);
 }
 
-void fill_suggestion(Json& json, const Suggestion* suggestion) {
-  if (suggestion == nullptr) {
-    json = nullptr;
-    return;
-  }
+void fill_suggestion(JsonWriter& json, const Suggestion* suggestion, const Finding& finding) {
+  if (suggestion == nullptr) return json.write_null();
   JsonObject object(json);
   add_knobs(object, suggestion->tolerance);
   object.add("guarantee", suggestion->guarantee);
@@ -60,7 +56,7 @@ void fill_suggestion(Json& json, const Suggestion* suggestion) {
   object.add("factor", suggestion->factor);
   object.add("headroom", suggestion->headroom);
   object.add("times_looser", suggestion->times_looser);
-  object.add("only_on", suggestion->only_on);
+  object.add("only_on", finding.fails_on());
   object.add("notes", suggestion->notes);
 }
 
@@ -69,7 +65,7 @@ std::optional<Dtype> if_released(std::optional<Dtype> dtype) {
   return dtype == Dtype::f80 ? std::nullopt : dtype;
 }
 
-void fill_reason(Json& json, const Reason& reason) {
+void fill_reason(JsonWriter& json, const Reason& reason) {
   JsonObject object(json);
   object.add("rule", reason.rule);
   object.add("measured", reason.measured);
@@ -80,13 +76,10 @@ void fill_reason(Json& json, const Reason& reason) {
 void add_verdict(JsonObject& object, const Judgement& judgement, const Measurement* measured) {
   object.add("verdict", judgement.verdict);
   object.add("reasons", word_reasons(judgement));
-  fill_list(object.member("grounds"), judgement.reasons, fill_reason);
+  object.member("grounds").write_list(judgement.reasons, fill_reason);
   object.add("settled_by", judgement.settled_by);
-  Json& measures = object.member("measures");
-  if (measured == nullptr) {
-    measures = nullptr;
-    return;
-  }
+  JsonWriter& measures = object.member("measures");
+  if (measured == nullptr) return measures.write_null();
   const Precision& precision = measured->precision;
   JsonObject figures(measures);
   figures.add("precision", precision.dtype);
@@ -95,7 +88,7 @@ void add_verdict(JsonObject& object, const Judgement& judgement, const Measureme
   figures.add("times_over", measured->over);
 }
 
-void fill_assessment(Json& json, const Assessment& assessment) {
+void fill_assessment(JsonWriter& json, const Assessment& assessment, const Finding& finding) {
   const Comparison& comparison = *assessment.comparison;
   JsonObject object(json);
   object.add("assertion", comparison.family);
@@ -105,7 +98,7 @@ void fill_assessment(Json& json, const Assessment& assessment) {
   fill_observed(object.member("observed"), assessment.measured.observed);
   fill_tolerance(object.member("tolerance"), comparison.tolerance);
   fill_suggestion(object.member("suggestion"),
-                  assessment.suggestion ? &*assessment.suggestion : nullptr);
+                  assessment.suggestion ? &*assessment.suggestion : nullptr, finding);
 }
 
 void add_judgement(JsonObject& object, const Finding& finding) {
@@ -120,12 +113,14 @@ void add_judgement(JsonObject& object, const Finding& finding) {
   object.add("assertion", or_null(deciding.family));
   fill_observed(object.member("observed"), finding.observed);
   fill_tolerance(object.member("tolerance"), deciding.tolerance);
-  fill_suggestion(object.member("suggestion"), finding.suggestion());
-  fill_list(object.member("other_assertions"), assessments.subspan(assessments.empty() ? 0 : 1),
-            fill_assessment);
+  fill_suggestion(object.member("suggestion"), finding.suggestion(), finding);
+  object.member("other_assertions")
+      .write_list(
+          assessments.subspan(assessments.empty() ? 0 : 1),
+          [&](JsonWriter& json, const Assessment& it) { fill_assessment(json, it, finding); });
 }
 
-void fill_finding(Json& json, const Finding& finding, const Evidence& evidence) {
+void fill_finding(JsonWriter& json, const Finding& finding, const Evidence& evidence) {
   const Failure& failure = *finding.failure;
   JsonObject object(json);
   object.add("test", or_null(failure.test));
@@ -156,21 +151,22 @@ void fill_finding(Json& json, const Finding& finding, const Evidence& evidence) 
   object.add("runs_total", finding.repeats.total);
   object.add("error_spread", finding.repeats.spread);
   object.add("variation", finding.repeats.variation);
-  object.add("passes_on", finding.passes_on);
+  object.add("passes_on", finding.passes_on());
   object.add("baseline", finding.novelty);
   object.add("baseline_pass", finding.baseline_pass);
   object.add("error_growth", finding.error_growth);
 }
 
-void fill_run(Json& json, const Run& run) {
+void fill_run(JsonWriter& json, const Run& run) {
   const auto if_known = [](uint64_t number) {
     return number == 0 ? std::nullopt : std::optional(number);
   };
   const Origin& origin = run.origin;
   JsonObject object(json);
   object.add("source", run.source);
-  fill_list(object.member("other_records"), run.other_records,
-            [](Json& name, const OtherRecord& record) { fill_plain(name, record.source); });
+  object.member("other_records")
+      .write_list(run.other_records,
+                  [](JsonWriter& name, const OtherRecord& record) { name.write(record.source); });
   object.add("job", or_null(run.job));
   object.add("commit", or_null(origin.commit));
   object.add("time", or_null(origin.time));
@@ -180,7 +176,7 @@ void fill_run(Json& json, const Run& run) {
   object.add("run_id", if_known(origin.run));
 }
 
-void fill_cluster(Json& json, const Cluster& cluster) {
+void fill_cluster(JsonWriter& json, const Cluster& cluster) {
   JsonObject object(json);
   object.add("dtype", if_released(cluster.dtype));
   object.add("op", or_null(cluster.op));
@@ -191,7 +187,7 @@ void fill_cluster(Json& json, const Cluster& cluster) {
   object.add("failures", cluster.findings);
 }
 
-void fill_gone(Json& json, const GoneFailure& failure) {
+void fill_gone(JsonWriter& json, const GoneFailure& failure) {
   JsonObject object(json);
   object.add("test", or_null(failure.test));
   object.add("suite", or_null(failure.suite));
@@ -199,24 +195,23 @@ void fill_gone(Json& json, const GoneFailure& failure) {
   object.add("passed", failure.passed);
 }
 
-Json summary_of(const Report& report) {
-  Json summary{{"headline", headline(report)}, {"has_tests", report.has_tests}};
-  for (const auto& [name, count] : counts_of(report)) summary[std::string(name)] = count;
-  return summary;
+void fill_summary(JsonWriter& json, const Report& report) {
+  JsonObject object(json);
+  object.add("headline", headline(report));
+  object.add("has_tests", report.has_tests);
+  for (const auto& [name, count] : counts_of(report)) object.add(name, count);
 }
 
-Json cells_of(const PlatformMatrix& matrix) {
-  Json cells = Json::array();
-  for (const auto& [op, row] : matrix.ops) {
-    for (size_t i = 0; i < row.size(); ++i) {
-      JsonObject cell(cells.emplace_back());
-      cell.add("op", or_null(op));
+void fill_matrix(JsonWriter& list, const PlatformMatrix& matrix) {
+  list.write_list(matrix.ops, [&](JsonWriter& json, const auto& op) {
+    for (size_t i = 0; i < op.second.size(); ++i) {
+      JsonObject cell(json);
+      cell.add("op", or_null(op.first));
       cell.add("platform", matrix.platforms[i]);
-      cell.add("failed", row[i].failed);
-      cell.add("passed", row[i].passed);
+      cell.add("failed", op.second[i].failed);
+      cell.add("passed", op.second[i].passed);
     }
-  }
-  return cells;
+  });
 }
 
 }  // namespace
@@ -227,29 +222,33 @@ void write_json(const Report& report, const Sink& sink) {
     if (contains(piece, "##[")) return sink(replace_all(piece, "##[", "#\\u0023["));
     sink(piece);
   };
-  const auto start_member = [&](const char* name) { safe(",\n" + json_line(name) + ":"); };
-  const auto write_member = [&](const char* name, const Json& value) {
+  const auto start_member = [&](const char* name) { safe(",\n" + json_of(name) + ":"); };
+  const auto write_member = [&](const char* name, const std::string& value) {
     start_member(name);
-    safe(json_line(value));
+    safe(value);
   };
-  Json gone;
-  if (report.gone) fill_list(gone, *report.gone, fill_gone);
+  const std::string summary = json_of(report, fill_summary);
+  const std::string matrix = json_of(report.matrix, fill_matrix);
+  require_room_to_write();
 
-  safe("{\"schema_version\":" + json_line(kSchemaVersion));
-  write_member("summary", summary_of(report));
-  write_member("errors", report.evidence->errors);
-  write_member("warnings", report.warnings);
-  write_member("patterns", report.patterns);
-  write_member("caveats", report.caveats);
+  safe("{\"schema_version\":" + json_of(kSchemaVersion));
+  write_member("summary", summary);
+  write_member("errors", json_of(report.evidence->errors));
+  write_member("warnings", json_of(report.warnings));
+  write_member("patterns", json_of(report.patterns));
+  write_member("caveats", json_of(report.caveats));
   start_member("failures");
   write_json_list(
       report.findings,
-      [&](Json& json, const Finding& finding) { fill_finding(json, finding, *report.evidence); },
+      [&](JsonWriter& json, const Finding& finding) {
+        fill_finding(json, finding, *report.evidence);
+      },
       safe);
   start_member("clusters");
   write_json_list(report.clusters, fill_cluster, safe);
-  write_member("matrix", cells_of(report.matrix));
-  write_member("gone", gone);
+  write_member("matrix", matrix);
+  start_member("gone");
+  report.gone ? write_json_list(*report.gone, fill_gone, safe) : safe("null");
   start_member("runs");
   write_json_list(report.evidence->runs, fill_run, safe);
   start_member("compared_with");

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/gfm.hpp"
 #include "report/wording.hpp"
@@ -39,8 +39,8 @@ std::string suggested_for(const Finding& finding) {
                          ? gfm::figure(step_of(finding.assessments.front()).suggested)
                          : gfm::code_span(suggestion->change);
   if (suggestion->guarantee == Guarantee::lower_bound) text = "at least " + text;
-  if (!suggestion->only_on.empty())
-    text += " on " + gfm::code_span(join(suggestion->only_on, ", ")) + " only";
+  if (!finding.fails_on().empty())
+    text += " on " + gfm::code_span(join(finding.fails_on(), ", ")) + " only";
   return text;
 }
 

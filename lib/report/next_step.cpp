@@ -1,6 +1,6 @@
 #include "report/next_step.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace nearmiss {
 namespace {

@@ -1,6 +1,6 @@
 #include "report/pages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "summary/counts.hpp"
 

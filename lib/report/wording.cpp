@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "advice/suggest.hpp"
 #include "summary/causes.hpp"
@@ -274,10 +274,10 @@ std::vector<std::string> remarks_on(const Advice& advice) {
     remarks.push_back(fmt::format("The test asserts through a helper, at {}.",
                                   backticked(spell_location(finding.helper))));
   }
-  if (!suggestion.only_on.empty()) {
+  if (!finding.fails_on().empty()) {
     remarks.push_back(fmt::format("It passes on {}, so loosen it on {} only.",
-                                  spell_platforms(finding.passes_on),
-                                  spell_platforms(suggestion.only_on)));
+                                  spell_platforms(finding.passes_on()),
+                                  spell_platforms(finding.fails_on())));
   }
   remarks.insert(remarks.end(), suggestion.notes.begin(), suggestion.notes.end());
   return remarks;
@@ -315,8 +315,8 @@ std::string tags_of(const Finding& finding, const Row* row) {
   if (finding.runs_seen > finding.repeats.failed)
     tags.push_back(fmt::format("{} failed attempts", finding.runs_seen));
   const Suggestion* suggestion = finding.suggestion();
-  if (!finding.passes_on.empty() && (suggestion == nullptr || suggestion->only_on.empty())) {
-    tags.push_back("passes on " + spell_platforms(finding.passes_on));
+  if (!finding.passes_on().empty() && (suggestion == nullptr || finding.fails_on().empty())) {
+    tags.push_back("passes on " + spell_platforms(finding.passes_on()));
   }
   return join(tags, ", ");
 }

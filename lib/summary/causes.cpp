@@ -5,7 +5,7 @@
 #include <functional>
 #include <unordered_map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/lists.hpp"
 

@@ -25,7 +25,7 @@ PlatformMatrix matrix_of(const Report& report) {
     row.resize(platforms.size());
     for (size_t i = 0; i < row.size(); ++i) {
       row[i].failed += test.failed_on.count(platforms[i]);
-      row[i].passed += std::ranges::binary_search(test.first->passes_on, platforms[i]) ? 1U : 0U;
+      row[i].passed += std::ranges::binary_search(test.first->passes_on(), platforms[i]) ? 1U : 0U;
     }
   }
   return matrix.ops.empty() ? PlatformMatrix{} : matrix;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "summary/clusters.hpp"
 #include "summary/matrix.hpp"

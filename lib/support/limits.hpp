@@ -43,10 +43,12 @@ inline constexpr size_t kSourceDepth = 200;
 // Past these, a JUnit file or a JSON report is refused.
 inline constexpr size_t kXmlBytes = 128 * kMiB;
 inline constexpr size_t kXmlTreeBytes = 512 * kMiB;
-inline constexpr size_t kJsonBytes = 256 * kMiB;
+inline constexpr uint64_t kReportBytes = uint64_t{4} << 30U;
+inline constexpr size_t kSavedEvidenceBytes = 1536 * kMiB;
 inline constexpr size_t kJsonDepth = 32;
 inline constexpr size_t kJsonMembers = 256;
-inline constexpr size_t kJsonObjects = 5'000'000;
-inline constexpr size_t kJsonValues = 30'000'000;
+// These two are for one part of it: a failure, or a run without its failures.
+inline constexpr size_t kJsonBytes = 256 * kMiB;
+inline constexpr size_t kJsonValues = 2'000'000;
 
 }  // namespace nearmiss::limits

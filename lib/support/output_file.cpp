@@ -1,5 +1,7 @@
 #include "support/output_file.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
@@ -8,8 +10,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/limits.hpp"
+#include "support/parallel.hpp"
+
 namespace nearmiss {
 namespace {
+
+std::atomic<const char*> current_draft = nullptr;
 
 MaybeError write_and_close(std::FILE* stream, std::string_view name, const Producer& produce) {
   if (stream == nullptr) return system_error(name);
@@ -57,11 +64,24 @@ MaybeError replace_file(const std::string& path, const Producer& produce) {
   std::string draft = target + ".XXXXXX";
   const int descriptor = mkstemp(draft.data());
   if (descriptor < 0) return system_error(path);
+  current_draft = draft.c_str();
   fchmod(descriptor, exists ? old.st_mode & 07777U : mode_of_a_new_file());
   MaybeError error = write_and_close(fdopen(descriptor, "w"), path, produce);
   if (!error && std::rename(draft.c_str(), target.c_str()) != 0) error = system_error(path);
-  if (error) unlink(draft.c_str());
+  if (error) discard_draft();
+  current_draft = nullptr;
   return error;
+}
+
+void discard_draft() {
+  if (const char* draft = current_draft.exchange(nullptr)) unlink(draft);
+}
+
+void require_room_to_write() {
+  // The pieces in flight, and a stack for each thread that encodes them. No page is touched.
+  void* volatile room =
+      ::operator new((24 + 8 * std::min<size_t>(core_limit(), 16)) * limits::kMiB);
+  ::operator delete(room);
 }
 
 MaybeError append_to_file(const std::string& path, std::string_view text) {

@@ -39,7 +39,8 @@ Testimony hear_precision(const Case& facts) {
 /// cannot show.
 Testimony hear_near_miss(const Case& facts) {
   const std::optional<double>& over = facts.measured.over;
-  const double nearest = facts.finding.passes_on.empty() ? kNearMiss : kNearMissIfItPassesElsewhere;
+  const double nearest =
+      facts.finding.passes_on().empty() ? kNearMiss : kNearMissIfItPassesElsewhere;
   const double material = material_error(facts.own_budget());
   if (facts.finding.baseline_pass == BaselinePass::inferred)
     return {false, {Rule::green_baseline, over}};

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "analysed.hpp"
@@ -84,8 +84,8 @@ TEST(Runs, AdviceIsScopedToThePlatformThatFails) {
                                            {"t.py::test_other PASSED\n", "windows"}});
   const Finding& finding = report.findings.at(0);
   EXPECT_FALSE(finding.failure->flaky);
-  EXPECT_THAT(finding.passes_on, ElementsAre("linux"));
-  EXPECT_THAT(finding.suggestion()->only_on, ElementsAre("mac"));
+  EXPECT_THAT(finding.passes_on(), ElementsAre("linux"));
+  EXPECT_THAT(finding.fails_on(), ElementsAre("mac"));
   EXPECT_THAT(report.matrix.platforms, ElementsAre("linux", "mac", "windows"));
   const std::vector<PlatformMatrix::Cell>& row = report.matrix.ops.at("exp");
   EXPECT_THAT((std::vector{row[0].passed, row[1].failed, row[2].passed + row[2].failed}),

@@ -1,6 +1,6 @@
 // Messages of known frameworks that the recorded logs do not hold.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "analysed.hpp"

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import pty
+import resource
 import select
 import subprocess
 
@@ -34,7 +35,7 @@ REFUSALS = {
     "the limit of 128 MiB for JUnit XML": lambda: b"<testsuite>" + b" " * 128 * MIB,
     "levels of nesting than the limit of 32": lambda: REPORT + b"[" * 200_000,
     "one object than the limit of 256": lambda: REPORT + b"{" + numbered('"#":0,', 300),
-    "objects and lists than the limit": lambda: REPORT + b"[" + b"{}," * 5_000_000,
+    "values in one part than the limit": lambda: REPORT + b'0,"evidence":[' + b"0," * 2_100_000,
 }
 
 
@@ -167,3 +168,30 @@ def test_a_log_is_not_written_over_but_a_saved_report_may_be(nearmiss, tmp_path)
     assert "one of the logs" in done.stderr
     nearmiss("-f", "json", "-o", "all.json", "red.log")
     assert nearmiss("-f", "json", "-o", "all.json", "all.json", "red.log").returncode == 0
+
+
+@pytest.mark.parametrize("arguments", ["-f json a.log", "-f html -o out a.log", "-f json a.json"])
+def test_running_out_of_memory_is_exit_2_and_leaves_no_half_report(nearmiss, tmp_path, arguments):
+    def run_within(mebibytes):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MIB, mebibytes * MIB))
+
+        command = [nearmiss.program, "-j2", *arguments.split()]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, preexec_fn=limit)
+
+    (tmp_path / "a.log").write_text(pytest_log(many_tests(2000)))
+    nearmiss("-f", "json", "-o", "a.json", "a.log")
+    whole = run_within(1024)
+    if b"Sanitizer" in whole.stderr:
+        pytest.skip("a sanitizer needs more address space than this")
+    assert whole.returncode == 0
+    (tmp_path / "out").unlink(missing_ok=True)
+    for mebibytes in range(8, 1024, 4):
+        done = run_within(mebibytes)
+        if done.returncode == 0:
+            break
+        assert (done.returncode, done.stdout) == (2, b"")
+        assert b"out of memory" in done.stderr
+        assert sorted(os.listdir(tmp_path)) == ["a.json", "a.log"]
+    assert mebibytes > 8
+    assert done.stdout == whole.stdout

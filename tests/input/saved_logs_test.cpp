@@ -1,6 +1,6 @@
 // Logs as people save them: through a collector, a launcher, a web page or a terminal.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "analysed.hpp"

@@ -305,7 +305,7 @@ TEST(Jobs, InOneStreamStayApart) {
                                  "test a::b ... ok\n");
   EXPECT_THAT(tests_in(report), ElementsAre("a::b"));
   EXPECT_EQ(report.findings.at(0).platform.label, "macos-arm64");
-  EXPECT_THAT(report.findings.at(0).passes_on, ElementsAre("linux"));
+  EXPECT_THAT(report.findings.at(0).passes_on(), ElementsAre("linux"));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/bounds.hpp"
 #include "assertions/equality.hpp"

@@ -1,6 +1,6 @@
 // EXPECT_NEAR and ASSERT_NEAR, also as ONNX Runtime's checker calls them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"

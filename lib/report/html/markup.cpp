@@ -1,6 +1,6 @@
 #include "report/html/markup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/pattern.hpp"
 #include "support/unicode.hpp"

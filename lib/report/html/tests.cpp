@@ -3,7 +3,7 @@
 #include <map>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/html/markup.hpp"
 #include "report/wording.hpp"

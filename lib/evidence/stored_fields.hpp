@@ -1,0 +1,153 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+
+#include "model/evidence.hpp"
+
+/// Each record's stored names, listed once for both directions. `field` gets a name and a member.
+namespace nearmiss::stored {
+
+/// A run's passes are one string, with this many hex digits for each.
+inline constexpr size_t kHashDigits = 16;
+
+template <class T, class Self>
+concept Is = std::same_as<T, Self>;
+
+void fields(Is<Printed> auto*, const auto& field) {
+  field("value", &Printed::value);
+  field("slack", &Printed::slack);
+}
+
+void fields(Is<Pair> auto*, const auto& field) {
+  field("actual", &Pair::actual);
+  field("expected", &Pair::expected);
+  field("slack", &Pair::slack);
+  field("allowed", &Pair::allowed);
+}
+
+void fields(Is<PassRule> auto*, const auto& field) {
+  field("combine", &PassRule::combine);
+  field("scale", &PassRule::scale);
+  field("strict", &PassRule::strict);
+  field("in_double", &PassRule::in_double);
+  field("digit_factor", &PassRule::digit_factor);
+}
+
+void fields(Is<Tolerance> auto*, const auto& field) {
+  field("atol", &Tolerance::atol);
+  field("rtol", &Tolerance::rtol);
+  field("digits", &Tolerance::digits);
+  field("ulps", &Tolerance::ulps);
+}
+
+void fields(Is<Frame> auto*, const auto& field) {
+  field("file", &Frame::file);
+  field("line", &Frame::line);
+  field("function", &Frame::function);
+  field("source", &Frame::source);
+}
+
+void fields(Is<Comparison> auto*, const auto& field) {
+  field("family", &Comparison::family);
+  field("rule", &Comparison::rule);
+  field("metric", &Comparison::metric);
+  field("tolerance", &Comparison::tolerance);
+  field("tolerance_expression", &Comparison::tolerance_expression);
+  field("tolerance_multiplier", &Comparison::tolerance_multiplier);
+  field("max_abs", &Comparison::max_abs);
+  field("max_rel", &Comparison::max_rel);
+  field("max_ulps", &Comparison::max_ulps);
+  field("maxima_coincide", &Comparison::maxima_coincide);
+  field("rel_is_partial", &Comparison::rel_is_partial);
+  field("mismatched", &Comparison::mismatched);
+  field("total", &Comparison::total);
+  field("mismatched_share", &Comparison::mismatched_share);
+  field("mismatches", &Comparison::mismatches);
+  field("lists_all", &Comparison::lists_all);
+  field("hides_more", &Comparison::hides_more);
+  field("samples", &Comparison::samples);
+  field("non_finite", &Comparison::non_finite);
+  field("integers", &Comparison::integers);
+  field("dtype", &Comparison::dtype);
+  field("dtype_source", &Comparison::dtype_source);
+  field("op", &Comparison::op);
+  field("call", &Comparison::call);
+  field("frames", &Comparison::frames);
+}
+
+void fields(Is<Failure> auto*, const auto& field) {
+  field("test", &Failure::test);
+  field("alias", &Failure::alias);
+  field("suite", &Failure::suite);
+  field("runner", &Failure::runner);
+  field("flaky", &Failure::flaky);
+  field("crashed", &Failure::crashed);
+  field("passed_in_baseline", &Failure::passed_in_baseline);
+  field("attempts", &Failure::attempts);
+  field("log_line", &Failure::log_line);
+  field("log", &Failure::log);
+  field("parameters", &Failure::parameters);
+  field("arguments", &Failure::arguments);
+  field("message", &Failure::message);
+  field("frames", &Failure::frames);
+  field("comparisons", &Failure::comparisons);
+  field("other_failure", &Failure::other_failure);
+}
+
+void fields(Is<PlatformClue> auto*, const auto& field) {
+  field("kind", &PlatformClue::kind);
+  field("text", &PlatformClue::text);
+}
+
+void fields(Is<Origin> auto*, const auto& field) {
+  field("commit", &Origin::commit);
+  field("time", &Origin::time);
+  field("attempt", &Origin::attempt);
+  field("repository", &Origin::repository);
+  field("branch", &Origin::branch);
+  field("run", &Origin::run);
+  field("conclusion", &Origin::conclusion);
+}
+
+void fields(Is<Imprint> auto*, const auto& field) {
+  field("text", &Imprint::text);
+  field("times", &Imprint::times);
+}
+
+void fields(Is<OtherRecord> auto*, const auto& field) {
+  field("source", &OtherRecord::source);
+  field("text", &OtherRecord::text);
+  field("tests", &OtherRecord::tests);
+  field("is_junit", &OtherRecord::is_junit);
+}
+
+void fields(Is<TestCommand> auto*, const auto& field) {
+  field("text", &TestCommand::text);
+  field("passed", &TestCommand::passed);
+  field("has_failures", &TestCommand::has_failures);
+  field("hides_passes", &TestCommand::hides_passes);
+}
+
+/// "passes" and "failures" are written apart.
+void fields(Is<Run> auto*, const auto& field) {
+  field("source", &Run::source);
+  field("job", &Run::job);
+  field("label", &Run::label);
+  field("clues", &Run::clues);
+  field("has_tests", &Run::has_tests);
+  field("passed", &Run::passed);
+  field("passed_siblings", &Run::passed_siblings);
+  field("warnings", &Run::warnings);
+  field("origin", &Run::origin);
+  field("imprint", &Run::imprint);
+  field("is_junit", &Run::is_junit);
+  field("other_records", &Run::other_records);
+  field("commands", &Run::commands);
+  field("was_compared", &Run::was_compared);
+}
+
+template <class T>
+concept Record = requires(T* type) { fields(type, [](const char*, auto) {}); };
+
+}  // namespace nearmiss::stored

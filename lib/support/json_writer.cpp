@@ -1,0 +1,124 @@
+#include "support/json_writer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <vector>
+
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
+#include <utf8.h>
+
+#include "support/parallel.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+/// RapidJSON does not check what `malloc` returns, so it gets its memory from `new`.
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON sets these names.
+struct CheckedMemory {
+  static void* Realloc(void* old, size_t old_size, size_t size) {
+    void* memory = ::operator new(size);
+    if (old != nullptr) std::memcpy(memory, old, std::min(old_size, size));
+    Free(old);
+    return memory;
+  }
+  static void Free(void* memory) { ::operator delete(memory); }
+};
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace
+
+struct JsonWriter::State {
+  using Utf8 = rapidjson::UTF8<>;
+  using Buffer = rapidjson::GenericStringBuffer<Utf8, CheckedMemory>;
+
+  Buffer buffer;
+  rapidjson::Writer<Buffer, Utf8, Utf8, CheckedMemory> writer{buffer};
+};
+
+JsonWriter::JsonWriter() : state_(std::make_unique<State>()) {}
+JsonWriter::~JsonWriter() = default;
+
+void JsonWriter::write_null() {
+  state_->writer.Null();
+}
+void JsonWriter::write_bool(bool value) {
+  state_->writer.Bool(value);
+}
+void JsonWriter::write_count(uint64_t value) {
+  state_->writer.Uint64(value);
+}
+void JsonWriter::write_integer(int64_t value) {
+  state_->writer.Int64(value);
+}
+void JsonWriter::open_list() {
+  state_->writer.StartArray();
+}
+void JsonWriter::close_list() {
+  state_->writer.EndArray();
+}
+
+void JsonWriter::write_text(std::string_view text) {
+  std::string valid;
+  if (!is_plain(text) && !utf8::is_valid(text.begin(), text.end())) {
+    // With something after it, a character that is cut short is replaced like any other.
+    valid = utf8::replace_invalid(std::string(text) + " ");
+    text = std::string_view(valid).substr(0, valid.size() - 1);
+  }
+  write_name(text);
+}
+
+void JsonWriter::write_name(std::string_view valid) {
+  state_->writer.String(valid.empty() ? "" : valid.data(),
+                        static_cast<rapidjson::SizeType>(valid.size()));
+}
+
+void JsonWriter::write_figure(double value) {
+  if (std::isnan(value)) return write_name("nan");
+  if (std::isinf(value)) return write_name(value > 0 ? "inf" : "-inf");
+  state_->writer.Double(value);
+}
+
+std::string_view JsonWriter::take() {
+  const std::string_view text(state_->buffer.GetString(), state_->buffer.GetSize());
+  state_->buffer.Clear();
+  state_->writer.Reset(state_->buffer);
+  return text;
+}
+
+JsonObject::JsonObject(JsonWriter& json) : json_(json) {
+  json_.state_->writer.StartObject();
+}
+JsonObject::~JsonObject() {
+  json_.state_->writer.EndObject();
+}
+
+void write_json_lines(size_t count, const std::function<void(JsonWriter&, size_t)>& fill,
+                      const Sink& sink) {
+  constexpr size_t kItemsPerChunk = 64;
+  constexpr size_t kChunksPerRound = 16;
+  const auto encode_chunk = [&](size_t first, std::string& text) {
+    JsonWriter json;
+    text.clear();
+    for (size_t i = first; i < std::min(first + kItemsPerChunk, count); ++i) {
+      fill(json, i);
+      text.append(i == 0 ? "\n" : ",\n").append(json.take());
+    }
+  };
+  std::vector<std::string> encoded{"["};
+  std::vector<std::string> to_write;
+  for (size_t done = 0; done < count; done += kChunksPerRound * kItemsPerChunk) {
+    to_write.swap(encoded);
+    encoded.resize(std::min(kChunksPerRound, (count - done - 1) / kItemsPerChunk + 1));
+    for_each_in_parallel(1 + encoded.size(), [&](size_t task) {
+      if (task == 0) std::ranges::for_each(to_write, sink);
+      if (task > 0) encode_chunk(done + (task - 1) * kItemsPerChunk, encoded[task - 1]);
+    });
+  }
+  std::ranges::for_each(encoded, sink);
+  sink("]");
+}
+
+}  // namespace nearmiss
