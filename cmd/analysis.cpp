@@ -18,7 +18,6 @@ Result<Analysis> analyse_aloud(const AnalysisOptions& options) {
   if (!analysis || options.is_report_on_screen) return analysis;
   const Evidence& evidence = *analysis->report.evidence;
   for (const std::string& error : evidence.errors) report_error(error);
-  for (const std::string& warning : evidence.baseline.warnings) report_warning(warning);
   for (const Run& run : evidence.runs) {
     if (!run.has_tests) report_warning(run.source + ": no test output was found");
   }

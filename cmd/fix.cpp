@@ -14,7 +14,9 @@
 namespace nearmiss {
 namespace {
 
-void tell(const std::vector<fix::Edit>& edits, const std::vector<fix::Leftover>& leftovers) {
+void tell(const Report& report, const std::vector<fix::Edit>& edits,
+          const std::vector<fix::Leftover>& leftovers) {
+  for (const std::string& warning : report.evidence->baseline.warnings) report_warning(warning);
   for (const fix::Edit& edit : edits) report_note(account_of(edit));
   for (const std::string& paragraph : accounts_of(leftovers)) report_warning(paragraph);
 }
@@ -50,7 +52,7 @@ ExitCode fix_once(const FixCommand& command) {
     trouble.check(write_stream(stdout, "standard output",
                                [&](const Sink& sink) { sink(analysis->report.patch->diff); }));
   }
-  tell(fixes.edits, fixes.leftovers);
+  tell(analysis->report, fixes.edits, fixes.leftovers);
   std::string summary =
       fmt::format("{} {}, {} declined", counted(fixes.edits.size(), "edit"),
                   command.writes ? "written" : "in the patch", fixes.leftovers.size());
@@ -106,7 +108,7 @@ ExitCode fix_in_rounds(const FixCommand& command) {
   const Interruptions put_off;
   const Result<Rerun> rerun = fix_and_rerun(command.analysis.request, command.rerun, report_note);
   if (!rerun) return fail(rerun.error());
-  tell(rerun->edits, rerun->leftovers);
+  tell(rerun->report, rerun->edits, rerun->leftovers);
   tell_what_is_red(rerun->report);
   if (rerun->statements_taken_back > 0)
     report_warning(

@@ -8,9 +8,9 @@ namespace nearmiss {
 
 void CommandLedger::begin(std::string_view command) {
   constexpr size_t kMostCommands = 64;
-  if (current_.passed > 0 || current_.has_failures) {
+  if (passes_ > 0 || current_.has_failures) {
     current_.text = printable(current_.text);
-    current_.hides_passes = current_.passed > named_passes_;
+    current_.hides_passes = passes_ > named_passes_;
     // Past the limit, a failure stands under a command that is unknown.
     if (commands_.size() >= kMostCommands) current_.text.clear();
     if (commands_.size() < kMostCommands ||
@@ -18,11 +18,11 @@ void CommandLedger::begin(std::string_view command) {
       commands_.push_back(std::move(current_));
   }
   current_ = {std::string(command)};
-  named_passes_ = 0;
+  passes_ = named_passes_ = 0;
 }
 
 void CommandLedger::count(const Session& session) {
-  if (!session.is_wrapper) current_.passed += session.passed;
+  if (!session.is_wrapper) passes_ += session.passed;
   current_.has_failures =
       current_.has_failures || session.failed > 0 || (session.started && !session.ended);
 }

@@ -19,6 +19,7 @@ class CommandLedger {
  private:
   std::vector<TestCommand> commands_;
   TestCommand current_;
+  uint64_t passes_ = 0;
   uint64_t named_passes_ = 0;
 };
 

@@ -124,7 +124,6 @@ void fields(Is<OtherRecord> auto*, const auto& field) {
 
 void fields(Is<TestCommand> auto*, const auto& field) {
   field("text", &TestCommand::text);
-  field("passed", &TestCommand::passed);
   field("has_failures", &TestCommand::has_failures);
   field("hides_passes", &TestCommand::hides_passes);
 }

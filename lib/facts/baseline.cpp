@@ -43,28 +43,23 @@ bool was_green(const Run& run) {
 /// Whether the earlier run was green with the commands that fail today, and did not name all
 /// passes.
 bool passed_in_silence(const Run& today, const Run& earlier) {
-  const auto ran = [&](const TestCommand& failing) {
+  const auto ran = [&](std::string_view command) {
     return std::ranges::any_of(earlier.commands, [&](const TestCommand& old) {
       return old.hides_passes &&
-             (failing.text.empty() ? writes_a_file_of(old, today) && old.passed == tests_in(today)
-                                   : old.text == failing.text);
+             (command.empty() ? writes_a_file_of(old, today) : old.text == command);
     });
   };
-  return was_green(earlier) && std::ranges::any_of(today.commands, &TestCommand::has_failures) &&
-         std::ranges::all_of(today.commands,
-                             [&](const TestCommand& it) { return !it.has_failures || ran(it); });
-}
-
-/// CTest and Bazel name a program that passed, and hide the tests in it.
-bool passed_as_a_whole(const Run& earlier, const Failure& failure) {
-  return passed_in(earlier, "", failure.suite);
+  if (!was_green(earlier)) return false;
+  if (std::ranges::none_of(today.commands, &TestCommand::has_failures)) return ran("");
+  return std::ranges::all_of(
+      today.commands, [&](const TestCommand& it) { return !it.has_failures || ran(it.text); });
 }
 
 /// The runs of the baseline that are equally like one of today's.
 struct Tier {
   std::vector<const Run*> runs;
   std::unordered_set<const Run*> members;
-  bool passed_in_silence = false;
+  std::unordered_set<const Run*> passed_in_silence;
 };
 using Tiers = std::array<Tier, static_cast<size_t>(Likeness::different)>;
 
@@ -120,7 +115,7 @@ class Comparer {
       Tier& tier = tiers.at(static_cast<size_t>(likeness));
       tier.runs.push_back(old);
       tier.members.insert(old);
-      tier.passed_in_silence = tier.passed_in_silence || passed_in_silence(run, *old);
+      if (passed_in_silence(run, *old)) tier.passed_in_silence.insert(old);
     }
     return tiers;
   }
@@ -138,22 +133,36 @@ class Comparer {
     return error;
   }
 
+  /// A job that passed counts unless it failed in another run. Where the jobs of a matrix disagree,
+  /// today's may be the one that passed, and its failure must not be taken for a known one.
+  std::optional<BaselinePass> pass_in(const Tier& tier, const Finding& finding) const {
+    std::set<std::string_view> failing_jobs;
+    if (const auto failures = before_.find(finding.identity); failures != before_.end()) {
+      for (const Finding* old : failures->second) {
+        if (tier.members.contains(old->run)) failing_jobs.insert(old->run->job);
+      }
+    }
+    std::optional<BaselinePass> pass;
+    for (const Run* old : tier.runs) {
+      if (failing_jobs.contains(old->job) || failing_jobs.contains("") ||
+          (old->job.empty() && !failing_jobs.empty()))
+        continue;
+      if (passed_in(*old, *finding.failure)) return BaselinePass::named;
+      if (tier.passed_in_silence.contains(old) || passed_as_a_whole(*old, *finding.failure))
+        pass = BaselinePass::inferred;
+    }
+    return pass;
+  }
+
   void compare_with(const Tier& tier, Finding& finding) {
     // Random inputs move an error this much from run to run.
     constexpr double kClearGrowth = 1.5;
-    const Failure& failure = *finding.failure;
-    if (const std::optional<double> old_error = mark_as_still_failing(finding, tier)) {
-      finding.novelty = Novelty::known;
-      const double growth = error_of(finding, finding.observed.max_abs.has_value()) / *old_error;
-      if (*old_error > 0 && growth >= kClearGrowth) finding.error_growth = growth;
-    } else if (std::ranges::any_of(tier.runs,
-                                   [&](const Run* old) { return passed_in(*old, failure); })) {
-      finding.baseline_pass = BaselinePass::named;
-    } else if (tier.passed_in_silence || std::ranges::any_of(tier.runs, [&](const Run* old) {
-                 return passed_as_a_whole(*old, failure);
-               })) {
-      finding.baseline_pass = BaselinePass::inferred;
-    }
+    const std::optional<double> old_error = mark_as_still_failing(finding, tier);
+    finding.baseline_pass = pass_in(tier, finding);
+    if (finding.baseline_pass || !old_error) return;
+    finding.novelty = Novelty::known;
+    const double growth = error_of(finding, finding.observed.max_abs.has_value()) / *old_error;
+    if (*old_error > 0 && growth >= kClearGrowth) finding.error_growth = growth;
   }
 
   std::unordered_map<uint64_t, std::vector<const Finding*>> before_;

@@ -1,10 +1,12 @@
 #include "facts/junit_twin.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <tuple>
 
 #include "support/lists.hpp"
+#include "support/unicode.hpp"
 
 namespace nearmiss {
 namespace {
@@ -15,19 +17,48 @@ uint64_t short_name_of(const Failure& failure) {
   return stable_hash(id.function, stable_hash(id.parameters, stable_hash(id.innermost_scope())));
 }
 
-bool have_other_figures(const Comparison& a, const Comparison& b) {
-  const auto differ = [](double x, double y) { return x < y || x > y; };
-  return (a.max_abs && b.max_abs && differ(a.max_abs->value, b.max_abs->value)) ||
-         (a.max_rel && b.max_rel && differ(a.max_rel->value, b.max_rel->value)) ||
-         (!a.mismatches.empty() && !b.mismatches.empty() &&
-          differ(a.mismatches.front().actual, b.mismatches.front().actual));
+/// Whether both show a figure, and none that both show differs.
+bool have_same_figures(const Comparison& a, const Comparison& b) {
+  std::vector<std::pair<double, double>> figures;
+  if (a.max_abs && b.max_abs) figures.emplace_back(a.max_abs->value, b.max_abs->value);
+  if (a.max_rel && b.max_rel) figures.emplace_back(a.max_rel->value, b.max_rel->value);
+  if (a.max_ulps && b.max_ulps) figures.emplace_back(*a.max_ulps, *b.max_ulps);
+  if (!a.mismatches.empty() && !b.mismatches.empty())
+    figures.emplace_back(a.mismatches.front().actual, b.mismatches.front().actual);
+  return !figures.empty() && a.non_finite == b.non_finite &&
+         std::ranges::all_of(figures, [](const std::pair<double, double>& both) {
+           return both.first == both.second || (std::isnan(both.first) && std::isnan(both.second));
+         });
 }
 
-bool fail_alike(const Failure& a, const Failure& b) {
-  return a.comparisons.empty() || b.comparisons.empty() ||
-         std::ranges::any_of(a.comparisons, [&](const Comparison& one) {
-           return !have_other_figures(one, b.comparisons.front());
-         });
+/// A summary's line, or a log that breaks off, has the start of the message.
+bool is_start_of(const Failure& part, const Failure& whole) {
+  std::string_view start = trim(part.message);
+  if (!consume_suffix(start, "...")) consume_suffix(start, kCutMark);
+  return one_line(whole.message).starts_with(one_line(start));
+}
+
+std::string_view exception_in(const Failure& failure) {
+  const std::string_view name = before(failure.message, ":");
+  return is_identifier(name) && (name.ends_with("Error") || name.ends_with("Exception")) ? name
+                                                                                         : "";
+}
+
+/// In doubt they are two runs: that miscounts, where one run for two could lose a bug.
+bool fail_alike(const Failure& logged, const Failure& filed) {
+  if (logged.comparisons.empty() && filed.comparisons.empty()) {
+    const auto [one, other] = std::pair(exception_in(logged), exception_in(filed));
+    return one == other || one.empty() || other.empty();
+  }
+  if (logged.crashed != filed.crashed) return false;
+  if (logged.comparisons.empty() || filed.comparisons.empty())
+    return logged.comparisons.empty() ? is_start_of(logged, filed) : is_start_of(filed, logged);
+  const auto is_logged = [&](const Comparison& one) {
+    return std::ranges::any_of(
+        logged.comparisons, [&](const Comparison& other) { return have_same_figures(one, other); });
+  };
+  return std::ranges::all_of(filed.comparisons, is_logged) ||
+         (filed.comparisons.size() == 1 && is_start_of(logged, filed));
 }
 
 /// A log can have a summary's line where the file has the whole report.
@@ -46,6 +77,7 @@ void take_details(Failure& failure, Failure& fuller) {
   fuller.alias = std::move(failure.alias);
   fuller.suite = std::move(failure.suite);
   fuller.runner = std::move(failure.runner);
+  if (fuller.other_failure.empty()) fuller.other_failure = std::move(failure.other_failure);
   fuller.flaky = failure.flaky;
   fuller.attempts = failure.attempts;
   fuller.crashed = fuller.crashed || failure.crashed;
@@ -108,6 +140,8 @@ bool JunitTwins::absorb(Run& xml) {
       log_.failures.push_back(std::move(failure));
     } else if (detail_of(failure) > detail_of(*twin)) {
       take_details(*twin, failure);
+    } else if (twin->other_failure.empty()) {
+      twin->other_failure = std::move(failure.other_failure);
     }
   }
   log_.passed = std::max(log_.passed, xml.passed);

@@ -28,10 +28,13 @@ struct History {
   std::span<Finding* const> findings;
   std::map<std::string_view, uint64_t> failed_attempts;  ///< By platform.
   std::vector<const Run*> passed_in;
+  /// Also where only its program is named. On another platform, that may lack the test.
+  std::vector<const Run*> passed_in_any_way;
   std::vector<std::string> passes_on;
 };
 
-/// For each failing test, by the hash of either of its names, the runs in which it passed.
+/// For each failing test, by the hash of either of its names or of its program's, the runs in which
+/// it passed.
 using Passes = std::unordered_map<uint64_t, std::vector<const Run*>>;
 
 Passes passes_of_failing_tests(const Report& report) {
@@ -40,6 +43,7 @@ Passes passes_of_failing_tests(const Report& report) {
     for (const std::string* name : {&finding.failure->test, &finding.failure->alias}) {
       if (!name->empty()) passes.try_emplace(test_hash(finding.failure->suite, *name));
     }
+    if (!finding.failure->suite.empty()) passes.try_emplace(test_hash("", finding.failure->suite));
   }
   for (const Run& run : report.evidence->runs) {
     for (const uint64_t test : run.passes) {
@@ -58,13 +62,17 @@ History history_of(std::span<Finding* const> findings, const Passes& passes) {
     failed_in.insert(finding->run);
   }
   const Failure& failure = *findings.front()->failure;
-  for (const std::string* name : {&failure.test, &failure.alias}) {
-    const auto passing = passes.find(test_hash(failure.suite, *name));
-    if (passing == passes.end()) continue;
-    std::ranges::copy_if(passing->second, std::back_inserter(history.passed_in),
+  const auto add_runs = [&](uint64_t test, std::vector<const Run*>& runs) {
+    const auto passing = passes.find(test);
+    if (passing == passes.end()) return;
+    std::ranges::copy_if(passing->second, std::back_inserter(runs),
                          [&](const Run* run) { return !failed_in.contains(run); });
-  }
-  sort_and_drop_repeats(history.passed_in);
+    sort_and_drop_repeats(runs);
+  };
+  add_runs(test_hash(failure.suite, failure.test), history.passed_in);
+  add_runs(test_hash(failure.suite, failure.alias), history.passed_in);
+  history.passed_in_any_way = history.passed_in;
+  add_runs(test_hash("", failure.suite), history.passed_in_any_way);
   return history;
 }
 
@@ -98,7 +106,7 @@ class RepeatCounter {
       outcomes.failures.push_back(finding);
       outcomes.quiet += is_quiet(*finding->run);
     }
-    for (const Run* run : history.passed_in) {
+    for (const Run* run : history.passed_in_any_way) {
       const auto failing = platforms.find(platform_of(run));
       if (failing == platforms.end()) continue;
       ++failing->second.passed;

@@ -9,6 +9,7 @@
 #include "evidence/merge.hpp"
 #include "facts/junit_twin.hpp"
 #include "facts/machine.hpp"
+#include "support/pattern.hpp"
 
 namespace nearmiss {
 namespace {
@@ -81,12 +82,8 @@ class Series {
 
  private:
   static std::string series_of(std::string_view source) {
-    constexpr std::string_view kDigits = "0123456789";
-    const size_t last = source.find_last_of(kDigits);
-    if (last == kNotFound) return std::string(source);
-    return std::string(source.substr(0, source.find_last_not_of(kDigits, last) + 1))
-        .append("#")
-        .append(source.substr(last + 1));
+    static const Pattern kNumber(R"(\d+)");
+    return kNumber.replace_all(source, "#");
   }
 
   std::map<std::string, std::set<uint64_t>> contents_;

@@ -55,7 +55,7 @@ Repeats repeats_of(std::span<Finding* const> failures, uint64_t passed, uint64_t
                                });
   if (spread.factor > 1 || passes_at_times) {
     repeats.variation = has_heavy_tail(failures) ? Variation::heavy_tail : Variation::varies;
-  } else if (spread.measured == failures.size()) {
+  } else if (spread.measured == failures.size() && silent == 0) {
     repeats.variation = Variation::deterministic;
   }
   return repeats;

@@ -123,7 +123,8 @@ class Fixer {
     const auto [known, is_new] = declined_.try_emplace(
         {why.refusal, leftover.place, leftover.advice}, fixes_.leftovers.size());
     if (is_new) fixes_.leftovers.push_back(std::move(leftover));
-    if (is_new || !want.finding->is_repeat) ++fixes_.leftovers[known->second].tests;
+    if (counted_.emplace(known->second, want.finding->identity).second)
+      ++fixes_.leftovers[known->second].tests;
   }
 
   void decline(const std::vector<const Choice*>& choices, Refusal refusal) {
@@ -200,6 +201,7 @@ class Fixer {
   std::vector<Want> wants_;
   std::map<std::tuple<Refusal, std::string, std::string>, size_t> declined_;
   std::set<const Finding*> left_red_;
+  std::set<std::pair<size_t, uint64_t>> counted_;  ///< Each leftover with each of its tests.
   Fixes fixes_;
 };
 

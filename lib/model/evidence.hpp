@@ -130,4 +130,9 @@ inline bool passed_in(const Run& run, const Failure& failure) {
          passed_in(run, failure.suite, failure.alias);
 }
 
+/// CTest and Bazel name a program that passed, and hide the tests in it.
+inline bool passed_as_a_whole(const Run& run, const Failure& failure) {
+  return passed_in(run, "", failure.suite);
+}
+
 }  // namespace nearmiss

@@ -43,7 +43,6 @@ struct OtherRecord {
 /// A step or a shell command that ran tests.
 struct TestCommand {
   std::string text;  ///< Empty if the log does not show it.
-  uint64_t passed = 0;
   bool has_failures = false;
   bool hides_passes = false;  ///< It counts more of them than it names.
 

@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kMostGuesses = 24;
 
 /// The ways to guess a run's job, the surest first.
-enum class Guess : uint8_t { by_name, by_key, by_platform };
+enum class Guess : uint8_t { by_name, by_key, by_word, by_platform };
 
 class JobMatcher {
  public:
@@ -25,10 +25,14 @@ class JobMatcher {
 
   Baseline match(std::vector<Run*> waiting) {
     if (const MaybeError error = logs_.list_jobs(jobs_)) return {.warnings = {error->message}};
-    for (const Guess guess : {Guess::by_name, Guess::by_key, Guess::by_platform}) {
+    for (const Guess guess : {Guess::by_name, Guess::by_key, Guess::by_word, Guess::by_platform}) {
       download_for(waiting, guess);
       for (Run* run : waiting) keep_matches_of(*run);
       std::erase_if(waiting, [](const Run* run) { return run->was_compared; });
+      // The job itself may be among those that show nothing, and then another is no stand-in.
+      if (!read_.errors.empty() ||
+          (guess == Guess::by_key && !std::ranges::all_of(read_.runs, &Run::has_tests)))
+        break;
     }
     Baseline baseline;
     for (const size_t index : kept_) {
@@ -36,7 +40,6 @@ class JobMatcher {
       if (was_halted(run))
         baseline.warnings.push_back(run.source + ": it did not get through its tests");
     }
-    if (waiting.empty()) return baseline;
     move_to_end(baseline.warnings, read_.errors);
     for (const Run* run : waiting) {
       if (!read_.errors.empty()) break;
@@ -56,6 +59,7 @@ class JobMatcher {
     if (run.origin.run != 0) return false;
     if (guess == Guess::by_key && lower(before(job.job, " (")) != lower(search_.job_key))
       return false;
+    if (guess == Guess::by_word && !contains(lower(job.job), "test")) return false;
     const Platform own = platform_of_run(run, search_.policy);
     const Platform other = platform_of_run(job, search_.policy);
     // Where the log does not show another machine, it is from the one that this runs on.

@@ -49,7 +49,7 @@ class BranchSearch {
     }
     if (!last)
       return explain(
-          "the branch has no finished run of this workflow; to get one, run it on `push` too");
+          "the branch has no finished run of this workflow; to get one, run it on pushes too");
     const github::RunAddress its_address{address.repository, last->id};
     github::RunLogs logs(client_, its_address);
     Baseline found = read_matching_jobs(logs, failing, jobs_);

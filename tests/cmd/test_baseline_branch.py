@@ -160,11 +160,28 @@ def test_a_job_that_the_baseline_lacks_is_neither_new_nor_known(nearmiss, github
 def test_a_local_log_is_matched_by_platform_and_tests(nearmiss, github, local):
     add_green_run(github, 55)
     github.add_job("mac", NEAR_MISS, labels=["macos-15"], run=55)
-    github.add_job("docs", pytest_log({"test_links": BUG}), labels=LINUX, run=55)
+    github.add_job("doc tests", pytest_log({"test_links": BUG}), labels=LINUX, run=55)
     report = nearmiss.report(*local, env={"RUNNER_OS": "Linux", "RUNNER_ARCH": "X64"})
     assert standing(report) == ("new", "named", "unclear")
     assert ([run["job"] for run in report["compared_with"]], report["gone"]) == (["test"], [])
-    assert github.downloaded() == [(55, "docs"), (55, "test")]
+    assert github.downloaded() == [(55, "doc tests"), (55, "test")]
+
+
+def test_where_the_jobs_of_a_matrix_disagree_the_failure_is_not_known(nearmiss, github, local):
+    github.add_run(55, conclusion="failure")
+    github.add_job("test (3.11)", PASSING, "success", LINUX, run=55)
+    github.add_job("test (3.13)", NEAR_MISS, labels=LINUX, run=55)
+    assert standing(nearmiss.report(*local)) == ("new", "named", "unclear")
+
+
+@pytest.mark.parametrize("reply", [refusal(410, "Gone"), Reply(200, b"pip: not found\n")])
+def test_no_other_job_stands_in_for_one_that_shows_nothing(nearmiss, github, local, reply):
+    github.add_run(55, conclusion="failure")
+    own = github.add_job("test", PASSING, labels=LINUX, run=55)
+    github.add_job("test-nightly", NEAR_MISS, labels=LINUX, run=55)
+    github.fail("GET", f"{own}/logs", reply)
+    report = nearmiss.report(*local, env={"GITHUB_JOB": "test"})
+    assert (standing(report)[0], len(report["warnings"])) == (None, 1)
 
 
 def test_a_local_log_of_another_platform_has_no_baseline(nearmiss, github, local):

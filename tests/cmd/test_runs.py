@@ -127,7 +127,7 @@ def test_a_copy_is_the_same_run(nearmiss, copy):
         {"a.log": NEAR_MISS, "b.log": NEAR_MISS.replace("0.10s", "0.11s")},
         {"a.log": stamped(NEAR_MISS, 10), "b.log": stamped(NEAR_MISS, 11)},
         {"linux/a.log": NEAR_MISS, "macos/a.log": NEAR_MISS},
-        {"1.log": NEAR_MISS, "2.log": NEAR_MISS, "3.log": PASSING},
+        {"1-f32.log": NEAR_MISS, "2-f32.log": NEAR_MISS, "3-f32.log": PASSING},
     ],
     ids=["durations", "time stamps", "platforms", "a numbered series"],
 )
@@ -169,6 +169,33 @@ def test_the_junit_file_of_another_run_is_another_run(nearmiss):
     for name, error in [("a", 4e-7), ("b", 6e-7), ("c", 0)]:
         run_suite(nearmiss, name, error)
     assert counts(nearmiss.report("a.log", "b.xml", "c.xml")) == {(2, 3, "varies")}
+
+
+@pytest.mark.parametrize(("logged", "filed"), [(4e-7, "nan"), ("nan", 4e-7), (4e-7, 1e39)])
+def test_a_bug_in_another_runs_record_is_never_folded_away(nearmiss, logged, filed):
+    run_suite(nearmiss, "a", logged, "-ksum")
+    run_suite(nearmiss, "b", filed, "-ksum")
+    report = nearmiss.report("a.log", "b.xml")
+    assert [failure["verdict"] for failure in report["failures"]] == ["suspect"] * 2
+
+
+def test_an_exception_in_one_record_and_numbers_in_the_other_are_two_runs(nearmiss):
+    run_suite(nearmiss, "a", 4e-7, "-ksum")
+    crash = pytest_log({"test_sum_float32": "IndexError: 7"}, file="test_suite.py")
+    assert len(nearmiss.report("a.xml", *save(nearmiss, {"a.log": crash}))["failures"]) == 2
+
+
+def test_equal_errors_beside_silent_runs_are_not_called_deterministic(nearmiss):
+    logs = runs_with(nearmiss, [0.002, None, 0.002], quietly)
+    assert counts(nearmiss.report(*logs)) == {(2, 2, None)}
+
+
+def test_a_program_that_passed_under_ctest_is_a_run_of_its_tests(nearmiss):
+    start = "    Start 1: ops\n1/1 Test #1: ops ......"
+    failed = "[ RUN      ] Ops.Sum\na.cc:3: Failure\nFailed\n[  FAILED  ] Ops.Sum (0 ms)\n"
+    logs = {"a.log": f"{start}***Failed    0.01 sec\n{failed}"}
+    logs |= {f"{i}.log": f"{start}   Passed    0.0{i} sec\n" for i in (1, 2)}
+    assert counts(nearmiss.report(*save(nearmiss, logs))) == {(1, 3, "varies")}
 
 
 def step(command, log):
