@@ -84,18 +84,40 @@ runs:
   using: composite
   steps:
     - id: install
-      name: Find, download or build nearmiss
+      name: Find or download nearmiss
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/.github/action/install.sh"
       env:
         ACTION_REPOSITORY: ${{ github.action_repository }}
         INPUT_SHA256: ${{ inputs.sha256 }}
+    - id: restore
+      name: Restore an earlier build
+      if: steps.install.outputs.key != ''
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.install.outputs.key }}
+        path: ${{ steps.install.outputs.folder }}
+    - id: build
+      name: Build nearmiss
+      if: steps.install.outputs.key != ''
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/action/build.sh"
+      env:
+        FOLDER: ${{ steps.install.outputs.folder }}
+    # Saved at once: `actions/cache` saves only when the job passes, and this one may well be red.
+    - id: save
+      name: Keep the build
+      if: steps.build.outputs.is_new != ''
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.install.outputs.key }}
+        path: ${{ steps.install.outputs.folder }}
     - id: report
       name: Report the failures
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/.github/action/report.sh"
       env:
-        PROGRAM: ${{ steps.install.outputs.program }}
+        PROGRAM: ${{ steps.install.outputs.program }}${{ steps.build.outputs.program }}
         GH_TOKEN: ${{ inputs.token }}
         TRIGGERING_RUN: ${{ github.event.workflow_run.id }}
         INPUT_LOGS: ${{ inputs.logs }}

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Sets the step's output `program`: the nearmiss on the PATH, else a release, else a fresh build.
+# Sets the step's output `program` to the nearmiss on the PATH, or else to a release. Failing both,
+# it sets `key` and `folder`, under which a build is cached.
 set -euo pipefail
 
 say() { echo "nearmiss: $*" >&2; }
@@ -33,6 +34,12 @@ try_release() {
     return 0
   fi
 
+  # A private or Enterprise host answers with its login page. Every archive starts with gzip's mark.
+  if [[ $(head -c 2 "$folder/archive" | od -An -tx1 | tr -d ' ') != 1f8b ]]; then
+    say "$url is not a release archive"
+    return 0
+  fi
+
   expected=$INPUT_SHA256
   if [[ -z $expected ]] && download "$url.sha256" "$folder/checksum"; then
     expected=$(head -c 64 "$folder/checksum")
@@ -57,6 +64,13 @@ fi
 
 try_release
 
-say "building from source, which takes a few minutes"
-bash "$GITHUB_ACTION_PATH/dev" run --version
-use "$GITHUB_ACTION_PATH/build/cmd/nearmiss"
+# A build serves for as long as its source and the system's release are the same.
+cd "$GITHUB_ACTION_PATH"
+fingerprint=$(
+  {
+    cat /etc/os-release 2>/dev/null || uname -r
+    find meson.build meson_options.txt cmd lib -type f -print0 | LC_ALL=C sort -z | xargs -0 cat
+  } | { if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi; }
+)
+echo "key=nearmiss-$(uname -s)-$(uname -m)-${fingerprint:0:32}" >>"$GITHUB_OUTPUT"
+echo "folder=$RUNNER_TEMP/nearmiss-build" >>"$GITHUB_OUTPUT"

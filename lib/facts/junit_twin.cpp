@@ -38,27 +38,18 @@ bool is_start_of(const Failure& part, const Failure& whole) {
   return one_line(whole.message).starts_with(one_line(start));
 }
 
-std::string_view exception_in(const Failure& failure) {
-  const std::string_view name = before(failure.message, ":");
-  return is_identifier(name) && (name.ends_with("Error") || name.ends_with("Exception")) ? name
-                                                                                         : "";
-}
-
 /// In doubt they are two runs: that miscounts, where one run for two could lose a bug.
 bool fail_alike(const Failure& logged, const Failure& filed) {
-  if (logged.comparisons.empty() && filed.comparisons.empty()) {
-    const auto [one, other] = std::pair(exception_in(logged), exception_in(filed));
-    return one == other || one.empty() || other.empty();
-  }
+  if (logged.comparisons.empty() && filed.comparisons.empty()) return true;
   if (logged.crashed != filed.crashed) return false;
-  if (logged.comparisons.empty() || filed.comparisons.empty())
-    return logged.comparisons.empty() ? is_start_of(logged, filed) : is_start_of(filed, logged);
+  if (is_start_of(logged, filed) && (logged.comparisons.empty() || filed.comparisons.size() < 2))
+    return true;
+  if (filed.comparisons.empty()) return is_start_of(filed, logged);
   const auto is_logged = [&](const Comparison& one) {
     return std::ranges::any_of(
         logged.comparisons, [&](const Comparison& other) { return have_same_figures(one, other); });
   };
-  return std::ranges::all_of(filed.comparisons, is_logged) ||
-         (filed.comparisons.size() == 1 && is_start_of(logged, filed));
+  return std::ranges::all_of(filed.comparisons, is_logged);
 }
 
 /// A log can have a summary's line where the file has the whole report.

@@ -28,6 +28,7 @@ class Runner:
         for made in (self.workspace, self.temp, self.bin):
             made.mkdir()
         (self.bin / "nearmiss").symlink_to(nearmiss.program)
+        self.cache = folder / "cache"
         self.event = {"pull_request": {"number": 5}}
         folders = os.environ["PATH"].split(":")
         others = [folder for folder in folders if not shutil.which("nearmiss", path=folder)]
@@ -49,6 +50,15 @@ class Runner:
         (self.workspace / path).parent.mkdir(parents=True, exist_ok=True)
         (self.workspace / path).write_text(text)
 
+    def use_cache(self, action, key, path):
+        if action.startswith("actions/cache/save@"):
+            shutil.copytree(path, self.cache / key, dirs_exist_ok=True)
+            return
+        assert action.startswith("actions/cache/restore@")
+        shutil.rmtree(path, ignore_errors=True)  # Each job starts on a fresh machine.
+        if (self.cache / key).exists():
+            shutil.copytree(self.cache / key, path)
+
     def __call__(self, **inputs):
         context = {
             "github.token": TOKEN,
@@ -67,6 +77,11 @@ class Runner:
         (self.temp / "summary").write_text("")
         log = ""
         for step in self.action["runs"]["steps"]:
+            if "if" in step and not context.get(step["if"].removesuffix(" != ''")):
+                continue
+            if "uses" in step:
+                self.use_cache(step["uses"], *map(expand, (step["with"][k] for k in ("key", "path"))))
+                continue
             assert step["shell"] == "bash"
             assert "${{" not in step["run"]
             (self.temp / "output").write_text("")
@@ -89,7 +104,7 @@ class Runner:
             log=log,
             summary=(self.temp / "summary").read_text(),
             outputs={name: expand(out["value"]) for name, out in self.action["outputs"].items()},
-            program=context.get("steps.install.outputs.program"),
+            program=context.get("steps.install.outputs.program") or context.get("steps.build.outputs.program"),
         )
 
 
@@ -270,17 +285,23 @@ def test_a_bad_input_fails_the_step(runner, inputs, words):
 class TestWithNoProgramOnThePath:
     @pytest.fixture(autouse=True)
     def action_copy(self, runner, nearmiss, tmp_path):
-        """A copy of the action whose `dev` links the built program instead of compiling it."""
+        """A copy of the action whose `dev` notes each call, and compiles nothing."""
         (runner.bin / "nearmiss").unlink()
         copy = runner.action_path = tmp_path / "action"
         shutil.copytree(nearmiss.root / ".github/action", copy / ".github/action")
-        shutil.copy(nearmiss.root / "meson.build", copy)
-        built = copy / "build/cmd"
-        (copy / "dev").write_text(f"mkdir -p '{built}' && ln -s '{nearmiss.program}' '{built}'\n")
+        for name in ("meson.build", "meson_options.txt"):
+            shutil.copy(nearmiss.root / name, copy)
+        for folder in ("cmd", "lib", "build/cmd"):
+            (copy / folder).mkdir(parents=True)
+        # Like a real build, the program runs only where its libraries are installed.
+        program = copy / "build/cmd/nearmiss"
+        program.write_text(f'#!/bin/sh\ntest -f "{copy}/installed" && exec "{nearmiss.program}" "$@"\n')
+        program.chmod(0o755)
+        (copy / "dev").write_text(f'echo "$1" >>"{copy}/calls"; touch "{copy}/installed"\n')
 
     @pytest.fixture
     def publish(self, runner, nearmiss):
-        def publish(script=f'exec "{nearmiss.program}" "$@"', checksum=None):
+        def publish(script=f'exec "{nearmiss.program}" "$@"', checksum=None, damage=bytes):
             version = nearmiss("--version").stdout.split()[1]
             name = f"nearmiss-{version}-linux-{platform.machine()}"
             content, packed = f"#!/bin/sh\n{script}\n".encode(), io.BytesIO()
@@ -291,7 +312,7 @@ class TestWithNoProgramOnThePath:
             actual = hashlib.sha256(packed.getvalue()).hexdigest()
             path = f"/owner/nearmiss/releases/download/v{version}/{name}.tar.gz"
             files = runner.github.storage.files
-            files[path] = packed.getvalue()
+            files[path] = damage(packed.getvalue())
             if checksum != "":
                 files[path + ".sha256"] = f"{checksum or actual}  {name}.tar.gz\n".encode()
             return actual
@@ -318,8 +339,32 @@ class TestWithNoProgramOnThePath:
         if is_published:
             publish("exit 127")
         done = runner(logs="test.log")
-        assert done.program == str(runner.action_path / "build/cmd/nearmiss")
+        assert (runner.action_path / "calls").read_text() == "run\n"
         assert done.outputs["failed"] == "2"
+
+    @pytest.mark.parametrize("pinned", ["", "0" * 64])
+    def test_a_login_page_is_no_release(self, runner, publish, pinned):
+        publish(damage=lambda archive: b"<html>Sign in</html>")
+        done = runner(logs="test.log", sha256=pinned)
+        assert (done.status, done.outputs["failed"]) == (0, "2")
+        assert "not a release archive" in done.log
+
+    def test_an_archive_that_is_cut_short_stops_the_step(self, runner, publish):
+        publish(damage=lambda archive: archive[:20])
+        assert runner(logs="test.log").status == 2
+
+    def test_a_build_is_kept_until_the_source_changes(self, runner):
+        def calls_of_a_job():
+            (runner.action_path / "calls").write_text("")
+            assert runner(logs="test.log", fail_on="any").status == 1
+            return (runner.action_path / "calls").read_text().split()
+
+        assert calls_of_a_job() == ["run"]
+        assert calls_of_a_job() == []
+        (runner.action_path / "installed").unlink()
+        assert calls_of_a_job() == ["packages"]
+        (runner.action_path / "lib/new.cpp").write_text("int x;")
+        assert calls_of_a_job() == ["run"]
 
     def test_windows_is_told_what_to_do_instead(self, runner):
         runner.environment["RUNNER_OS"] = "Windows"
