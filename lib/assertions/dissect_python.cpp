@@ -43,8 +43,8 @@ void extend_source(std::string& source, std::string_view body) {
 /// A tensor's text is long; what matters in it is the device and the dtype at its end.
 std::string abridged(std::string_view value) {
   constexpr size_t kKept = 60;
-  const std::string line = one_line(value);
-  if (line.size() <= kKept) return printable(line);
+  std::string line = one_line(value);
+  if (line.size() <= kKept) return is_plain(line) ? std::move(line) : printable(line);
   const size_t attributes =
       contains(line, "=") ? std::min(line.rfind("device="), line.rfind("dtype=")) : kNotFound;
   if (attributes == kNotFound) return printable(shorten(line, kKept));
