@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 # conda-forge's latest GCC, Meson and libraries. Its spdlog is built against an earlier fmt than its
 # latest, so only the headers are taken from it.
 configure_newest() {
-  local prefix=$build/prefix
+  local prefix=$build/prefix library
   command -v micromamba >/dev/null || {
     echo "toolchains: 'newest' needs micromamba" >&2
     exit 1
@@ -18,8 +18,10 @@ configure_newest() {
   [[ -d $build/spdlog ]] || micromamba create -y -q -p "$build/spdlog" -c conda-forge --no-deps spdlog
   describe spdlog "$(version_in "$build/spdlog/lib/pkgconfig/spdlog.pc")" \
     "-DSPDLOG_FMT_EXTERNAL -I$build/spdlog/include"
-  # Its own pkg-config file asks for the development files of every library that it links.
-  describe libarchive "$(version_in "$prefix/lib/pkgconfig/libarchive.pc")" "" -larchive
+  # Their own pkg-config files ask for the development files of every library that they link.
+  for library in archive curl; do
+    describe "lib$library" "$(version_in "$prefix/lib/pkgconfig/lib$library.pc")" "" "-l$library"
+  done
   export PATH=$prefix/bin:$PATH
   PKG_CONFIG_PATH=$build/pkgconfig CXX=g++ \
     CXXFLAGS="-isystem $prefix/include -isystem $prefix/include/utf8cpp" \
