@@ -34,7 +34,8 @@ configure_libcxx() {
   local compiler=(clang++-16 -stdlib=libc++)
   [[ -f $build/re2/obj/libre2.a ]] || {
     fetch_debian_source re2
-    make -s -C "$build/re2" -j "$(nproc)" CXX="${compiler[*]}" CXXFLAGS="-O2 -w" obj/libre2.a
+    make -s -C "$build/re2" -j "$(nproc)" CXX="${compiler[*]}" CXXFLAGS="-O2 -w" REBUILD_TABLES=1 \
+      obj/libre2.a
   }
   describe re2 0 "" "$build/re2/obj/libre2.a -pthread"
   describe fmt "$(pkg-config --modversion fmt)" -DFMT_HEADER_ONLY

@@ -138,6 +138,7 @@ bool JunitTwins::absorb(Run& xml) {
   log_.passed = std::max(log_.passed, xml.passed);
   // A test that failed in this job is no evidence of where it passes.
   std::vector<uint64_t> failed;
+  failed.reserve(log_.failures.size());
   for (const Failure& failure : log_.failures)
     failed.push_back(test_hash(failure.suite, failure.test));
   std::ranges::sort(failed);

@@ -117,8 +117,9 @@ class Chooser {
     if (!branches && !choice.loosens_other_cases) return branches.error();
     choice.branches = branches ? std::move(*branches) : std::vector<Branch>{{"", claims}};
     choice.other_tests = tests_behind(project_, choice.audience.others);
-    for (const Claim& claim : choice.loosens_other_cases ? claims : Claims{})
-      choice.other_tests.push_back(&claim.want->test());
+    if (choice.loosens_other_cases) {
+      for (const Claim& claim : claims) choice.other_tests.push_back(&claim.want->test());
+    }
     for (const Scope* test : choice.other_tests) {
       if (const auto bar = options_.barred.find(test); bar != options_.barred.end())
         return Declined{bar->second, title_of(*test)};

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <ranges>
 
 #include "fix/knobs.hpp"
 
@@ -94,10 +93,11 @@ std::optional<Evidence> History::as_at_start(Project& project, const Report& rep
 std::vector<EditedFile> History::take_back(Project& project, const std::set<uint64_t>& functions) {
   std::map<StatementId, std::string> originals;
   std::set<StatementId> doubted;
-  for (const Edit& edit : rounds_ | std::views::join) {
-    originals.try_emplace(edit.statement, edit.old_statement);
-    for (const Loosening& loosening : edit.loosenings) {
-      if (functions.contains(loosening.function)) doubted.insert(edit.statement);
+  for (const std::vector<Edit>& round : rounds_) {
+    for (const Edit& edit : round) {
+      originals.try_emplace(edit.statement, edit.old_statement);
+      const auto is_doubted = [&](const Loosening& it) { return functions.contains(it.function); };
+      if (std::ranges::any_of(edit.loosenings, is_doubted)) doubted.insert(edit.statement);
     }
   }
   std::map<const source::File*, std::map<Span, std::string>> texts;
@@ -110,14 +110,15 @@ std::vector<EditedFile> History::take_back(Project& project, const std::set<uint
     std::optional<EditedFile> restored =
         with_statements(*file, statements, style_of(project.checkout, *file));
     if (!restored) continue;
+    const auto is_in_file = [&](const Edit& edit) { return edit.statement.path == restored->path; };
+    bool keeps_edits = false;
     for (std::vector<Edit>& round : rounds_) {
       std::erase_if(round, [&](const Edit& edit) {
-        return edit.statement.path == restored->path && doubted.contains(edit.statement);
+        return is_in_file(edit) && doubted.contains(edit.statement);
       });
+      keeps_edits = keeps_edits || std::ranges::any_of(round, is_in_file);
     }
-    const auto is_in_file = [&](const Edit& edit) { return edit.statement.path == restored->path; };
-    if (std::ranges::none_of(rounds_ | std::views::join, is_in_file))
-      restored->after = first_texts_.at(restored->path);
+    if (!keeps_edits) restored->after = first_texts_.at(restored->path);
     files.push_back(std::move(*restored));
   }
   return files;

@@ -1,8 +1,8 @@
 #include "support/unicode.hpp"
 
-#include <cstdint>
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include <utf8proc.h>
 

@@ -113,7 +113,7 @@ class Server(ThreadingHTTPServer):
 
 
 class FakeGitHub(Server):
-    """One repository, with the run RUN of a pull request. Its API lies below a path, as GitHub Enterprise's does."""
+    """One repository and its runs. Its API lies below a path, as GitHub Enterprise's does."""
 
     def __init__(self):
         super().__init__("127.0.0.1")

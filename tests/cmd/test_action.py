@@ -80,7 +80,9 @@ class Runner:
             if "if" in step and not context.get(step["if"].removesuffix(" != ''")):
                 continue
             if "uses" in step:
-                self.use_cache(step["uses"], *map(expand, (step["with"][k] for k in ("key", "path"))))
+                self.use_cache(
+                    step["uses"], *map(expand, (step["with"][k] for k in ("key", "path")))
+                )
                 continue
             assert step["shell"] == "bash"
             assert "${{" not in step["run"]
@@ -104,7 +106,8 @@ class Runner:
             log=log,
             summary=(self.temp / "summary").read_text(),
             outputs={name: expand(out["value"]) for name, out in self.action["outputs"].items()},
-            program=context.get("steps.install.outputs.program") or context.get("steps.build.outputs.program"),
+            program=context.get("steps.install.outputs.program")
+            or context.get("steps.build.outputs.program"),
         )
 
 
@@ -168,7 +171,9 @@ def test_a_near_miss_is_advised_without_a_baseline_and_held_back_with_one(pull_r
         for page in (done.summary, comment["body"], done.log, html.read()):
             assert "passed on this platform in the baseline" in page
             assert "+++ b/" not in page
-    assert f"[run 55]({github.storage.url}/{REPOSITORY}/actions/runs/55) of `main`" in comment["body"]
+    assert (
+        f"[run 55]({github.storage.url}/{REPOSITORY}/actions/runs/55) of `main`" in comment["body"]
+    )
 
 
 def test_an_input_names_another_branch_and_a_saved_baseline_comes_first(pull_request):
@@ -295,7 +300,9 @@ class TestWithNoProgramOnThePath:
             (copy / folder).mkdir(parents=True)
         # Like a real build, the program runs only where its libraries are installed.
         program = copy / "build/cmd/nearmiss"
-        program.write_text(f'#!/bin/sh\ntest -f "{copy}/installed" && exec "{nearmiss.program}" "$@"\n')
+        program.write_text(
+            f'#!/bin/sh\ntest -f "{copy}/installed" && exec "{nearmiss.program}" "$@"\n'
+        )
         program.chmod(0o755)
         (copy / "dev").write_text(f'echo "$1" >>"{copy}/calls"; touch "{copy}/installed"\n')
 

@@ -40,7 +40,7 @@ def test_a_saved_report_opens_whole_and_its_members_remain(nearmiss, release):
     path = release / "report.json"
     old = load(path)
     # It holds an input that could not be read.
-    new = nearmiss.report(path, "--baseline", nearmiss.logs / "catch2.log", status=2)
+    new = nearmiss.report(path, "--baseline", nearmiss.logs / "pytest-plain.log", status=2)
     assert is_part_of(old["evidence"], new["evidence"])
     assert members_of(old) - members_of(new) == set()
     for name in ("test", "suite", "runner", "outcome", "platform", "message", "location"):

@@ -1,4 +1,4 @@
-foreach name : ['edits', 'messages', 'prefixes', 'runners']
+foreach name : ['edits', 'messages', 'prefixes', 'runners', 'runs']
   executable(
     name,
     name + '_fuzzer.cpp',
