@@ -16,7 +16,7 @@ inputs:
   config:
     description: The project's policy file. By default .nearmiss.toml, if there is one.
   baseline:
-    description: An earlier JSON report. Failures are marked as new, known or gone, and a near miss in a test that passed there is not advised.
+    description: An earlier run, as a JSON report, a log or a URL. Failures are marked as new, known or gone, and a near miss in a test that passed there is unclear.
   baseline-branch:
     description: >-
       The branch whose last finished run of this workflow is the baseline, where `baseline` is not

@@ -23,8 +23,9 @@ constexpr const char* kFooter =
     "An INPUT is a log, a folder, an archive, a JUnit XML file, a saved JSON report, the URL of\n"
     "a GitHub Actions run or job, or - for standard input. `nearmiss INPUT...` is short for\n"
     "`nearmiss analyze INPUT...`.\n\n"
-    "Exit status: 0 the analysis is complete, 1 a --fail-on condition holds, 2 wrong usage or an\n"
-    "input that could not be read whole.";
+    "Exit status: 0 the analysis is complete, 1 a --fail-on condition holds, 2 wrong usage, an\n"
+    "input that could not be read whole, an output that could not be written, or too little "
+    "memory.";
 
 /// For a number that GitHub gave. CLI11 would also read a sign, octal and hexadecimal.
 CLI::Option* add_id(CLI::App& command, const std::string& name, uint64_t& id,

@@ -17,7 +17,7 @@ namespace {
   static std::mutex first_thread;
   first_thread.lock();
   constexpr std::string_view kMessage =
-      "nearmiss: error: out of memory; give it more, or fewer inputs at a time\n";
+      "nearmiss: error: out of memory; give it more, fewer inputs at a time, or fewer --jobs\n";
   nearmiss::discard_draft();
   [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
   std::_Exit(static_cast<int>(nearmiss::ExitCode::trouble));

@@ -28,6 +28,10 @@ std::vector<ManualEntry> environment_entries() {
        "Server, https://HOST/api/v3."},
       {"GITHUB_REPOSITORY, GITHUB_EVENT_PATH, GITHUB_REF",
        "In a workflow, these stand in for --repo and --pr."},
+      {"GITHUB_RUN_ID, GITHUB_BASE_REF, GITHUB_JOB, RUNNER_OS, RUNNER_ARCH",
+       "In a workflow, these say which run and job are the baseline."},
+      {"GITHUB_WORKSPACE",
+       "The checkout in which annotations' paths are looked up, without --root."},
       {"GITHUB_SHA", "In a workflow, the commit that a Markdown report links lines to."},
       {"GITHUB_STEP_SUMMARY, GITHUB_OUTPUT", "The files of --step-summary and --step-outputs."},
       {"CURL_CA_BUNDLE, SSL_CERT_FILE", "The certificate authorities to trust."},
@@ -44,6 +48,7 @@ std::string render_man_page(const Manual& manual) {
       manual.version);
   for (const ManualCommand& command : manual.commands)
     page += fmt::format(".B nearmiss {}\n[OPTION...] [INPUT...]\n.br\n", command.name);
+  page += ".B nearmiss \\-\\-completions\nbash|zsh|fish\n.br\n";
   page += ".B nearmiss \\-\\-version\n.SH DESCRIPTION\n";
   for (const std::string_view paragraph : split(manual.description, "\n\n"))
     page += roff_line(paragraph) + ".PP\n";

@@ -233,7 +233,7 @@ sources += configure_file(
   configuration: {'STYLE': fs.read('report/html/report.css'), 'SCRIPT': fs.read('report/html/report.js')},
 )
 
-# These are only headers, and have no pkg-config file.
+# These are only headers.
 compiler.has_header('utf8.h', required: true)
 compiler.has_header('fast_float/fast_float.h', required: true)
 compiler.has_header('rapidjson/writer.h', required: true)

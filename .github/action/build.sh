@@ -10,6 +10,8 @@ if [[ -f $program ]] && ! runs; then bash "$GITHUB_ACTION_PATH/dev" packages; fi
 
 if ! runs; then
   echo "nearmiss: building from source, which takes a few minutes" >&2
+  # The job's compiler and flags are for its own project, and this build is shared with other jobs.
+  unset CC CXX CPPFLAGS CXXFLAGS LDFLAGS PKG_CONFIG_PATH
   bash "$GITHUB_ACTION_PATH/dev" run --version
   mkdir -p "$FOLDER"
   cp "$GITHUB_ACTION_PATH/build/cmd/nearmiss" "$program"

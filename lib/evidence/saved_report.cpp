@@ -1,6 +1,7 @@
 #include "evidence/saved_report.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <stdexcept>
 #include <utility>
@@ -100,7 +101,7 @@ class EvidenceReader final : public JsonPieces {
   }
 
   void take(std::string_view path, const Json& piece) override {
-    if (path == "/schema_version") return take_version(piece.get<int>());
+    if (path == "/schema_version") return take_version(piece);
     if (path.ends_with("/failures/*")) {
       charge(bytes_, sizeof(Failure));
       decode(piece, failures_.emplace_back(), bytes_);
@@ -121,13 +122,17 @@ class EvidenceReader final : public JsonPieces {
     const Json& stored = rest.at("evidence");
     require(stored.at("runs").is_array(), stored.at("runs"), "a list");
     decode(stored.at("errors"), evidence_.errors, bytes_);
-    if (const auto baseline = stored.find("baseline"); baseline != stored.end())
+    if (const auto baseline = stored.find("baseline"); baseline != stored.end()) {
+      require(baseline->at("runs").is_array(), baseline->at("runs"), "a list");
       decode(baseline->at("warnings"), evidence_.baseline.warnings, bytes_);
+    }
     return std::move(evidence_);
   }
 
  private:
-  void take_version(int version) {
+  void take_version(const Json& json) {
+    require(json.is_number_unsigned(), json, "a version");
+    const auto version = json.get<uint64_t>();
     has_version_ = true;
     if (version <= kSchemaVersion) return;
     throw Unreadable(fmt::format(
@@ -146,12 +151,18 @@ class EvidenceReader final : public JsonPieces {
 bool is_saved_report(std::string_view head) {
   consume(head, kByteOrderMark);
   head = trim_left(head);
-  if (!consume(head, "{")) return false;
-  // A tool that sorts keys moves the version to the end, and the caveats to the front.
-  head = trim_left(head);
-  if (head.starts_with("\"caveats\"")) return contains(head, "\"clusters\"");
-  return head.starts_with("\"schema_version\"") &&
-         contains_any(head, {"\"summary\"", "\"caveats\"", "\"failures\""});
+  if (consume(head, "[")) head = trim_left(head);
+  if (!head.starts_with('{')) return false;
+  const bool is_json_lines =
+      trim_right(before(head, "\n")).ends_with('}') && after(head, "\n").starts_with('{');
+  if (is_json_lines && !contains(head, "\"headline\"")) return false;
+  // Tools sort and add members, so it is known by any two of its names.
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"schema_version", "summary", "headline", "caveats", "clusters", "failures", "evidence",
+       "compared_with", "other_records", "dtype_source", "runs_seen", "has_tests", "log_line"});
+  return std::ranges::count_if(kNames, [&](std::string_view name) {
+           return contains(head, fmt::format("\"{}\"", name));
+         }) >= 2;
 }
 
 Result<Evidence> read_saved_report(ByteSource& json) {

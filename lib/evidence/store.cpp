@@ -52,7 +52,8 @@ void write_runs(const std::vector<Run>& runs, const Sink& sink) {
     sink(head == "{" ? "\"passes\":" : ",\"passes\":");
     write_passes(run.passes, sink);
     sink(",\"failures\":");
-    write_json_list(run.failures, encode<Failure>, sink);
+    write_json_list(run.failures, encode<Failure>, sink,
+                    [](const Failure& it) { return it.comparisons.size(); });
     sink("}");
   }
   sink("]");

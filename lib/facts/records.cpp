@@ -91,8 +91,12 @@ class Series {
 
 uint64_t hash_of_failures(const Run& run) {
   uint64_t hash = run.passed;
-  for (const Failure& failure : run.failures)
-    hash = stable_hash(failure.message, stable_hash(failure.test, hash + failure.log_line));
+  for (const Failure& failure : run.failures) {
+    // Another release may quote a message a little differently, but not its figures.
+    std::string digits;
+    std::ranges::copy_if(failure.message, std::back_inserter(digits), is_digit);
+    hash = stable_hash(digits, stable_hash(failure.test, hash + failure.log_line));
+  }
   return hash;
 }
 

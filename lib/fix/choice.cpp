@@ -115,7 +115,8 @@ class Chooser {
     choice.loosens_other_cases = !branches && branches.error().refusal == Refusal::several_types &&
                                  !is_in_test && options_.edits_shared;
     if (!branches && !choice.loosens_other_cases) return branches.error();
-    choice.branches = branches ? std::move(*branches) : std::vector<Branch>{{"", claims}};
+    if (branches) choice.branches = std::move(*branches);
+    if (!branches) choice.branches.push_back({"", claims});
     choice.other_tests = tests_behind(project_, choice.audience.others);
     if (choice.loosens_other_cases) {
       for (const Claim& claim : claims) choice.other_tests.push_back(&claim.want->test());

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <clocale>
+#include <new>
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -92,6 +93,10 @@ ArchiveReader::~ArchiveReader() {
 Error ArchiveReader::damage() const {
   const char* text = archive_error_string(archive_);
   std::string_view cause = trim(text == nullptr ? "it ends too early" : text);
+  // The file is sound. zstd's failure has no number of its own.
+  if (archive_errno(archive_) == ENOMEM || contains(cause, "not enough memory")) {
+    if (const std::new_handler out_of_memory = std::get_new_handler()) out_of_memory();
+  }
   constexpr std::string_view kPrefix = "damaged archive: ";
   consume(cause, kPrefix);
   return {std::string(kPrefix).append(cause)};

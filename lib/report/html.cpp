@@ -146,10 +146,6 @@ std::string gone_from(const Report& report) {
 
 void write_html(const Report& report, const Sink& sink) {
   const std::vector<Row> rows = rows_of(report);
-  const std::string overview = header_of(report) + notices_in(report) + html::plot_of(report) +
-                               findings_in(report, rows) + matrix_in(report) + patch_in(report) +
-                               gone_from(report);
-  require_room_to_write();
   sink(fmt::format(
       "<!doctype html>\n"
       R"(<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="nearmiss">)"
@@ -157,7 +153,8 @@ void write_html(const Report& report, const Sink& sink) {
       R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">)"
       "<title>{}</title><style>\n{}</style></head><body><main>\n",
       html::text(replace_all(headline(report), "`", "")), html::kStyle));
-  sink(overview);
+  sink(header_of(report) + notices_in(report) + html::plot_of(report) + findings_in(report, rows) +
+       matrix_in(report) + patch_in(report) + gone_from(report));
   html::write_tests(report, rows, sink);
   if (!report.caveats.empty())
     sink(R"(<footer class="note">)" + html::sentence(join(report.caveats, " ")) + "</footer>");

@@ -227,12 +227,9 @@ void write_json(const Report& report, const Sink& sink) {
     start_member(name);
     safe(value);
   };
-  const std::string summary = json_of(report, fill_summary);
-  const std::string matrix = json_of(report.matrix, fill_matrix);
-  require_room_to_write();
 
   safe("{\"schema_version\":" + json_of(kSchemaVersion));
-  write_member("summary", summary);
+  write_member("summary", json_of(report, fill_summary));
   write_member("errors", json_of(report.evidence->errors));
   write_member("warnings", json_of(report.warnings));
   write_member("patterns", json_of(report.patterns));
@@ -243,10 +240,10 @@ void write_json(const Report& report, const Sink& sink) {
       [&](JsonWriter& json, const Finding& finding) {
         fill_finding(json, finding, *report.evidence);
       },
-      safe);
+      safe, [](const Finding& it) { return it.assessments.size(); });
   start_member("clusters");
   write_json_list(report.clusters, fill_cluster, safe);
-  write_member("matrix", matrix);
+  write_member("matrix", json_of(report.matrix, fill_matrix));
   start_member("gone");
   report.gone ? write_json_list(*report.gone, fill_gone, safe) : safe("null");
   start_member("runs");

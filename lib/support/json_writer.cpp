@@ -5,9 +5,17 @@
 #include <cstring>
 #include <vector>
 
+#include <utf8.h>
+
+// RapidJSON 1.1 adds to a null pointer to see that an empty buffer has no room.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
-#include <utf8.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 #include "support/parallel.hpp"
 #include "support/unicode.hpp"
@@ -96,25 +104,32 @@ JsonObject::~JsonObject() {
 }
 
 void write_json_lines(size_t count, const std::function<void(JsonWriter&, size_t)>& fill,
-                      const Sink& sink) {
-  constexpr size_t kItemsPerChunk = 64;
+                      const std::function<size_t(size_t)>& weight_of, const Sink& sink) {
+  constexpr size_t kChunkWeight = 64;
   constexpr size_t kChunksPerRound = 16;
-  const auto encode_chunk = [&](size_t first, std::string& text) {
+  std::vector<size_t> bounds{0};
+  for (size_t i = 0, weight = 0; i < count; ++i) {
+    weight += std::max<size_t>(weight_of(i), 1);
+    if (weight < kChunkWeight && i + 1 < count) continue;
+    bounds.push_back(i + 1);
+    weight = 0;
+  }
+  const auto encode_chunk = [&](size_t chunk, std::string& text) {
     JsonWriter json;
     text.clear();
-    for (size_t i = first; i < std::min(first + kItemsPerChunk, count); ++i) {
+    for (size_t i = bounds[chunk]; i < bounds[chunk + 1]; ++i) {
       fill(json, i);
       text.append(i == 0 ? "\n" : ",\n").append(json.take());
     }
   };
   std::vector<std::string> encoded{"["};
   std::vector<std::string> to_write;
-  for (size_t done = 0; done < count; done += kChunksPerRound * kItemsPerChunk) {
+  for (size_t done = 0; done + 1 < bounds.size(); done += kChunksPerRound) {
     to_write.swap(encoded);
-    encoded.resize(std::min(kChunksPerRound, (count - done - 1) / kItemsPerChunk + 1));
+    encoded.resize(std::min(kChunksPerRound, bounds.size() - 1 - done));
     for_each_in_parallel(1 + encoded.size(), [&](size_t task) {
       if (task == 0) std::ranges::for_each(to_write, sink);
-      if (task > 0) encode_chunk(done + (task - 1) * kItemsPerChunk, encoded[task - 1]);
+      if (task > 0) encode_chunk(done + task - 1, encoded[task - 1]);
     });
   }
   std::ranges::for_each(encoded, sink);

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "support/kinds.hpp"
 #include "support/names.hpp"
@@ -108,13 +109,16 @@ std::string json_of(const T& plain) {
 }
 
 /// Writes a list with one item a line. It encodes a few megabytes at a time, on all cores, while
-/// those before are being written.
+/// those before are being written. An item's weight is its size in units of a few kilobytes.
 void write_json_lines(size_t count, const std::function<void(JsonWriter&, size_t)>& fill,
-                      const Sink& sink);
+                      const std::function<size_t(size_t)>& weight_of, const Sink& sink);
 
 template <class T, class Fill>
-void write_json_list(const std::vector<T>& items, const Fill& fill, const Sink& sink) {
-  write_json_lines(items.size(), [&](JsonWriter& json, size_t i) { fill(json, items[i]); }, sink);
+void write_json_list(const std::vector<T>& items, const Fill& fill, const Sink& sink,
+                     const std::type_identity_t<std::function<size_t(const T&)>>& weight_of = {}) {
+  write_json_lines(
+      items.size(), [&](JsonWriter& json, size_t i) { fill(json, items[i]); },
+      [&](size_t i) { return weight_of ? weight_of(items[i]) : 1; }, sink);
 }
 
 }  // namespace nearmiss

@@ -5,7 +5,9 @@
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
 #include <system_error>
+#include <utility>
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,6 +19,14 @@ namespace nearmiss {
 namespace {
 
 std::atomic<const char*> current_draft = nullptr;
+
+/// Enough for the pieces in flight, and a stack for each thread that encodes them. No page is
+/// touched.
+void require_room_to_finish() {
+  void* volatile room =
+      ::operator new((56 + 8 * std::min<size_t>(core_limit(), 16)) * limits::kMiB);
+  ::operator delete(room);
+}
 
 MaybeError write_and_close(std::FILE* stream, std::string_view name, const Producer& produce) {
   if (stream == nullptr) return system_error(name);
@@ -40,10 +50,21 @@ Error system_error(std::string_view name) {
 
 MaybeError write_stream(std::FILE* stream, std::string_view name, const Producer& produce) {
   int failure = 0;
-  produce([&](std::string_view piece) {
+  const auto write = [&](std::string_view piece) {
     if (failure != 0 || piece.empty()) return;
     if (std::fwrite(piece.data(), 1, piece.size(), stream) != piece.size()) failure = errno;
+  };
+  // Output cannot be taken back if memory runs out. So a short one is held until it is whole, and a
+  // long one begins only where there is room to finish it.
+  std::optional<std::string> held(std::in_place);
+  produce([&](std::string_view piece) {
+    if (held && held->size() + piece.size() > limits::kMiB) {
+      require_room_to_finish();
+      write(*std::exchange(held, std::nullopt));
+    }
+    held ? void(held->append(piece)) : write(piece);
   });
+  if (held) write(*held);
   if (failure == 0 && std::fflush(stream) != 0) failure = errno;
   if (failure == 0 || failure == EPIPE) return std::nullopt;
   errno = failure;
@@ -75,13 +96,6 @@ MaybeError replace_file(const std::string& path, const Producer& produce) {
 
 void discard_draft() {
   if (const char* draft = current_draft.exchange(nullptr)) unlink(draft);
-}
-
-void require_room_to_write() {
-  // The pieces in flight, and a stack for each thread that encodes them. No page is touched.
-  void* volatile room =
-      ::operator new((24 + 8 * std::min<size_t>(core_limit(), 16)) * limits::kMiB);
-  ::operator delete(room);
 }
 
 MaybeError append_to_file(const std::string& path, std::string_view text) {

@@ -27,8 +27,4 @@ Error system_error(std::string_view name);
 /// Removes what `replace_file` is writing. For a process that ends at once; it allocates nothing.
 void discard_draft();
 
-/// A report that is streamed cannot be taken back. If memory is too short to finish one, this runs
-/// out of it before the first byte.
-void require_room_to_write();
-
 }  // namespace nearmiss

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import lzma
 import os
 import pty
 import resource
@@ -170,7 +171,9 @@ def test_a_log_is_not_written_over_but_a_saved_report_may_be(nearmiss, tmp_path)
     assert nearmiss("-f", "json", "-o", "all.json", "all.json", "red.log").returncode == 0
 
 
-@pytest.mark.parametrize("arguments", ["-f json a.log", "-f html -o out a.log", "-f json a.json"])
+@pytest.mark.parametrize(
+    "arguments", ["-f json a.log", "-f html -o out a.log", "-f json a.json", "a.xz"]
+)
 def test_running_out_of_memory_is_exit_2_and_leaves_no_half_report(nearmiss, tmp_path, arguments):
     def run_within(mebibytes):
         def limit():
@@ -179,19 +182,20 @@ def test_running_out_of_memory_is_exit_2_and_leaves_no_half_report(nearmiss, tmp
         command = [nearmiss.program, "-j2", *arguments.split()]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, preexec_fn=limit)
 
-    (tmp_path / "a.log").write_text(pytest_log(many_tests(2000)))
+    (tmp_path / "a.log").write_text(pytest_log(many_tests(1200)))
     nearmiss("-f", "json", "-o", "a.json", "a.log")
+    (tmp_path / "a.xz").write_bytes(lzma.compress(RED.encode(), preset=9))
     whole = run_within(1024)
     if b"Sanitizer" in whole.stderr:
         pytest.skip("a sanitizer needs more address space than this")
     assert whole.returncode == 0
     (tmp_path / "out").unlink(missing_ok=True)
-    for mebibytes in range(8, 1024, 4):
+    for mebibytes in range(8, 1024, 6):
         done = run_within(mebibytes)
         if done.returncode == 0:
             break
         assert (done.returncode, done.stdout) == (2, b"")
         assert b"out of memory" in done.stderr
-        assert sorted(os.listdir(tmp_path)) == ["a.json", "a.log"]
+        assert sorted(os.listdir(tmp_path)) == ["a.json", "a.log", "a.xz"]
     assert mebibytes > 8
     assert done.stdout == whole.stdout

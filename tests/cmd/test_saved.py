@@ -24,6 +24,15 @@ def test_a_saved_report_may_be_laid_out_anew(nearmiss, example, sort_keys, layou
     assert nearmiss.report("-", stdin=text.encode())["failures"] == report["failures"]
 
 
+def test_a_saved_report_may_gain_members_and_have_them_in_any_order(nearmiss, example):
+    report = nearmiss.report(example)
+    for first in report:
+        text = json.dumps({"build": 7, first: None} | report)
+        assert nearmiss.report("-", stdin=text.encode()) == report, first
+    done = nearmiss("-", stdin=json.dumps([report]).encode())
+    assert (done.returncode, "damaged JSON report" in done.stderr) == (2, True)
+
+
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_utf16_has_pairs_across_reads_and_halves_of_them(nearmiss, encoding):
     log = "\ufeff" + "log\n" * 600 + "x🧪" * 40_000 + "\ud83d\ntest a::🧪 ... FAILED\n\udc00\n"
