@@ -159,7 +159,8 @@ std::string nearest_config() {
        folder = folder.parent_path()) {
     if (found.empty() && fs::exists(folder / ".nearmiss.toml", unreadable))
       found = folder / ".nearmiss.toml";
-    if (fs::exists(folder / ".git", unreadable)) return fs::proximate(found, unreadable).string();
+    if (fs::exists(folder / ".git", unreadable))
+      return found.empty() ? "" : fs::proximate(found, unreadable).string();
     if (folder == folder.root_path()) break;
   }
   // Outside a repository, the folders above belong to someone else.

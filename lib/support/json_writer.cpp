@@ -5,17 +5,9 @@
 #include <cstring>
 #include <vector>
 
-#include <utf8.h>
-
-// RapidJSON 1.1 adds to a null pointer to see that an empty buffer has no room.
-#ifdef __clang__
-#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
-#endif
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
-#ifdef __clang__
-#pragma clang attribute pop
-#endif
+#include <utf8.h>
 
 #include "support/parallel.hpp"
 #include "support/unicode.hpp"

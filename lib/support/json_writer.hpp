@@ -14,7 +14,7 @@
 
 namespace nearmiss {
 
-/// Writes JSON as it goes. Building a tree first takes three times as long.
+/// Writes JSON as it goes, so that a large report is never held as a tree.
 class JsonWriter {
  public:
   JsonWriter();

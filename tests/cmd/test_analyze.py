@@ -1,4 +1,5 @@
 import bz2
+import contextlib
 import gzip
 import json
 import lzma
@@ -51,7 +52,15 @@ def test_colour_needs_a_terminal_and_consent(nearmiss, example, no_color, colour
     main, terminal = pty.openpty()
     environment = nearmiss.environment | {"TERM": "xterm", "NO_COLOR": no_color}
     with subprocess.Popen([nearmiss.program, example], stdout=terminal, env=environment):
-        assert (b"\x1b[" in os.read(main, 65536)) == coloured
+        os.close(terminal)
+        shown = b""
+        # A terminal holds little, so it is read until the program closes it, which is an error.
+        with contextlib.suppress(OSError):
+            while piece := os.read(main, 65536):
+                shown += piece
+    os.close(main)
+    assert b"6 tests failed" in shown
+    assert (b"\x1b[" in shown) == coloured
 
 
 WRAPPINGS = {
@@ -195,3 +204,13 @@ def test_the_config_is_found_and_a_bad_one_stops_the_run(nearmiss, example, tmp_
     done = nearmiss(example)
     assert (done.returncode, done.stdout) == (2, "")
     assert ".nearmiss.toml:2: unknown key 'ceiling'" in done.stderr
+
+
+def test_the_search_for_a_config_ends_at_the_repositorys_root(nearmiss, example, tmp_path):
+    (tmp_path / ".nearmiss.toml").write_text("outside = 1\n")
+    (tmp_path / "project/.git").mkdir(parents=True)
+    nearmiss.folder = tmp_path / "project/tests"
+    nearmiss.folder.mkdir()
+    assert nearmiss.report(example)["summary"]["failed"] == 6
+    (tmp_path / "project/.nearmiss.toml").write_text("inside = 1\n")
+    assert "../.nearmiss.toml:1: unknown key 'inside'" in nearmiss(example).stderr
