@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
+#include <deque>
 
 #include <fmt/format.h>
 
@@ -10,6 +10,7 @@
 #include "evidence/merge.hpp"
 #include "input/imprint.hpp"
 #include "input/observed_source.hpp"
+#include "support/helper_thread.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
@@ -71,11 +72,11 @@ std::vector<Evidence> read_each(github::RunLogs& logs, const std::vector<github:
   };
   if (options.on_job) options.on_job(0, jobs.size());
 
-  std::vector<std::future<void>> others;
+  std::deque<HelperThread> others;
   while (others.size() + 1 < std::min({options.workers, kMostWorkers, jobs.size()}))
-    others.push_back(std::async(work));
+    others.emplace_back(work);
   work();
-  for (std::future<void>& other : others) other.get();
+  for (HelperThread& other : others) other.finish();
   results.resize(std::min(next.load(), jobs.size()));
   return results;
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <future>
 #include <mutex>
 #include <optional>
 
+#include "support/helper_thread.hpp"
 #include "support/parallel.hpp"
 
 namespace nearmiss {
@@ -95,9 +95,9 @@ class Conveyor {
 bool run_conveyor(const std::vector<Stage>& stages) {
   if (!take_idle_core()) return false;
   Conveyor conveyor(stages);
-  std::future<void> helper = std::async([&] { conveyor.work(); });
+  HelperThread helper([&] { conveyor.work(); });
   conveyor.work();
-  helper.get();
+  helper.finish();
   give_up_core();
   return true;
 }

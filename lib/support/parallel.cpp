@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
-#include <vector>
+#include <deque>
+
+#include "support/helper_thread.hpp"
 
 namespace nearmiss {
 namespace {
@@ -50,15 +51,15 @@ void for_each_in_parallel(size_t count, const std::function<void(size_t)>& work)
     for (bool goes_on = true; goes_on;) goes_on = take_turn();
     give_up_core();
   };
-  std::vector<std::future<void>> helpers;
+  std::deque<HelperThread> helpers;
   for (bool goes_on = true; goes_on; goes_on = take_turn()) {
     // A core may fall idle at any time. Where the system has no thread to give, a helper is
     // deferred and finds nothing left to do.
     while (helpers.size() + 1 < count && next < count && take_idle_core())
-      helpers.push_back(std::async(help));
+      helpers.emplace_back(help);
   }
   give_up_core();
-  for (std::future<void>& helper : helpers) helper.get();
+  for (HelperThread& helper : helpers) helper.finish();
   take_core_back();
 }
 

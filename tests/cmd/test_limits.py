@@ -180,7 +180,9 @@ def test_running_out_of_memory_is_exit_2_and_leaves_no_half_report(nearmiss, tmp
             resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MIB, mebibytes * MIB))
 
         command = [nearmiss.program, "-j2", *arguments.split()]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, preexec_fn=limit)
+        return subprocess.run(
+            command, cwd=tmp_path, capture_output=True, preexec_fn=limit, timeout=120
+        )
 
     (tmp_path / "a.log").write_text(pytest_log(many_tests(1200)))
     nearmiss("-f", "json", "-o", "a.json", "a.log")
