@@ -37,8 +37,9 @@ class Ggml : public Runner {
     const std::string_view body = line.body;
     if (is_digit(body.front()) && body.ends_with(" tests passed")) return read_totals(body);
     const bool passed = body.ends_with("): OK");
+    // The op stands right in its brackets, unlike the many tags of GoogleTest and of a build.
     const bool measured =
-        body.front() == '[' &&
+        body.front() == '[' && !body.starts_with("[ ") &&
         contains_any(
             body, {"] NMSE = ", "] ERR = ", "] MAA = ", "] nonfinite gradient", "] NaN at index"});
     if (!passed && !measured && !body.ends_with(" FAIL")) return false;
