@@ -13,8 +13,8 @@ struct Cues {
   std::vector<std::string_view> ends;
 };
 
-/// One bit for each reader.
-using ReaderSet = uint16_t;
+/// One bit for each reader. Sixteen would do, but a half word that is read back whole stalls x86.
+using ReaderSet = uint32_t;
 
 /// Tells in two look-ups which readers a line may matter to. It goes by the first two bytes and the
 /// last two, so a reader is also offered lines that only resemble its cues.

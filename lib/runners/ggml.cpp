@@ -27,6 +27,16 @@ std::string_view test_in(std::string_view line) {
   return {};
 }
 
+/// `[MUL_MAT] NMSE = 0.002 > 0.0005`.
+bool gives_an_error(std::string_view line) {
+  while (!(line = after(line, "] ")).empty()) {
+    if (starts_with_any(line,
+                        {"NMSE = ", "ERR = ", "MAA = ", "nonfinite gradient", "NaN at index"}))
+      return true;
+  }
+  return false;
+}
+
 class Ggml : public Runner {
  public:
   using Runner::Runner;
@@ -37,11 +47,7 @@ class Ggml : public Runner {
     const std::string_view body = line.body;
     if (is_digit(body.front()) && body.ends_with(" tests passed")) return read_totals(body);
     const bool passed = body.ends_with("): OK");
-    // The op stands right in its brackets, unlike the many tags of GoogleTest and of a build.
-    const bool measured =
-        body.front() == '[' && !body.starts_with("[ ") &&
-        contains_any(
-            body, {"] NMSE = ", "] ERR = ", "] MAA = ", "] nonfinite gradient", "] NaN at index"});
+    const bool measured = body.front() == '[' && gives_an_error(body);
     if (!passed && !measured && !body.ends_with(" FAIL")) return false;
     const std::string_view test = test_in(body);
     if (passed && !test.empty()) {
