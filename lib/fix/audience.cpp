@@ -12,6 +12,9 @@ namespace {
 using source::Binding;
 using source::ScopeKind;
 
+/// An assertion that did not ask gets no more than a modest step on trust.
+constexpr double kLargestStep = 50;
+
 enum class Use : uint8_t { tolerance, computation, other };
 
 /// Calls that only reshape or show a figure.
@@ -66,6 +69,9 @@ class AudienceFinder {
           weigh(use, *binding, is_shared);
       }
     }
+    add_other_tests_of_fixtures();
+    sort_and_drop_repeats(audience_.beside);
+    if (is_a_leap_) move_to_end(audience_.others, audience_.beside);
     sort_and_drop_repeats(audience_.others);
     sort_and_drop_repeats(audience_.later);
     return std::move(audience_);
@@ -78,12 +84,15 @@ class AudienceFinder {
     const source::Levels& level = claim.step().level;
     for (size_t i = 0; i <= claim.index; ++i) {
       const source::Step& step = want.way.trail.steps[i];
+      if (i < claim.index && step.value.mentions({"GetParam"}) && !want.test().bases.empty())
+        fixtures_.emplace(want.test().name.file, want.test().bases.back().text());
       if (step.binding == nullptr) continue;
       parts_[step.binding].insert(part_taken_by(step.use));
       // What a helper does with an argument concerns only the call that gives it.
       const bool is_argument =
           step.binding->how == source::Bound::parameter && step.binding->scope != &want.test();
       bindings_[step.binding] |= step.level == level && !is_argument;
+      if (is_argument) arguments_.emplace(step.binding, step.use);
       if (step.binding->how == source::Bound::parameter && !is_argument)
         add_other_methods(want.test(), step.binding->name.text());
     }
@@ -99,9 +108,9 @@ class AudienceFinder {
     const bool stops =
         want.test().name.language() != Language::cpp ||
         contains_any(source::statement_of(want.site.anchor()).text(), {"ASSERT", "REQUIRE"});
-    // What did not run gets no more than a modest step on trust.
-    constexpr double kLargestStep = 50;
     has_later_ = has_later_ && stops && want.target <= kLargestStep * want.current;
+    is_a_leap_ = is_a_leap_ || (want.current > 0 && want.target > kLargestStep * want.current);
+    tests_.insert(&want.test());
     if (want.site.in_test) failing_.emplace(&want.test(), want.site.in_test);
   }
 
@@ -116,6 +125,17 @@ class AudienceFinder {
       for (const Span& use : relative->body.file->outline.mentions(parameter, relative->body)) {
         for (const Binding* binding : project_.names.in_scope(use, parameter))
           bindings_[binding] = true;
+      }
+    }
+  }
+
+  /// An instantiation's rows go to every `TEST_P` of its fixture.
+  void add_other_tests_of_fixtures() {
+    for (const auto& [file, fixture] : fixtures_) {
+      for (const Span& mention : file->outline.mentions(fixture, file->all())) {
+        const Scope* test = source::scope_of(mention.group().next().inside()).owner();
+        if (test->is_marked_as_test && test->head.holds(mention) && !tests_.contains(test))
+          audience_.others.push_back(test->body.tree(0));
       }
     }
   }
@@ -135,6 +155,10 @@ class AudienceFinder {
     // A table may also say which types to run.
     if (kind != Use::tolerance && lists_cases(use)) return;
     if (kind == Use::computation) audience_.computes = true;
+    const auto argument = arguments_.find(&binding);
+    if (!is_shared && kind == Use::tolerance && argument != arguments_.end() &&
+        is_on_the_path_of(use, argument->second))
+      audience_.beside.push_back(use);
     if (!is_shared) return;
     const auto failing = failing_.find(function);
     const bool is_later = has_later_ && kind == Use::tolerance && failing != failing_.end() &&
@@ -152,16 +176,26 @@ class AudienceFinder {
     });
   }
 
+  /// Whether the use is in another statement, which no branch parts from the failing one.
+  static bool is_on_the_path_of(const Span& use, const Span& failing) {
+    const Scope* branch = source::scope_of(use).nearest(ScopeKind::branch);
+    return source::statement_of(use) != source::statement_of(failing) &&
+           (branch == nullptr || branch->body.holds(failing));
+  }
+
   /// Whether the use is further on, on the same path and for the same types.
   static bool follows(const Span& use, const Span& failing) {
-    const Scope* branch = source::scope_of(use).nearest(ScopeKind::branch);
-    return use.begin >= failing.end && (branch == nullptr || branch->body.holds(failing)) &&
+    return use.begin >= failing.end && is_on_the_path_of(use, failing) &&
            source::types_in(source::statement_of(use)) == source::types_in(failing);
   }
 
   Project& project_;
   bool has_later_;
+  bool is_a_leap_ = false;
+  std::set<const Scope*> tests_;
   std::set<const Scope*> classes_;
+  std::set<std::pair<const source::File*, std::string_view>> fixtures_;
+  std::map<const Binding*, Span> arguments_;  ///< Helpers' parameters, each with its failing use.
   std::set<Span> asking_;
   std::map<const Binding*, std::set<std::string_view>> parts_;
   std::map<const Binding*, bool> bindings_;  ///< Whether the edit reaches all their uses.

@@ -83,8 +83,12 @@ std::optional<std::vector<TextEdit>> naming_the_message(const Call& call,
   std::vector<TextEdit> edits;
   size_t position = 0;
   for (const source::Operand& operand : call.operands) {
-    // numpy's older assertions call their operands `x` and `y`.
-    if (is_one_of(operand.keyword, {"x", "y"}) || operand.stars == 2) return std::nullopt;
+    // numpy's older assertions call their operands `x` and `y`, and had `strict` two years earlier.
+    if (is_one_of(operand.keyword, {"x", "y", "strict"}) || operand.stars == 2) return std::nullopt;
+    // A Rust type may print as the float in it, and still be none.
+    const std::optional<Call> made = source::as_call(operand.value);
+    if (made && made->name.language() == Language::rust && is_upper(made->name.text().front()))
+      return std::nullopt;
     position += 1 + operand.stars;
     if (!operand.keyword.empty() || position <= kCompared || &operand == dropped) continue;
     if (!edits.empty() || to.message_keyword.empty()) return std::nullopt;

@@ -51,11 +51,26 @@ std::string with_part_replaced(const Span& whole, const Span& part, std::string_
       .replace(part.offset() - whole.offset(), part.text().size(), text);
 }
 
-std::string at_least(const Span& old, double floor) {
+/// Whether Python's own `max` is hidden there. NumPy 2 exports one too.
+bool hides_max(const Span& place) {
+  const source::Outline& outline = place.file->outline;
+  const auto is_numpy = [](const source::Binding& star) { return star.value.text() == "numpy"; };
+  for (const Scope* scope = &source::scope_of(place); scope != nullptr; scope = scope->parent) {
+    if (scope->kind != source::ScopeKind::type &&
+        (!outline.bindings(scope, "max").empty() ||
+         std::ranges::any_of(outline.bindings(scope, "*"), is_numpy)))
+      return true;
+  }
+  return false;
+}
+
+OrDeclined<Figure> at_least(const Span& old, double floor, double factor) {
+  if (old.language() == Language::python && hides_max(old))
+    return Declined{Refusal::missing_name, "Python's own max"};
   const std::string_view form = old.language() == Language::python ? "max({}, {})"
                                 : old.language() == Language::cpp  ? "std::max<double>({}, {})"
                                                                    : "({}).max({})";
-  return fmt::format(fmt::runtime(form), old.text(), format_literal(floor));
+  return Figure{fmt::format(fmt::runtime(form), old.text(), format_literal(floor)), factor};
 }
 
 Figure scaled(const Span& old, double least, double most, const Want& want) {
@@ -130,6 +145,22 @@ Growth growth_for(const Claims& claims) {
   return {least, most, target, addend};
 }
 
+/// `**{**SHARED, "rtol": 2e-6}`, since a keyword beside the table would be given twice.
+OrDeclined<Figure> overriding_entry(const Claims& claims, double target, double factor) {
+  const auto is_plain = [](const Claim& claim) {
+    const Want& want = *claim.want;
+    return want.is_verified && want.way.is_direct && !want.differs_by_case &&
+           want.knob != Move::digits;
+  };
+  if (!std::ranges::all_of(claims, is_plain)) return Declined{Refusal::shared};
+  const source::Step& step = claims.front().step();
+  const std::string_view form =
+      needs_brackets(step.value) ? R"({{**({}), "{}": {}}})" : R"({{**{}, "{}": {}}})";
+  return Figure{fmt::format(fmt::runtime(form), step.value.text(), step.unpacked_key,
+                            literal_like("", target, Language::python)),
+                factor};
+}
+
 }  // namespace
 
 double simplest_between(double least, double most) {
@@ -149,6 +180,7 @@ OrDeclined<Figure> figure_for(const Claims& claims) {
   const Span old = expression_in_force(first);
   const Language language = first.step().value.language();
   const auto [least, most, target, addend] = growth_for(claims);
+  if (!first.step().unpacked_key.empty()) return overriding_entry(claims, target, most);
   if (want.knob == Move::digits || first.step().is_in_digits) {
     if (!std::isfinite(least)) return Declined{Refusal::lost};
     return with_fewer_digits(old, want, least);
@@ -165,7 +197,7 @@ OrDeclined<Figure> figure_for(const Claims& claims) {
     return scaled(old, least, most, want);
   if (!is_given_anew) {
     // A factor would loosen the cases that are looser already.
-    if (want.differs_by_case) return Figure{at_least(old, target), most};
+    if (want.differs_by_case) return at_least(old, target, most);
     // A name says nothing any more with a factor this large.
     constexpr double kLargestFactor = 1000;
     if (most <= kLargestFactor || !want.is_verified) return scaled(old, least, most, want);

@@ -18,6 +18,8 @@ void remark_on_reach(const Choice& choice, std::vector<std::string>& remarks) {
   if (choice.loosens_other_cases)
     remarks.emplace_back("loosens every dtype and class that uses it");
   if (choice.audience.is_open) remarks.emplace_back("other files or names may use it too");
+  if (const size_t count = choice.audience.beside.size(); count > 0)
+    remarks.push_back("the helper checks " + counted(count, "other value") + " against it");
   std::vector<std::string> lines;
   lines.reserve(choice.audience.later.size());
   for (const Span& use : choice.audience.later) lines.push_back(std::to_string(use.line()));

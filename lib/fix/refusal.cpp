@@ -15,8 +15,8 @@ RefusalWords words_for(Refusal refusal) {
       return {"TF32 causes this, and an edit would loosen the test on CPUs too",
               "Turn TF32 off for the test, or set the tolerance for that GPU alone."};
     case Refusal::no_location:
-      return {"the log does not say which test's line it is",
-              "Run the tests with tracebacks on, or set the tolerance by hand."};
+      return {"the log leads to no test function of that name",
+              "Set the tolerance by hand. If the log has no tracebacks, turn them on."};
     case Refusal::outside_root:
       return {"the test is not below the root", "Name the project's checkout with --root."};
     case Refusal::ambiguous_path:
@@ -59,7 +59,7 @@ RefusalWords words_for(Refusal refusal) {
       return {"the call has arguments that would mean something else after the edit",
               "Write the change by hand."};
     case Refusal::missing_name:
-      return {"the file cannot name the assertion that is needed",
+      return {"the file cannot name the function that is needed",
               "Import it, and depend on its library if the project does not."};
     case Refusal::does_not_parse:
       return {"the edit did not parse, and was taken back", kByHand};

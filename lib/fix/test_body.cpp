@@ -53,7 +53,9 @@ Span statement_on(const File& file, size_t line) {
   Span found;
   for (size_t i = 0; i < tokens.size(); ++i) {
     const Span statement = source::statement_of(tokens.from(i));
-    if (!found) found = statement;
+    // A closure that is written on one line fails inside its body.
+    const Scope* function = source::scope_of(statement).owner();
+    if (!found || (function->name && found.holds(function->body))) found = statement;
     if (statement && statement.begin >= found.end) found = found.through(statement);
   }
   return found;

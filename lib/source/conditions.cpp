@@ -85,6 +85,17 @@ Truth comparison_holds(const Binary& comparison, const Variant& variant) {
   return comparison.sign.mentions({"!=", "not"}) ? negated(is_equal) : is_equal;
 }
 
+Truth test_holds(const Span& test, const Variant& variant) {
+  if (const std::optional<Binary> comparison = as_comparison(test))
+    return comparison_holds(*comparison, variant);
+  const size_t same = test.find({"is_same", "is_same_v", "same_as"});
+  if (same == kNotFound) return kind_holds(test, variant);
+  for (const Span& side : test.tree(same + 1).inside().split({","})) {
+    if (!type_named(side).empty()) return is_among(side, variant, false);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string type_named(std::string_view text, Language language) {
@@ -137,14 +148,11 @@ Truth holds_for(const Span& condition, const Variant& variant) {
   }
   if (is_one_of(condition[0], {"not", "!"}) && condition[1] != condition[0])
     return negated(holds_for(condition.from(1), variant));
-  if (const std::optional<Binary> comparison = as_comparison(condition))
-    return comparison_holds(*comparison, variant);
-  const size_t same = condition.find({"is_same", "is_same_v", "same_as"});
-  if (same == kNotFound) return kind_holds(condition, variant);
-  for (const Span& side : condition.tree(same + 1).inside().split({","})) {
-    if (!type_named(side).empty()) return is_among(side, variant, false);
-  }
-  return std::nullopt;
+  // A test may have a name: `is_single = dtype == np.float32`.
+  const Span named = unwrapped(local_value_of(condition));
+  const bool is_one_test = named && named.find({"or", "||", "and", "&&", "if", "?"}) == kNotFound &&
+                           !is_one_of(named[0], {"not", "!"});
+  return test_holds(is_one_test ? named : condition, variant);
 }
 
 Truth holds_for(const Scope& branch, const Variant& variant) {

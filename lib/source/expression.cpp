@@ -54,11 +54,14 @@ std::optional<Binary> split_at_last(const Span& span, Literals signs) {
   return found;
 }
 
-/// `float(x)`, `T(x)`, `static_cast<T>(x)`.
+/// `float(x)`, `T(x)`, `static_cast<T>(x)`, and Rust's `x.iter()`.
 Span operand_of_cast(const Span& span) {
-  const std::optional<Call> call = span.language() == Language::rust ? std::nullopt : as_call(span);
-  if (!call || call->operands.size() != 1) return {};
+  const std::optional<Call> call = as_call(span);
+  if (!call) return {};
   const std::string_view name = call->name.text();
+  if (span.language() == Language::rust)
+    return is_one_of(name, {"iter", "into_iter", "copied", "cloned"}) ? call->qualifier() : Span{};
+  if (call->operands.size() != 1) return {};
   const bool is_cast =
       dtype_named(name) ||
       is_one_of(name, {"static_cast", "T", "TypeParam", "TestType", "Scalar", "Real", "dtype",

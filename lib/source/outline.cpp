@@ -147,6 +147,8 @@ void Outline::bind(Binding binding) {
 }
 
 void Outline::bind_pattern(const Span& pattern, Binding binding) {
+  if (pattern[0] == "&" && pattern.from(1).is_group("("))
+    return bind_pattern(pattern.from(1), std::move(binding));
   const bool is_bracketed = pattern.is_group("(") || pattern.is_group("[");
   if (is_bracketed || pattern.find({","}) != kNotFound) {
     binding.places.push_back(0);
@@ -174,6 +176,13 @@ const Scope& scope_of(const Span& span) {
 
 Span statement_of(const Span& span) {
   return span.file->outline.statement_of(span);
+}
+
+Span local_value_of(const Span& name) {
+  const auto all = name.file->outline.bindings(scope_of(name).owner(), name.text());
+  const bool is_plain = all.size() == 1 && all.front().how == Bound::value &&
+                        all.front().places.empty() && all.front().value.end <= name.begin;
+  return is_plain ? all.front().value : Span{};
 }
 
 }  // namespace nearmiss::source

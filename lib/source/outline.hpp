@@ -112,5 +112,7 @@ void outline_braces(const Scope& module, Outline& outline);
 
 const Scope& scope_of(const Span& span);
 Span statement_of(const Span& span);
+/// What a name stands for, if its function binds it just once, and earlier; else empty.
+Span local_value_of(const Span& name);
 
 }  // namespace nearmiss::source

@@ -47,6 +47,17 @@ bool Tracer::visit_gtest_parameter(Walk& walk, const Span& value) {
   return trails_.size() > known;
 }
 
+/// The literal that a key comes to in this case, or else the key itself.
+Span Tracer::as_given_to_the_case(const Levels& level, const Span& key) {
+  if (case_.failure == nullptr || !key.is(TokenKind::name)) return key;
+  const size_t known = trails_.size();
+  visit({.trail = {.level = level}}, key);
+  const Span end = trails_.size() == known + 1 ? trails_.back().end : Span{};
+  trails_.resize(known);
+  const bool is_literal = as_string(end) || is_all_digits(end.text());
+  return is_literal && type_named(end).empty() ? end : key;
+}
+
 /// `table[key]` and `table.get(key, fallback)`.
 bool Tracer::visit_lookup(Walk& walk, const Span& value) {
   const std::optional<Call> call = as_call(value);
@@ -62,6 +73,7 @@ bool Tracer::visit_lookup(Walk& walk, const Span& value) {
     return false;
   }
   if (!table) return false;
+  key = as_given_to_the_case(walk.trail.level, key);
   if (const auto index = parse_count(key.text())) {
     pick.kind = Pick::Kind::index;
     pick.index = *index;
@@ -116,6 +128,18 @@ bool Tracer::is_whole_list(const Walk& walk) {
   });
 }
 
+/// Where one of the lists names the case's type once, that place; else any.
+Pick Tracer::pick_in_zip(const Call& zip) const {
+  const auto is_own = [&](const Span& it) { return type_named(it) == case_.variant.element_type; };
+  for (const Operand& list : zip.operands) {
+    const std::vector<Span> types = as_sequence(list.value).value_or(std::vector<Span>{});
+    if (!case_.variant.element_type.empty() && std::ranges::count_if(types, is_own) == 1)
+      return {Pick::Kind::index,
+              static_cast<size_t>(std::ranges::find_if(types, is_own) - types.begin())};
+  }
+  return {Pick::Kind::any};
+}
+
 /// `a + b`, `zip(a, b)` and `table.items()`.
 bool Tracer::take_from_joined(Walk walk, const Span& value) {
   if (const auto sum = as_arithmetic(value); sum && sum->sign.text() == "+") {
@@ -130,7 +154,7 @@ bool Tracer::take_from_joined(Walk walk, const Span& value) {
   const bool is_zipped = call->name.text() == "zip" && call->by_position(index) != nullptr;
   if (!is_zipped && !(call->name.text() == "items" && index == 1)) return false;
   walk.picks.pop_back();
-  walk.picks.back() = {is_zipped ? Pick::Kind::any : Pick::Kind::type};
+  walk.picks.back() = is_zipped ? pick_in_zip(*call) : Pick{Pick::Kind::type};
   visit(std::move(walk), is_zipped ? call->operands[index].value : call->qualifier());
   return true;
 }

@@ -53,10 +53,12 @@ class Tracer {
   static void drop_defaulting(Bindings& bindings, Trail& trail);
   void visit_parameter(Walk walk, const Binding& parameter);
   void visit_missing(Walk walk, const Pick& pick);
+  Span as_given_to_the_case(const Levels& level, const Span& key);
   bool visit_lookup(Walk& walk, const Span& value);
   bool take_pick(const Walk& holding, const Span& value);
   bool take_field(const Walk& walk, const Span& record, std::string_view name);
   static bool is_whole_list(const Walk& walk);
+  Pick pick_in_zip(const Call& zip) const;
   bool take_from_joined(Walk walk, const Span& value);
   bool is_for_case(const Span& row) const;
   void take_element(const Walk& walk, const std::vector<Span>& elements, const Pick& pick,

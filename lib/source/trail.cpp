@@ -10,7 +10,13 @@ namespace nearmiss::source {
 namespace {
 
 bool is_set_apart(const Case& which, const Span& condition) {
-  return !which.set_apart_by.empty() && condition.mentions({which.set_apart_by});
+  if (which.set_apart_by.empty()) return false;
+  for (size_t i = 0; i < condition.size(); ++i) {
+    const Span token = condition.from(i).upto(1);
+    if (token.text() == which.set_apart_by || local_value_of(token).mentions({which.set_apart_by}))
+      return true;
+  }
+  return false;
 }
 
 /// Whether a case gets into a scope.
@@ -84,6 +90,7 @@ void Tracer::visit_operand(Walk walk, const Call& call, const Slot& slot, const 
   const auto unpacked = std::ranges::find(call.operands, size_t{2}, &Operand::stars);
   if (unpacked == call.operands.end() || slot.keyword.empty())
     return visit_missing(std::move(walk), pick);
+  if (walk.picks.empty() && !walk.trail.level->caller) walk.next.unpacked_key = slot.keyword;
   walk.picks.push_back(std::move(pick));
   visit(std::move(walk), unpacked->value);
 }
@@ -107,7 +114,7 @@ void Tracer::record(Walk& walk, const Span& value) {
   Step step = std::exchange(walk.next, {});
   step.value = value;
   step.level = walk.trail.level;
-  step.is_editable = is_whole(walk) && !walk.is_in_default;
+  step.is_editable = (is_whole(walk) || !step.unpacked_key.empty()) && !walk.is_in_default;
   step.is_in_digits = walk.trail.is_in_digits;
   walk.trail.steps.push_back(std::move(step));
 }

@@ -161,4 +161,22 @@ TEST(Assertions, EqualInALoop) {
   }
 }
 
+class SharedRows : public ::testing::TestWithParam<double> {};
+
+TEST_P(SharedRows, Fails) { EXPECT_NEAR(Rounded(0.7), 0.7, GetParam()); }
+
+TEST_P(SharedRows, Guard) { EXPECT_NEAR(Guarded(0.7, 5e-16), 0.7, GetParam()); }
+INSTANTIATE_TEST_SUITE_P(One, SharedRows, ::testing::Values(2e-16));
+
+TEST(Definitions, LambdaOnOneLine) {
+  auto check = [](double x, double limit) { EXPECT_NEAR(x, 0.7, limit); };
+  check(Rounded(0.7), 2e-16);
+}
+
+TYPED_TEST(Typed, BranchOnAnAlias) {
+  using Real = TypeParam;
+  const double limit = std::is_same_v<Real, float> ? 1e-7 : 1e-15;
+  EXPECT_NEAR(TestFixture::Result(), Real(0.7), limit);
+}
+
 }  // namespace

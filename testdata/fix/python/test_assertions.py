@@ -94,3 +94,7 @@ class Scalars(unittest.TestCase):
 
 def test_chain_declined():
     assert 0.1 * 3 == 0.3 == 3 / 10
+
+
+def test_strict_equality_declined():
+    np.testing.assert_array_equal(rounded(GRID), GRID, strict=True)

@@ -150,3 +150,49 @@ def test_type_that_is_looked_up(dtype):
     dtype = getattr(np, dtype)
     limit = 1e-15 if np.issubdtype(dtype, np.floating) else 0
     assert_allclose(*computed(dtype), limit)
+
+
+BY_OP = {"exp": 1e-7, "log": 1e-7}
+OPTIONS = {"rtol": 1e-7, "atol": 0}
+
+
+@pytest.mark.parametrize("op", ["exp", "log"])
+def test_table_by_a_parameter(op):
+    actual = rounded(SINGLES) if op == "exp" else guarded(SINGLES, 5e-7)
+    assert_allclose(actual, SINGLES, rtol=BY_OP[op])
+
+
+def test_unpacked_options():
+    assert_allclose(rounded(SINGLES), SINGLES, **OPTIONS)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_unpacked_options_for_two_types(dtype):
+    assert_allclose(*computed(dtype, 5e-7), **OPTIONS)
+
+
+def test_unpacked_options_guard():
+    assert_allclose(guarded(SINGLES, 5e-7), SINGLES, **OPTIONS)
+
+
+def test_zipped_lists():
+    for dtype, limit in zip([np.float64, np.float32], [1e-15, 1e-7], strict=True):
+        assert_allclose(*computed(dtype), rtol=limit)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_condition_with_a_name(dtype):
+    is_single = dtype == np.float32
+    assert_allclose(*computed(dtype), rtol=1e-7 if is_single else 1e-15)
+
+
+@pytest.fixture
+def given_limit():
+    return 1e-7
+
+
+def test_hidden_max_declined(given_limit):
+    from numpy import max
+
+    assert_allclose(rounded(SINGLES), SINGLES, rtol=given_limit)
+    assert max(SINGLES) < 2

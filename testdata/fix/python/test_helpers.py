@@ -89,3 +89,21 @@ def test_helper_in_single_precision():
 
 def test_helper_in_double_precision():
     check_in(np.float64)
+
+
+def check_both_types(limit):
+    np.testing.assert_allclose(GRID, GRID, rtol=limit)
+    np.testing.assert_allclose(rounded(SINGLES), SINGLES, rtol=limit)
+
+
+def test_argument_that_a_finer_type_has_passed():
+    check_both_types(1e-12)
+
+
+def check_ends(values, limit):
+    np.testing.assert_allclose(SINGLES[0], SINGLES[0], rtol=limit)
+    np.testing.assert_allclose(values[-1], SINGLES[-1], rtol=limit)
+
+
+def test_argument_for_two_like_assertions():
+    check_ends(rounded(SINGLES), 1e-7)

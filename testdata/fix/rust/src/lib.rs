@@ -51,6 +51,13 @@ mod definitions {
     }
 
     #[test]
+    fn row_by_reference() {
+        for &(expected, limit) in [(0.7, 2e-16)].iter() {
+            assert_abs_diff_eq!(rounded(expected), expected, epsilon = limit);
+        }
+    }
+
+    #[test]
     fn helper() {
         check(0.3, 0.3, 2e-16);
         check(rounded(0.7), 0.7, 2e-16);
@@ -84,6 +91,20 @@ mod assertions {
     #[test]
     fn exact_option_declined() {
         assert_eq!(Some(rounded(0.7)), Some(0.7));
+    }
+
+    #[derive(PartialEq)]
+    struct Metres(f64);
+
+    impl std::fmt::Debug for Metres {
+        fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+            self.0.fmt(out)
+        }
+    }
+
+    #[test]
+    fn exact_newtype_declined() {
+        assert_eq!(Metres(rounded(0.7)), Metres(0.7));
     }
 
     #[test]
