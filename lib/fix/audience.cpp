@@ -48,6 +48,14 @@ std::string_view part_taken_by(const Span& use) {
   return next.is_group("[") && is_literal ? next.text() : "";
 }
 
+/// `result.test_odds(…)`: a library's method may have the name of the method that tests it.
+bool is_of_an_instance(const Span& use, const Scope& test) {
+  const Span owner = use.previous().previous();
+  return test.nearest(ScopeKind::type) != nullptr && use.previous().text() == "." &&
+         owner.is(source::TokenKind::name) && is_lower(owner.text().front()) &&
+         !is_one_of(owner.text(), {"self", "cls"});
+}
+
 class AudienceFinder {
  public:
   AudienceFinder(Project& project, const Claims& claims, bool trusts_later)
@@ -148,7 +156,8 @@ class AudienceFinder {
 
   void weigh(const Span& use, const Binding& binding, bool is_shared) {
     // A test that runs another as it is has that one's tolerances.
-    if (binding.defined != nullptr && is_test(*binding.defined) && use.next().text() == "()")
+    if (binding.defined != nullptr && is_test(*binding.defined) &&
+        (use.next().text() == "()" || is_of_an_instance(use, *binding.defined)))
       return;
     const Use kind = binding.defined != nullptr ? Use::tolerance : use_of(use);
     const Scope* function = source::scope_of(use).nearest(ScopeKind::function);

@@ -247,6 +247,15 @@ TEST(PytestApprox, ReadsComplexValues) {
   EXPECT_EQ(outcome.code, "assert z == approx(3 + 4j, rel=5e-6)");
 }
 
+TEST(Numpy, ASeriesIndexIsNoValue) {
+  const Outcome outcome = of_pytest(
+      "AssertionError: \nArrays are not almost equal to 13 decimals\n"
+      " ACTUAL: array([2.25+0.j, 4.5 +0.j])\n DESIRED: 0    2.25\n1    4.50\ndtype: float64",
+      "assert_almost_equal(roots, table['root'], 13)");
+  EXPECT_EQ(outcome.verdict, Verdict::unclear);
+  EXPECT_EQ(outcome.observed.max_abs, std::nullopt);
+}
+
 TEST(Numpy, ADictIsNotGivenToAllclose) {
   EXPECT_EQ(of_pytest("AssertionError: \nItems are not equal:\nkey='w'\n\n ACTUAL: "
                       "0.30000000000000004\n DESIRED: 0.3",

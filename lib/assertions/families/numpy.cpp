@@ -133,13 +133,23 @@ void read_dtype(const Dumps& dumps, const Values& actual, Comparison& comparison
   }
 }
 
+/// pandas prints a table, whose labels would pass for values.
+Values values_in(std::string_view dump) {
+  const bool is_a_table = dump.find_first_of("([") == kNotFound && contains(trim(dump), "  ");
+  if (!is_a_table) return parse_values(dump);
+  Values unknown;
+  unknown.is_complete = false;
+  unknown.has_floats = parse_values(dump).has_floats;
+  return unknown;
+}
+
 /// Returns false if the dumps show that the operands are no numbers, or two plain integers.
 bool read_dumps(const Dumps& dumps, Comparison& comparison) {
-  const Values actual = parse_values(dumps.actual);
-  const Values expected = parse_values(dumps.expected);
+  const Values actual = values_in(dumps.actual);
+  const Values expected = values_in(dumps.expected);
   const bool is_array = contains(dumps.actual, "[");
   if (contains_any(dumps.actual, {"['", "[b'", "[\"", "datetime", "timedelta"})) return false;
-  if (!is_array && (contains(dumps.actual, "'") || actual.numbers.empty())) {
+  if (!is_array && (contains(dumps.actual, "'") || (actual.numbers.empty() && !actual.has_floats))) {
     return comparison.max_abs.has_value();
   }
   comparison.integers =

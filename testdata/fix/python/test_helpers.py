@@ -107,3 +107,14 @@ def check_ends(values, limit):
 
 def test_argument_for_two_like_assertions():
     check_ends(rounded(SINGLES), 1e-7)
+
+
+class Estimator:
+    def test_odds(self, corrected):
+        return rounded(SINGLES) if corrected else SINGLES
+
+
+class TestEstimator:
+    def test_odds(self):
+        estimator = Estimator()
+        np.testing.assert_allclose(estimator.test_odds(True), SINGLES, rtol=1e-7)
