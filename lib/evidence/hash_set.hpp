@@ -15,7 +15,9 @@ class HashSet {
   bool insert(uint64_t hash) {
     if (hash == kFree) return !std::exchange(has_zero_, true);
     if (2 * used_ >= slots_.size()) grow();
-    if (std::exchange(slots_[place_of(hash)], hash) == hash) return false;
+    uint64_t& slot = slots_[place_of(hash)];
+    if (slot == hash) return false;
+    slot = hash;
     ++used_;
     return true;
   }

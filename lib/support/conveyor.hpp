@@ -10,11 +10,11 @@ namespace nearmiss {
 /// later one comes this far.
 using Stage = std::function<bool(size_t slot)>;
 
-inline constexpr size_t kConveyorSlots = 24;
+inline constexpr size_t kConveyorSlots = 32;
 
 /// Passes one item after another through the stages. Each stage gets them in order and one at a
-/// time, but different stages run at once, on this thread and one more. Either thread takes
-/// whichever stage is furthest behind, so neither waits when one stage is the slower for a while.
+/// time, but different stages run at once, on this thread and one more. An item stays with
+/// the thread that began it unless a queue builds up, since two cores may share no cache.
 /// False, with nothing done, if no core is idle.
 bool run_conveyor(const std::vector<Stage>& stages);
 

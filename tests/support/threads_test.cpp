@@ -26,7 +26,7 @@ std::vector<int> conveyed(int count, const std::function<bool(int)>& accept) {
 }
 
 TEST_F(Threads, AConveyorKeepsEveryItemAndItsOrder) {
-  for (const int count : {0, 1, 23, 24, 25, 5000}) {
+  for (const int count : {0, 1, 15, 16, 17, 31, 32, 33, 5000}) {
     std::vector<int> expected;
     expected.reserve(static_cast<size_t>(count));
     for (int i = 0; i < count; ++i) expected.push_back(2 * i);
