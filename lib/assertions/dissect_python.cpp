@@ -45,8 +45,7 @@ std::string abridged(std::string_view value) {
   constexpr size_t kKept = 60;
   std::string line = one_line(value);
   if (line.size() <= kKept) return is_plain(line) ? std::move(line) : printable(line);
-  const size_t attributes =
-      contains(line, "=") ? std::min(line.rfind("device="), line.rfind("dtype=")) : kNotFound;
+  const size_t attributes = std::min(find_last(line, "device="), find_last(line, "dtype="));
   if (attributes == kNotFound) return printable(shorten(line, kKept));
   return printable(std::string(kCutMark) + shorten(line.substr(attributes), kKept));
 }
@@ -55,6 +54,7 @@ class TraceReader {
  public:
   explicit TraceReader(std::string_view text) : lines_(split(text, "\n")) {
     for (const std::string_view line : lines_) {
+      if (margin_ == 0 && from_pytest_) break;
       const std::string_view body = trim_left(line);
       if (body.empty()) continue;
       margin_ = std::min(margin_, line.size() - body.size());

@@ -1,7 +1,6 @@
 #include "input/line_splitter.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "support/limits.hpp"
 
@@ -46,19 +45,6 @@ std::span<char> LineSplitter::fill(std::vector<char>& buffer) {
   return {buffer.data(), filled};
 }
 
-size_t LineSplitter::split_plain(std::span<char> bytes, std::vector<RawLine>& lines) {
-  std::span<char> rest = bytes;
-  uint64_t number = number_;
-  for (size_t room = kBlockLines - lines.size(); room > 0; --room) {
-    const size_t end = std::string_view(rest.data(), rest.size()).find('\n');
-    if (end == std::string_view::npos) break;
-    lines.emplace_back() = {rest.first(end), number++};
-    rest = rest.subspan(end + 1);
-  }
-  if (std::exchange(number_, number) != number) saw_line_feed_ = true;
-  return bytes.size() - rest.size();
-}
-
 /// Editors and `sed` do not count the CRs of a progress bar, unless the file has nothing else.
 void LineSplitter::count_line(bool has_line_feed) {
   if (has_line_feed) saw_line_feed_ = true;
@@ -77,12 +63,14 @@ size_t LineSplitter::split(std::span<char> bytes, LineBlock& block) {
     const size_t stop = returns.next_from(start);
     const size_t escape = std::min(escapes.next_from(start), carets.next_from(start));
     const size_t tab = tabs.next_from(start);
-    if (!inside_overlong_line_) {
-      const size_t plain_end = std::min({stop, escape, tab, start + limits::kLineBytes});
-      start += split_plain(bytes.subspan(start, plain_end - start), lines);
-      if (start == text.size() || lines.size() == kBlockLines) break;
-    }
     const size_t end = std::min(std::string_view(text.data(), stop).find('\n', start), stop);
+    // Nearly every line is short and ends in a plain line feed.
+    if (end < stop && end - start <= limits::kLineBytes && !inside_overlong_line_) {
+      lines.push_back({bytes.subspan(start, end - start), number_, escape < end, tab < end});
+      count_line(true);
+      start = end + 1;
+      continue;
+    }
     // A CR that a Windows tool doubled still belongs to the LF after it.
     size_t last = end;
     while (last >= stop && last < text.size() && last - end < 2 && text[last] == '\r') ++last;

@@ -27,9 +27,8 @@ class LineSplitter {
  private:
   std::span<char> fill(std::vector<char>& buffer);
   void count_line(bool has_line_feed);
-  // Both return how many of the bytes they have used up. Plain bytes have no CR, tab or escape.
+  /// Returns how many of the bytes it has used up.
   size_t split(std::span<char> bytes, LineBlock& block);
-  size_t split_plain(std::span<char> bytes, std::vector<RawLine>& lines);
 
   ByteSource& source_;
   std::string rest_;  ///< What the last block left over.

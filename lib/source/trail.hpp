@@ -41,7 +41,7 @@ struct Step {
   /// If it is an argument that is left out, `value` is the brackets, and this is how to write it.
   std::string omitted;
   std::string unpacked_key;  ///< If it is a `**` operand of the test's own call: the value's key.
-  bool is_editable = true;  ///< Else it is a table or a tuple that holds the value, or a default.
+  bool is_editable = true;   ///< Else it is a table or a tuple that holds the value, or a default.
   bool is_in_digits = false;
   bool is_in_id = false;  ///< pytest prints it in the test's id.
 };

@@ -10,6 +10,7 @@
 #include <utf8.h>
 
 #include "support/parallel.hpp"
+#include "support/text.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss {
@@ -61,18 +62,23 @@ void JsonWriter::close_list() {
 }
 
 void JsonWriter::write_text(std::string_view text) {
+  if (all_bytes(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }))
+    return write_name(text);
   std::string valid;
   if (!is_plain(text) && !utf8::is_valid(text.begin(), text.end())) {
     // With something after it, a character that is cut short is replaced like any other.
     valid = utf8::replace_invalid(std::string(text) + " ");
     text = std::string_view(valid).substr(0, valid.size() - 1);
   }
-  write_name(text);
+  state_->writer.String(text.data(), static_cast<rapidjson::SizeType>(text.size()));
 }
 
-void JsonWriter::write_name(std::string_view valid) {
-  state_->writer.String(valid.empty() ? "" : valid.data(),
-                        static_cast<rapidjson::SizeType>(valid.size()));
+/// RapidJSON copies a byte at a time, so here it only writes the comma or colon that is due.
+void JsonWriter::write_name(std::string_view plain) {
+  state_->writer.RawValue("", 0, rapidjson::kStringType);
+  char* quoted = state_->buffer.Push(plain.size() + 2);
+  quoted[0] = quoted[plain.size() + 1] = '"';
+  plain.copy(quoted + 1, plain.size());
 }
 
 void JsonWriter::write_figure(double value) {

@@ -62,7 +62,7 @@ class JsonWriter {
   struct State;
 
   void write_text(std::string_view text);
-  void write_name(std::string_view valid);
+  void write_name(std::string_view plain);
   void write_bool(bool value);
   void write_count(uint64_t value);
   void write_integer(int64_t value);
@@ -81,7 +81,7 @@ class JsonObject {
   JsonObject& operator=(const JsonObject&) = delete;
   ~JsonObject();
 
-  /// The name must be valid UTF-8, and its value be written next.
+  /// The name must need no escapes, and its value be written next.
   JsonWriter& member(std::string_view name) {
     json_.write_name(name);
     return json_;

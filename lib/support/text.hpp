@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -80,6 +82,20 @@ constexpr std::string_view consume_while(std::string_view& text, Predicate wante
   return taken;
 }
 
+/// Whether every byte satisfies `wanted`, where that is the rule.
+template <class Predicate>
+bool all_bytes(std::string_view text, Predicate wanted) {
+  // With a fixed count and no early exit, the compiler checks a block at once.
+  constexpr size_t kBlock = 16;
+  if (text.size() < kBlock) return std::all_of(text.begin(), text.end(), wanted);
+  std::array<uint8_t, kBlock> others{};
+  for (size_t at = 0; at < text.size(); at += kBlock) {
+    const char* block = text.data() + std::min(at, text.size() - kBlock);
+    for (size_t i = 0; i < kBlock; ++i) others[i] |= static_cast<uint8_t>(!wanted(block[i]));
+  }
+  return others == std::array<uint8_t, kBlock>{};
+}
+
 // The next two are unrolled, so that each literal becomes a comparison of a word or two.
 
 [[gnu::always_inline]] constexpr bool starts_with_any(std::string_view text, Literals prefixes) {
@@ -120,9 +136,17 @@ constexpr std::string_view after(std::string_view text, std::string_view mark) {
   return text.substr(at == kNotFound ? text.size() : at + mark.size());
 }
 
+/// As `rfind`, which libstdc++ does with a call of `memcmp` at every place.
+constexpr size_t find_last(std::string_view text, std::string_view mark) {
+  size_t at = text.rfind(mark.front());
+  while (at != kNotFound && !text.substr(at).starts_with(mark))
+    at = text.substr(0, at).rfind(mark.front());
+  return at;
+}
+
 /// The text after the last `mark`; all of it if there is none.
 constexpr std::string_view after_last(std::string_view text, std::string_view mark) {
-  const size_t at = text.rfind(mark);
+  const size_t at = find_last(text, mark);
   return at == kNotFound ? text : text.substr(at + mark.size());
 }
 

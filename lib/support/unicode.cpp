@@ -1,9 +1,5 @@
 #include "support/unicode.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cstdint>
-
 #include <utf8proc.h>
 
 #include "support/text.hpp"
@@ -42,15 +38,7 @@ size_t columns_of(char32_t point) {
 }  // namespace
 
 bool is_plain(std::string_view text) {
-  // With a fixed count and no early exit, the compiler checks a block at once.
-  constexpr size_t kBlock = 16;
-  if (text.size() < kBlock) return std::ranges::all_of(text, is_plain_byte);
-  std::array<uint8_t, kBlock> others{};
-  for (size_t at = 0; at < text.size(); at += kBlock) {
-    const char* block = text.data() + std::min(at, text.size() - kBlock);
-    for (size_t i = 0; i < kBlock; ++i) others[i] |= static_cast<uint8_t>(!is_plain_byte(block[i]));
-  }
-  return others == std::array<uint8_t, kBlock>{};
+  return all_bytes(text, [](char byte) { return is_plain_byte(byte); });
 }
 
 std::string printable(std::string_view text) {

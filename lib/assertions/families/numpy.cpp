@@ -149,7 +149,8 @@ bool read_dumps(const Dumps& dumps, Comparison& comparison) {
   const Values expected = values_in(dumps.expected);
   const bool is_array = contains(dumps.actual, "[");
   if (contains_any(dumps.actual, {"['", "[b'", "[\"", "datetime", "timedelta"})) return false;
-  if (!is_array && (contains(dumps.actual, "'") || (actual.numbers.empty() && !actual.has_floats))) {
+  if (!is_array &&
+      (contains(dumps.actual, "'") || (actual.numbers.empty() && !actual.has_floats))) {
     return comparison.max_abs.has_value();
   }
   comparison.integers =
