@@ -17,7 +17,8 @@ void CommandLedger::begin(std::string_view command) {
         (commands_.size() == kMostCommands && current_.has_failures))
       commands_.push_back(std::move(current_));
   }
-  current_ = {std::string(command)};
+  current_.text = command;
+  current_.has_failures = current_.hides_passes = false;
   passes_ = named_passes_ = 0;
 }
 

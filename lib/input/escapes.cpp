@@ -38,25 +38,34 @@ bool is_caret_escape(std::string_view text) {
   return !text.empty() && is_letter(text.front());
 }
 
+/// Moves the text between sequences to the front, and returns its length. `find_lead` gives the
+/// place of the next sequence, whose first `lead` bytes stand for ESC.
+size_t close_up(std::span<char> text, size_t lead, auto find_lead) {
+  std::string_view rest(text.data(), text.size());
+  size_t kept = std::min(find_lead(rest), rest.size());
+  for (rest.remove_prefix(kept); !rest.empty();) {
+    rest.remove_prefix(lead);
+    consume_sequence(rest);
+    if (rest.empty()) break;
+    const size_t plain = std::min(find_lead(rest), rest.size());
+    std::memmove(&text[kept], rest.data(), plain);
+    kept += plain;
+    rest.remove_prefix(plain);
+  }
+  return kept;
+}
+
+size_t find_caret_escape(std::string_view text) {
+  size_t at = text.find('^');
+  while (at != kNotFound && !is_caret_escape(text.substr(at))) at = text.find('^', at + 1);
+  return at;
+}
+
 }  // namespace
 
 std::string_view strip_escapes(std::span<char> text) {
-  const std::string_view whole(text.data(), text.size());
-  size_t kept = 0;
-  size_t caret = whole.find('^');
-  for (std::string_view rest = whole; !rest.empty();) {
-    const size_t at = whole.size() - rest.size();
-    while (caret != kNotFound && (caret < at || !is_caret_escape(whole.substr(caret))))
-      caret = whole.find('^', std::max(at, caret + 1));
-    if (rest.front() != '\x1B') {
-      const std::string_view plain = before(rest.substr(0, caret - at), "\x1B");
-      if (kept != at) std::memmove(&text[kept], plain.data(), plain.size());
-      kept += plain.size();
-      rest.remove_prefix(plain.size());
-    }
-    if (consume(rest, "\x1B") || consume(rest, "^[")) consume_sequence(rest);
-  }
-  return whole.substr(0, kept);
+  text = text.first(close_up(text, 1, [](std::string_view rest) { return rest.find('\x1B'); }));
+  return {text.data(), close_up(text, 2, find_caret_escape)};
 }
 
 }  // namespace nearmiss

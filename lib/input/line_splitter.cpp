@@ -45,6 +45,21 @@ std::span<char> LineSplitter::fill(std::vector<char>& buffer) {
   return {buffer.data(), filled};
 }
 
+size_t LineSplitter::split_plain(std::span<char> bytes, size_t last, std::vector<RawLine>& lines) {
+  const std::string_view text(bytes.data(), bytes.size());
+  uint64_t number = number_;
+  size_t start = 0;
+  for (size_t room = kBlockLines - lines.size(); room > 0 && start <= last; --room) {
+    const size_t end = text.find('\n', start);
+    if (end == std::string_view::npos) break;
+    lines.push_back({bytes.subspan(start, end - start), number++});
+    start = end + 1;
+  }
+  number_ = number;
+  saw_line_feed_ = saw_line_feed_ || start > 0;
+  return start;
+}
+
 /// Editors and `sed` do not count the CRs of a progress bar, unless the file has nothing else.
 void LineSplitter::count_line(bool has_line_feed) {
   if (has_line_feed) saw_line_feed_ = true;
@@ -63,14 +78,18 @@ size_t LineSplitter::split(std::span<char> bytes, LineBlock& block) {
     const size_t stop = returns.next_from(start);
     const size_t escape = std::min(escapes.next_from(start), carets.next_from(start));
     const size_t tab = tabs.next_from(start);
-    const size_t end = std::min(std::string_view(text.data(), stop).find('\n', start), stop);
-    // Nearly every line is short and ends in a plain line feed.
-    if (end < stop && end - start <= limits::kLineBytes && !inside_overlong_line_) {
-      lines.push_back({bytes.subspan(start, end - start), number_, escape < end, tab < end});
-      count_line(true);
-      start = end + 1;
-      continue;
+    if (!inside_overlong_line_) {
+      const size_t length = std::min(stop - start, limits::kLineBytes);
+      const size_t taken =
+          split_plain(bytes.subspan(start, length), std::min(escape, tab) - start, lines);
+      if (taken > 0) {
+        lines.back().has_escapes = escape < start + taken;
+        lines.back().has_tab = tab < start + taken;
+        start += taken;
+        continue;
+      }
     }
+    const size_t end = std::min(std::string_view(text.data(), stop).find('\n', start), stop);
     // A CR that a Windows tool doubled still belongs to the LF after it.
     size_t last = end;
     while (last >= stop && last < text.size() && last - end < 2 && text[last] == '\r') ++last;

@@ -27,8 +27,10 @@ class LineSplitter {
  private:
   std::span<char> fill(std::vector<char>& buffer);
   void count_line(bool has_line_feed);
-  /// Returns how many of the bytes it has used up.
+  // Both return how many of the bytes they have used up.
   size_t split(std::span<char> bytes, LineBlock& block);
+  /// Takes lines that end in a line feed, up to the one that holds the byte at `last`.
+  size_t split_plain(std::span<char> bytes, size_t last, std::vector<RawLine>& lines);
 
   ByteSource& source_;
   std::string rest_;  ///< What the last block left over.

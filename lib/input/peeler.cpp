@@ -156,7 +156,8 @@ bool Peeler::peel_quote(Line& line) {
   if (line.body.size() < line.text.size())
     return is_digit(first) && consume_padded_seconds(line.text);
   if (is_digit(first)) return peel_stamp(line) || peel_stream_tag(line);
-  if (first > ':' && first <= '~') return peel_stream_tag(line);
+  if (first > ':' && first <= '~')
+    return may_start_with_named_stream(line.body) && peel_stream_tag(line);
   if (first == '#') return peel_workflow_tag(line) || peel_stream_tag(line);
   if (first == ':') return hold_annotation(line, text_of_error_command(line.text));
   if (first >= ' ' && first <= '~') return peel_stream_tag(line);
@@ -198,9 +199,10 @@ void Peeler::peel(LineBlock& block) {
   if (block.is_last) searched_lines_ = kAllLines;
   for (const RawLine& raw : block.raw_lines) {
     const bool is_echoed_script = in_step_header_ && is_in_bold_cyan(raw);
-    Line& line = block.lines.emplace_back();
     const bool is_clean = !raw.has_escapes && !raw.is_cut && raw.number > searched_lines_;
-    line.text = is_clean ? trim_right(raw.view()) : clean(raw);
+    const std::string_view text = is_clean ? trim_right(raw.view()) : clean(raw);
+    Line& line = block.lines.emplace_back();
+    line.text = text;
     line.number = raw.number;
     if (raw.has_tab) peel_job_columns(line);
     const std::string_view whole = line.text;

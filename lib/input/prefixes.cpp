@@ -125,6 +125,11 @@ bool consume_gitlab_stream(std::string_view& text, bool& continues) {
   return true;
 }
 
+bool may_start_with_named_stream(std::string_view text) {
+  const std::string_view name = consume_while(text, is_name_character);
+  return text.starts_with('>') || (!name.empty() && is_digit(name.back()));
+}
+
 std::string_view consume_stream_tag(std::string_view& text) {
   std::string_view rest = text;
   std::string_view name;
