@@ -79,7 +79,6 @@ class AudienceFinder {
     }
     add_other_tests_of_fixtures();
     sort_and_drop_repeats(audience_.beside);
-    if (is_a_leap_) move_to_end(audience_.others, audience_.beside);
     sort_and_drop_repeats(audience_.others);
     sort_and_drop_repeats(audience_.later);
     return std::move(audience_);
@@ -117,7 +116,7 @@ class AudienceFinder {
         want.test().name.language() != Language::cpp ||
         contains_any(source::statement_of(want.site.anchor()).text(), {"ASSERT", "REQUIRE"});
     has_later_ = has_later_ && stops && want.target <= kLargestStep * want.current;
-    is_a_leap_ = is_a_leap_ || (want.current > 0 && want.target > kLargestStep * want.current);
+    if (want.current > 0 && want.target > kLargestStep * want.current) audience_.is_a_leap = true;
     tests_.insert(&want.test());
     if (want.site.in_test) failing_.emplace(&want.test(), want.site.in_test);
   }
@@ -141,9 +140,10 @@ class AudienceFinder {
   void add_other_tests_of_fixtures() {
     for (const auto& [file, fixture] : fixtures_) {
       for (const Span& mention : file->outline.mentions(fixture, file->all())) {
-        const Scope* test = source::scope_of(mention.group().next().inside()).owner();
+        const Span body = mention.group().next().inside();
+        const Scope* test = source::scope_of(body).owner();
         if (test->is_marked_as_test && test->head.holds(mention) && !tests_.contains(test))
-          audience_.others.push_back(test->body.tree(0));
+          audience_.others.push_back(body.tree(0));
       }
     }
   }
@@ -162,7 +162,7 @@ class AudienceFinder {
     const Use kind = binding.defined != nullptr ? Use::tolerance : use_of(use);
     const Scope* function = source::scope_of(use).nearest(ScopeKind::function);
     // A table may also say which types to run.
-    if (kind != Use::tolerance && lists_cases(use)) return;
+    if (kind != Use::tolerance && lists_cases(use, binding)) return;
     if (kind == Use::computation) audience_.computes = true;
     const auto argument = arguments_.find(&binding);
     if (!is_shared && kind == Use::tolerance && argument != arguments_.end() &&
@@ -175,11 +175,13 @@ class AudienceFinder {
     (is_later ? audience_.later : audience_.others).push_back(use);
   }
 
-  bool lists_cases(const Span& use) const {
+  bool lists_cases(const Span& use, const Binding& table) const {
     const Span statement = source::statement_of(use);
+    const bool loops_over_keys = statement[0] == "for" && source::as_table(table.value) &&
+                                 !statement.mentions({"items", "values"});
     return std::ranges::any_of(failing_, [&](const auto& failing) {
       const Scope& test = *failing.first;
-      return (statement[0] == "for" && test.body.holds(use)) ||
+      return (loops_over_keys && test.body.holds(use)) ||
              std::ranges::any_of(test.decorators,
                                  [&](const Span& decorator) { return decorator.holds(use); });
     });
@@ -200,7 +202,6 @@ class AudienceFinder {
 
   Project& project_;
   bool has_later_;
-  bool is_a_leap_ = false;
   std::set<const Scope*> tests_;
   std::set<const Scope*> classes_;
   std::set<std::pair<const source::File*, std::string_view>> fixtures_;

@@ -21,6 +21,7 @@ struct Audience {
   std::vector<Span> others;  ///< Uses that passed, or belong to tests that did not ask.
   std::vector<Span> later;   ///< Assertions further on in the failing tests, which did not run.
   std::vector<Span> beside;  ///< Other assertions of a helper that the value is given to.
+  bool is_a_leap = false;    ///< The value grows too much for those to take it on trust.
   bool is_open = false;      ///< Files that were not searched may use it too.
   bool computes = false;     ///< It is passed to code that is not an assertion.
 };

@@ -110,6 +110,8 @@ class Chooser {
     const bool is_in_test = claims.front().want->test().body.holds(place);
     if (!options_.edits_shared && (!choice.audience.others.empty() || choice.audience.is_open))
       return Declined{Refusal::shared};
+    if (!options_.edits_shared && choice.audience.is_a_leap && !choice.audience.beside.empty())
+      return Declined{Refusal::shared_in_helper};
 
     OrDeclined<std::vector<Branch>> branches = brancher_.branches_for(claims);
     choice.loosens_other_cases = !branches && branches.error().refusal == Refusal::several_types &&

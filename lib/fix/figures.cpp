@@ -147,10 +147,15 @@ Growth growth_for(const Claims& claims) {
 
 /// `**{**SHARED, "rtol": 2e-6}`, since a keyword beside the table would be given twice.
 OrDeclined<Figure> overriding_entry(const Claims& claims, double target, double factor) {
-  const auto is_plain = [](const Claim& claim) {
+  const auto is_in_a_row = [](const source::Step& step) {
+    return step.binding != nullptr && (step.binding->how == source::Bound::parameter ||
+                                       step.binding->how == source::Bound::element);
+  };
+  // The figure replaces that of every case, so they must all have had the same.
+  const auto is_plain = [&](const Claim& claim) {
     const Want& want = *claim.want;
     return want.is_verified && want.way.is_direct && !want.differs_by_case &&
-           want.knob != Move::digits;
+           want.knob != Move::digits && std::ranges::none_of(want.way.trail.steps, is_in_a_row);
   };
   if (!std::ranges::all_of(claims, is_plain)) return Declined{Refusal::shared};
   const source::Step& step = claims.front().step();

@@ -39,6 +39,9 @@ RefusalWords words_for(Refusal refusal) {
     case Refusal::shared:
       return {"other tests share the tolerance, and the test has no way to give its own",
               "Let the test pass a value of its own. --shared edits it for all of them."};
+    case Refusal::shared_in_helper:
+      return {"the helper checks other values against the tolerance, and it would grow a lot",
+              "Give the helper's failing assertion its own. --shared edits it all the same."};
     case Refusal::computes:
       return {"the code under test gets the same value, so an edit would change its result",
               "Give the assertion a tolerance of its own."};

@@ -26,6 +26,7 @@ enum class Refusal : uint8_t {
   unvouched,
   // What else an edit would touch
   shared,
+  shared_in_helper,
   computes,
   several_types,
   exact_cases,

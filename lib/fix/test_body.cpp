@@ -53,9 +53,9 @@ Span statement_on(const File& file, size_t line) {
   Span found;
   for (size_t i = 0; i < tokens.size(); ++i) {
     const Span statement = source::statement_of(tokens.from(i));
-    // A closure that is written on one line fails inside its body.
-    const Scope* function = source::scope_of(statement).owner();
-    if (!found || (function->name && found.holds(function->body))) found = statement;
+    // A named closure that is written on one line fails inside its body.
+    const Span& function_name = source::scope_of(statement).owner()->name;
+    if (!found || found.holds(function_name)) found = statement;
     if (statement && statement.begin >= found.end) found = found.through(statement);
   }
   return found;

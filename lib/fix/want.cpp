@@ -297,7 +297,7 @@ class WantTracer {
     const Span& end = first.way.trail.end;
     const bool is_looked_up =
         first.fit != Fit::yes && !source::as_arithmetic(end) && !source::as_call(end);
-    want.differs_by_case = has_other_figures_ || is_looked_up;
+    want.differs_by_case = has_other_figures_ || is_looked_up || first.way.trail.is_keyed_by_case;
     for (const Candidate& candidate : candidates) {
       const std::vector<Step>& steps = candidate.way.trail.steps;
       for (Step& own : want.way.trail.steps) {

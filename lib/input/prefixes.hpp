@@ -26,7 +26,7 @@ bool consume_gitlab_stream(std::string_view& text, bool& continues);
 /// The tag of a stream that can interleave with others: CTest's `12:`, docker's `#12 3.456`,
 /// Nix's `name>`, Compose's `name-1 |`. Returns its name, or nothing.
 std::string_view consume_stream_tag(std::string_view& text);
-/// A cheap test for the last two.
+/// A cheap test for Nix's and Compose's tags.
 bool may_start_with_named_stream(std::string_view text);
 
 /// Open MPI's `[1,0]<stderr>:` or torchrun's `[default0]:`, with no space after it. Returns what

@@ -119,13 +119,15 @@ std::string common_ground_of(const Row& row) {
   // The reason gives the largest error, so only a common one is news.
   if (!sizes || !sizes->are_alike()) return {};
 
-  std::string text = fmt::format(
-      "These {} tests{} are all off by about {} of the data's size", count_tests(row.findings),
-      files > 1 ? fmt::format(" in {} files", files) : "", format_share(sizes->most));
+  const size_t tests = count_tests(row.findings);
+  const std::string_view all = tests == 2 ? "both" : "all";
+  std::string text = fmt::format("These {} tests{} are {} off by about {} of the data's size",
+                                 tests, files > 1 ? fmt::format(" in {} files", files) : "", all,
+                                 format_share(sizes->most));
   if (files > 1 && ops.size() == 1 && !ops.contains(""))
-    text += "; all test " + backticked(*ops.begin());
+    text += fmt::format("; {} test {}", all, backticked(*ops.begin()));
   if (files > 1 && helpers.size() == 1 && !helpers.contains(""))
-    text += "; all assert through " + backticked(file_name(*helpers.begin()));
+    text += fmt::format("; {} assert through {}", all, backticked(file_name(*helpers.begin())));
   return text + ".";
 }
 

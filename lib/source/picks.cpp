@@ -5,6 +5,13 @@
 #include "source/tracer.hpp"
 
 namespace nearmiss::source {
+namespace {
+
+bool is_literal_key(const Span& key) {
+  return as_string(key) || is_all_digits(key.text());
+}
+
+}  // namespace
 
 /// `row.tol`. Where the row leads to no record, the path itself is as far as the trail goes.
 void Tracer::visit_field(Walk walk, const Span& path) {
@@ -47,15 +54,16 @@ bool Tracer::visit_gtest_parameter(Walk& walk, const Span& value) {
   return trails_.size() > known;
 }
 
-/// The literal that a key comes to in this case, or else the key itself.
-Span Tracer::as_given_to_the_case(const Levels& level, const Span& key) {
-  if (case_.failure == nullptr || !key.is(TokenKind::name)) return key;
+/// The literal that a parameter has in this case; empty if the key is anything else.
+Span Tracer::argument_of_the_case(const Levels& level, const Span& key) {
+  const auto bindings = key.file->outline.bindings(scope_of(key).owner(), key.text());
+  if (case_.failure == nullptr || bindings.size() != 1 || bindings.front().how != Bound::parameter)
+    return {};
   const size_t known = trails_.size();
   visit({.trail = {.level = level}}, key);
   const Span end = trails_.size() == known + 1 ? trails_.back().end : Span{};
   trails_.resize(known);
-  const bool is_literal = as_string(end) || is_all_digits(end.text());
-  return is_literal && type_named(end).empty() ? end : key;
+  return is_literal_key(end) && type_named(end).empty() ? end : Span{};
 }
 
 /// `table[key]` and `table.get(key, fallback)`.
@@ -73,7 +81,10 @@ bool Tracer::visit_lookup(Walk& walk, const Span& value) {
     return false;
   }
   if (!table) return false;
-  key = as_given_to_the_case(walk.trail.level, key);
+  if (const Span argument = argument_of_the_case(walk.trail.level, key)) {
+    key = argument;
+    pick.is_by_case = walk.trail.is_keyed_by_case = true;
+  }
   if (const auto index = parse_count(key.text())) {
     pick.kind = Pick::Kind::index;
     pick.index = *index;
@@ -128,16 +139,17 @@ bool Tracer::is_whole_list(const Walk& walk) {
   });
 }
 
-/// Where one of the lists names the case's type once, that place; else any.
+/// Where one list alone has types, and the case's once, that place; else any.
 Pick Tracer::pick_in_zip(const Call& zip) const {
-  const auto is_own = [&](const Span& it) { return type_named(it) == case_.variant.element_type; };
-  for (const Operand& list : zip.operands) {
-    const std::vector<Span> types = as_sequence(list.value).value_or(std::vector<Span>{});
-    if (!case_.variant.element_type.empty() && std::ranges::count_if(types, is_own) == 1)
-      return {Pick::Kind::index,
-              static_cast<size_t>(std::ranges::find_if(types, is_own) - types.begin())};
-  }
-  return {Pick::Kind::any};
+  const auto has_types = [](const Operand& list) { return !types_in(list.value).empty(); };
+  const std::string& own = case_.variant.element_type;
+  if (own.empty() || std::ranges::count_if(zip.operands, has_types) != 1) return {Pick::Kind::any};
+  const std::vector<Span> types = as_sequence(std::ranges::find_if(zip.operands, has_types)->value)
+                                      .value_or(std::vector<Span>{});
+  const auto is_own = [&](const Span& type) { return type_named(type) == own; };
+  if (std::ranges::count_if(types, is_own) != 1) return {Pick::Kind::any};
+  return {Pick::Kind::index,
+          static_cast<size_t>(std::ranges::find_if(types, is_own) - types.begin())};
 }
 
 /// `a + b`, `zip(a, b)` and `table.items()`.
@@ -212,7 +224,7 @@ void Tracer::take_entry(Walk walk, const Span& table, const std::vector<Entry>& 
       may_be = as_string(entry.key).value_or(entry.key.text()) == pick.key;
     if (entry.key && pick.kind == Pick::Kind::index)
       may_be = parse_count(entry.key.text()) == pick.index;
-    if (!may_be) continue;
+    if (!may_be && (!pick.is_by_case || is_literal_key(entry.key))) continue;
     has_entry = true;
     Walk inner = walk;
     if (!entry.key) inner.picks.push_back(pick);

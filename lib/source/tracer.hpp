@@ -22,6 +22,7 @@ struct Pick {
   std::optional<Column> column;
   Span fallback;                ///< Of `.get(key, fallback)`, or a parameter's default.
   std::optional<Step> omitted;  ///< The call that a `**` operand without this key leaves it out of.
+  bool is_by_case = false;      ///< The key or the index is what a parameter has in this case.
 };
 
 struct Walk {
@@ -53,7 +54,7 @@ class Tracer {
   static void drop_defaulting(Bindings& bindings, Trail& trail);
   void visit_parameter(Walk walk, const Binding& parameter);
   void visit_missing(Walk walk, const Pick& pick);
-  Span as_given_to_the_case(const Levels& level, const Span& key);
+  Span argument_of_the_case(const Levels& level, const Span& key);
   bool visit_lookup(Walk& walk, const Span& value);
   bool take_pick(const Walk& holding, const Span& value);
   bool take_field(const Walk& walk, const Span& record, std::string_view name);

@@ -18,17 +18,25 @@ namespace {
 constexpr size_t kThreads = 2;
 constexpr size_t kOwnSlots = kConveyorSlots / kThreads;
 
+size_t owner_of(size_t slot) {
+  return slot / kOwnSlots;
+}
+
 class Conveyor {
  public:
   explicit Conveyor(const std::vector<Stage>& stages) : stages_(stages), states_(stages.size()) {
-    for (size_t slot = 0; slot < kConveyorSlots; ++slot) free_[slot / kOwnSlots].push_back(slot);
+    for (size_t slot = 0; slot < kConveyorSlots; ++slot) free_[owner_of(slot)].push_back(slot);
   }
 
   void work(size_t thread) {
     std::unique_lock lock(mutex_);
     while (!is_finished()) {
       const std::optional<size_t> stage = next_for(thread);
-      stage ? step(*stage, thread, lock) : wait(lock);
+      if (stage) {
+        step(*stage, thread, lock);
+      } else {
+        wait(lock);
+      }
     }
     has_work_.notify_all();
   }
@@ -52,7 +60,7 @@ class Conveyor {
     constexpr size_t kLongQueue = kOwnSlots * 3 / 4;
     for (size_t stage = std::max<size_t>(first_open_, 1); stage < stages_.size(); ++stage) {
       const size_t queue = states_[stage - 1].done - states_[stage].done;
-      const bool is_own = queue > 0 && slot_at(stage) / kOwnSlots == thread;
+      const bool is_own = queue > 0 && owner_of(slot_at(stage)) == thread;
       const bool is_behind = stage + 1 == stages_.size() && queue > kLongQueue;
       if (!states_[stage].is_busy && (is_own || is_behind)) return stage;
     }
@@ -74,7 +82,7 @@ class Conveyor {
     states_[stage].is_busy = false;
     if (goes_on) ++states_[stage].done;
     if (!goes_on) first_open_ = std::max(first_open_, stage + 1);
-    if (stage + 1 == stages_.size()) free_[slot / kOwnSlots].push_back(slot);
+    if (stage + 1 == stages_.size()) free_[owner_of(slot)].push_back(slot);
     ++steps_;
   }
 

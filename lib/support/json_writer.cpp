@@ -63,7 +63,7 @@ void JsonWriter::close_list() {
 
 void JsonWriter::write_text(std::string_view text) {
   if (all_bytes(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }))
-    return write_name(text);
+    return write_unescaped(text);
   std::string valid;
   if (!is_plain(text) && !utf8::is_valid(text.begin(), text.end())) {
     // With something after it, a character that is cut short is replaced like any other.
@@ -74,7 +74,7 @@ void JsonWriter::write_text(std::string_view text) {
 }
 
 /// RapidJSON copies a byte at a time, so here it only writes the comma or colon that is due.
-void JsonWriter::write_name(std::string_view plain) {
+void JsonWriter::write_unescaped(std::string_view plain) {
   state_->writer.RawValue("", 0, rapidjson::kStringType);
   char* quoted = state_->buffer.Push(plain.size() + 2);
   quoted[0] = quoted[plain.size() + 1] = '"';
@@ -82,8 +82,8 @@ void JsonWriter::write_name(std::string_view plain) {
 }
 
 void JsonWriter::write_figure(double value) {
-  if (std::isnan(value)) return write_name("nan");
-  if (std::isinf(value)) return write_name(value > 0 ? "inf" : "-inf");
+  if (std::isnan(value)) return write_unescaped("nan");
+  if (std::isinf(value)) return write_unescaped(value > 0 ? "inf" : "-inf");
   state_->writer.Double(value);
 }
 

@@ -31,7 +31,7 @@ class JsonWriter {
     } else if constexpr (List<T>) {
       write_list(value, [](JsonWriter& json, const auto& item) { json.write(item); });
     } else if constexpr (std::is_enum_v<T>) {
-      write_name(name_of(value));
+      write_unescaped(name_of(value));
     } else if constexpr (std::same_as<T, bool>) {
       write_bool(value);
     } else if constexpr (std::is_unsigned_v<T>) {
@@ -62,7 +62,7 @@ class JsonWriter {
   struct State;
 
   void write_text(std::string_view text);
-  void write_name(std::string_view plain);
+  void write_unescaped(std::string_view plain);
   void write_bool(bool value);
   void write_count(uint64_t value);
   void write_integer(int64_t value);
@@ -83,7 +83,7 @@ class JsonObject {
 
   /// The name must need no escapes, and its value be written next.
   JsonWriter& member(std::string_view name) {
-    json_.write_name(name);
+    json_.write_unescaped(name);
     return json_;
   }
 

@@ -173,6 +173,10 @@ TEST(Definitions, LambdaOnOneLine) {
   check(Rounded(0.7), 2e-16);
 }
 
+TEST(Definitions, LambdaAsAnOperand) {
+  EXPECT_NEAR([](double x) { return Rounded(x); }(0.7), 0.7, 2e-16);
+}
+
 TYPED_TEST(Typed, BranchOnAnAlias) {
   using Real = TypeParam;
   const double limit = std::is_same_v<Real, float> ? 1e-7 : 1e-15;

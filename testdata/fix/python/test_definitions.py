@@ -196,3 +196,47 @@ def test_hidden_max_declined(given_limit):
 
     assert_allclose(rounded(SINGLES), SINGLES, rtol=given_limit)
     assert max(SINGLES) < 2
+
+
+FAST = "fast"
+BY_SIZE = {"small": {"rtol": 1e-7}, "large": {"rtol": 1e-3}}
+BY_METHOD = {"direct": 1e-7, "iterative": 1e-3}
+BY_CONSTANT = {FAST: 1e-7}
+
+
+@pytest.mark.parametrize("size", ["small", "large"])
+def test_unpacked_by_case_declined(size):
+    actual = rounded(SINGLES, 6 if size == "small" else 600)
+    assert_allclose(actual, SINGLES, **BY_SIZE[size])
+
+
+@pytest.mark.parametrize("method", ["direct", "iterative"])
+def test_shared_table_by_a_parameter(method):
+    actual = rounded(SINGLES) if method == "direct" else guarded(SINGLES, 2e-3)
+    assert_allclose(actual, SINGLES, rtol=BY_METHOD[method])
+
+
+def test_tables_guard():
+    assert_allclose(guarded(SINGLES, 5e-7), SINGLES, **BY_SIZE["small"])
+    assert_allclose(SINGLES, SINGLES, rtol=BY_METHOD["direct"])
+
+
+@pytest.mark.parametrize("mode", ["fast"])
+def test_table_with_a_constant_for_a_key(mode):
+    assert_allclose(rounded(SINGLES), SINGLES, rtol=BY_CONSTANT.get(mode, 1e-7))
+
+
+def test_counter_as_an_index():
+    limits = [1e-8, 1e-7]
+    turn = 0
+    for actual in (SINGLES, rounded(SINGLES)):
+        assert_allclose(actual, SINGLES, rtol=limits[turn])
+        turn += 1
+
+
+def test_rows_of_two_loops():
+    rows = [(6, 1e-7)]
+    for _, limit in rows:
+        assert_allclose(SINGLES, SINGLES, rtol=limit)
+    for steps, limit in rows:
+        assert_allclose(rounded(SINGLES, steps), SINGLES, rtol=limit)

@@ -118,3 +118,16 @@ class TestEstimator:
     def test_odds(self):
         estimator = Estimator()
         np.testing.assert_allclose(estimator.test_odds(True), SINGLES, rtol=1e-7)
+
+
+def check_with_doubles(values, limit):
+    np.testing.assert_allclose(guarded(GRID, 1e-10), GRID, rtol=limit)
+    np.testing.assert_allclose(values, SINGLES, rtol=limit)
+
+
+def test_leap_in_a_shared_helper_declined():
+    check_with_doubles(rounded(SINGLES), 1e-12)
+
+
+def test_leap_guard():
+    check_with_doubles(SINGLES, 1e-12)
