@@ -48,6 +48,13 @@ std::string_view part_taken_by(const Span& use) {
   return next.is_group("[") && is_literal ? next.text() : "";
 }
 
+bool runs_as_it_is(const Span& use, const Scope& test) {
+  const auto is_self = [](const Binding& parameter) { return parameter.name.text() == "self"; };
+  return use.next().text() == "()" ||
+         (!use.next().is_group("(") &&
+          std::ranges::all_of(test.name.file->outline.parameters(&test), is_self));
+}
+
 /// `result.test_odds(…)`: a library's method may have the name of the method that tests it.
 bool is_of_an_instance(const Span& use, const Scope& test) {
   const Span owner = use.previous().previous();
@@ -157,7 +164,7 @@ class AudienceFinder {
   void weigh(const Span& use, const Binding& binding, bool is_shared) {
     // A test that runs another as it is has that one's tolerances.
     if (binding.defined != nullptr && is_test(*binding.defined) &&
-        (use.next().text() == "()" || is_of_an_instance(use, *binding.defined)))
+        (runs_as_it_is(use, *binding.defined) || is_of_an_instance(use, *binding.defined)))
       return;
     const Use kind = binding.defined != nullptr ? Use::tolerance : use_of(use);
     const Scope* function = source::scope_of(use).nearest(ScopeKind::function);

@@ -131,3 +131,12 @@ def test_leap_in_a_shared_helper_declined():
 
 def test_leap_guard():
     check_with_doubles(SINGLES, 1e-12)
+
+
+def test_that_another_repeats():
+    np.testing.assert_allclose(rounded(SINGLES), SINGLES, rtol=1e-7)
+
+
+def test_repeating():
+    for test in [test_that_another_repeats] * 2:
+        test()
