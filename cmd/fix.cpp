@@ -92,14 +92,34 @@ std::string why_unadvised(const Finding& finding) {
   return finding.judgement().verdict == Verdict::suspect ? reasons.front() : reasons.back();
 }
 
+/// The cases of each test function, in the order of the report.
+std::vector<std::vector<const Finding*>> by_function(const std::vector<const Finding*>& findings) {
+  std::vector<std::vector<const Finding*>> functions;
+  std::map<uint64_t, size_t> places;
+  for (const Finding* finding : findings) {
+    const auto [place, is_new] = places.try_emplace(finding->function, functions.size());
+    if (is_new) functions.emplace_back();
+    functions[place->second].push_back(finding);
+  }
+  return functions;
+}
+
 void tell_what_is_red(const Report& report) {
   constexpr size_t kMostListed = 20;
   for (const auto& [why, findings] : unadvised_in(report)) {
     std::string text = fmt::format("{} {}:", counted(findings.size(), "test"), why);
-    for (const Finding* finding : std::span(findings).first(std::min(findings.size(), kMostListed)))
-      text += fmt::format("\n      {}: {}", finding->failure->test, why_unadvised(*finding));
-    if (findings.size() > kMostListed)
-      text += fmt::format("\n      and {} more", findings.size() - kMostListed);
+    const std::vector<std::vector<const Finding*>> functions = by_function(findings);
+    size_t unlisted = findings.size();
+    for (const auto& cases : std::span(functions).first(std::min(functions.size(), kMostListed))) {
+      const Finding& telling = **std::ranges::min_element(
+          cases, {}, [](const Finding* it) { return it->judgement().is_taken_over(); });
+      const size_t others = cases.size() - 1;
+      text += fmt::format("\n      {}{}: {}", telling.failure->test,
+                          others > 0 ? " and " + counted(others, "other case") : "",
+                          why_unadvised(telling));
+      unlisted -= cases.size();
+    }
+    if (unlisted > 0) text += fmt::format("\n      and {} more", unlisted);
     report_warning(text);
   }
 }

@@ -146,19 +146,7 @@ Growth growth_for(const Claims& claims) {
 }
 
 /// `**{**SHARED, "rtol": 2e-6}`, since a keyword beside the table would be given twice.
-OrDeclined<Figure> overriding_entry(const Claims& claims, double target, double factor) {
-  const auto is_in_a_row = [](const source::Step& step) {
-    return step.binding != nullptr && (step.binding->how == source::Bound::parameter ||
-                                       step.binding->how == source::Bound::element);
-  };
-  // The figure replaces that of every case, so they must all have had the same.
-  const auto is_plain = [&](const Claim& claim) {
-    const Want& want = *claim.want;
-    return want.is_verified && want.way.is_direct && !want.differs_by_case &&
-           want.knob != Move::digits && std::ranges::none_of(want.way.trail.steps, is_in_a_row);
-  };
-  if (!std::ranges::all_of(claims, is_plain)) return Declined{Refusal::shared};
-  const source::Step& step = claims.front().step();
+Figure overriding_entry(const source::Step& step, double target, double factor) {
   const std::string_view form =
       needs_brackets(step.value) ? R"({{**({}), "{}": {}}})" : R"({{**{}, "{}": {}}})";
   return Figure{fmt::format(fmt::runtime(form), step.value.text(), step.unpacked_key,
@@ -185,7 +173,7 @@ OrDeclined<Figure> figure_for(const Claims& claims) {
   const Span old = expression_in_force(first);
   const Language language = first.step().value.language();
   const auto [least, most, target, addend] = growth_for(claims);
-  if (!first.step().unpacked_key.empty()) return overriding_entry(claims, target, most);
+  if (!first.step().unpacked_key.empty()) return overriding_entry(first.step(), target, most);
   if (want.knob == Move::digits || first.step().is_in_digits) {
     if (!std::isfinite(least)) return Declined{Refusal::lost};
     return with_fewer_digits(old, want, least);

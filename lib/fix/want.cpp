@@ -45,6 +45,16 @@ bool is_absolute_difference(const Span& error) {
   return difference && difference->sign.text() == "-";
 }
 
+/// An entry that overrides a `**` operand's does so for every case, so all must have had the same.
+bool may_override_an_entry(const Want& want) {
+  const auto is_in_a_row = [](const Step& step) {
+    return step.binding != nullptr && (step.binding->how == source::Bound::parameter ||
+                                       step.binding->how == source::Bound::element);
+  };
+  return want.is_verified && want.way.is_direct && !want.differs_by_case &&
+         want.knob != Move::digits && std::ranges::none_of(want.way.trail.steps, is_in_a_row);
+}
+
 struct Candidate {
   const Site* site;
   Derivation way;
@@ -309,6 +319,9 @@ class WantTracer {
       for (const Step& step : steps) want.uses.push_back(source::last_name(step.use));
       add_calls(*candidate.site, want.uses);
       want.is_verified = want.is_verified && candidate.fit == Fit::yes;
+    }
+    for (Step& step : want.way.trail.steps) {
+      if (!step.unpacked_key.empty() && !may_override_an_entry(want)) step.is_editable = false;
     }
     if (std::ranges::none_of(want.way.trail.steps, &Step::is_editable))
       return Declined{first.site != candidates.back().site ? Refusal::ambiguous_call

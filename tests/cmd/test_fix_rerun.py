@@ -81,6 +81,17 @@ def test_a_test_that_turns_out_to_have_a_bug_gets_its_tolerances_back(nearmiss):
     assert "rtol=5e-14" in other.read_text()
 
 
+def test_what_is_still_red_takes_one_line_for_a_function(nearmiss):
+    place(
+        nearmiss,
+        "import pytest\n@pytest.mark.parametrize('factor', [1 + 3e-15, -1, 1 + 4e-15])\n"
+        "def test_exp(factor):\n    assert_allclose(X * factor, X, rtol=1e-15)\n",
+    )
+    said = rerun(nearmiss)
+    assert "3 tests left red as a likely bug:\n      test_it.py::test_exp[-1] and 2 other" in said
+    assert said.count("::test_exp") == 1
+
+
 def test_a_round_that_breaks_a_passing_test_is_taken_back_and_other_files_go_on(nearmiss):
     reads_itself = "def test_source():\n    assert '5e' + '-15' not in open(__file__).read()\n"
     file = place(nearmiss, TWO_ASSERTIONS + reads_itself)
