@@ -17,8 +17,12 @@ void encode(JsonWriter& json, const T& value) {
   if constexpr (Optional<T>) {
     value ? encode(json, *value) : json.write_null();
   } else if constexpr (std::same_as<T, std::vector<Argument>>) {
-    JsonObject by_name(json);
-    for (const Argument& argument : value) by_name.add(argument.name, argument.value);
+    const JsonObject by_name(json);
+    // These names are a log's or a saved report's, and may need escapes.
+    for (const Argument& argument : value) {
+      json.write(argument.name);
+      json.write(argument.value);
+    }
   } else if constexpr (List<T>) {
     json.write_list(value, encode<typename T::value_type>);
   } else if constexpr (stored::Record<T>) {

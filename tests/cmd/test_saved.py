@@ -74,3 +74,11 @@ def test_a_saved_report_inside_a_folder_may_be_written_over(nearmiss, tmp_path):
     (tmp_path / "all.json").touch()
     for _ in range(2):
         assert nearmiss("-f", "json", "-o", "all.json", ".").returncode == 0
+
+
+def test_an_arguments_name_from_a_saved_report_stays_text(nearmiss):
+    name = 'a":"b","c\\'
+    saved = json.loads(nearmiss("-f", "json", "-", stdin=RED.encode()).stdout)
+    saved["evidence"]["runs"][0]["failures"][0]["arguments"] = {name: "1"}
+    again = json.loads(nearmiss("-f", "json", "-", stdin=json.dumps(saved).encode()).stdout)
+    assert {name: "1"} in [it.get("arguments") for it in again["evidence"]["runs"][0]["failures"]]
