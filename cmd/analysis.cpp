@@ -15,13 +15,17 @@ Result<Analysis> analyse_aloud(const AnalysisOptions& options) {
   Result<Analysis> analysis =
       analyse(options.request, {[&](size_t bytes) { progress.add(bytes); },
                                 [&](size_t done, size_t all) { progress.count_jobs(done, all); }});
-  if (!analysis || options.is_report_on_screen) return analysis;
-  const Evidence& evidence = *analysis->report.evidence;
+  if (analysis) tell_of_unread_inputs(analysis->report, options);
+  return analysis;
+}
+
+void tell_of_unread_inputs(const Report& report, const AnalysisOptions& options) {
+  if (options.is_report_on_screen) return;
+  const Evidence& evidence = *report.evidence;
   for (const InputError& error : evidence.errors) report_error(error.message);
   for (const Run& run : evidence.runs) {
     if (!run.has_tests) report_warning(run.source + ": no test output was found");
   }
-  return analysis;
 }
 
 MarkdownOptions page_options(const AnalysisOptions& options, const Report& report,

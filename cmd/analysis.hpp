@@ -11,6 +11,10 @@ namespace nearmiss {
 
 /// Shows progress, and says on standard error which inputs could not be read.
 Result<Analysis> analyse_aloud(const AnalysisOptions& options);
+void tell_of_unread_inputs(const Report& report, const AnalysisOptions& options);
+
+/// Writes the report in the format, and to the places, that the command asks for.
+ExitCode write_reports(const Analysis& analysis, const AnalyzeCommand& command);
 
 /// How a report becomes a page of this size that is safe to publish on GitHub.
 MarkdownOptions page_options(const AnalysisOptions& options, const Report& report,

@@ -11,13 +11,9 @@
 
 namespace nearmiss {
 
-ExitCode run(const AnalyzeCommand& command) {
-  const std::string path = command.output == "-" ? "" : command.output;
-  if (const MaybeError refusal = refusal_to_replace(path, command)) return fail(*refusal);
-  // Never freed: the process is about to end, and a large report takes long to take apart.
-  static const Result<Analysis>& analysis = *new Result<Analysis>(analyse_aloud(command.analysis));
-  if (!analysis) return fail(analysis.error());
-  const Report& report = analysis->report;
+ExitCode write_reports(const Analysis& analysis, const AnalyzeCommand& command) {
+  const std::string& path = command.output;
+  const Report& report = analysis.report;
   const github::Environment& environment = github::Environment::of_process();
   const Producer write = [&](const Sink& sink) {
     if (command.format == "json") {
@@ -37,10 +33,17 @@ ExitCode run(const AnalyzeCommand& command) {
 
   Trouble trouble;
   trouble.check(write_report(path, write));
-  if (command.writes_step_summary) trouble.check(append_step_summary(*analysis, command.analysis));
+  if (command.writes_step_summary) trouble.check(append_step_summary(analysis, command.analysis));
   if (command.writes_step_outputs)
     trouble.check(github::append_step_outputs(environment, render_step_outputs(report)));
   return trouble.or_else(report, command.analysis);
+}
+
+ExitCode run(const AnalyzeCommand& command) {
+  if (const MaybeError refusal = refusal_to_replace(command)) return fail(*refusal);
+  // Never freed: the process is about to end, and a large report takes long to take apart.
+  static const Result<Analysis>& analysis = *new Result<Analysis>(analyse_aloud(command.analysis));
+  return analysis ? write_reports(*analysis, command) : fail(analysis.error());
 }
 
 }  // namespace nearmiss

@@ -81,7 +81,7 @@ class AnalysisFlags {
         .add_option("--config", options.request.config,
                     "The project's policy [default: .nearmiss.toml]")
         ->type_name("FILE");
-    add_baseline_flags();
+    if (!makes_its_own_baseline()) add_baseline_flags();
     command.add_option("-j,--jobs", options.request.jobs, "Use this many cores [default: all]")
         ->type_name("N")
         ->check(CLI::Range(1, 256).description(""));
@@ -117,10 +117,12 @@ class AnalysisFlags {
     }
     for (const std::string& key : group_by_)
       options_.request.group_by.push_back(from_name<GroupKey>(key).value_or(GroupKey::op));
-    complete_baseline();
+    if (!makes_its_own_baseline()) complete_baseline();
   }
 
  private:
+  bool makes_its_own_baseline() const { return command_.get_name() == "explain"; }
+
   void add_dtype() {
     const auto check = [](const std::string& name) {
       return dtype_named(name) ? ""
@@ -256,7 +258,11 @@ void add_analyze_flags(CLI::App& app, AnalyzeCommand& command) {
                  "text (the default), json, markdown, html, or github for annotations")
       ->type_name("FORMAT")
       ->check(CLI::IsMember(choices_for("--format")).description(""));
-  app.add_option("-o,--output", command.output, "Write the report to this file")->type_name("FILE");
+  app.add_option_function<std::string>(
+         "-o,--output",
+         [&command](const std::string& path) { command.output = path == "-" ? "" : path; },
+         "Write the report to this file")
+      ->type_name("FILE");
   app.add_flag("--all", command.lists_all,
                "In the text report, list every test and do not keep to one screen");
   app.add_flag("--step-summary", command.writes_step_summary,
@@ -336,6 +342,38 @@ void check_record_flags(const RecordCommand& command) {
     throw CLI::ValidationError("record needs a command, as in `-- pytest -v`");
 }
 
+void add_explain_flags(CLI::App& app, ExplainCommand& command) {
+  app.footer(
+      "The tests' command follows --, as in `nearmiss explain -- pytest -v`. It runs in a scratch "
+      "copy\n"
+      "of the checkout, with and without parts of the change. Given a red log as INPUT, it starts\n"
+      "from that log's failures. The exit status is that of analyze.");
+  app.get_option("INPUT")->description("A red log to start from");
+  app.add_option("--base", command.request.base,
+                 "Where the change starts [default: where it leaves the default branch]")
+      ->type_name("REF");
+  app.add_option_function<unsigned>(
+         "--budget",
+         [&command](unsigned seconds) { command.request.budget = std::chrono::seconds(seconds); },
+         "Stop after this long, and report what is known [default: 1800]")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 10'000'000).description(""));
+}
+
+/// CLI11 would take the command's words for further inputs.
+std::vector<std::string> take_command_of_explain(std::vector<std::string>& arguments) {
+  const auto mark = std::ranges::find(arguments, "--");
+  if (mark == arguments.end() || arguments.front() != "explain") return {};
+  std::vector<std::string> words(mark + 1, arguments.end());
+  arguments.erase(mark, arguments.end());
+  return words;
+}
+
+bool is_report_on_screen(const AnalyzeCommand& command) {
+  return command.format == "text" && command.output.empty() && isatty(STDOUT_FILENO) != 0 &&
+         isatty(STDERR_FILENO) != 0;
+}
+
 Manual manual_of(const CLI::App& app) {
   Manual manual{NEARMISS_VERSION, std::string(kDescription) + "\n\n" + kFooter};
   for (const CLI::App* command : app.get_subcommands({})) {
@@ -405,6 +443,14 @@ Command parse_command_line(std::vector<std::string> arguments) {
       *app.add_subcommand("record", "Run the tests, and save the margin of every comparison");
   add_record_flags(record_app, record);
 
+  ExplainCommand explain;
+  CLI::App& explain_app = *app.add_subcommand(
+      "explain", "Run the tests with and without a change, and name the lines that break them");
+  add_analyze_flags(explain_app, explain.report);
+  AnalysisFlags explain_flags(explain_app, explain.report.analysis);
+  explain_flags.add_report_flags();
+  add_explain_flags(explain_app, explain);
+
   // The build runs these to make the files that it installs.
   std::optional<std::string> generated;
   if (arguments == std::vector<std::string>{"--man-page"})
@@ -420,6 +466,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
 
   try {
     const bool is_implied = supply_subcommand(app, arguments);
+    explain.request.command = take_command_of_explain(arguments);
     std::ranges::reverse(arguments);
     app.parse(arguments);
     if (comment_app.parsed()) {
@@ -430,6 +477,13 @@ Command parse_command_line(std::vector<std::string> arguments) {
       check_record_flags(record);
       return record;
     }
+    if (explain_app.parsed()) {
+      if (explain.request.command.empty())
+        throw CLI::ValidationError("explain needs a command, as in `-- pytest -v`");
+      explain_flags.complete(false);
+      explain.report.analysis.is_report_on_screen = is_report_on_screen(explain.report);
+      return explain;
+    }
     if (fix_app.parsed()) {
       fix_flags.complete(fix.rerun.command.text.empty());
       if (fix.analysis.request.fix.root.empty()) throw CLI::ValidationError("--root is empty");
@@ -438,11 +492,10 @@ Command parse_command_line(std::vector<std::string> arguments) {
     analyze_flags.complete();
     if (const std::string path = analyze_flags.first_path();
         is_implied && resembles_a_command(path))
-      report_note(
-          "'" + path +
-          "' is taken for a file; a command stands first, and is analyze, comment, fix or record");
-    analyze.analysis.is_report_on_screen = analyze.format == "text" && analyze.output.empty() &&
-                                           isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0;
+      report_note("'" + path +
+                  "' is taken for a file; a command stands first, and is analyze, comment, fix, "
+                  "record or explain");
+    analyze.analysis.is_report_on_screen = is_report_on_screen(analyze);
     return analyze;
   } catch (const CLI::Success& request) {
     app.exit(request);

@@ -6,6 +6,7 @@ nearmiss = executable(
   'comment.cpp',
   'completions.cpp',
   'diagnostics.cpp',
+  'explain.cpp',
   'fix.cpp',
   'links.cpp',
   'main.cpp',

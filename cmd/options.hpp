@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "pipeline/explain.hpp"
 #include "pipeline/record.hpp"
 #include "pipeline/rerun.hpp"
 
@@ -25,7 +26,7 @@ struct AnalysisOptions {
 struct AnalyzeCommand {
   AnalysisOptions analysis;
   std::string format = "text";
-  std::string output;
+  std::string output;  ///< Empty is standard output.
   bool lists_all = false;
   bool writes_step_summary = false;
   bool writes_step_outputs = false;
@@ -51,14 +52,21 @@ struct RecordCommand {
   bool prints_flag = false;
 };
 
+struct ExplainCommand {
+  AnalyzeCommand report;
+  ExplainRequest request;
+};
+
 /// An exit code stands for a command line that has been dealt with: help, or wrong usage.
-using Command = std::variant<ExitCode, AnalyzeCommand, CommentCommand, FixCommand, RecordCommand>;
+using Command = std::variant<ExitCode, AnalyzeCommand, CommentCommand, FixCommand, RecordCommand,
+                             ExplainCommand>;
 
 Command parse_command_line(std::vector<std::string> arguments);
 
 ExitCode run(const AnalyzeCommand& command);
 ExitCode run(const CommentCommand& command);
 ExitCode run(const FixCommand& command);
+ExitCode run(const ExplainCommand& command);
 /// Its exit code is the status of the command that it has run.
 ExitCode run(const RecordCommand& command);
 

@@ -55,7 +55,8 @@ MaybeError refusal_to_replace_with_a_record(const std::string& path) {
   return Error{path + ": it is no record, and is not written over; give --output another file"};
 }
 
-MaybeError refusal_to_replace(const std::string& path, const AnalyzeCommand& command) {
+MaybeError refusal_to_replace(const AnalyzeCommand& command) {
+  const std::string& path = command.output;
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return std::nullopt;
   const auto file = FileSource::open(path);
@@ -82,7 +83,7 @@ MaybeError refusal_to_replace(const std::string& path, const AnalyzeCommand& com
   }
   if (!is_report && holds_test_output(path)) return refuse("it holds test output");
   // A report of several runs is more likely what an earlier call made of these inputs.
-  if (is_first_of_a_glob(path, request.inputs) &&
+  if (!request.inputs.empty() && is_first_of_a_glob(path, request.inputs) &&
       (!is_report || read_inputs({{path}}, Families()).runs.size() == 1))
     return refuse("it is named like the inputs, and may be the first of them");
   if (std::ranges::any_of(request.inputs, is_of_its_series))

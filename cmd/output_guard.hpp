@@ -6,9 +6,9 @@
 
 namespace nearmiss {
 
-/// Why the report must not replace this file, if it must not. A slip such as `-o logs/*.log` would
-/// otherwise destroy a log.
-MaybeError refusal_to_replace(const std::string& path, const AnalyzeCommand& command);
+/// Why the report must not replace its output file, if it must not. A slip such as `-o logs/*.log`
+/// would otherwise destroy a log.
+MaybeError refusal_to_replace(const AnalyzeCommand& command);
 
 /// A record replaces only a JSON report or an empty file.
 MaybeError refusal_to_replace_with_a_record(const std::string& path);

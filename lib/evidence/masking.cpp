@@ -40,6 +40,10 @@ void mask_failure(const Masker& masker, Failure& failure) {
     masker.mask_code(comparison.tolerance_expression);
     for (Frame& frame : comparison.frames) masker.mask_code(frame.source);
   }
+  if (!failure.experiment) return;
+  for (Culprit& culprit : failure.experiment->culprits) {
+    for (ChangedLines& lines : culprit.places) masker.mask_code(lines.diff);
+  }
 }
 
 void mask_run(const Masker& masker, Run& run) {

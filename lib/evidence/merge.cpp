@@ -54,8 +54,10 @@ void add_to(Baseline& baseline, Baseline& more) {
 
 void keep_comparison(Run& run, const Run& same) {
   run.was_compared = run.was_compared || same.was_compared;
-  for (size_t i = 0; i < std::min(run.failures.size(), same.failures.size()); ++i)
+  for (size_t i = 0; i < std::min(run.failures.size(), same.failures.size()); ++i) {
     run.failures[i].passed_in_baseline |= same.failures[i].passed_in_baseline;
+    if (!run.failures[i].experiment) run.failures[i].experiment = same.failures[i].experiment;
+  }
 }
 
 Evidence merge(std::vector<Evidence> parts) {

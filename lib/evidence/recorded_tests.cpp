@@ -22,6 +22,11 @@ bool is_an_end_of(std::string_view whole, std::string_view end) {
 
 }  // namespace
 
+bool are_one_name(std::string_view one, std::string_view other) {
+  return one == other || (function_in(one) == function_in(other) &&
+                          (is_an_end_of(one, other) || is_an_end_of(other, one)));
+}
+
 void RecordedTests::add(const std::vector<Recording>& recordings) {
   for (const Recording& recording : recordings) {
     for (const RecordedTest& test : recording.tests) {
@@ -37,7 +42,7 @@ std::vector<const RecordedTest*> RecordedTests::named(std::string_view test) con
   if (alike == by_ending_.end()) return {};
   std::vector<const RecordedTest*> found;
   for (const RecordedTest* other : alike->second) {
-    if (!is_an_end_of(other->test, test) && !is_an_end_of(test, other->test)) continue;
+    if (!are_one_name(other->test, test)) continue;
     if (!found.empty() && found.front()->test != other->test) return {};
     found.push_back(other);
   }

@@ -8,6 +8,9 @@
 
 namespace nearmiss {
 
+/// Whether they differ in no more than folders, or the file, that one of them lacks.
+bool are_one_name(std::string_view one, std::string_view other);
+
 /// Finds recorded tests by the name that a log gives, which may lack or add folders.
 class RecordedTests {
  public:

@@ -74,6 +74,8 @@ void decode(const Json& json, T& value, size_t& bytes) {
       if (const auto found = json.find(name); found != json.end())
         decode(*found, value.*member, bytes);
     });
+    if constexpr (std::same_as<T, Culprit>)
+      require(!value.places.empty(), json, "a culprit with a place");
   }
 }
 

@@ -80,6 +80,27 @@ void fields(Is<Comparison> auto*, const auto& field) {
   field("frames", &Comparison::frames);
 }
 
+void fields(Is<ChangedLines> auto*, const auto& field) {
+  field("file", &ChangedLines::file);
+  field("line", &ChangedLines::line);
+  field("end_line", &ChangedLines::end_line);
+  field("diff", &ChangedLines::diff);
+  field("is_in_a_test", &ChangedLines::is_in_a_test);
+}
+
+void fields(Is<Culprit> auto*, const auto& field) {
+  field("places", &Culprit::places);
+  field("commit", &Culprit::commit);
+  field("times_noise", &Culprit::times_noise);
+  field("only_moves", &Culprit::only_moves);
+}
+
+void fields(Is<Experiment> auto*, const auto& field) {
+  field("blame", &Experiment::blame);
+  field("culprits", &Experiment::culprits);
+  field("is_a_new_test", &Experiment::is_a_new_test);
+}
+
 void fields(Is<Failure> auto*, const auto& field) {
   field("test", &Failure::test);
   field("alias", &Failure::alias);
@@ -97,6 +118,7 @@ void fields(Is<Failure> auto*, const auto& field) {
   field("frames", &Failure::frames);
   field("comparisons", &Failure::comparisons);
   field("other_failure", &Failure::other_failure);
+  field("experiment", &Failure::experiment);
 }
 
 void fields(Is<PlatformClue> auto*, const auto& field) {

@@ -119,6 +119,9 @@ class Comparer {
         compare_with(tier, finding);
       }
     }
+    // An experiment has had both on one machine, whatever the log's platform.
+    if (finding.is_blamed_on(Blame::base)) finding.novelty = Novelty::known;
+    if (finding.is_blamed_on(Blame::change)) finding.novelty = Novelty::added;
   }
 
   std::vector<GoneFailure> gone_of(const std::vector<Finding>& before) const {

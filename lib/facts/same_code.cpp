@@ -64,13 +64,15 @@ void find_same_code(Report& report) {
   const bool baseline_has_it =
       commits.size() == 1 && commits == commits_of(report.evidence->baseline.runs);
   for (Finding& finding : report.findings) {
+    if (!finding.culprits().empty()) continue;
     // After a pass on this very platform, another platform says nothing of what has changed here.
     const bool passed_here = finding.baseline_pass.has_value();
     if (finding.run->only_platform_changed) {
       finding.same_code = SameCode::user_says_so;
     } else if (passed_here && baseline_has_it) {
       finding.same_code = SameCode::passed_at_this_commit;
-    } else if (!passed_here && is_one_commit && !finding.passes_on().empty()) {
+    } else if (finding.is_blamed_on(Blame::elsewhere) ||
+               (!passed_here && is_one_commit && !finding.passes_on().empty())) {
       finding.same_code = SameCode::passes_elsewhere;
     } else if (!passed_here && is_one_commit && differs_by_run(finding)) {
       finding.same_code = SameCode::runs_differ;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/comparison.hpp"
+#include "model/experiment.hpp"
 #include "model/gap.hpp"
 #include "model/origin.hpp"
 #include "model/recording.hpp"
@@ -47,6 +48,7 @@ struct Failure {
   std::vector<Frame> frames;
   std::vector<Comparison> comparisons;
   std::string other_failure;  ///< What else went wrong beside them, such as an exception.
+  std::optional<Experiment> experiment;
 
   // These follow from the runner and the printed id, and are not stored.
   TestId id;

@@ -78,6 +78,7 @@ enum class Rule : uint8_t {
   bug_nearby,
   other_case,
   other_run,
+  same_culprit,
   also_failed,
   no_error_size,
   figures_pass,
@@ -174,6 +175,7 @@ struct Names<Rule> {
                                                                 "bug_nearby",
                                                                 "other_case",
                                                                 "other_run",
+                                                                "same_culprit",
                                                                 "also_failed",
                                                                 "no_error_size",
                                                                 "figures_pass",
@@ -218,7 +220,9 @@ struct Judgement {
   std::string tf32_switch;  ///< Empty for PyTorch's and NVIDIA's own.
 
   Rule rule() const { return reasons.front().rule; }
-  bool is_taken_over() const { return rule() == Rule::other_case || rule() == Rule::other_run; }
+  bool is_taken_over() const {
+    return rule() == Rule::other_case || rule() == Rule::other_run || rule() == Rule::same_culprit;
+  }
 };
 
 }  // namespace nearmiss

@@ -17,7 +17,8 @@ namespace nearmiss {
 enum class Probe : uint8_t { none, past_misses, again, up, down, zero };
 
 /// `messages` is no recorder: the failures' own figures were read under each rounding direction.
-enum class Recorder : uint8_t { pytest, gtest, catch2, messages };
+/// `cargo` has only the assertions that `nearmiss explain` has made print their values.
+enum class Recorder : uint8_t { pytest, gtest, catch2, messages, cargo };
 
 template <>
 struct Names<Probe> {
@@ -27,7 +28,7 @@ struct Names<Probe> {
 template <>
 struct Names<Recorder> {
   static constexpr auto kAll =
-      std::to_array<std::string_view>({"pytest", "gtest", "catch2", "messages"});
+      std::to_array<std::string_view>({"pytest", "gtest", "catch2", "messages", "cargo"});
 };
 
 /// A margin's size may be stored with only seven digits, and so be off by this share.

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -153,6 +154,13 @@ struct Finding {
   const Split& split_or_none() const {
     static const Split kNone;
     return split ? *split : kNone;
+  }
+
+  bool is_blamed_on(Blame blame) const {
+    return failure->experiment && failure->experiment->blame == blame;
+  }
+  std::span<const Culprit> culprits() const {
+    return failure->experiment ? failure->experiment->culprits : std::span<const Culprit>{};
   }
 
   bool has_own_line() const { return location != nullptr && !location_is_shared; }

@@ -105,16 +105,13 @@ Report Analyser::judge(Evidence evidence) {
   return triage(std::move(evidence), families_, policy_, baseline_, request_.group_by);
 }
 
-Result<Analysis> analyse(const AnalysisRequest& request, const Observers& observers) {
-  Result<Analyser> analyser = Analyser::open(request, observers);
-  if (!analyser) return analyser.error();
-  Analysis analysis{analyser->judge(analyser->read(request.inputs))};
-  if (request.fix.root.empty()) return analysis;
-  Result<source::Checkout> checkout = source::Checkout::open(request.fix.root);
+Result<Analysis> Analyser::judge_and_plan(Evidence evidence) {
+  Analysis analysis{judge(std::move(evidence))};
+  if (request_.fix.root.empty()) return analysis;
+  Result<source::Checkout> checkout = source::Checkout::open(request_.fix.root);
   if (!checkout) return checkout.error();
   fix::Project project(std::move(*checkout));
-  analysis.fixes =
-      plan_fixes(project, analysis.report, analyser->families(), analyser->policy(), request.fix);
+  analysis.fixes = plan_fixes(project, analysis.report, families_, policy_, request_.fix);
   analysis.report.patch = {unified_diff(analysis.fixes.files), analysis.fixes.covered};
   for (Finding& finding : analysis.report.findings) {
     const auto own = analysis.fixes.own_lines.find(&finding);
@@ -123,6 +120,12 @@ Result<Analysis> analyse(const AnalysisRequest& request, const Observers& observ
     finding.location_is_shared = false;
   }
   return analysis;
+}
+
+Result<Analysis> analyse(const AnalysisRequest& request, const Observers& observers) {
+  Result<Analyser> analyser = Analyser::open(request, observers);
+  if (!analyser) return analyser.error();
+  return analyser->judge_and_plan(analyser->read(request.inputs));
 }
 
 }  // namespace nearmiss

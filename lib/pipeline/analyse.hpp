@@ -46,6 +46,8 @@ class Analyser {
   Evidence read(const std::vector<Input>& inputs) const;
   /// A branch's baseline is fetched for the first report with a failure, and serves the later ones.
   Report judge(Evidence evidence);
+  /// The same, and then the edits to the request's checkout, if it names one.
+  Result<Analysis> judge_and_plan(Evidence evidence);
   const Families& families() const { return families_; }
   const Policy& policy() const { return policy_; }
 

@@ -26,32 +26,6 @@ constexpr auto kPurposes = std::to_array<std::string_view>(
     {"as it is, so that the files that it writes are right", "past its misses",
      "to find what varies by itself", "rounding up", "rounding down", "rounding toward zero"});
 
-std::string shell_text_of(const std::vector<std::string>& words) {
-  // One word with spaces in it is a script, as in `-- 'make && ./tests'`.
-  if (words.size() == 1 && contains(words.front(), " ")) return words.front();
-  std::vector<std::string> quoted;
-  quoted.reserve(words.size());
-  for (const std::string& word : words)
-    quoted.push_back("'" + replace_all(word, "'", "'\\''") + "'");
-  return "exec env " + join(quoted, " ");
-}
-
-/// Empties the folder of the recorders' files. One that cannot be read is a fault of its recorder.
-std::vector<Recording> take_recordings(const Recorders& recorders, Run& run) {
-  std::vector<Recording> all;
-  for (const std::string& path : recorders.written_files()) {
-    auto file = FileSource::open(path);
-    Result<Evidence> saved = file ? read_saved_report(**file) : file.error();
-    if (!saved) run.warnings.push_back("a recorder's file: " + printable(saved.error().message));
-    for (size_t i = 0; saved && i < saved->runs.size(); ++i) {
-      move_to_end(all, saved->runs[i].recordings);
-      if (run.clues.empty()) run.clues = saved->runs[i].clues;
-    }
-    (void)std::remove(path.c_str());
-  }
-  return all;
-}
-
 class RecordedCommand {
  public:
   RecordedCommand(const RecordRequest& request, const Analyser& analyser,
@@ -142,6 +116,21 @@ class RecordedCommand {
 };
 
 }  // namespace
+
+std::vector<Recording> take_recordings(const Recorders& recorders, Run& run) {
+  std::vector<Recording> all;
+  for (const std::string& path : recorders.written_files()) {
+    auto file = FileSource::open(path);
+    Result<Evidence> saved = file ? read_saved_report(**file) : file.error();
+    if (!saved) run.warnings.push_back("a recorder's file: " + printable(saved.error().message));
+    for (size_t i = 0; saved && i < saved->runs.size(); ++i) {
+      move_to_end(all, saved->runs[i].recordings);
+      if (run.clues.empty()) run.clues = saved->runs[i].clues;
+    }
+    (void)std::remove(path.c_str());
+  }
+  return all;
+}
 
 Result<Record> record(const RecordRequest& request, Analyser& analyser,
                       const std::function<void(std::string_view)>& tell) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "pipeline/analyse.hpp"
+#include "record/recorders.hpp"
 
 namespace nearmiss {
 
@@ -25,6 +26,9 @@ struct Record {
 /// runs that are asked for. It does not wait for those after a signal.
 Result<Record> record(const RecordRequest& request, Analyser& analyser,
                       const std::function<void(std::string_view)>& tell);
+
+/// Empties the folder of the recorders' files. One that cannot be read is a warning of the run.
+std::vector<Recording> take_recordings(const Recorders& recorders, Run& run);
 
 /// The report of a run that has only begun.
 Report unfinished_record(Analyser& analyser);

@@ -61,7 +61,8 @@ class Rerunner {
       ending_ = Ending::interrupted;
     } else if (trial->end == CommandResult::End::timed_out) {
       stop_at(Error{fmt::format("the command was stopped after {} s; --time-limit allows more{}",
-                                rerun_.command.time_limit.count() / 1000, trial->last_lines())});
+                                rerun_.command.time_limit.count() / 1000,
+                                last_lines_of(trial->output))});
     } else if (trial->report.has_tests) {
       tell_(fmt::format("run {}: {} failed, {} passed", runs_, trial->red_tests(),
                         trial->report.passed));
@@ -81,7 +82,8 @@ class Rerunner {
     const bool is_whole = std::ranges::all_of(result_.report.evidence->runs, is_complete) &&
                           result_.report.evidence->errors.empty();
     if (!is_whole) {
-      tell_(fmt::format("the command ended with status {}:{}", trial.status, trial.last_lines()));
+      tell_(fmt::format("the command ended with status {}:{}", trial.status,
+                        last_lines_of(trial.output)));
       ending_ = trial.status == 0 ? Ending::incomplete : Ending::fails_otherwise;
     } else {
       ending_ = ending_of_a_green_run();
@@ -109,7 +111,7 @@ class Rerunner {
     if (!trial) return trial.error();
     if (!trial->report.has_tests && !ending_) {
       return Error{fmt::format("the command printed no test results, and ended with status {}{}",
-                               trial->status, trial->last_lines())};
+                               trial->status, last_lines_of(trial->output))};
     }
     accept(std::move(*trial));
     return std::nullopt;
@@ -187,7 +189,7 @@ class Rerunner {
     }
     if (breakage) {
       tell_(fmt::format("round {} is taken back: {}{}", result_.rounds + 1, breakage->what,
-                        breakage->stops_the_run ? trial.last_lines() : ""));
+                        breakage->stops_the_run ? last_lines_of(trial.output) : ""));
       options_.untouchable.insert(breakage->files.begin(), breakage->files.end());
       if (breakage->files.empty()) ending_ = Ending::broken;
     } else if (fix::fails_alike(result_.report, trial.report)) {

@@ -19,10 +19,10 @@ size_t Trial::red_tests() const {
       std::ranges::count_if(report.findings, [](const Finding& it) { return !it.failure->flaky; }));
 }
 
-std::string Trial::last_lines() const {
+std::string last_lines_of(std::string_view output) {
   constexpr size_t kShown = 12;
   constexpr size_t kLongestLine = 200;
-  std::string plain = output;
+  std::string plain(output);
   plain = strip_escapes(plain);
   std::vector<std::string> values = secrets::values_in_environment();
   std::vector<std::string> shown = secrets::values_in(plain);

@@ -15,9 +15,10 @@ struct Trial {
   std::string output;  ///< The last of it.
 
   size_t red_tests() const;
-  /// A few lines for standard error, each after a line feed, with secrets masked.
-  std::string last_lines() const;
 };
+
+/// A few lines for standard error, each after a line feed, with secrets masked.
+std::string last_lines_of(std::string_view output);
 
 Result<Trial> run_trial(const ShellCommand& command, Analyser& analyser);
 

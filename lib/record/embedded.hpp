@@ -8,5 +8,7 @@ namespace nearmiss::embedded {
 extern const std::string_view kPytestPlugin;
 extern const std::string_view kHeader;
 extern const std::string_view kDirectionLibrary;
+extern const std::string_view kOnlyPlugin;
+extern const std::string_view kSiteCustomize;
 
 }  // namespace nearmiss::embedded

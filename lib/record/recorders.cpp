@@ -22,7 +22,25 @@ std::string joined_to(const char* name, std::string_view separator, const std::s
   return before.empty() ? value : before + std::string(separator) + value;
 }
 
-MaybeError write_all(const fs::path& folder, const std::map<std::string, std::string_view>& files) {
+/// Each stands in for a framework's header, and so reaches only the files that use that.
+MaybeError unpack_headers(const fs::path& folder) {
+  std::map<std::string, std::string> texts;
+  for (const std::string_view name : Literals{"gtest/gtest.h", "gmock/gmock.h", "catch.hpp",
+                                              "catch2/catch.hpp", "catch2/catch_test_macros.hpp"}) {
+    texts[std::string(name)] = fmt::format(
+        "#pragma GCC system_header\n#define CATCH_CONFIG_EXTERNAL_INTERFACES\n"
+        "#include_next <{}>\n#include <nearmiss_record.hpp>\n",
+        name);
+  }
+  std::map<std::string, std::string_view> files(texts.begin(), texts.end());
+  files["nearmiss_record.hpp"] = embedded::kHeader;
+  return unpack_files(folder, files);
+}
+
+}  // namespace
+
+MaybeError unpack_files(const fs::path& folder,
+                        const std::map<std::string, std::string_view>& files) {
   for (const auto& file : files) {
     const fs::path path = folder / file.first;
     std::error_code error;
@@ -36,22 +54,25 @@ MaybeError write_all(const fs::path& folder, const std::map<std::string, std::st
   return std::nullopt;
 }
 
-}  // namespace
+MaybeError unpack_plugin(const fs::path& folder, const std::string& name, std::string_view code) {
+  const std::string module = "pytest_" + name;
+  return unpack_files(folder, {{module + ".py", code},
+                               {module + "-0.dist-info/METADATA",
+                                fmt::format("Metadata-Version: 2.1\nName: {}\nVersion: 0\n",
+                                            replace_all(module, "_", "-"))},
+                               {module + "-0.dist-info/entry_points.txt",
+                                fmt::format("[pytest11]\n{} = {}\n", name, module)}});
+}
 
-Result<std::unique_ptr<Recorders>> Recorders::unpack() {
-  std::error_code error;
-  std::string folder = fs::absolute(fs::temp_directory_path(error) / "nearmiss-XXXXXX").string();
-  if (error || mkdtemp(folder.data()) == nullptr) return system_error("a temporary folder");
-  auto recorders = std::make_unique<Recorders>(folder);
-  fs::create_directory(fs::path(folder) / "records", error);
-  // pytest finds the plugin as it finds an installed one, and so starts as well without it.
-  const MaybeError failure =
-      write_all(folder, {{"python/pytest_nearmiss.py", embedded::kPytestPlugin},
-                         {"python/pytest_nearmiss-0.dist-info/METADATA",
-                          "Metadata-Version: 2.1\nName: pytest-nearmiss\nVersion: 0\n"},
-                         {"python/pytest_nearmiss-0.dist-info/entry_points.txt",
-                          "[pytest11]\nnearmiss = pytest_nearmiss\n"},
-                         {"direction.so", embedded::kDirectionLibrary}});
+Result<std::unique_ptr<Recorders>> Recorders::unpack(const std::string& parent) {
+  const Result<std::string> folder = make_temporary_folder(parent);
+  if (!folder) return folder.error();
+  auto recorders = std::make_unique<Recorders>(*folder);
+  std::error_code ignored;
+  fs::create_directory(*folder + "/records", ignored);
+  MaybeError failure = unpack_plugin(*folder + "/python", "nearmiss", embedded::kPytestPlugin);
+  if (!failure) failure = unpack_files(*folder, {{"direction.so", embedded::kDirectionLibrary}});
+  if (!failure) failure = unpack_headers(recorders->header_folder());
   if (failure) return *failure;
   return recorders;
 }
@@ -91,6 +112,10 @@ Recorders::Environment Recorders::environment_for(Probe probe, bool has_a_record
           {"DYLD_INSERT_LIBRARIES", joined_to("DYLD_INSERT_LIBRARIES", ":", library)}};
 }
 
+void Recorders::offer_the_header(Environment& environment) const {
+  environment["CPATH"] = joined_to("CPATH", ":", header_folder());
+}
+
 std::vector<std::string> Recorders::written_files() const {
   std::vector<std::string> paths;
   std::error_code error;
@@ -107,18 +132,7 @@ Result<std::string> flag_for_the_header() {
   if (cache.empty()) cache = variable("HOME") + "/.cache";
   const fs::path folder =
       fs::absolute(cache) / fmt::format("nearmiss/include-{:016x}", stable_hash(embedded::kHeader));
-  // Each stands in for a framework's header, and so reaches only the files that use that.
-  std::map<std::string, std::string> texts;
-  for (const std::string_view name : Literals{"gtest/gtest.h", "gmock/gmock.h", "catch.hpp",
-                                              "catch2/catch.hpp", "catch2/catch_test_macros.hpp"}) {
-    texts[std::string(name)] = fmt::format(
-        "#pragma GCC system_header\n#define CATCH_CONFIG_EXTERNAL_INTERFACES\n"
-        "#include_next <{}>\n#include <nearmiss_record.hpp>\n",
-        name);
-  }
-  std::map<std::string, std::string_view> files(texts.begin(), texts.end());
-  files["nearmiss_record.hpp"] = embedded::kHeader;
-  if (const MaybeError error = write_all(folder, files)) return *error;
+  if (const MaybeError error = unpack_headers(folder)) return *error;
   return "-I" + folder.string();
 }
 

@@ -94,7 +94,7 @@ Annotation annotation_of(const Row& row, const PathResolver& resolve) {
     break;
   }
   const Judgement& judgement = subject->judgement();
-  annotation.lines = {name_of_test(*subject), reasons_of(judgement), next_step_of(judgement),
+  annotation.lines = {name_of_test(*subject), reasons_of(judgement), next_step_of(*subject),
                       advice_line(*subject)};
   if (row.verdict == Verdict::not_numeric) annotation.lines[1] = subject->failure->message;
   for (const Finding* finding :
@@ -102,6 +102,22 @@ Annotation annotation_of(const Row& row, const PathResolver& resolve) {
     if (finding->identity != subject->identity)
       annotation.lines.push_back("Also: " + name_of_test(*finding));
   }
+  return annotation;
+}
+
+/// It stands on the changed line, which a pull request shows.
+Annotation annotation_of_culprit(const Row& row) {
+  constexpr size_t kMostNamed = 5;
+  const ChangedLines& lines = row.culprit->places.front();
+  Annotation annotation{level_of(row),
+                        fmt::format("{}: {}", heading_of(row.verdict), describe_row(row)),
+                        {explanation_of(row), advice_line(row.worst())},
+                        lines.file,
+                        lines.line,
+                        count_tests(row.findings)};
+  for (const Finding* finding :
+       std::span(row.findings).first(std::min(kMostNamed, row.findings.size())))
+    annotation.lines.push_back(name_of_test(*finding));
   return annotation;
 }
 
@@ -141,6 +157,9 @@ std::string render_annotations(const Report& report, const PathResolver& resolve
     annotations.push_back({"error", "Not read", messages_of(report.evidence->errors)});
   if (!report.warnings.empty())
     annotations.push_back({"warning", "The evidence is incomplete", report.warnings});
+  for (const Row& row : rows_of(report)) {
+    if (row.culprit != nullptr) annotations.push_back(annotation_of_culprit(row));
+  }
   for (Annotation& annotation : cluster_annotations(report, resolve))
     annotations.push_back(std::move(annotation));
   for (const DriftRow& row : drift_rows(report)) {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "report/culprits.hpp"
 #include "report/wording.hpp"
 #include "summary/gaps.hpp"
 #include "support/pattern.hpp"
@@ -156,6 +157,8 @@ std::string headline(const Report& report) {
 
 std::string baseline_summary(const Report& report) {
   if (!report.gone) return {};
+  if (const std::string found = summary_of_experiments(report); !found.empty())
+    return found + describe_baseline(report.evidence->baseline.runs);
   const size_t all =
       count_tests_if(report, [](const Finding& it) { return it.novelty.has_value(); });
   const size_t added =

@@ -58,7 +58,30 @@ std::string edit_in_words(const Row& row) {
   return words + step.suggested + (step.looser.empty() ? "" : ", " + looser_in_words(step));
 }
 
+std::string marked_lines(std::string_view diff) {
+  std::string page;
+  for (const std::string_view line : split(diff, "\n")) {
+    std::string_view tag = line.starts_with('+') ? "ins" : line.starts_with('-') ? "del" : "span";
+    if (starts_with_any(line, {"+++ b/", "--- a/"})) tag = "b";
+    page += fmt::format("<{0}>{1}\n</{0}>", tag, html::verbatim(line));
+  }
+  return page;
+}
+
+std::string item_for_culprit(const Row& row, const Report& report) {
+  const std::string& diff = row.culprit->places.front().diff;
+  const bool has_an_edit = row.verdict == Verdict::rounding && row.worst().suggestion() != nullptr;
+  return fmt::format(R"(<li>{}<div><a href="#{}">{}</a> {}{}<p>{}</p>{}</div></li>)"
+                     "\n",
+                     html::badge(row.verdict), html::anchor_of(row.worst(), report),
+                     html::code(title_of(row)), html::sentence(describe_row(row)),
+                     diff.empty() ? "" : R"(<pre tabindex="0">)" + marked_lines(diff) + "</pre>",
+                     html::sentence(explanation_of(row)),
+                     has_an_edit ? "<p>" + html::sentence(edit_in_words(row)) + "</p>" : "");
+}
+
 std::string item_for(const Row& row, const Report& report) {
+  if (row.culprit != nullptr) return item_for_culprit(row, report);
   const Finding& worst = row.worst();
   const std::string title =
       row.verdict == Verdict::no_details ? name_of_test(worst) : title_of(row);
@@ -87,7 +110,8 @@ std::string findings_in(const Report& report, const std::vector<Row>& rows) {
   std::string folded;
   size_t others = 0;
   for (size_t i = 0; i < rows.size(); ++i) {
-    const bool is_open = i < kOpenOfEach || rows[i - kOpenOfEach].section() != rows[i].section();
+    const bool is_open = i < kOpenOfEach || rows[i].culprit != nullptr ||
+                         rows[i - kOpenOfEach].section() != rows[i].section();
     if (is_open || others++ < kMostFolded) (is_open ? open : folded) += item_for(rows[i], report);
   }
   std::string page = R"(<section><h2>Causes and edits</h2><ul class="rows">)" + open + "</ul>";
@@ -132,13 +156,8 @@ std::string patch_in(const Report& report) {
            "it.</p></section>";
   page +=
       R"( <button id="copy" type="button" hidden>Copy</button></p><pre id="patch" tabindex="0">)";
-  for (const std::string_view line :
-       split(std::string_view(diff).substr(0, diff.size() - 1), "\n")) {
-    std::string_view tag = line.starts_with('+') ? "ins" : line.starts_with('-') ? "del" : "span";
-    if (starts_with_any(line, {"+++ b/", "--- a/"})) tag = "b";
-    page += fmt::format("<{0}>{1}\n</{0}>", tag, html::verbatim(line));
-  }
-  return page + "</pre></section>";
+  return page + marked_lines(std::string_view(diff).substr(0, diff.size() - 1)) +
+         "</pre></section>";
 }
 
 std::string drift_in(const Report& report) {

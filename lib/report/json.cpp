@@ -128,7 +128,7 @@ void add_judgement(JsonObject& object, const Finding& finding) {
   const Comparison& deciding = assessments.empty() ? kNone : *assessments.front().comparison;
   add_verdict(object, finding.judgement(),
               assessments.empty() ? nullptr : &assessments.front().measured);
-  const std::string next_step = next_step_of(finding.judgement());
+  const std::string next_step = next_step_of(finding);
   object.add("next_step", or_null(next_step));
   object.add("tf32", finding.judgement().tf32);
   object.add("assertion", or_null(deciding.family));
@@ -140,6 +140,24 @@ void add_judgement(JsonObject& object, const Finding& finding) {
       .write_list(
           assessments.subspan(assessments.empty() ? 0 : 1),
           [&](JsonWriter& json, const Assessment& it) { fill_assessment(json, it, finding); });
+}
+
+void add_experiment(JsonObject& object, const Finding& finding) {
+  const std::optional<Experiment>& experiment = finding.failure->experiment;
+  if (!experiment) return;
+  object.add("blame", experiment->blame);
+  object.member("culprits")
+      .write_list(experiment->culprits, [](JsonWriter& json, const Culprit& culprit) {
+        for (const ChangedLines& lines : culprit.places) {
+          JsonObject place(json);
+          place.add("file", lines.file);
+          place.add("line", lines.line);
+          place.add("end_line", lines.end_line);
+          place.add("is_in_a_test", lines.is_in_a_test);
+          place.add("commit", or_null(culprit.commit));
+          place.add("times_noise", culprit.times_noise);
+        }
+      });
 }
 
 void fill_finding(JsonWriter& json, const Finding& finding, const Evidence& evidence) {
@@ -178,6 +196,7 @@ void fill_finding(JsonWriter& json, const Finding& finding, const Evidence& evid
   object.add("baseline", finding.novelty);
   object.add("baseline_pass", finding.baseline_pass);
   object.add("error_growth", finding.error_growth);
+  add_experiment(object, finding);
 }
 
 std::optional<uint64_t> if_known(uint64_t number) {

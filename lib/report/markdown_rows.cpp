@@ -51,14 +51,39 @@ std::string suggested_for(const Finding& finding) {
   return text;
 }
 
+std::string linked_culprit(const Row& row, const Linker& link) {
+  const ChangedLines& lines = row.culprit->places.front();
+  const Frame place{lines.file, lines.line};
+  return linked(title_of(row), &place, link);
+}
+
+std::string fenced_diff_of(const Culprit& culprit) {
+  const std::string& diff = culprit.places.front().diff;
+  return diff.empty() ? "" : gfm::fenced(diff, "diff");
+}
+
+std::string culprit_in_a_list(const Row& row, Detail detail, const Linker& link) {
+  std::string text =
+      fmt::format("- {}: {}", linked_culprit(row, link), gfm::sentence(describe_row(row)));
+  if (detail != Detail::brief) text += "<br>" + gfm::sentence(explanation_of(row));
+  const std::string diff = fenced_diff_of(*row.culprit);
+  return text + (diff.empty() ? "" : "\n  " + replace_all(trim(diff), "\n", "\n  ")) + "\n";
+}
+
 std::string edit_in_a_table(const Row& row, const Linker& link) {
   const Finding& worst = row.worst();
   const Step step = step_of(worst.assessments.front());
   std::string where = own_place_of(worst, link);
   if (where.empty()) where = gfm::code_span(worst.failure->id.function);
   // A file's name stands in the place already.
-  if (const std::string title = title_of(row); where.empty() || !place_of(worst).starts_with(title))
+  if (row.culprit != nullptr) {
+    where += (row.culprit->places.front().is_in_a_test ? "<br>after the test's edit at "
+                                                       : "<br>moved by ") +
+             linked_culprit(row, link);
+  } else if (const std::string title = title_of(row);
+             where.empty() || !place_of(worst).starts_with(title)) {
     where = gfm::code_span(title) + (where.empty() ? "" : "<br>") + where;
+  }
   std::string tests = std::to_string(count_tests(row.findings));
   if (worst.novelty == Novelty::added) tests += " (new)";
   if (const std::string edits = count_of_edits(row); !edits.empty())
@@ -85,6 +110,7 @@ std::string head_for(const Row& row) {
 
 std::string summary_of(const Row& row, Detail detail, const Linker& link) {
   if (row.verdict == Verdict::rounding) return edit_in_a_table(row, link);
+  if (row.culprit != nullptr) return culprit_in_a_list(row, detail, link);
   const Finding& worst = row.worst();
   const std::string about = gfm::sentence(describe_row(row));
   if (row.verdict == Verdict::no_details)
@@ -116,6 +142,7 @@ std::string details_of(const Row& row, const Linker& link) {
                   gfm::sentence(describe_row(row)));
   if (row.verdict <= Verdict::rounding) text += ": " + gfm::sentence(explanation_of(row));
   text += "\n\n";
+  if (row.culprit != nullptr) text += fenced_diff_of(*row.culprit) + "\n";
   for (const Advice& advice : std::span(groups).first(std::min(kMostAdvice, groups.size()))) {
     if (advice.assessment != nullptr) {
       const Suggestion& suggestion = advice.suggestion();

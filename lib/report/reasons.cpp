@@ -248,6 +248,9 @@ std::string word(const Reason& reason, Verdict verdict) {
     case Rule::other_run:
       return fmt::format("The same test {} in another run{}.", verb_for(verdict),
                          subject.empty() ? "" : ", on " + backticked(subject));
+    case Rule::same_culprit:
+      return fmt::format("The same lines break {}, where they look like a bug.",
+                         backticked(subject));
     case Rule::also_failed:
       return fmt::format(
           "The test also {}, so no tolerance turns it green.",

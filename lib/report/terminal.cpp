@@ -53,13 +53,13 @@ void Lines::add(size_t indent, std::string_view line, std::string_view style) {
                                             : safe) += '\n';
 }
 
-void Lines::quote(size_t indent, std::string_view lines) {
+void Lines::quote(size_t indent, std::string_view lines, std::string_view style) {
   // Making a line safe can add a column or two.
   const size_t width = kWidth - indent - 2;
   const std::string clean = replace_all(printable(lines), "##[", "## [");
   for (const std::string_view line : split(clean, "\n")) {
     const std::string_view shown = fit_width(line, width);
-    add(indent, std::string(shown).append(shown.size() < line.size() ? kCutMark : ""), kDim);
+    add(indent, std::string(shown).append(shown.size() < line.size() ? kCutMark : ""), style);
   }
 }
 

@@ -20,7 +20,7 @@ class Lines {
   /// Wraps at spaces, though not between a number and its unit, and a long name between its parts.
   void write(size_t indent, std::string_view text, std::string_view style = {}, size_t hanging = 0);
   /// A log's lines with their indentation, each cut to the width.
-  void quote(size_t indent, std::string_view lines);
+  void quote(size_t indent, std::string_view lines, std::string_view style = kDim);
   /// Aligned columns, each row on one line; the first row is the head. The first column gives way.
   void write_table(std::vector<std::vector<std::string>> rows);
   void skip() { text_ += '\n'; }

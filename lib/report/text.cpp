@@ -50,7 +50,7 @@ class Page {
 
  private:
   static bool is_in_table(const Row& row, Detail detail) {
-    return row.verdict == Verdict::rounding && detail == Detail::brief;
+    return row.verdict == Verdict::rounding && detail == Detail::brief && row.culprit == nullptr;
   }
 
   size_t cost_of(const Row& row, Detail detail) const {

@@ -35,6 +35,10 @@ class RowWriter {
       : row_(row), options_(options), lines_(options.colour) {}
 
   Lines brief() && {
+    if (row_.culprit != nullptr) {
+      write_culprit();
+      return std::move(lines_);
+    }
     const std::string place = place_of(row_.worst());
     const std::string ending =
         place.empty() ? "" : (row_.worst().location_is_shared ? ", via " : ", at ") + place;
@@ -69,7 +73,7 @@ class RowWriter {
   }
 
   Lines full() && {
-    if (row_.verdict == Verdict::no_details) {
+    if (row_.verdict == Verdict::no_details && row_.culprit == nullptr) {
       write_tests(2, row_.findings, nullptr, 3 * kTestsInText);
     } else {
       write_heading();
@@ -99,7 +103,18 @@ class RowWriter {
     return error.empty() ? lead : lead + ": " + error;
   }
 
+  void write_culprit() {
+    lines_.write(2, fmt::format("{}: {}", title_of(row_), describe_row(row_)), Lines::kBold, 2);
+    for (const std::string_view line : split(row_.culprit->places.front().diff, "\n")) {
+      if (!line.empty()) lines_.quote(4, line, line.starts_with('-') ? "31" : "32");
+    }
+  }
+
   void write_heading() {
+    if (row_.culprit != nullptr) {
+      write_culprit();
+      return lines_.write(4, explanation_of(row_));
+    }
     const Finding& worst = row_.worst();
     const bool is_alone = row_.verdict == Verdict::not_numeric && row_.findings.size() == 1 &&
                           !worst.failure->message.empty();
@@ -145,6 +160,9 @@ class RowWriter {
     }
     write_more(indent, findings.size() - shown, "tests");
     if (findings.front()->judgement().verdict == Verdict::no_details) return;
+    if (row_.culprit != nullptr)
+      return lines_.write(indent, location == nullptr ? "" : "at " + spell_location(location),
+                          Lines::kDim, 2);
     std::string log = "log " + log_position(*findings.front());
     if (location != nullptr) {
       const std::string source =

@@ -9,8 +9,10 @@
 #include <fmt/format.h>
 
 #include "advice/suggest.hpp"
+#include "report/culprits.hpp"
 #include "summary/causes.hpp"
 #include "support/pattern.hpp"
+#include "support/unicode.hpp"
 
 namespace nearmiss {
 namespace {
@@ -56,6 +58,7 @@ std::string heading_for(const Row& row) {
 }
 
 std::string title_of(const Row& row) {
+  if (row.culprit != nullptr) return spell_lines(row.culprit->places.front());
   if (row.cluster != nullptr && !row.cluster->example.empty()) return row.cluster->example;
   const std::set<std::string> ops = each_of(row, &Finding::op);
   const std::set<std::string> homes = each_of(row, home_of);
@@ -81,6 +84,7 @@ std::string types_of(const Row& row) {
 }
 
 std::string describe_row(const Row& row) {
+  if (row.culprit != nullptr) return effect_of_culprit(row);
   std::vector<std::string> parts;
   if (row.verdict <= Verdict::rounding) parts.push_back(types_of(row));
   if (row.verdict != Verdict::no_details) parts.push_back(platforms_of(row));
@@ -88,7 +92,13 @@ std::string describe_row(const Row& row) {
   parts.push_back(runs_of(row));
   if (row.verdict == Verdict::rounding) parts.push_back(count_of_edits(row));
   if (row.cluster != nullptr && row.cluster->numbers_vary) parts.emplace_back("numbers vary");
-  if (row.worst().novelty == Novelty::added) parts.emplace_back("new");
+  const std::set<std::string> blames =
+      each_of(row, [](const Finding& it) { return tag_of_experiment(it, nullptr); });
+  if (blames.size() == 1 && !blames.contains("")) {
+    parts.push_back(*blames.begin());
+  } else if (row.worst().novelty == Novelty::added) {
+    parts.emplace_back("new");
+  }
   std::erase(parts, "");
   return join(parts, ", ");
 }
@@ -251,9 +261,21 @@ std::string looser_in_words(const Step& step) {
   return step.looser.empty() ? "" : replace_all(step.looser, "x", "x looser");
 }
 
+std::string next_step_of(const Finding& finding) {
+  const std::string own = next_step_after_experiments(finding);
+  return own.empty() ? next_step_of(finding.judgement()) : own;
+}
+
 std::string explanation_of(const Row& row) {
   const Judgement& judgement = row.worst().judgement();
-  const std::string next_step = next_step_of(judgement);
+  if (row.culprit != nullptr) {
+    const std::string reasons =
+        row.verdict > Verdict::rounding
+            ? backticked(shorten(before(row.worst().failure->message, "\n"), 180))
+            : reasons_of(judgement);
+    return std::string(trim((reasons == "``" ? "" : reasons) + " " + remarks_on_culprit(row)));
+  }
+  const std::string next_step = next_step_of(row.worst());
   // The heading says as much, or the row above.
   const bool is_known =
       next_step == kFindTheCause || row.is_settled_like_the_last ||
@@ -330,7 +352,8 @@ std::string tags_of(const Finding& finding, const Row* row) {
     tags.push_back("on " + spell_platform(finding.platform.label));
   if (finding.failure->flaky) tags.emplace_back("flaky");
   if (finding.failure->crashed) tags.emplace_back("did not finish");
-  if (finding.novelty) tags.emplace_back(name_of(*finding.novelty));
+  if (finding.novelty && !finding.failure->experiment) tags.emplace_back(name_of(*finding.novelty));
+  if (const std::string tag = tag_of_experiment(finding, row); !tag.empty()) tags.push_back(tag);
   if (finding.has_worsened) tags.emplace_back("far worse than in the baseline");
   if (finding.error_growth)
     tags.push_back("error grew " + format_brief(*finding.error_growth) + "x");

@@ -32,12 +32,14 @@ std::string types_of(const Row& row);
 std::string platforms_of(const Row& row);
 /// "These 31 tests in 4 files are all off by about 2e-6 of the data's size; all test `erf`."
 std::string common_ground_of(const Row& row);
-/// The op, or else the class or the file.
+/// The culprit, the op, or else the class or the file.
 std::string title_of(const Row& row);
 std::string reasons_of(const Judgement& judgement);
 /// Why the row's worst failure has its verdict, and for how many of the others that holds.
 std::string reasons_of(const Row& row);
-/// The same, and the next step where that is news.
+/// What its experiments point to, or else what its verdict asks for.
+std::string next_step_of(const Finding& finding);
+/// The reasons, and the next step where that is news.
 std::string explanation_of(const Row& row);
 /// "12 edits"; empty if the figures of its worst test are the only ones.
 std::string count_of_edits(const Row& row);

@@ -13,7 +13,10 @@ const Dialect& dialect_of(std::string_view runner) {
        .reports_in_summary_order = true,
        .has_subtests = true},
       {.runner = "unittest", .parse_id = parse_unittest_id, .has_subtests = true},
-      {.runner = "cargo", .prints_own_digits = true, .suite_is_a_package = true},
+      {.runner = "cargo",
+       .prints_own_digits = true,
+       .suite_is_a_package = true,
+       .filter = Filter::arguments},
       {.runner = "nextest",
        .prints_own_digits = true,
        .reports_each_attempt = true,
@@ -21,7 +24,7 @@ const Dialect& dialect_of(std::string_view runner) {
       {.runner = "catch2", .parse_id = parse_free_text},
       {.runner = "boost", .parse_id = parse_free_text},
       {.runner = "doctest", .parse_id = parse_free_text},
-      {.runner = "gtest", .passes_by_short_name = true},
+      {.runner = "gtest", .passes_by_short_name = true, .filter = Filter::variable},
   });
   const auto* const found = std::ranges::find(kDialects, runner, &Dialect::runner);
   return found == kDialects.end() ? kPlain : *found;

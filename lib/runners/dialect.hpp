@@ -7,6 +7,9 @@
 
 namespace nearmiss {
 
+/// How a runner is told which tests to run, where no plugin of ours does that.
+enum class Filter : uint8_t { none, variable, arguments };
+
 /// How one runner differs from the others. Later stages ask this, and never for a runner's name.
 struct Dialect {
   std::string_view runner;
@@ -18,6 +21,7 @@ struct Dialect {
   bool reports_in_summary_order = false;
   bool has_subtests = false;        ///< A report's parameters are those of one part of its test.
   bool suite_is_a_package = false;  ///< So one name in two suites is two functions.
+  Filter filter = Filter::none;
 };
 
 /// The defaults for a runner that is not known.

@@ -42,6 +42,10 @@ std::string pattern_of(std::string_view lead) {
 
 }  // namespace
 
+std::string pattern_of_message(std::string_view message) {
+  return pattern_of(lead_of(trim(message)));
+}
+
 std::vector<Cluster> cluster(const std::vector<Finding>& findings, std::span<const GroupKey> keys) {
   const auto groups_by = [&](GroupKey key) { return std::ranges::find(keys, key) != keys.end(); };
   using Key = std::tuple<bool, std::string, std::optional<Dtype>, std::string,

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "summary/causes.hpp"
+#include "summary/culprits.hpp"
 
 namespace nearmiss {
 namespace {
@@ -38,8 +39,11 @@ bool has_several_platforms(const Report& report) {
 
 std::vector<Row> in_order(std::vector<Row> rows) {
   for (Row& row : rows) {
-    std::ranges::stable_sort(row.findings, std::greater{}, [](const Finding* finding) {
-      return std::pair(!finding->judgement().is_taken_over(), size_of_error(*finding));
+    std::ranges::stable_sort(row.findings, std::greater{}, [&](const Finding* finding) {
+      // What a test with several culprits shows is not of one alone.
+      return std::tuple(finding->judgement().verdict == row.verdict,
+                        !finding->judgement().is_taken_over(), finding->culprits().size() < 2,
+                        size_of_error(*finding));
     });
     lead_with_loosest_edit(row);
     row.shares_its_runs = std::ranges::all_of(row.findings, [&](const Finding* finding) {
@@ -48,7 +52,8 @@ std::vector<Row> in_order(std::vector<Row> rows) {
     });
   }
   std::ranges::stable_sort(rows, {}, [](const Row& row) {
-    return std::pair(row.section(), -static_cast<double>(row.findings.size()));
+    return std::tuple(row.section(), row.culprit == nullptr,
+                      -static_cast<double>(row.findings.size()));
   });
   for (size_t i = 1; i < rows.size(); ++i) {
     const std::optional<Settler>& settler = rows[i].worst().judgement().settled_by;
@@ -79,7 +84,8 @@ std::vector<Row> rows_by_cluster(const Report& report) {
     std::map<std::tuple<bool, Verdict, std::string_view>, Row> parts;
     for (const size_t index : cluster.findings) {
       const Finding& finding = report.findings[index];
-      if (finding.is_repeat) continue;
+      if (finding.is_repeat || (!finding.culprits().empty() && !report.is_grouped_on_request))
+        continue;
       const Verdict verdict = finding.judgement().verdict;
       const bool is_known = finding.novelty == Novelty::known;
       Row& row = verdict == Verdict::no_details
@@ -104,10 +110,14 @@ std::vector<Row> rows_of(const Report& report) {
   if (report.is_grouped_on_request) return rows;
   std::erase_if(rows, [](const Row& row) { return row.verdict <= Verdict::rounding; });
   const bool names_platform = has_several_platforms(report);
+  for (Row& row : rows_by_culprit(report)) {
+    row.names_platform = names_platform;
+    rows.push_back(std::move(row));
+  }
   std::map<std::pair<bool, Verdict>, Group> sections;
   for (const Finding& finding : report.findings) {
     const Verdict verdict = finding.judgement().verdict;
-    if (verdict <= Verdict::rounding && !finding.is_repeat)
+    if (verdict <= Verdict::rounding && !finding.is_repeat && finding.culprits().empty())
       sections[{finding.novelty == Novelty::known, verdict}].push_back(&finding);
   }
   for (const auto& [section, findings] : sections) {

@@ -25,6 +25,7 @@ struct Row {
   bool names_platform = false;            ///< The report has failures on several.
   bool shares_its_runs = false;           ///< Its tests all fail in as many runs of as many.
   bool is_settled_like_the_last = false;  ///< The row above is unclear for want of the same thing.
+  const Culprit* culprit = nullptr;       ///< The changed lines that break all of its tests.
 
   const Finding& worst() const { return *findings.front(); }
   /// Its tests fail in the baseline too.
@@ -37,10 +38,10 @@ struct Row {
 std::string_view part_of_cluster(const Finding& finding, const Report& report);
 
 /// A row for each cluster and verdict, the most important first. Failures with no message share
-/// one.
+/// one. Those with a culprit are left out, unless the user has chosen the clusters.
 std::vector<Row> rows_by_cluster(const Report& report);
 
-/// The same with a row for each cause or edit, unless the user has chosen the clusters.
+/// The same with a row for each culprit, cause or edit, unless the user has chosen the clusters.
 std::vector<Row> rows_of(const Report& report);
 
 std::vector<Advice> advice_of(const Row& row);

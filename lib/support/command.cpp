@@ -17,6 +17,7 @@
 #include "support/output_file.hpp"
 #include "support/process_tree.hpp"
 #include "support/tee.hpp"
+#include "support/text.hpp"
 
 extern char** environ;
 
@@ -128,6 +129,19 @@ std::string CommandResult::last_bytes(size_t count) const {
       pread(descriptor, bytes.data(), bytes.size(), size - static_cast<off_t>(bytes.size()));
   bytes.resize(static_cast<size_t>(std::max<ssize_t>(got, 0)));
   return bytes;
+}
+
+std::string shell_words(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted;
+  quoted.reserve(words.size());
+  for (const std::string& word : words)
+    quoted.push_back("'" + replace_all(word, "'", "'\\''") + "'");
+  return join(quoted, " ");
+}
+
+std::string shell_text_of(const std::vector<std::string>& words) {
+  if (words.size() == 1 && contains(words.front(), " ")) return words.front();
+  return "exec env " + shell_words(words);
 }
 
 Result<CommandResult> run_command(const ShellCommand& command) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "support/result.hpp"
 
@@ -29,6 +30,11 @@ struct CommandResult {
 
   std::string last_bytes(size_t count) const;
 };
+
+/// Each in quotes, so that a shell takes it as it is.
+std::string shell_words(const std::vector<std::string>& words);
+/// For the words after `--`. One word with spaces in it is a script, as in `-- 'make && ./tests'`.
+std::string shell_text_of(const std::vector<std::string>& words);
 
 /// Runs it with `sh -c`, and waits for its end. It shares the terminal, so it can ask
 /// for a password. At its time limit, at a signal that would end this process, or when this process

@@ -40,6 +40,11 @@ inline constexpr uint64_t kMostExpandedBytes = uint64_t{32} << 30U;
 inline constexpr size_t kSourceBytes = 16 * kMiB;
 inline constexpr size_t kSourceDepth = 200;
 
+// Past this, an untracked file or folder is left out of a scratch copy.
+inline constexpr uint64_t kUntrackedBytes = uint64_t{2} << 30U;
+// Past this, the checkout's path in an untracked file is not changed to the copy's.
+inline constexpr size_t kUntrackedTextBytes = 64 * kMiB;
+
 // Past these, a JUnit file or a JSON report is refused.
 inline constexpr size_t kXmlBytes = 128 * kMiB;
 inline constexpr size_t kXmlTreeBytes = 512 * kMiB;

@@ -148,6 +148,16 @@ void discard_draft() {
   if (const char* draft = current_draft.exchange(nullptr)) unlink(draft);
 }
 
+Result<std::string> make_temporary_folder(const std::string& parent) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::path above = parent.empty() ? fs::temp_directory_path(error) : fs::path(parent);
+  if (error) return Error{"the folder for temporary files: " + error.message()};
+  std::string folder = (fs::canonical(above, error) / "nearmiss-XXXXXX").string();
+  if (error || mkdtemp(folder.data()) == nullptr) return system_error("a temporary folder");
+  return folder;
+}
+
 MaybeError append_to_file(const std::string& path, std::string_view text) {
   return write_and_close(std::fopen(path.c_str(), "a"), path,
                          [&](const Sink& sink) { sink(text); });

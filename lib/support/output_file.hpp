@@ -24,6 +24,10 @@ MaybeError replace_file(const std::string& path, const Producer& produce);
 
 MaybeError append_to_file(const std::string& path, std::string_view text);
 
+/// Makes a folder that only this user can enter, and gives its real path. By default it is among
+/// the system's temporary files.
+Result<std::string> make_temporary_folder(const std::string& parent = {});
+
 /// "name: No such file or directory", from `errno`.
 Error system_error(std::string_view name);
 

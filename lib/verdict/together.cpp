@@ -81,6 +81,40 @@ void doubt_beside_bugs(const Members& in_file) {
   }
 }
 
+/// Without its file and its classes.
+std::string short_name_of(std::string_view test) {
+  constexpr size_t kLongestName = 200;
+  const std::string_view path = before(test, "[");
+  return shorten(test.substr(path.size() - after_last(path, "::").size()), kLongestName);
+}
+
+/// A bug's effect on some of the tests that it breaks can be as small as rounding.
+void share_by_culprit(std::vector<Finding>& findings) {
+  std::map<CulpritKey, const Finding*> bugs;
+  for (const Finding& finding : findings) {
+    const auto is_suspect = [](const Assessment& it) {
+      return it.judgement.verdict == Verdict::suspect;
+    };
+    if (std::ranges::none_of(finding.assessments, is_suspect)) continue;
+    for (const Culprit& culprit : finding.culprits()) {
+      if (!culprit.places.front().is_in_a_test) bugs.emplace(culprit.key(), &finding);
+    }
+  }
+  for (Finding& finding : findings) {
+    for (const Culprit& culprit : finding.culprits()) {
+      const auto bug = bugs.find(culprit.key());
+      for (Assessment& assessment : finding.assessments) {
+        if (bug == bugs.end() || bug->second == &finding ||
+            assessment.judgement.verdict == Verdict::suspect)
+          continue;
+        assessment.judgement = {
+            Verdict::suspect,
+            {{.rule = Rule::same_culprit, .subject = short_name_of(bug->second->failure->test)}}};
+      }
+    }
+  }
+}
+
 void share_the_gravest(const Members& members) {
   const Member& decider = *std::ranges::min_element(members, {}, [](const Member& member) {
     return std::pair(member.judgement().verdict, -member.facts().error().lenient);
@@ -91,10 +125,7 @@ void share_the_gravest(const Members& members) {
     if (member.judgement().verdict == gravest.verdict) continue;
     Reason reason{.rule = Rule::other_case};
     if (member.finding->failure->test != test) {
-      constexpr size_t kLongestName = 200;
-      const std::string_view path = before(test, "[");
-      reason.subject =
-          shorten(test.substr(path.size() - after_last(path, "::").size()), kLongestName);
+      reason.subject = short_name_of(test);
     } else if (member.finding != decider.finding) {
       reason.rule = Rule::other_run;
       reason.subject = decider.finding->platform.label;
@@ -117,6 +148,7 @@ void judge_together(std::vector<Finding>& findings) {
   }
   for (const auto& [function, members] : functions) compare_precisions(members);
   for (const auto& [file, members] : files) doubt_beside_bugs(members);
+  share_by_culprit(findings);
   for (const auto& [function, members] : functions) share_the_gravest(members);
 }
 

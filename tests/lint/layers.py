@@ -12,12 +12,12 @@ numeric
 model secrets
 input record
 runners assertions github
-evidence config source
+evidence config source change
 facts
 verdict
 advice
 summary
-report fix
+report fix explain
 pipeline
 """
 RANK = {name: rank for rank, line in enumerate(LAYERS.splitlines()) for name in line.split()}

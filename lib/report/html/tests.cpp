@@ -2,6 +2,7 @@
 
 #include <map>
 #include <span>
+#include <unordered_set>
 
 #include <fmt/format.h>
 
@@ -70,8 +71,8 @@ std::string entry_of(const Finding& finding, const Report& report) {
                                  report.platforms.size() > 1 ? finding.platform.label : "",
                                  replace_all(tags_of(finding), "`", "")};
   std::erase(facts, "");
-  std::string body = fmt::format(
-      "<p>{}</p>", sentence(trim(reasons_of(judgement) + " " + next_step_of(judgement))));
+  std::string body =
+      fmt::format("<p>{}</p>", sentence(trim(reasons_of(judgement) + " " + next_step_of(finding))));
   for (const std::string& subtest : describe_subtests(finding))
     body += fmt::format(R"(<p class="note">{}</p>)", sentence(subtest));
   for (const Assessment& assessment :
@@ -104,11 +105,13 @@ void write_tests(const Report& report, const std::vector<Row>& rows, const Sink&
   if (rows.empty()) return;
   sink(R"(<section id="tests"><h2>Every failing test</h2>)" + controls(report) +
        R"(<div class="batch">)");
-  size_t written = 0;
+  std::unordered_set<const Finding*> written;
   for (const Row& row : rows) {
     for (const Finding* finding : row.findings) {
-      if (written > 0 && written % kBatch == 0) sink(R"(</div><div class="batch later">)");
-      ++written;
+      // A test stands in the row of each of its culprits.
+      if (!written.insert(finding).second) continue;
+      if (written.size() > 1 && written.size() % kBatch == 1)
+        sink(R"(</div><div class="batch later">)");
       sink(entry_of(*finding, report));
     }
   }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "change/hunks.hpp"
+#include "change/repository.hpp"
+#include "explain/experiments.hpp"
+
+namespace nearmiss::explain {
+
+/// A state of the checkout, and what to call it while it runs.
+struct NamedState {
+  change::Snapshot files;
+  std::string title;
+};
+
+/// A checkout, its scratch copy, and all that has changed since the base.
+struct Subject {
+  const change::Repository& repository;
+  change::ScratchCopy& copy;
+  std::string base;
+  const change::Change& change;
+};
+
+/// For each test, the lines that break it. Over many commits, the commit is found first.
+Result<std::vector<Experiment>> find_culprits(const Subject& subject,
+                                              std::span<const SoughtTest> tests,
+                                              const Experiments<NamedState>& experiments);
+
+}  // namespace nearmiss::explain

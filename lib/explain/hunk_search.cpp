@@ -1,0 +1,146 @@
+#include "explain/hunk_search.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <deque>
+
+#include "explain/narrowing.hpp"
+
+namespace nearmiss::explain {
+namespace {
+
+using change::Hunk;
+
+/// Hunks that are tried together.
+struct Block {
+  std::span<const Hunk> hunks;
+  bool has_waited = false;  ///< It was broken, and may have lacked what came after it.
+};
+
+Edits edits_of(std::span<const Hunk> hunks) {
+  Edits all;
+  for (const Hunk& hunk : hunks) all.insert(hunk.edits.begin(), hunk.edits.end());
+  return all;
+}
+
+/// The hunks of a file often need each other, so it is between files if that costs no further run.
+size_t where_to_halve(std::span<const Hunk> hunks) {
+  const size_t middle = hunks.size() / 2;
+  const size_t most = std::bit_ceil(hunks.size()) / 2;
+  for (size_t off = 0; middle + off <= most; ++off) {
+    for (const size_t at : {middle - off, middle + off}) {
+      if (at > 0 && at < hunks.size() && hunks.size() - at <= most &&
+          hunks[at - 1].file != hunks[at].file)
+        return at;
+    }
+  }
+  return middle;
+}
+
+class Search {
+ public:
+  Search(std::span<const Hunk> hunks, std::span<const SoughtTest> tests,
+         Experiments<Edits> experiments)
+      : hunks_(hunks.begin(), hunks.end()),
+        tests_(tests),
+        trials_(tests, edits_of(hunks), std::move(experiments)),
+        causes_(tests.size()) {
+    // The code is then judged by the tests as they are now, new ones included.
+    std::ranges::stable_partition(hunks_, &Hunk::is_in_a_test);
+  }
+
+  std::vector<Causes> find() && {
+    add_harmless_hunks();
+    if (is_good(harmless_ + all_of(broken_))) harmless_ = harmless_ + all_of(broken_);
+    for (size_t i = 0; i < tests_.size(); ++i) add_joint_cause(tests_[i], causes_[i].all);
+    trials_.repeat(harmless_);
+    const Edits blamed = edits_of(hunks_) - harmless_;
+    for (const Edits* state :
+         {&blamed, &std::as_const(harmless_), &blamed, &std::as_const(harmless_)}) {
+      if (trials_.has_a_run_to_spare()) trials_.repeat(*state);
+    }
+    for (size_t i = 0; i < tests_.size(); ++i) {
+      if (!trials_.is_flaky(tests_[i]))
+        narrow({hunks_, harmless_, blamed}, tests_[i], trials_, causes_[i].all);
+      if (trials_.is_flaky(tests_[i])) causes_[i] = {.is_flaky = true};
+    }
+    return std::move(causes_);
+  }
+
+ private:
+  bool is_good(const Edits& applied) {
+    return !trials_.has(Health::bad, applied) && !trials_.has(Health::broken, applied);
+  }
+
+  void add_harmless_hunks() {
+    std::deque<Block> waiting{{hunks_}};
+    for (size_t found = 0; !waiting.empty() && !trials_.is_time_up();) {
+      const Block block = waiting.front();
+      waiting.pop_front();
+      const Edits tried = harmless_ + edits_of(block.hunks);
+      if (is_good(tried)) {
+        harmless_ = tried;
+      } else if (!trials_.has(Health::bad, tried) && !block.has_waited) {
+        waiting.push_back({block.hunks, true});
+      } else if (block.hunks.size() > 1) {
+        const size_t half = where_to_halve(block.hunks);
+        waiting.insert(waiting.begin(), {{block.hunks.first(half)}, {block.hunks.subspan(half)}});
+      } else if (!trials_.has(Health::bad, tried)) {
+        broken_.push_back(block.hunks.front().edits);
+      } else {
+        blame(block.hunks.front().edits);
+        // Most changes have one bug, and blocks that were broken may only need each other.
+        if (++found == 1 || std::ranges::any_of(waiting, &Block::has_waited)) try_at_once(waiting);
+      }
+    }
+  }
+
+  void try_at_once(std::deque<Block>& waiting) {
+    Edits tried = harmless_;
+    for (const Block& block : waiting) tried.merge(edits_of(block.hunks));
+    if (!is_good(tried)) return;
+    harmless_ = tried;
+    waiting.clear();
+  }
+
+  void blame(const Edits& hunk) {
+    for (size_t i = 0; i < tests_.size(); ++i) {
+      const Outcome outcome = trials_.outcome(tests_[i], harmless_ + hunk);
+      if (health_of(tests_[i], outcome) == Health::bad)
+        causes_[i].all.push_back({{hunk}, harmless_, outcome});
+    }
+  }
+
+  /// Of hunks that were broken one by one.
+  void add_joint_cause(const SoughtTest& test, std::vector<Cause>& causes) {
+    const auto is_bad = [&](const Edits& more) {
+      return trials_.health(test, harmless_ + more) == Health::bad;
+    };
+    std::vector<Edits> parts = broken_;
+    if (!is_bad(all_of(parts))) {
+      if (!causes.empty()) return;
+      // They need a hunk that is another test's cause.
+      parts = parts_outside(hunks_, harmless_);
+    }
+    if (is_bad({})) return;
+    parts = least_of(parts, is_bad);
+    if (!trials_.is_time_up())
+      causes.push_back({parts, harmless_, trials_.outcome(test, harmless_ + all_of(parts))});
+  }
+
+  std::vector<Hunk> hunks_;
+  std::span<const SoughtTest> tests_;
+  Trials trials_;
+  std::vector<Causes> causes_;
+  Edits harmless_;
+  std::vector<Edits> broken_;
+};
+
+}  // namespace
+
+std::vector<Causes> find_causes(std::span<const Hunk> hunks, std::span<const SoughtTest> tests,
+                                Experiments<Edits> experiments) {
+  return Search(hunks, tests, std::move(experiments)).find();
+}
+
+}  // namespace nearmiss::explain

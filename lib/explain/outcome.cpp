@@ -1,0 +1,116 @@
+#include "explain/outcome.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "evidence/recorded_tests.hpp"
+#include "summary/clusters.hpp"
+#include "support/lists.hpp"
+#include "support/pattern.hpp"
+
+namespace nearmiss::explain {
+namespace {
+
+/// Harmless changes move a result by up to about this many times its noise, or its last place.
+constexpr double kHarmless = 100;
+/// A line that adds less than this share to an error is not worth naming.
+constexpr double kTellingShare = 0.01;
+
+void add_figures(const Assessment& assessment, Outcome& outcome) {
+  const Measurement& measured = assessment.measured;
+  const Observed& observed = measured.observed;
+  const double shown =
+      observed.max_abs.value_or(observed.max_rel.value_or(observed.ulps.value_or(0)));
+  const double error =
+      std::isfinite(shown) && !assessment.comparison->non_finite ? shown : HUGE_VAL;
+  const std::optional<Movement>& movement = measured.movement;
+  if (movement && movement->noise && std::isfinite(movement->times_noise()))
+    outcome.times_noise = std::max(outcome.times_noise.value_or(0), movement->times_noise());
+  if (error < outcome.error) return;
+  outcome.error = error;
+  double share = kTellingShare;
+  if (movement && movement->noise && movement->now > 0) {
+    share = std::max(share, kHarmless * *movement->noise / movement->now);
+  } else if (measured.error && measured.error->strict > 0) {
+    share = std::max(share, kHarmless * epsilon(measured.precision.dtype) / measured.error->strict);
+  }
+  outcome.blur = std::isfinite(error) ? share * error : 0;
+}
+
+Outcome failure_as_outcome(const Finding& finding) {
+  static const Pattern kMisfit(
+      R"(^(?:Name|UnboundLocal|Import|ModuleNotFound|Attribute|Type|Syntax|Indentation)Error\b|)"
+      R"(fixture '\w+' not found)");
+  Outcome outcome{.kind = Outcome::Kind::failed,
+                  .is_rounding = finding.judgement().verdict == Verdict::rounding};
+  for (const Assessment& assessment : finding.assessments) add_figures(assessment, outcome);
+  if (finding.assessments.empty()) {
+    outcome.words = pattern_of_message(finding.failure->message);
+    outcome.is_a_misfit = kMisfit.occurs_in(finding.failure->message);
+  }
+  return outcome;
+}
+
+bool has_passed(const Failure& sought, const Run& run) {
+  RecordedTests recorded;
+  recorded.add(run.recordings);
+  const std::vector<const RecordedTest*> same = recorded.named(sought.test);
+  return passed_in(run, sought) || passed_in(run, "", sought.test) ||
+         (!same.empty() && same.front()->error.empty());
+}
+
+/// Whether the test would have been named if it had failed.
+bool was_within_reach(const Failure& sought, const Run& run, bool ended_well) {
+  const auto loses_tests = [](const Gap& gap) {
+    return gap.kind == GapKind::stopped || gap.kind == GapKind::not_built ||
+           gap.kind == GapKind::cut_short;
+  };
+  // A file that cannot be imported fails in place of its tests.
+  const auto stands_in_the_way = [&](const Failure& it) {
+    return it.crashed || sought.test.starts_with(it.test + "::");
+  };
+  const auto is_of_its_program = [&](const Failure& it) { return it.suite == sought.suite; };
+  return std::ranges::none_of(run.gaps, loses_tests) &&
+         std::ranges::none_of(run.failures, stands_in_the_way) &&
+         (ended_well || std::ranges::any_of(run.failures, is_of_its_program));
+}
+
+}  // namespace
+
+bool is_the_same_test(const Failure& one, const Failure& other) {
+  const bool may_be_one_program =
+      one.suite == other.suite || one.suite.empty() || other.suite.empty();
+  return may_be_one_program && !one.test.empty() && are_one_name(one.test, other.test);
+}
+
+Outcome outcome_of(const Failure& sought, const Report& experiment, bool ended_well) {
+  std::vector<const Finding*> found;
+  for (const Finding& finding : experiment.findings) {
+    if (is_the_same_test(*finding.failure, sought)) found.push_back(&finding);
+  }
+  prefer(found, [&](const Finding* it) { return it->failure->test == sought.test; });
+  if (!found.empty())
+    return found.front()->failure->flaky ? Outcome{Outcome::Kind::passed}
+                                         : failure_as_outcome(*found.front());
+  const std::vector<Run>& runs = experiment.evidence->runs;
+  if (std::ranges::any_of(runs, [&](const Run& run) { return has_passed(sought, run); }))
+    return {Outcome::Kind::passed};
+  const auto is_in_reach = [&](const Run& run) {
+    return was_within_reach(sought, run, ended_well);
+  };
+  if (!std::ranges::all_of(runs, is_in_reach)) return {Outcome::Kind::unknown};
+  const auto hides_passes = [&](const Run& run) {
+    return run.passed > run.passes.size() || passed_as_a_whole(run, sought);
+  };
+  return {std::ranges::any_of(runs, hides_passes) ? Outcome::Kind::passed : Outcome::Kind::absent};
+}
+
+bool are_alike(const Outcome& one, const Outcome& other, bool has_steady_figures) {
+  if (!one.fails() || !other.fails()) return one.is_green() && other.is_green();
+  if (!has_steady_figures) return one.words.empty() == other.words.empty();
+  return one.words == other.words &&
+         (one.error == other.error ||
+          std::abs(one.error - other.error) <= std::max(one.blur, other.blur));
+}
+
+}  // namespace nearmiss::explain

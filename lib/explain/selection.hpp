@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/evidence.hpp"
+#include "support/command.hpp"
+
+namespace nearmiss::explain {
+
+/// The user's command, made to run only these tests where cargo or GoogleTest can be told so.
+/// Otherwise, and for no tests, it is as it was.
+ShellCommand command_for(std::vector<std::string> words, std::span<const Failure> only);
+
+}  // namespace nearmiss::explain

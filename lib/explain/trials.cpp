@@ -1,0 +1,107 @@
+#include "explain/trials.hpp"
+
+#include <algorithm>
+
+#include "support/lists.hpp"
+
+namespace nearmiss::explain {
+namespace {
+
+using Holds = std::function<bool(const Edits&)>;
+
+std::vector<Edits> halve(const Edits& kept, std::span<const Edits> parts, const Holds& holds) {
+  if (parts.size() <= 1) return {parts.begin(), parts.end()};
+  const std::span<const Edits> front = parts.first(parts.size() / 2);
+  const std::span<const Edits> back = parts.subspan(front.size());
+  if (holds(kept + all_of(front))) return halve(kept, front, holds);
+  if (holds(kept + all_of(back))) return halve(kept, back, holds);
+  // It takes some of each half.
+  std::vector<Edits> least = halve(kept + all_of(back), front, holds);
+  if (holds(kept + all_of(least))) return least;
+  std::vector<Edits> more = halve(kept + all_of(least), back, holds);
+  move_to_end(least, more);
+  return least;
+}
+
+/// Halving keeps two parts that have no bearing if neither builds without the other.
+bool drop_a_pair(std::vector<Edits>& parts, const Holds& holds) {
+  constexpr size_t kMostParts = 8;
+  if (parts.size() < 3 || parts.size() > kMostParts) return false;
+  for (size_t one = 0; one < parts.size(); ++one) {
+    for (size_t other = one + 1; other < parts.size(); ++other) {
+      if (!holds(all_of(parts) - parts[one] - parts[other])) continue;
+      parts.erase(parts.begin() + static_cast<ptrdiff_t>(other));
+      parts.erase(parts.begin() + static_cast<ptrdiff_t>(one));
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Health health_of(const SoughtTest& test, const Outcome& outcome) {
+  if (outcome.is_green() || are_alike(outcome, test.before, test.has_steady_figures))
+    return Health::good;
+  const bool is_a_misfit = outcome.is_a_misfit && outcome.words != test.after.words;
+  return outcome.fails() && !is_a_misfit ? Health::bad : Health::broken;
+}
+
+Edits operator+(Edits one, const Edits& other) {
+  one.insert(other.begin(), other.end());
+  return one;
+}
+
+Edits operator-(Edits one, const Edits& other) {
+  for (const size_t edit : other) one.erase(edit);
+  return one;
+}
+
+Edits all_of(std::span<const Edits> parts) {
+  Edits all;
+  for (const Edits& part : parts) all.insert(part.begin(), part.end());
+  return all;
+}
+
+Trials::Trials(std::span<const SoughtTest> tests, const Edits& all, Experiments<Edits> experiments)
+    : tests_(tests), experiments_(std::move(experiments)) {
+  for (const SoughtTest& test : tests) {
+    for (const bool is_applied : {false, true}) {
+      Outcomes& outcomes = known_[is_applied ? all : Edits{}];
+      outcomes.resize(std::max(outcomes.size(), test.number + 1));
+      outcomes[test.number] = is_applied ? test.after : test.before;
+    }
+  }
+}
+
+Outcome Trials::outcome(const SoughtTest& test, const Edits& applied) {
+  auto known = known_.find(applied);
+  if (known == known_.end() && is_time_up()) return {};
+  if (known == known_.end()) known = known_.emplace(applied, experiments_.run(applied)).first;
+  return known->second.at(test.number);
+}
+
+bool Trials::has(Health health, const Edits& applied) {
+  return std::ranges::any_of(
+      tests_, [&](const SoughtTest& test) { return this->health(test, applied) == health; });
+}
+
+void Trials::repeat(const Edits& applied) {
+  if (is_time_up()) return;
+  const Outcomes again = experiments_.run(applied);
+  const Outcomes& first = known_.try_emplace(applied, again).first->second;
+  for (const SoughtTest& test : tests_) {
+    const Health then = health_of(test, first.at(test.number));
+    const Health now = health_of(test, again.at(test.number));
+    if (then != now && then != Health::broken && now != Health::broken) flaky_.insert(test.number);
+  }
+}
+
+std::vector<Edits> least_of(const std::vector<Edits>& parts, const Holds& holds) {
+  std::vector<Edits> least = halve({}, parts, holds);
+  while (drop_a_pair(least, holds)) {
+  }
+  return least;
+}
+
+}  // namespace nearmiss::explain

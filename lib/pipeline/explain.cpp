@@ -1,0 +1,206 @@
+#include "pipeline/explain.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "change/scratch_folder.hpp"
+#include "evidence/masking.hpp"
+#include "pipeline/investigation.hpp"
+#include "pipeline/trial.hpp"
+#include "support/interruptions.hpp"
+#include "support/lists.hpp"
+#include "support/pattern.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+namespace fs = std::filesystem;
+
+MaybeError refusal_of(const std::vector<std::string>& command) {
+  static const Pattern kInstalls(
+      R"(\b(?:pip[\d.]*(?: -\S+)* install|maturin develop|setup\.py (?:install|develop)|uv sync|)"
+      R"((?:poetry|pdm|flit) install)\b)");
+  const std::string text = join(command, " ");
+  const Match found = kInstalls.find(text);
+  if (!found) return std::nullopt;
+  return Error{fmt::format(
+      "`{}` would leave an experiment's code in your environment. Install the project first; if it "
+      "has compiled parts, let the command build them in place",
+      found[0])};
+}
+
+/// Each once, without those that cannot be run by name or are known to be flaky.
+std::vector<Failure> tests_that_fail_in(const Evidence& evidence) {
+  std::vector<Failure> tests;
+  std::set<uint64_t> seen;
+  for (const Run& run : evidence.runs) {
+    for (const Failure& failure : run.failures) {
+      if (!failure.test.empty() && !failure.flaky &&
+          seen.insert(test_hash(failure.suite, failure.test)).second)
+        tests.push_back(failure);
+    }
+  }
+  return tests;
+}
+
+class Explainer {
+ public:
+  Explainer(const Investigation& with, bool has_logs) : with_(with), has_logs_(has_logs) {}
+
+  Result<Evidence> explain(Evidence logs) && {
+    CopyRun first = with_.runner.run(
+        {{},
+         tests_that_fail_in(logs),
+         has_logs_ ? "the failing tests" : "all tests",
+         has_logs_ ? CopyRunner::Further::none : CopyRunner::Further::past_misses});
+    if (const MaybeError error = check_the_runs()) return *error;
+    if (!first.has_tests()) return Error{why_no_test_ran(first)};
+    evidence_ = std::move(has_logs_ ? logs : first.evidence);
+    if (const MaybeError error = answer(tests_that_fail_in(evidence_), false)) return *error;
+    if (const MaybeError error = answer(those_that_need_the_others_, true)) return *error;
+    if (!unproven_.empty() && !has_a_culprit_) return Error{unproven_};
+    add_warnings();
+    mask_secrets(evidence_);
+    return std::move(evidence_);
+  }
+
+ private:
+  MaybeError check_the_runs() const {
+    const std::string stray = with_.python.code_from_elsewhere();
+    if (stray.empty()) return with_.runner.error();
+    return Error{stray +
+                 ", so the tests do not run the scratch copy's code. Use paths from the checkout's "
+                 "folder, and an editable install or PYTHONPATH"};
+  }
+
+  std::string why_no_test_ran(const CopyRun& first) const {
+    if (with_.runner.has_stopped())
+      return Interruptions::have_come()
+                 ? "stopped before any test had run"
+                 : "no test had run at the end of the budget; raise --budget";
+    const std::vector<std::string>& left_out = with_.subject.copy.left_out();
+    return fmt::format(
+        "the command ran {} in the scratch copy{}{}{}",
+        has_logs_ ? "none of the log's failing tests" : "no test",
+        left_out.empty() ? "" : ", which lacks the large " + printable(join(left_out, ", ")),
+        trim(first.output).empty() ? "" : "; it ends with:", last_lines_of(first.output));
+  }
+
+  MaybeError answer(const std::vector<Failure>& tests, bool runs_all) {
+    if (tests.empty()) return std::nullopt;
+    Result<Answers> answers = investigate(with_, tests, runs_all);
+    if (!answers) return answers.error();
+    if (MaybeError error = check_the_runs()) return error;
+    std::map<uint64_t, size_t> places;
+    for (size_t i = 0; i < tests.size(); ++i) {
+      Experiment& experiment = answers->experiments[i];
+      const bool did_not_fail =
+          experiment.blame == Blame::elsewhere || experiment.blame == Blame::not_run_here;
+      // It has failed here: through what another test has left behind, or by chance.
+      if (did_not_fail && !has_logs_ && !runs_all) those_that_need_the_others_.push_back(tests[i]);
+      if (experiment.blame == Blame::elsewhere && !has_logs_) experiment.blame = Blame::chance;
+      has_a_culprit_ = has_a_culprit_ || !experiment.culprits.empty();
+      places[test_hash(tests[i].suite, tests[i].test)] = i;
+    }
+    for (Run& run : evidence_.runs) {
+      run.was_compared = true;
+      for (Failure& failure : run.failures) {
+        const auto place = places.find(test_hash(failure.suite, failure.test));
+        if (place == places.end()) continue;
+        failure.experiment = answers->experiments[place->second];
+        if (!has_logs_)
+          failure.flaky =
+              failure.experiment->blame == Blame::chance && answers->has_passed[place->second];
+      }
+    }
+    move_to_end(evidence_.baseline.runs, answers->measured);
+    move_to_end(evidence_.baseline.warnings, answers->warnings);
+    if (!answers->unproven.empty()) unproven_ = answers->unproven;
+    return std::nullopt;
+  }
+
+  void add_warnings() {
+    std::vector<std::string>& warnings = evidence_.baseline.warnings;
+    if (!unproven_.empty()) warnings.push_back(unproven_);
+    if (with_.runner.has_stopped() && std::ranges::any_of(evidence_.runs, is_red))
+      warnings.push_back(
+          fmt::format("the experiments were stopped {}, so culprits may be missing",
+                      Interruptions::have_come() ? "by a signal" : "at the end of --budget"));
+    for (const std::string& path : with_.subject.copy.left_out())
+      warnings.push_back(printable(path) + " is too large to copy, and the tests ran without it");
+    const std::string head = with_.subject.repository.git().answer({"rev-parse", "HEAD"});
+    for (const Run& run : evidence_.runs) {
+      const Origin& origin = run.origin;
+      if (has_logs_ && !head.empty() && !head.starts_with(origin.commit) &&
+          (origin.tested_commit.empty() || !head.starts_with(origin.tested_commit)))
+        warnings.push_back(fmt::format("{} is of commit {:.7}, and the checkout is at {:.7}",
+                                       run.source, origin.commit, head));
+    }
+    sort_and_drop_repeats(warnings);
+  }
+
+  const Investigation& with_;
+  bool has_logs_;
+  Evidence evidence_;
+  std::vector<Failure> those_that_need_the_others_;
+  bool has_a_culprit_ = false;
+  std::string unproven_;
+};
+
+std::vector<std::string> files_of(const change::Change& change) {
+  std::vector<std::string> files;
+  for (const change::Hunk& hunk : change.hunks()) files.push_back(hunk.file);
+  sort_and_drop_repeats(files);
+  return files;
+}
+
+}  // namespace
+
+Result<Evidence> explain_failures(const ExplainRequest& request, std::optional<Evidence> logs,
+                                  const Analyser& analyser,
+                                  const std::function<void(std::string_view)>& tell) {
+  const auto start = CopyRunner::Clock::now();
+  if (const MaybeError refusal = refusal_of(request.command)) return *refusal;
+  const Result<change::ScratchFolder> scratch = change::ScratchFolder::make();
+  if (!scratch) return scratch.error();
+  const fs::path& folder = scratch->path();
+  const Result<change::Repository> repository = change::Repository::open(folder);
+  if (!repository) return repository.error();
+  if (*fs::relative(folder, repository->root()).begin() != "..")
+    return Error{"the folder for temporary files is inside the checkout; set TMPDIR to another"};
+  const Result<std::string> base = repository->find_base(request.base);
+  if (!base) return base.error();
+  if (logs && tests_that_fail_in(*logs).empty()) return std::move(*logs);
+  const Result<change::Snapshot> before = repository->snapshot_of(*base);
+  if (!before) return before.error();
+  if (before->empty() && !logs)
+    return Error{fmt::format(
+        "nothing has changed since {:.7}; name an earlier commit, as in --base HEAD~1", *base)};
+
+  change::ScratchCopy copy(*repository, folder / "copy");
+  const Result<change::Change> change =
+      change::Change::between(*before, {}, copy, repository->git());
+  if (!change) return change.error();
+  const std::vector<std::string> files = files_of(*change);
+  tell(fmt::format("{} in {} since {:.7}; the tests run in a scratch copy",
+                   counted(change->hunks().size(), "hunk"), counted(files.size(), "file"), *base));
+  const Result<std::unique_ptr<Recorders>> recorders = Recorders::unpack(folder);
+  if (!recorders) return recorders.error();
+  const PythonSteering python(folder / "python");
+  if (const MaybeError error = python.unpack(copy.checkout(), copy.root(), files)) return *error;
+  CopyRunner runner({request.command, start + request.budget, tell}, copy, **recorders, python,
+                    analyser.families());
+  const explain::Subject subject{*repository, copy, *base, *change};
+  const Investigation with{subject, runner, python, analyser};
+  const bool has_logs = logs.has_value();
+  Result<Evidence> evidence =
+      Explainer(with, has_logs).explain(std::move(logs).value_or(Evidence{}));
+  if (evidence)
+    tell(fmt::format("{} in {:.0f} s", counted(runner.runs(), "run"),
+                     std::chrono::duration<double>(CopyRunner::Clock::now() - start).count()));
+  return evidence;
+}
+
+}  // namespace nearmiss

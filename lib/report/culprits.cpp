@@ -1,0 +1,164 @@
+#include "report/culprits.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "summary/counts.hpp"
+#include "support/unicode.hpp"
+
+namespace nearmiss {
+namespace {
+
+struct BlameWords {
+  std::string_view of_one;
+  std::string_view of_many;
+  std::string_view next_step;
+};
+
+/// In the order of `Blame`, from `base` on.
+const BlameWords& words_for(Blame blame) {
+  static constexpr auto kWords = std::to_array<BlameWords>(
+      {{"fails alike on the base", "fail alike on the base", "This change is not the cause."},
+       {"passes and fails by chance", "pass and fail by chance",
+        "No line is to blame; seed its inputs."},
+       {"passes here", "pass here", ""},
+       {"did not run here", "did not run here", "Give a command that runs this test."},
+       {"cannot be run on the base", "cannot be run on the base",
+        "Give a --base that builds and runs."},
+       {"may run code from outside the scratch copy", "may run code from outside the scratch copy",
+        "Make the build a part of the command."},
+       {"was not settled in time", "were not settled in time", "Raise --budget."},
+       {"has no culprit that could be found", "have no culprit that could be found", ""}});
+  return kWords.at(static_cast<size_t>(blame) - static_cast<size_t>(Blame::base));
+}
+
+/// "`a.py:1`, `b.py:2` and 3 more"
+std::string listed(std::span<const ChangedLines> places) {
+  constexpr size_t kNamed = 3;
+  constexpr size_t kLongestPlace = 80;
+  std::vector<std::string> names;
+  for (const ChangedLines& lines : places.first(std::min(places.size(), kNamed)))
+    names.push_back(backticked(shorten_front(spell_lines(lines), kLongestPlace)));
+  if (places.size() > kNamed) names.push_back(fmt::format("{} more", places.size() - kNamed));
+  const std::string last = names.back();
+  names.pop_back();
+  return names.empty() ? last : join(names, ", ") + " and " + last;
+}
+
+std::vector<ChangedLines> places_but(const Finding& finding, const Culprit* left_out) {
+  std::vector<ChangedLines> places;
+  for (const Culprit& culprit : finding.culprits()) {
+    if (left_out == nullptr || culprit.key() != left_out->key())
+      places.push_back(culprit.places.front());
+  }
+  return places;
+}
+
+/// The row's culprit as each of its tests has it.
+std::vector<const Culprit*> as_each_test_has_it(const Row& row) {
+  std::vector<const Culprit*> all;
+  for (const Finding* finding : row.findings) {
+    for (const Culprit& culprit : finding->culprits()) {
+      if (culprit.key() == row.culprit->key()) all.push_back(&culprit);
+    }
+  }
+  return all;
+}
+
+bool is_a_new_test(const Finding* finding) {
+  const std::optional<Experiment>& experiment = finding->failure->experiment;
+  return experiment && experiment->is_a_new_test;
+}
+
+}  // namespace
+
+std::string spell_lines(const ChangedLines& lines) {
+  return fmt::format("{}:{}{}", lines.file, lines.line,
+                     lines.end_line > lines.line ? fmt::format("-{}", lines.end_line) : "");
+}
+
+std::string effect_of_culprit(const Row& row) {
+  const size_t count = count_tests(row.findings);
+  const std::string tests =
+      counted(count, std::ranges::all_of(row.findings, is_a_new_test) ? "new test" : "test");
+  const std::string_view their = count == 1 ? "its" : "their";
+  if (row.culprit->places.front().is_in_a_test) return "an edit to the test itself, fails " + tests;
+  const std::vector<const Culprit*> all = as_each_test_has_it(row);
+  if (std::ranges::all_of(all, &Culprit::only_moves)) return "adds to the error of " + tests;
+  const auto is_within_noise = [](const Finding* it) {
+    return it->judgement().rule() == Rule::within_noise;
+  };
+  if (row.verdict == Verdict::rounding) {
+    return std::ranges::all_of(row.findings, is_within_noise)
+               ? fmt::format("moves {} within {} noise", tests, their)
+               : fmt::format("moves {} by no more than rounding", tests);
+  }
+  const std::optional<double> most = std::ranges::max(all, {}, &Culprit::times_noise)->times_noise;
+  // Less would read as a contradiction beside a verdict that rests on a sign of a bug.
+  constexpr double kTelling = 4;
+  if (!(most > kTelling)) return "breaks " + tests;
+  return fmt::format("breaks {}, by {}{} times {} rounding noise", tests,
+                     count == 1 ? "" : "up to ", format_brief(most.value_or(0)), their);
+}
+
+std::string remarks_on_culprit(const Row& row) {
+  std::vector<std::string> remarks;
+  const std::vector<ChangedLines>& places = row.culprit->places;
+  if (places.size() > 1)
+    remarks.push_back("It does so together with " + listed(std::span(places).subspan(1)) + ".");
+  if (!row.culprit->commit.empty())
+    remarks.push_back("It came with commit " + backticked(row.culprit->commit.substr(0, 7)) + ".");
+  const auto has_advice = [](const Finding* it) { return it->suggestion() != nullptr; };
+  if (row.verdict == Verdict::rounding && std::ranges::all_of(row.findings, has_advice))
+    remarks.emplace_back("`nearmiss fix` on the JSON report has the patch.");
+  return join(remarks, " ");
+}
+
+std::string next_step_after_experiments(const Finding& finding) {
+  const std::optional<Experiment>& experiment = finding.failure->experiment;
+  if (!experiment || finding.judgement().verdict == Verdict::rounding) return {};
+  if (experiment->blame != Blame::change)
+    return std::string(words_for(experiment->blame).next_step);
+  const std::vector<ChangedLines> places = places_but(finding, nullptr);
+  return places.empty() ? "" : "Look at " + listed(places) + ".";
+}
+
+std::string tag_of_experiment(const Finding& finding, const Row* row) {
+  const std::optional<Experiment>& experiment = finding.failure->experiment;
+  if (!experiment) return {};
+  if (experiment->blame != Blame::change) return std::string(words_for(experiment->blame).of_one);
+  const Culprit* shown = row == nullptr ? nullptr : row->culprit;
+  const std::vector<ChangedLines> others = places_but(finding, shown);
+  if (others.empty()) return {};
+  return (shown == nullptr ? "through " : "also through ") + listed(others);
+}
+
+std::string summary_of_experiments(const Report& report) {
+  std::set<CulpritKey> culprits;
+  std::map<Blame, std::vector<const Finding*>> by_blame;
+  for (const Finding& finding : report.findings) {
+    if (finding.failure->experiment)
+      by_blame[finding.failure->experiment->blame].push_back(&finding);
+    for (const Culprit& culprit : finding.culprits()) culprits.insert(culprit.key());
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [blame, findings] : by_blame) {
+    const size_t count = count_tests(findings);
+    if (blame == Blame::change) {
+      sentences.push_back(fmt::format(
+          "{} behind {}.",
+          culprits.size() == 1 ? "1 change is" : fmt::format("{} changes are", culprits.size()),
+          counted(count, "failure")));
+    } else {
+      const BlameWords& words = words_for(blame);
+      sentences.push_back(
+          fmt::format("{} {}.", counted(count, "test"), count == 1 ? words.of_one : words.of_many));
+    }
+  }
+  return join(sentences, " ");
+}
+
+}  // namespace nearmiss
