@@ -15,6 +15,16 @@ inputs:
     description: >-
       The id or URL of a run whose finished jobs are read. Without `logs` or `record`, it is the
       run that triggered a `workflow_run` workflow, or else the current one.
+  explain:
+    description: >-
+      The tests' shell command. If it is given and `logs` or `record` has failures, they are run
+      with and without parts of the change to find the lines to blame. It runs the change's code, so
+      it is refused under `workflow_run` and `pull_request_target`.
+  explain-base:
+    description: The commit at which the change starts. By default, where it leaves its base branch.
+  explain-budget:
+    description: The seconds after which the experiments stop, and what is known is reported.
+    default: "1800"
   platform:
     description: A name for the platform, in place of the one inferred from the logs.
   dtype:
@@ -126,6 +136,22 @@ runs:
       with:
         key: ${{ steps.install.outputs.key }}
         path: ${{ steps.install.outputs.folder }}
+    # A step of its own, so that the tests do not get the token.
+    - id: explain
+      name: Find the lines to blame
+      if: inputs.explain != ''
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/.github/action/explain.sh"
+      env:
+        PROGRAM: ${{ steps.install.outputs.program }}${{ steps.build.outputs.program }}
+        INPUT_EXPLAIN: ${{ inputs.explain }}
+        INPUT_EXPLAIN_BASE: ${{ inputs.explain-base }}
+        INPUT_EXPLAIN_BUDGET: ${{ inputs.explain-budget }}
+        INPUT_LOGS: ${{ inputs.logs }}
+        INPUT_RECORD: ${{ inputs.record }}
+        INPUT_PLATFORM: ${{ inputs.platform }}
+        INPUT_DTYPE: ${{ inputs.dtype }}
+        INPUT_CONFIG: ${{ inputs.config }}
     - id: report
       name: Report the failures
       shell: bash
@@ -133,6 +159,7 @@ runs:
       env:
         PROGRAM: ${{ steps.install.outputs.program }}${{ steps.build.outputs.program }}
         GH_TOKEN: ${{ inputs.token }}
+        EXPLAINED: ${{ steps.explain.outputs.report }}
         TRIGGERING_RUN: ${{ github.event.workflow_run.id }}
         INPUT_LOGS: ${{ inputs.logs }}
         INPUT_RECORD: ${{ inputs.record }}

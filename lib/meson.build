@@ -282,6 +282,7 @@ sources = files(
   'support/tee.cpp',
   'support/text.cpp',
   'support/unicode.cpp',
+  'verdict/by_experiment.cpp',
   'verdict/by_record.cpp',
   'verdict/doubts.cpp',
   'verdict/judge.cpp',

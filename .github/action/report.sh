@@ -2,10 +2,8 @@
 # Reads the logs and the baseline once, into a JSON report, and makes the other reports from that.
 set -euo pipefail
 
-refuse() {
-  echo "::error title=nearmiss::$1"
-  exit 2
-}
+# shellcheck source=.github/action/inputs.sh
+source "${BASH_SOURCE[0]%/*}/inputs.sh"
 
 # Runs nearmiss and keeps the gravest exit status, so that every report is still made.
 status=0
@@ -14,20 +12,6 @@ nearmiss() {
   command "$PROGRAM" "$@" ${INPUT_CONFIG:+"--config=$INPUT_CONFIG"} \
     ${INPUT_ROOT:+"--root=$INPUT_ROOT"} </dev/null || own=$?
   ((own <= status)) || status=$own
-}
-
-add_logs() {
-  local line path IFS=$'\n'
-  shopt -s globstar 2>/dev/null || true # The bash of macOS lacks it.
-  while IFS=$' \t\r' read -r line; do
-    local paths=("$line")
-    # shellcheck disable=SC2206  # The line is a glob. One that matches nothing is reported by name.
-    [[ -e $line ]] || paths=($line)
-    for path in ${paths[@]+"${paths[@]}"}; do
-      [[ $path != -* ]] || path=./$path
-      sources+=("$path")
-    done
-  done <<<"$INPUT_LOGS"
 }
 
 if [[ -z $INPUT_ANNOTATIONS ]]; then
@@ -41,12 +25,10 @@ false | '') same_code= ;;
 *) refuse "the input 'only-platform-changed' must be true or false" ;;
 esac
 
-sources=()
-add_logs
+# That report holds the logs and the record.
+[[ -z $EXPLAINED ]] || sources=("$EXPLAINED")
 artifact=
 if [[ -n $INPUT_RECORD ]]; then
-  [[ $INPUT_RECORD != -* ]] || INPUT_RECORD=./$INPUT_RECORD
-  sources+=("$INPUT_RECORD")
   artifact=nearmiss-${INPUT_RECORD##*/}
   artifact=${artifact//[^A-Za-z0-9._-]/_}
 fi

@@ -92,6 +92,7 @@ void fields(Is<Culprit> auto*, const auto& field) {
   field("places", &Culprit::places);
   field("commit", &Culprit::commit);
   field("times_noise", &Culprit::times_noise);
+  field("own_verdict", &Culprit::own_verdict);
   field("only_moves", &Culprit::only_moves);
 }
 

@@ -13,6 +13,15 @@ namespace {
 using change::Change;
 using change::Snapshot;
 
+Culprit with_its_effect(const Cause& cause, const SoughtTest& test, const Outcome& reported) {
+  if (cause.only_moves || test.before.fails()) return {.only_moves = cause.only_moves};
+  Culprit culprit{.times_noise = cause.alone.times_noise};
+  if (!are_alike(cause.alone, reported, test.has_steady_figures) ||
+      cause.alone.verdict < reported.verdict)
+    culprit.own_verdict = cause.alone.verdict;
+  return culprit;
+}
+
 class CulpritFinder {
  public:
   CulpritFinder(const Subject& subject, std::span<const SoughtTest> tests,
@@ -100,9 +109,8 @@ class CulpritFinder {
       // Without a hunk between them, two states can only differ by chance.
       if (causes[i].is_flaky || change.hunks().empty()) experiment.blame = Blame::chance;
       for (const Cause& cause : causes[i].all) {
-        Culprit culprit{.commit = commit, .only_moves = cause.only_moves};
-        if (!cause.only_moves && !tests[i].before.fails())
-          culprit.times_noise = cause.alone.times_noise;
+        Culprit culprit = with_its_effect(cause, tests[i], own->after);
+        culprit.commit = commit;
         for (const Edits& part : cause.parts)
           culprit.places.push_back(as_it_stands_now(change.describe(part)));
         if (!culprit.places.empty()) experiment.culprits.push_back(std::move(culprit));

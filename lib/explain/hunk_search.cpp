@@ -74,21 +74,29 @@ class Search {
 
   void add_harmless_hunks() {
     std::deque<Block> waiting{{hunks_}};
-    for (size_t found = 0; !waiting.empty() && !trials_.is_time_up();) {
+    const auto halve = [&](std::span<const Hunk> hunks) {
+      const size_t half = where_to_halve(hunks);
+      waiting.insert(waiting.begin(), {{hunks.first(half)}, {hunks.subspan(half)}});
+    };
+    for (size_t found = 0, sorted = 0; !waiting.empty() && !trials_.is_time_up();) {
       const Block block = waiting.front();
       waiting.pop_front();
       const Edits tried = harmless_ + edits_of(block.hunks);
-      if (is_good(tried)) {
+      // Among many bugs, a block that likely holds one is not worth a run.
+      if (found >= 3 && block.hunks.size() > 1 && block.hunks.size() * found >= sorted) {
+        halve(block.hunks);
+      } else if (is_good(tried)) {
         harmless_ = tried;
+        sorted += block.hunks.size();
       } else if (!trials_.has(Health::bad, tried) && !block.has_waited) {
         waiting.push_back({block.hunks, true});
       } else if (block.hunks.size() > 1) {
-        const size_t half = where_to_halve(block.hunks);
-        waiting.insert(waiting.begin(), {{block.hunks.first(half)}, {block.hunks.subspan(half)}});
+        halve(block.hunks);
       } else if (!trials_.has(Health::bad, tried)) {
         broken_.push_back(block.hunks.front().edits);
       } else {
         blame(block.hunks.front().edits);
+        ++sorted;
         // Most changes have one bug, and blocks that were broken may only need each other.
         if (++found == 1 || std::ranges::any_of(waiting, &Block::has_waited)) try_at_once(waiting);
       }

@@ -78,7 +78,7 @@ class Narrowing {
 
   /// A test that allows no error fails for harmless hunks too.
   void drop_rounding_beside_a_bug() {
-    const auto is_rounding = [](const Cause& it) { return it.alone.is_rounding; };
+    const auto is_rounding = [](const Cause& it) { return it.alone.verdict == Verdict::rounding; };
     if (std::ranges::all_of(causes_, is_rounding)) return;
     std::erase_if(causes_, [&](const Cause& it) {
       return is_rounding(it) && !is_in_a_test(it.parts.front());

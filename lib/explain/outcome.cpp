@@ -41,8 +41,7 @@ Outcome failure_as_outcome(const Finding& finding) {
   static const Pattern kMisfit(
       R"(^(?:Name|UnboundLocal|Import|ModuleNotFound|Attribute|Type|Syntax|Indentation)Error\b|)"
       R"(fixture '\w+' not found)");
-  Outcome outcome{.kind = Outcome::Kind::failed,
-                  .is_rounding = finding.judgement().verdict == Verdict::rounding};
+  Outcome outcome{.kind = Outcome::Kind::failed, .verdict = finding.judgement().verdict};
   for (const Assessment& assessment : finding.assessments) add_figures(assessment, outcome);
   if (finding.assessments.empty()) {
     outcome.words = pattern_of_message(finding.failure->message);

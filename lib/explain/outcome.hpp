@@ -24,7 +24,7 @@ struct Outcome {
   bool is_a_misfit = false;
   double error = 0;  ///< The largest; infinite for a NaN.
   double blur = 0;   ///< A smaller change of the error says nothing.
-  bool is_rounding = false;
+  Verdict verdict = Verdict::no_details;
   std::optional<double> times_noise;
 
   bool fails() const { return kind == Kind::failed; }

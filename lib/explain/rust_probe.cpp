@@ -41,30 +41,33 @@ std::optional<std::pair<Span, Span>> values_compared_by(const Call& call) {
     return std::pair(call.operands[0].whole, call.operands[1].whole);
   const std::vector<source::Inequality> limits = source::limits_in(call.operands.front().whole);
   if (call.name.text() != "assert" || limits.size() != 1) return std::nullopt;
-  const std::optional<Call> magnitude = source::as_call(limits.front().error);
-  if (!magnitude || magnitude->name.text() != "abs") return std::nullopt;
-  const auto difference = source::as_arithmetic(source::unwrapped(magnitude->qualifier()));
+  const Span error = limits.front().error;
+  const Span first = error.tree(0);
+  if (source::squeezed(error.from(first.size()).text()) != ".abs()") return std::nullopt;
+  const std::optional<source::Binary> difference = source::as_arithmetic(first.inside());
   if (!difference || difference->sign.text() != "-") return std::nullopt;
   return std::pair(difference->left, difference->right);
 }
 
-/// The assertion stays as dead code, so that nothing becomes unused, and `==` keeps the values'
-/// types. It writes to the stream itself, as libtest would hold back what a passing test prints.
+/// The assertion stays as dead code, so that nothing becomes unused. The values go to the stream
+/// itself, as libtest would hold back what a passing test prints.
 std::string in_place_of(const Call& call, const std::pair<Span, Span>& values,
                         const std::vector<size_t>& sites) {
-  std::string printing;
+  // One side may take its type from the other. The approximate macros allow types without `==`.
+  std::string body = call.name.text() == "assert_eq" ? "let _ = *a == *b;" : "";
   for (const size_t site : sites) {
-    printing += fmt::format(
-        R"(let _ = std::io::Write::write_all(&mut std::io::stderr(), std::format!("\n{}{}\t{{}}\t{{}}\t{{:?}}\t{{:?}}\n", )"
-        R"(std::thread::current().name().unwrap_or(""), type_of(a), a, b).as_bytes());)",
-        kMark, site);
+    body +=
+        fmt::format(R"(let line = std::format!("\n{}{}\t{{}}\t{{}} {{}}\t{{:?}}\t{{:?}}\n", )"
+                    R"(std::thread::current().name().unwrap_or(""), type_of(a), type_of(b), a, b);)"
+                    "let _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());",
+                    kMark, site);
   }
   return fmt::format(
-      "if false {{ {}; }} else {{ #[allow(warnings)] match (&({}), &({})) {{ (a, b) => {{ extern "
-      "crate std; "
+      "if false {{ {}; }} else {{ #[allow(warnings)] match (&({}), &({})) {{ (a, b) => {{ "
+      "extern crate std; "
       "fn type_of<T: ?Sized>(_: &T) -> &'static str {{ std::any::type_name::<T>() }} "
-      "let _ = *a == *b; {} }} }}; }}",
-      call.whole().text(), values.first.text(), values.second.text(), printing);
+      "{} }} }}; }}",
+      call.whole().text(), values.first.text(), values.second.text(), body);
 }
 
 std::vector<double> floats_in(std::string_view text, Dtype dtype) {

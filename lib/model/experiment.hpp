@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include "model/judgement.hpp"
 #include "support/names.hpp"
 
 /// What `nearmiss explain` has found by running a test with and without parts of a change.
@@ -32,6 +33,8 @@ struct Culprit {
   std::string commit;                ///< Empty unless the commits were searched.
   /// How far it moves the result without the test's other culprits; empty if that is not measured.
   std::optional<double> times_noise;
+  /// On the failure that it causes alone, where that is another than the one in the report.
+  std::optional<Verdict> own_verdict;
   bool only_moves = false;  ///< It changes the error, and would not fail the test alone.
 
   /// The same for each test that it breaks. It must have a place.

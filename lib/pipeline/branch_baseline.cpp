@@ -162,7 +162,11 @@ void add_branch_baseline(Evidence& evidence, const BranchRequest& request,
   for (Run& run : evidence.runs) {
     run.was_compared = run.was_compared && request.is_automatic;
     const bool may_drift = !request.artifact.empty() && !run.recordings.empty();
-    if ((is_red(run) || may_drift) && !run.was_compared) failing.push_back(&run);
+    // Experiments measure the failing tests alone, and the record has the others.
+    const auto is_explained = [](const Failure& it) { return it.experiment.has_value(); };
+    const bool lacks_a_baseline =
+        !run.was_compared || (may_drift && std::ranges::any_of(run.failures, is_explained));
+    if ((is_red(run) || may_drift) && lacks_a_baseline) failing.push_back(&run);
   }
   if (failing.empty()) return;
 

@@ -72,6 +72,8 @@ Result<CommandResult> CopyRunner::execute(const Order& order, Recorders::Environ
     words.push_back(copy_.with_paths_of_the_copy(word));
   ShellCommand command = explain::command_for(words, order.only);
   command.text.insert(0, change::kLeaveTheHooksRepository);
+  // By this, our plugin knows a pytest that a test has started.
+  command.text.insert(0, "unset PYTEST_CURRENT_TEST; ");
   command.folder = copy_.working_folder();
   lead_into_the_copy(environment);
   command.environment.merge(environment);

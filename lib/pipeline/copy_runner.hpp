@@ -20,7 +20,11 @@ struct CopyRun {
   std::string output;
   bool ended_well = false;
 
-  bool has_tests() const { return std::ranges::any_of(evidence.runs, &Run::has_tests); }
+  bool has_tests() const {
+    return std::ranges::any_of(evidence.runs, [](const Run& run) {
+      return run.passed + run.passes.size() + run.failures.size() > 0;
+    });
+  }
 };
 
 /// Runs the user's command in states of the scratch copy, with the recorders, within a time budget.

@@ -58,6 +58,10 @@ class Explainer {
     if (const MaybeError error = check_the_runs()) return *error;
     if (!first.has_tests()) return Error{why_no_test_ran(first)};
     evidence_ = std::move(has_logs_ ? logs : first.evidence);
+    for (Run& run : evidence_.runs) {
+      for (Failure& failure : run.failures)
+        failure.experiment = {failure.flaky ? Blame::chance : Blame::not_found};
+    }
     if (const MaybeError error = answer(tests_that_fail_in(evidence_), false)) return *error;
     if (const MaybeError error = answer(those_that_need_the_others_, true)) return *error;
     if (!unproven_.empty() && !has_a_culprit_) return Error{unproven_};
@@ -159,7 +163,7 @@ std::vector<std::string> files_of(const change::Change& change) {
 }  // namespace
 
 Result<Evidence> explain_failures(const ExplainRequest& request, std::optional<Evidence> logs,
-                                  const Analyser& analyser,
+                                  Analyser& analyser,
                                   const std::function<void(std::string_view)>& tell) {
   const auto start = CopyRunner::Clock::now();
   if (const MaybeError refusal = refusal_of(request.command)) return *refusal;

@@ -20,7 +20,7 @@ struct ExplainRequest {
 /// from. With `logs`, it is their failures. After a signal or at the end of the budget, the
 /// evidence has what was found until then.
 Result<Evidence> explain_failures(const ExplainRequest& request, std::optional<Evidence> logs,
-                                  const Analyser& analyser,
+                                  Analyser& analyser,
                                   const std::function<void(std::string_view)>& tell);
 
 }  // namespace nearmiss

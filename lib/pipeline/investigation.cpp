@@ -7,7 +7,6 @@
 #include "evidence/recorded_run.hpp"
 #include "explain/proof.hpp"
 #include "explain/rust_probe.hpp"
-#include "pipeline/triage.hpp"
 #include "pipeline/trial.hpp"
 #include "support/lists.hpp"
 
@@ -80,8 +79,9 @@ class Investigator {
   }
 
   Outcomes outcomes_in(const CopyRun& ran) const {
-    const Report report = triage(ran.evidence, with_.analyser.families(), with_.analyser.policy(),
-                                 Evidence{.runs = answers_.measured});
+    Evidence evidence{ran.evidence.runs, {}, {answers_.measured}};
+    for (Run& run : evidence.runs) run.was_compared = true;
+    const Report report = with_.analyser.judge(std::move(evidence));
     Outcomes outcomes;
     outcomes.reserve(tests_.size());
     for (const Failure& test : tests_)

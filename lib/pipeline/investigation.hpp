@@ -21,7 +21,7 @@ struct Investigation {
   const explain::Subject& subject;
   CopyRunner& runner;
   const PythonSteering& python;
-  const Analyser& analyser;
+  Analyser& analyser;
 };
 
 /// Runs the tests again with the change and without it, and searches for what tells the two apart.

@@ -35,7 +35,8 @@ def pytest_configure(config: pytest.Config) -> None:
     if options.get("randomly_seed") == "default":
         options["randomly_seed"] = 1
     if WANTED:
-        options.update(maxfail=0, stepwise=False, cov_fail_under=0, tbstyle="auto")
+        # pytest's own tracebacks can take longer to write than the tests to run.
+        options.update(maxfail=0, stepwise=False, cov_fail_under=0, tbstyle="native")
 
 
 def pytest_collection(session: pytest.Session) -> None:

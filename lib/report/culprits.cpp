@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "report/reasons.hpp"
 #include "summary/counts.hpp"
 #include "support/unicode.hpp"
 
@@ -18,21 +19,22 @@ struct BlameWords {
   std::string_view next_step;
 };
 
-/// In the order of `Blame`, from `base` on.
+/// In the order of `Blame`.
 const BlameWords& words_for(Blame blame) {
   static constexpr auto kWords = std::to_array<BlameWords>(
-      {{"fails alike on the base", "fail alike on the base", "This change is not the cause."},
+      {{"fails through the change", "fail through the change", ""},
+       {"fails alike on the base", "fail alike on the base", "This change is not the cause."},
        {"passes and fails by chance", "pass and fail by chance",
-        "No line is to blame; seed its inputs."},
+        "It is flaky, so no line is blamed."},
        {"passes here", "pass here", ""},
        {"did not run here", "did not run here", "Give a command that runs this test."},
        {"cannot be run on the base", "cannot be run on the base",
         "Give a --base that builds and runs."},
        {"may run code from outside the scratch copy", "may run code from outside the scratch copy",
         "Make the build a part of the command."},
-       {"was not settled in time", "were not settled in time", "Raise --budget."},
+       {"is not yet explained", "are not yet explained", "Raise --budget."},
        {"has no culprit that could be found", "have no culprit that could be found", ""}});
-  return kWords.at(static_cast<size_t>(blame) - static_cast<size_t>(Blame::base));
+  return kWords.at(static_cast<size_t>(blame));
 }
 
 /// "`a.py:1`, `b.py:2` and 3 more"
@@ -104,8 +106,14 @@ std::string effect_of_culprit(const Row& row) {
                      count == 1 ? "" : "up to ", format_brief(most.value_or(0)), their);
 }
 
-std::string remarks_on_culprit(const Row& row) {
-  std::vector<std::string> remarks;
+std::string explanation_of_culprit(const Row& row) {
+  constexpr size_t kLongestMessage = 180;
+  const Finding& worst = row.worst();
+  std::vector<std::string> remarks = word_reasons(worst.judgement());
+  if (row.verdict == Verdict::not_numeric && !worst.failure->message.empty())
+    remarks = {backticked(shorten(before(worst.failure->message, "\n\n"), kLongestMessage))};
+  if (worst.culprits().size() > 1)
+    remarks.insert(remarks.begin(), "With the test's other culprits:");
   const std::vector<ChangedLines>& places = row.culprit->places;
   if (places.size() > 1)
     remarks.push_back("It does so together with " + listed(std::span(places).subspan(1)) + ".");
@@ -129,11 +137,18 @@ std::string next_step_after_experiments(const Finding& finding) {
 std::string tag_of_experiment(const Finding& finding, const Row* row) {
   const std::optional<Experiment>& experiment = finding.failure->experiment;
   if (!experiment) return {};
-  if (experiment->blame != Blame::change) return std::string(words_for(experiment->blame).of_one);
+  if (experiment->blame != Blame::change)
+    return std::string(
+        row != nullptr && row->shares_its_blame ? "" : words_for(experiment->blame).of_one);
   const Culprit* shown = row == nullptr ? nullptr : row->culprit;
   const std::vector<ChangedLines> others = places_but(finding, shown);
   if (others.empty()) return {};
   return (shown == nullptr ? "through " : "also through ") + listed(others);
+}
+
+std::string tag_of_experiments(const Row& row) {
+  const BlameWords& words = words_for(row.worst().failure->experiment.value_or(Experiment{}).blame);
+  return std::string(count_tests(row.findings) == 1 ? words.of_one : words.of_many);
 }
 
 std::string summary_of_experiments(const Report& report) {

@@ -13,15 +13,18 @@ std::string spell_lines(const ChangedLines& lines);
 
 /// "breaks 8 tests, by 1e11 times their rounding noise", for a row that has a culprit.
 std::string effect_of_culprit(const Row& row);
-/// What else there is to say of it, such as the hunks that it works with; may be empty.
-std::string remarks_on_culprit(const Row& row);
+/// How its worst test fails, the hunks that it works with, and its commit.
+std::string explanation_of_culprit(const Row& row);
 
 /// Where to look, or why that is not known; empty without an experiment, and for rounding.
 std::string next_step_after_experiments(const Finding& finding);
-/// "fails on the base too"; empty for a test whose only culprit is the row's.
+/// "fails alike on the base"; empty if the test's row says as much.
 std::string tag_of_experiment(const Finding& finding, const Row* row);
 
-/// "2 changes break 9 tests. 1 test fails on the base too."; empty without experiments.
+/// The same for a row whose tests have one answer.
+std::string tag_of_experiments(const Row& row);
+
+/// "2 changes are behind 9 failures. 1 test fails alike on the base."; empty without experiments.
 std::string summary_of_experiments(const Report& report);
 
 }  // namespace nearmiss

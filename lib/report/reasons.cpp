@@ -251,6 +251,10 @@ std::string word(const Reason& reason, Verdict verdict) {
     case Rule::same_culprit:
       return fmt::format("The same lines break {}, where they look like a bug.",
                          backticked(subject));
+    case Rule::worse_alone:
+      return fmt::format("This miss hides a graver one: with only {} changed, the test {}.",
+                         backticked(subject),
+                         verdict == Verdict::suspect ? "looks like a bug" : "fails in another way");
     case Rule::also_failed:
       return fmt::format(
           "The test also {}, so no tolerance turns it green.",

@@ -12,7 +12,6 @@
 #include "report/culprits.hpp"
 #include "summary/causes.hpp"
 #include "support/pattern.hpp"
-#include "support/unicode.hpp"
 
 namespace nearmiss {
 namespace {
@@ -92,10 +91,8 @@ std::string describe_row(const Row& row) {
   parts.push_back(runs_of(row));
   if (row.verdict == Verdict::rounding) parts.push_back(count_of_edits(row));
   if (row.cluster != nullptr && row.cluster->numbers_vary) parts.emplace_back("numbers vary");
-  const std::set<std::string> blames =
-      each_of(row, [](const Finding& it) { return tag_of_experiment(it, nullptr); });
-  if (blames.size() == 1 && !blames.contains("")) {
-    parts.push_back(*blames.begin());
+  if (row.shares_its_blame) {
+    parts.push_back(tag_of_experiments(row));
   } else if (row.worst().novelty == Novelty::added) {
     parts.emplace_back("new");
   }
@@ -268,13 +265,7 @@ std::string next_step_of(const Finding& finding) {
 
 std::string explanation_of(const Row& row) {
   const Judgement& judgement = row.worst().judgement();
-  if (row.culprit != nullptr) {
-    const std::string reasons =
-        row.verdict > Verdict::rounding
-            ? backticked(shorten(before(row.worst().failure->message, "\n"), 180))
-            : reasons_of(judgement);
-    return std::string(trim((reasons == "``" ? "" : reasons) + " " + remarks_on_culprit(row)));
-  }
+  if (row.culprit != nullptr) return explanation_of_culprit(row);
   const std::string next_step = next_step_of(row.worst());
   // The heading says as much, or the row above.
   const bool is_known =

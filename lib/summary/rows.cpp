@@ -40,11 +40,19 @@ bool has_several_platforms(const Report& report) {
 std::vector<Row> in_order(std::vector<Row> rows) {
   for (Row& row : rows) {
     std::ranges::stable_sort(row.findings, std::greater{}, [&](const Finding* finding) {
+      const Judgement& judgement = finding->judgement();
+      const std::optional<Movement>& movement = judgement.reasons.front().movement;
+      const bool tells_of_the_culprit = row.culprit != nullptr && movement && movement->noise;
       // What a test with several culprits shows is not of one alone.
-      return std::tuple(finding->judgement().verdict == row.verdict,
-                        !finding->judgement().is_taken_over(), finding->culprits().size() < 2,
+      return std::tuple(judgement.verdict == row.verdict, !judgement.is_taken_over(),
+                        finding->culprits().size() < 2,
+                        tells_of_the_culprit ? movement->times_noise() : 0,
                         size_of_error(*finding));
     });
+    const std::optional<Experiment>& experiment = row.worst().failure->experiment;
+    row.shares_its_blame = experiment && std::ranges::all_of(row.findings, [&](const Finding* it) {
+                             return it->is_blamed_on(experiment->blame);
+                           });
     lead_with_loosest_edit(row);
     row.shares_its_runs = std::ranges::all_of(row.findings, [&](const Finding* finding) {
       const Repeats& first = row.worst().repeats;

@@ -24,6 +24,7 @@ struct Row {
   std::vector<const Finding*> findings;   ///< Those that decided first, and then the worst.
   bool names_platform = false;            ///< The report has failures on several.
   bool shares_its_runs = false;           ///< Its tests all fail in as many runs of as many.
+  bool shares_its_blame = false;          ///< Experiments have given all its tests the same answer.
   bool is_settled_like_the_last = false;  ///< The row above is unclear for want of the same thing.
   const Culprit* culprit = nullptr;       ///< The changed lines that break all of its tests.
 

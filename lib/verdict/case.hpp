@@ -4,9 +4,17 @@
 
 #include "facts/platform.hpp"
 #include "model/report.hpp"
+#include "support/unicode.hpp"
 #include "verdict/limits.hpp"
 
 namespace nearmiss {
+
+/// How a reason names another test: without its file and its classes.
+inline std::string short_name_of(std::string_view test) {
+  constexpr size_t kLongestName = 200;
+  const std::string_view path = before(test, "[");
+  return shorten(test.substr(path.size() - after_last(path, "::").size()), kLongestName);
+}
 
 /// All that the verdict on one comparison rests on.
 struct Case {

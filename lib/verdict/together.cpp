@@ -6,7 +6,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "support/unicode.hpp"
+#include "verdict/by_experiment.hpp"
 #include "verdict/case.hpp"
 
 namespace nearmiss {
@@ -81,40 +81,6 @@ void doubt_beside_bugs(const Members& in_file) {
   }
 }
 
-/// Without its file and its classes.
-std::string short_name_of(std::string_view test) {
-  constexpr size_t kLongestName = 200;
-  const std::string_view path = before(test, "[");
-  return shorten(test.substr(path.size() - after_last(path, "::").size()), kLongestName);
-}
-
-/// A bug's effect on some of the tests that it breaks can be as small as rounding.
-void share_by_culprit(std::vector<Finding>& findings) {
-  std::map<CulpritKey, const Finding*> bugs;
-  for (const Finding& finding : findings) {
-    const auto is_suspect = [](const Assessment& it) {
-      return it.judgement.verdict == Verdict::suspect;
-    };
-    if (std::ranges::none_of(finding.assessments, is_suspect)) continue;
-    for (const Culprit& culprit : finding.culprits()) {
-      if (!culprit.places.front().is_in_a_test) bugs.emplace(culprit.key(), &finding);
-    }
-  }
-  for (Finding& finding : findings) {
-    for (const Culprit& culprit : finding.culprits()) {
-      const auto bug = bugs.find(culprit.key());
-      for (Assessment& assessment : finding.assessments) {
-        if (bug == bugs.end() || bug->second == &finding ||
-            assessment.judgement.verdict == Verdict::suspect)
-          continue;
-        assessment.judgement = {
-            Verdict::suspect,
-            {{.rule = Rule::same_culprit, .subject = short_name_of(bug->second->failure->test)}}};
-      }
-    }
-  }
-}
-
 void share_the_gravest(const Members& members) {
   const Member& decider = *std::ranges::min_element(members, {}, [](const Member& member) {
     return std::pair(member.judgement().verdict, -member.facts().error().lenient);
@@ -148,7 +114,7 @@ void judge_together(std::vector<Finding>& findings) {
   }
   for (const auto& [function, members] : functions) compare_precisions(members);
   for (const auto& [file, members] : files) doubt_beside_bugs(members);
-  share_by_culprit(findings);
+  judge_by_experiments(findings);
   for (const auto& [function, members] : functions) share_the_gravest(members);
 }
 

@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 import yaml
+from checkout import BUG, Checkout
 from conftest import PYTEST
 from fake_github import READ_ONLY, REPOSITORY, RUN, TOKEN, FakeGitHub, refusal
 from made_logs import GREEN, NEAR_MISS, PASSING, RED, SOURCE_OF_NEAR_MISS, SOURCE_OF_RED
@@ -469,3 +470,26 @@ def test_the_manual_names_every_input_and_output_and_uses_no_other(runner, nearm
     uses = [step for step in steps if "/nearmiss@" in step.get("uses", "")]
     assert len(uses) == len(workflows) == 4
     assert all(step.get("with", {}).keys() <= runner.action["inputs"].keys() for step in uses)
+
+
+def test_explain_blames_a_line_in_the_job_that_runs_the_tests_and_nowhere_else(runner, nearmiss):
+    checkout = Checkout(nearmiss, runner.workspace.name).with_air()
+    checkout.edit("pkg/air.py", BUG)
+    runner.environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    command = f'test -z "$GH_TOKEN" && {" ".join(PYTEST)}'
+    subprocess.run(f"{command} >test.log", shell=True, cwd=runner.workspace, env=runner.environment)
+
+    done = runner(logs="test.log", explain=command, baseline_branch="none")
+    assert (done.status, done.outputs["suspect"]) == (0, "2"), done.log
+    assert "::error file=pkg/air.py,line=5," in done.log
+    assert "+ return pressure / 101300.0" in runner.github.comments[0]["body"]
+
+    done = runner(logs="test.log", explain=command, explain_base="nowhere")
+    assert (done.status, done.outputs["failed"]) == (0, "2")
+    assert "::warning title=nearmiss::the experiments could not be run" in done.log
+
+    for event in ["workflow_run", "pull_request_target"]:
+        runner.environment["GITHUB_EVENT_NAME"] = event
+        done = runner(logs="test.log", explain=f"touch {runner.temp}/ran")
+        assert (done.status, f"unsafe under {event}" in done.log) == (2, True)
+        assert not (runner.temp / "ran").exists()

@@ -11,7 +11,8 @@ std::string verbatim(std::string_view untrusted) {
   std::string escaped;
   escaped.reserve(untrusted.size());
   for (const char c : untrusted) {
-    if (contains("&<>\"'\r", {&c, 1})) {
+    // GitHub's runner obeys `##[command]` in a page that is printed.
+    if (contains("&<>\"'\r", {&c, 1}) || (c == '[' && escaped.ends_with("##"))) {
       escaped += fmt::format("&#{};", static_cast<int>(c));
     } else {
       escaped += c;
