@@ -31,7 +31,7 @@ std::string where_to_look(const Reason& reason) {
     case Rule::same_size_in_coarser_dtype:
       return "Check the formula and its constants.";
     case Rule::beyond_noise:
-      return "Find what has changed in this code since the baseline.";
+      return "`nearmiss explain` finds the change that did it.";
     case Rule::other_case:
     case Rule::other_run:
       return "Fix that failure first.";
@@ -63,7 +63,7 @@ std::string how_to_settle(Settler settler, const Judgement& judgement) {
       return fmt::format("To settle it, name the GPU with --platform, or turn TF32 off ({}).",
                          tf32_switch_of(judgement));
     case Settler::code_change:
-      return "To settle it, find what changed in this code since the baseline, where it passed.";
+      return "To settle it, let `nearmiss explain` find what has changed since the baseline.";
     case Settler::reference:
       return "To settle it, compare both sides with a reference in higher precision.";
     case Settler::same_code:
