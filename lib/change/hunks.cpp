@@ -6,6 +6,7 @@
 
 #include "change/file_kinds.hpp"
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 #include "support/unicode.hpp"
@@ -62,6 +63,10 @@ std::string short_diff(std::string_view removed, std::string_view added) {
   size_t indent = kNotFound;
   for (std::vector<std::string_view>& lines : sides) {
     std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
+    const auto is_code = [](std::string_view line) {
+      return !starts_with_any(trim_left(line), {"# ", "//", "/*", "* "});
+    };
+    if (lines.size() > kShown) prefer(lines, is_code);
     for (const std::string_view line : lines)
       indent = std::min(indent, line.size() - trim_left(line).size());
   }
@@ -73,8 +78,7 @@ std::string short_diff(std::string_view removed, std::string_view added) {
       shown.push_back(fmt::format(
           "{} {}", sign, printable(shorten(trim_right(line.substr(indent)), kLongestLine))));
     }
-    if (count < lines.size())
-      shown.push_back(fmt::format("{} ({} more lines)", sign, lines.size() - count));
+    if (count < lines.size()) shown.push_back(fmt::format("{} {}", sign, kCutMark));
   }
   return join(shown, "\n");
 }

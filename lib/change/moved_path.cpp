@@ -15,10 +15,8 @@ bool starts_a_path(std::string_view text, size_t at) {
     --start;
   std::string_view lead = text.substr(start, at - start);
   if (consume(lead, "-")) return std::ranges::all_of(lead, is_letter);
-  // After a colour's escape, or in a URL.
-  const bool is_coloured =
-      lead.ends_with('m') && start > 0 && contains("[;", text.substr(start - 1, 1));
-  return lead.empty() || lead == "//" || is_coloured;
+  // Two slashes are those of a URL.
+  return lead.empty() || lead == "//";
 }
 
 }  // namespace

@@ -54,8 +54,14 @@ bool has_passed(const Failure& sought, const Run& run) {
   RecordedTests recorded;
   recorded.add(run.recordings);
   const std::vector<const RecordedTest*> same = recorded.named(sought.test);
-  return passed_in(run, sought) || passed_in(run, "", sought.test) ||
-         (!same.empty() && same.front()->error.empty());
+  // What has failed may be the import of a whole file.
+  const auto has_run_its_file = [&](const Recording& recording) {
+    return std::ranges::any_of(recording.tests, [&](const RecordedTest& it) {
+      return it.test.starts_with(sought.test + "::");
+    });
+  };
+  return std::ranges::any_of(run.recordings, has_run_its_file) || passed_in(run, sought) ||
+         passed_in(run, "", sought.test) || (!same.empty() && same.front()->error.empty());
 }
 
 /// Whether the test would have been named if it had failed.

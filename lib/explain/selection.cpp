@@ -35,7 +35,7 @@ void narrow_cargo_test(std::vector<std::string>& words, std::span<const Failure>
     words.assign(parts.begin(), parts.end());
   }
   static const Pattern kCargoTest(R"(^(?:\S*/)?cargo (?:[-+]\S+ )*t(?:est)?(?: |$))");
-  if (!kCargoTest.occurs_in(join(words, " "))) return;
+  if (words.size() == 1 || !kCargoTest.occurs_in(join(words, " "))) return;
   const auto has = [&](const char* word) { return std::ranges::count(words, word) > 0; };
   if (!has("--")) words.emplace_back("--");
   // One test program that fails would keep the others from running.

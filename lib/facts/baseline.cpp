@@ -247,7 +247,9 @@ void compare_with_baseline(Report& report, const std::vector<Finding>& before,
   for (Finding& finding : report.findings) {
     if (finding.run->was_compared) comparer.compare(finding);
   }
-  report.gone = comparer.gone_of(before);
+  // Experiments run only the tests that fail, so none of those is gone.
+  const bool is_of_experiments = std::ranges::any_of(evidence.runs, was_explained);
+  report.gone = is_of_experiments ? std::vector<GoneFailure>{} : comparer.gone_of(before);
 }
 
 }  // namespace nearmiss

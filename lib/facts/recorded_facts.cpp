@@ -136,6 +136,8 @@ std::vector<Drift> Records::drift() const {
 }
 
 std::vector<std::string> Records::warnings(const std::vector<Finding>& findings) const {
+  // Experiments have made that baseline, and have their own warnings.
+  if (std::ranges::any_of(evidence_.runs, was_explained)) return {};
   const std::vector<Run>& baseline = evidence_.baseline.runs;
   if (!baseline.empty() && std::ranges::none_of(baseline, &Run::has_tests))
     return {"the baseline holds no tests, so every failure counts as new"};

@@ -134,6 +134,11 @@ inline bool is_red(const Run& run) {
   return !std::ranges::all_of(run.failures, &Failure::flaky);
 }
 
+inline bool was_explained(const Run& run) {
+  return std::ranges::any_of(run.failures,
+                             [](const Failure& it) { return it.experiment.has_value(); });
+}
+
 /// Whether its tests were seen to run to their end, whatever their results.
 inline bool is_complete(const Run& run) {
   return run.has_tests && run.gaps.empty();

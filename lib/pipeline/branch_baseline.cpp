@@ -163,9 +163,7 @@ void add_branch_baseline(Evidence& evidence, const BranchRequest& request,
     run.was_compared = run.was_compared && request.is_automatic;
     const bool may_drift = !request.artifact.empty() && !run.recordings.empty();
     // Experiments measure the failing tests alone, and the record has the others.
-    const auto is_explained = [](const Failure& it) { return it.experiment.has_value(); };
-    const bool lacks_a_baseline =
-        !run.was_compared || (may_drift && std::ranges::any_of(run.failures, is_explained));
+    const bool lacks_a_baseline = !run.was_compared || (may_drift && was_explained(run));
     if ((is_red(run) || may_drift) && lacks_a_baseline) failing.push_back(&run);
   }
   if (failing.empty()) return;

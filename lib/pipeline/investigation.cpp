@@ -42,6 +42,14 @@ std::optional<Blame> blame_without_a_search(const TwoRuns& changed, const TwoRun
   return std::nullopt;
 }
 
+std::string why_it_did_not_run(const CopyRun& ran) {
+  const Run& run = ran.evidence.runs.front();
+  if (!run.gaps.empty() && run.gaps.front().kind == GapKind::not_built)
+    return run.gaps.front().cause;
+  if (run.failures.empty()) return one_line(last_lines_of(ran.output));
+  return run.failures.front().test + ": " + one_line(before(run.failures.front().message, "\n\n"));
+}
+
 class Investigator {
  public:
   Investigator(const Investigation& with, const std::vector<Failure>& tests, bool runs_all)
@@ -57,9 +65,9 @@ class Investigator {
     CopyRun on_base = run({base.files, "on the base, with the noise"}, Further::noise);
     const CopyRun on_base_again = run(base);
     const Outcomes base_first = outcomes_in(on_base);
-    if (!on_base.has_tests() && !on_base.ended_well && !with_.runner.has_stopped())
-      answers_.warnings.push_back("no test ran on the base; it ends with:" +
-                                  last_lines_of(on_base.output));
+    const auto did_not_run = [](const Outcome& it) { return it.kind == Outcome::Kind::unknown; };
+    if (std::ranges::any_of(base_first, did_not_run) && !with_.runner.has_stopped())
+      answers_.warnings.push_back("the base does not run: " + why_it_did_not_run(on_base));
     probe_rust(on_base, with_it);
     add_measured(std::move(on_base), with_.subject.base);
 
