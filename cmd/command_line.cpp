@@ -363,7 +363,13 @@ void add_explain_flags(CLI::App& app, ExplainCommand& command) {
 /// CLI11 would take the command's words for further inputs.
 std::vector<std::string> take_command_of_explain(std::vector<std::string>& arguments) {
   const auto mark = std::ranges::find(arguments, "--");
-  if (mark == arguments.end() || arguments.front() != "explain") return {};
+  if (arguments.empty() || arguments.front() != "explain") return {};
+  const auto asks_for_help = [](const std::string& word) {
+    return is_one_of(word, {"-h", "--help"});
+  };
+  if (std::any_of(arguments.begin(), mark, asks_for_help)) return {};
+  if (arguments.end() - mark < 2)
+    throw CLI::ValidationError("explain needs a command after --, as in `-- pytest -v`");
   std::vector<std::string> words(mark + 1, arguments.end());
   arguments.erase(mark, arguments.end());
   return words;
@@ -478,8 +484,6 @@ Command parse_command_line(std::vector<std::string> arguments) {
       return record;
     }
     if (explain_app.parsed()) {
-      if (explain.request.command.empty())
-        throw CLI::ValidationError("explain needs a command, as in `-- pytest -v`");
       explain_flags.complete(false);
       explain.report.analysis.is_report_on_screen = is_report_on_screen(explain.report);
       return explain;

@@ -186,6 +186,7 @@ sources = files(
   'pipeline/read_run.cpp',
   'pipeline/record.cpp',
   'pipeline/rerun.cpp',
+  'pipeline/test_runs.cpp',
   'pipeline/triage.cpp',
   'pipeline/trial.cpp',
   'record/recorders.cpp',

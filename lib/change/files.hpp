@@ -25,6 +25,9 @@ struct FileVersion {
 /// name that it has there.
 using Snapshot = std::map<std::string, FileVersion>;
 
+/// How much of what earlier runs have made a run must make again.
+enum class Rebuild : uint8_t { what_changed, all_sources, from_nothing };
+
 std::string read_bytes(const fs::path& path);
 void write_bytes(const fs::path& path, std::string_view bytes);
 

@@ -16,7 +16,8 @@ Result<std::string> Git::output(const std::vector<std::string>& words,
   write_bytes(input, options.input);
   // Each of these would write to the repository, or start a program of the user's.
   const std::string settings =
-      "-c core.fsmonitor=false -c core.hooksPath=/dev/null -c core.splitIndex=false -c gc.auto=0";
+      "-c core.fsmonitor=false -c core.hooksPath=/dev/null -c core.splitIndex=false -c "
+      "index.sparse=false -c gc.auto=0";
   const Result<CommandResult> result = run_command(
       {.text = fmt::format(
            "{}unset GIT_DIFF_OPTS; {} git {} {} <{} >{}", kLeaveTheHooksRepository,

@@ -38,12 +38,6 @@ size_t count_lines(std::string_view text) {
          (text.empty() || text.ends_with('\n') ? 0 : 1);
 }
 
-/// Rust keeps a file's tests in a module at its end.
-bool is_test_code(const std::string& name, std::string_view text_so_far) {
-  static const Pattern kModule(R"(#\[cfg\(test\)\]\s*(?:#\[[^\n]*\s*)*(?:pub )?mod \w+\s*\{)");
-  return is_a_test_file(name) || (name.ends_with(".rs") && kModule.occurs_in(text_so_far));
-}
-
 bool are_imports(std::string_view lines) {
   static const Pattern kImport(R"(^\s*(?:$|import |from \S+ import |#\s*include|(?:pub )?use ))");
   return std::ranges::all_of(split(lines, "\n"),
@@ -156,11 +150,11 @@ void Change::add_hunk(const Edit& whole) {
       lines_in(file.before.content, whole.removed.begin, whole.removed.end);
   const std::string_view added = lines_in(text, whole.added.begin, whole.added.end);
   const bool is_of_lines = whole.part == Part::lines;
-  Hunk& hunk = hunks_.emplace_back(
-      Hunk{.file = file.name,
-           .is_in_a_test = is_test_code(file.name, lines_in(text, 0, whole.added.begin)),
-           .only_imports = is_of_lines && are_imports(removed) && are_imports(added),
-           .only_renames = is_of_lines && without_names(removed) == without_names(added)});
+  Hunk& hunk = hunks_.emplace_back(Hunk{
+      .file = file.name,
+      .is_in_a_test = is_test_code(file.name, text, skip_lines(text, 0, whole.added.begin)),
+      .only_imports = whole.part != Part::whole_file && are_imports(removed) && are_imports(added),
+      .only_renames = is_of_lines && without_names(removed) == without_names(added)});
   const size_t count = whole.added.end - whole.added.begin;
   const bool is_line_for_line = is_of_lines && count == whole.removed.end - whole.removed.begin;
   for (size_t i = 0; i < (is_line_for_line ? count : 1); ++i) {
@@ -233,7 +227,15 @@ ChangedLines Change::describe(const Edits& edits) const {
   const size_t line = std::max<size_t>(first.added.begin + (only_removes ? 0 : 1), 1);
   const size_t end = std::min(last.added.end + (only_removes ? 1 : 0), count_lines(after.content));
   return {printable(name), line, std::max(line, end), short_diff(removed, added),
-          is_test_code(name, lines_in(after.content, 0, first.added.begin))};
+          is_test_code(name, after.content, skip_lines(after.content, 0, first.added.begin))};
+}
+
+bool Change::touches(const ChangedLines& lines) const {
+  return std::ranges::any_of(hunks_, [&](const Hunk& hunk) {
+    if (printable(hunk.file) != lines.file) return false;
+    const ChangedLines own = describe(hunk.edits);
+    return own.line <= lines.end_line && lines.line <= own.end_line;
+  });
 }
 
 ChangedLines Change::followed(ChangedLines lines) const {

@@ -18,7 +18,7 @@ struct Hunk {
   Edits edits;
   std::string file;
   bool is_in_a_test = false;
-  bool only_imports = false;
+  bool only_imports = false;  ///< Or it only renames the file.
   bool only_renames = false;  ///< Its lines differ in nothing but names.
 };
 
@@ -33,6 +33,8 @@ class Change {
   Snapshot with(const Edits& applied) const;
   /// Of edits that are all of one hunk.
   ChangedLines describe(const Edits& edits) const;
+  /// Whether some of these lines of the later state are changed ones.
+  bool touches(const ChangedLines& lines) const;
   /// The lines of the later state that these of the earlier one have become.
   ChangedLines followed(ChangedLines lines) const;
 

@@ -91,13 +91,16 @@ MaybeError Repository::list_files() {
   return std::nullopt;
 }
 
+std::string_view Repository::hint_if_shallow() const {
+  return git_.answer({"rev-parse", "--is-shallow-repository"}) == "true" ? kHowToDeepen : "";
+}
+
 Result<std::string> Repository::find_base(const std::string& named) const {
   const std::string head = commit_named(git_, "HEAD");
   if (head.empty()) return Error{"this repository has no commit yet, so there is no base"};
-  const bool is_shallow = git_.answer({"rev-parse", "--is-shallow-repository"}) == "true";
-  const std::string_view hint = is_shallow ? kHowToDeepen : "";
+  const std::string_view hint = hint_if_shallow();
   const std::string name = named.empty() ? default_branch(git_) : named;
-  if (name.empty() && is_shallow)
+  if (name.empty() && !hint.empty())
     return Error{fmt::format("no default branch was found for the base{}; or give --base", hint)};
   if (name.empty()) return head;
   const std::string commit = commit_named(git_, name);
@@ -145,7 +148,14 @@ MaybeError Repository::add_tracked(const std::string& commit, Snapshot& snapshot
     FileVersion& file = snapshot[status == 'R' ? *++item : then] = {then};
     if (status != 'A') to_read.push_back(&file);
   }
-  return read_contents(git_, commit, to_read);
+  if (MaybeError error = read_contents(git_, commit, to_read)) return error;
+  // pytest's names for tests have their files in them, and must be the same in each state.
+  for (auto& [name, file] : snapshot) {
+    if (name.ends_with(".py") && is_a_test_file(file_name(name)) &&
+        is_a_test_file(file_name(file.path)))
+      file.path = name;
+  }
+  return std::nullopt;
 }
 
 MaybeError Repository::add_submodules(const std::string& commit, Snapshot& snapshot) const {

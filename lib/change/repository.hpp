@@ -20,6 +20,8 @@ class Repository {
 
   /// The commit that the change starts from. `named` may be empty.
   Result<std::string> find_base(const std::string& named) const;
+  /// To end an error with; empty if the clone has all its history.
+  std::string_view hint_if_shallow() const;
   /// Those after the base up to HEAD, the oldest first. A merge stands for its branch.
   std::vector<std::string> commits_since(const std::string& base) const;
 

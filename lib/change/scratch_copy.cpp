@@ -4,6 +4,7 @@
 #include "change/moved_path.hpp"
 #include "support/interruptions.hpp"
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "support/text.hpp"
 #include "support/variables.hpp"
 
@@ -28,6 +29,15 @@ uint64_t bytes_to_copy(const fs::path& path) {
   return bytes;
 }
 
+/// As `-MD`, CMake and ninja leave them.
+bool lists_what_includes_what(const fs::path& root) {
+  const fs::recursive_directory_iterator all(root, fs::directory_options::skip_permission_denied);
+  return std::any_of(begin(all), end(all), [](const fs::directory_entry& it) {
+    return it.path().extension() == ".d" ||
+           is_one_of(it.path().filename().string(), {".ninja_deps", ".deps", "CMakeFiles"});
+  });
+}
+
 std::string as_the_shell_knows(const fs::path& checkout) {
   std::error_code missing;
   for (fs::path typed = variable("PWD"); typed.has_relative_path(); typed = typed.parent_path()) {
@@ -39,22 +49,22 @@ std::string as_the_shell_knows(const fs::path& checkout) {
 }  // namespace
 
 ScratchCopy::ScratchCopy(const Repository& repository, const fs::path& folder)
-    : checkout_(repository.root()),
+    : own_files_(repository.tracked_files()),
+      checkout_(repository.root()),
       checkout_as_typed_(as_the_shell_knows(checkout_)),
       root_(folder / checkout_.filename()) {
   fs::create_directories(root_);
   repository.lend_history_to(root_);
-  copy_folder({}, repository, true);
+  copy_folder({}, true);
 }
 
-void ScratchCopy::copy_folder(const fs::path& folder, const Repository& repository,
-                              bool is_tracked) {
+void ScratchCopy::copy_folder(const fs::path& folder, bool is_tracked) {
   fs::create_directories(root_ / folder);
   for (const fs::directory_entry& entry :
        fs::directory_iterator(checkout_ / folder, fs::directory_options::skip_permission_denied)) {
     if (Interruptions::have_come()) return;
     const fs::path path = folder / entry.path().filename();
-    const bool is_known = is_tracked && holds_tracked_files(repository.tracked_files(), path);
+    const bool is_known = is_tracked && holds_tracked_files(own_files_, path);
     // A submodule has been lent its history. That of a dependency which a build has fetched is its
     // own.
     if (path.filename() == ".git" && (is_tracked || !entry.is_directory())) continue;
@@ -68,7 +78,7 @@ void ScratchCopy::copy_folder(const fs::path& folder, const Repository& reposito
     } else if (entry.is_regular_file()) {
       copy_file(path, is_known);
     } else if (entry.is_directory() && (is_known || !is_a_cache(path))) {
-      copy_folder(path, repository, is_known);
+      copy_folder(path, is_known);
     }
   }
 }
@@ -97,8 +107,10 @@ void ScratchCopy::copy_file(const fs::path& path, bool is_tracked) {
     const std::string moved = is_text(file.content) ? with_paths_of_the_copy(file.content) : "";
     if (!moved.empty() && moved != std::exchange(file.content, moved)) write_version(root_, file);
   }
-  // Programs can have the checkout's path built in, so the project's own code is built anew.
-  if (code != Code::compiled) fs::last_write_time(copy, fs::last_write_time(own));
+  // Programs can have the checkout's path built in, and so have meson's binary files. So the
+  // project's own code is configured and built anew.
+  const bool is_built = code >= Code::c_family || (is_tracked && path.filename() == "meson.build");
+  if (!is_built) fs::last_write_time(copy, fs::last_write_time(own));
 }
 
 fs::path ScratchCopy::working_folder() const {
@@ -107,6 +119,7 @@ fs::path ScratchCopy::working_folder() const {
 }
 
 const FileVersion& ScratchCopy::version_in(const Snapshot& state, const std::string& name) {
+  own_files_.insert(name);
   if (const auto own = state.find(name); own != state.end()) return own->second;
   auto original = originals_.find(name);
   if (original == originals_.end())
@@ -114,7 +127,46 @@ const FileVersion& ScratchCopy::version_in(const Snapshot& state, const std::str
   return original->second;
 }
 
-void ScratchCopy::become(const Snapshot& state) {
+std::vector<fs::path> ScratchCopy::made_files(const fs::path& folder) const {
+  std::vector<fs::path> made;
+  for (const fs::directory_entry& entry : fs::directory_iterator(root_ / folder)) {
+    const fs::path path = folder / entry.path().filename();
+    // cargo knows when to build again, and its dependencies take long.
+    const bool is_of_cargo = path.filename() == "Cargo.lock" || path.filename() == "target";
+    if (!holds_tracked_files(own_files_, path)) {
+      if (path.filename() != ".git" && !is_of_cargo && !is_a_cache(path) &&
+          !is_an_environment(entry.path()))
+        made.push_back(path);
+    } else if (!entry.is_symlink() && entry.is_directory()) {
+      std::vector<fs::path> below = made_files(path);
+      move_to_end(made, below);
+    }
+  }
+  return made;
+}
+
+/// Those that were there at first come back when they are wanted again.
+void ScratchCopy::set_made_files_aside(bool are_unwanted) {
+  const auto place_of = [&](size_t number) {
+    return root_.parent_path().parent_path() / "aside" / std::to_string(number);
+  };
+  if (are_unwanted && !set_aside_) {
+    set_aside_ = made_files({});
+    fs::create_directories(place_of(0).parent_path());
+    for (size_t i = 0; i < set_aside_->size(); ++i)
+      fs::rename(root_ / (*set_aside_)[i], place_of(i));
+  }
+  if (!set_aside_) return;
+  for (const fs::path& path : made_files({})) fs::remove_all(root_ / path);
+  if (are_unwanted) return;
+  for (size_t i = 0; i < set_aside_->size(); ++i) {
+    fs::create_directories((root_ / (*set_aside_)[i]).parent_path());
+    fs::rename(place_of(i), root_ / (*set_aside_)[i]);
+  }
+  set_aside_.reset();
+}
+
+void ScratchCopy::become(const Snapshot& state, Rebuild rebuild) {
   // Each original is read before anything takes its place.
   for (const auto& [name, file] : state) {
     version_in({}, name);
@@ -129,8 +181,22 @@ void ScratchCopy::become(const Snapshot& state) {
     if (wanted.kind != FileVersion::Kind::missing) to_write.push_back(&wanted);
   }
   for (const FileVersion* file : to_write) write_version(root_, *file);
+  set_made_files_aside(rebuild == Rebuild::from_nothing);
+  // A plain makefile and setuptools do not build again for a header.
+  const auto may_go_unnoticed = [](const FileVersion* file) { return is_a_header(file->path); };
+  if (rebuild == Rebuild::what_changed && std::ranges::any_of(to_write, may_go_unnoticed) &&
+      !lists_what_includes_what(root_))
+    rebuild = Rebuild::all_sources;
+  if (rebuild == Rebuild::all_sources) touch_the_sources();
   fs::create_directories(working_folder());
   state_ = state;
+}
+
+void ScratchCopy::touch_the_sources() const {
+  for (const std::string& source : sources_) {
+    std::error_code missing;
+    fs::last_write_time(root_ / source, fs::file_time_type::clock::now(), missing);
+  }
 }
 
 std::string ScratchCopy::with_paths_of_the_copy(std::string text) const {

@@ -27,7 +27,9 @@ class ScratchCopy {
   bool links_an_environment() const { return links_an_environment_; }
 
   /// Writes only the files that differ from the last state, so that builds are incremental.
-  void become(const Snapshot& state);
+  void become(const Snapshot& state, Rebuild rebuild);
+  /// Whether it has files besides those that git tracks and those of the change.
+  bool has_made_files() const { return !made_files({}).empty(); }
   /// The file as that state has it.
   const FileVersion& version_in(const Snapshot& state, const std::string& name);
 
@@ -35,10 +37,16 @@ class ScratchCopy {
   std::string with_paths_of_the_checkout(std::string_view text) const;
 
  private:
-  void copy_folder(const fs::path& folder, const Repository& repository, bool is_tracked);
+  void copy_folder(const fs::path& folder, bool is_tracked);
   void copy_link(const fs::path& path);
   void copy_file(const fs::path& path, bool is_tracked);
 
+  std::vector<fs::path> made_files(const fs::path& folder) const;
+  void set_made_files_aside(bool are_unwanted);
+  void touch_the_sources() const;
+
+  std::set<std::string> own_files_;  ///< Those that git tracks, and those of any state so far.
+  std::optional<std::vector<fs::path>> set_aside_;
   fs::path checkout_;
   std::string checkout_as_typed_;  ///< Through a link, as the shell knows it; else empty.
   fs::path root_;

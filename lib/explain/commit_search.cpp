@@ -10,31 +10,27 @@ class History {
  public:
   explicit History(const Experiments<size_t>& experiments) : experiments_(experiments) {}
 
-  /// The later half comes first, since a pass there makes the earlier one moot.
   void search(Step step) {
-    std::erase_if(step.tests, [&](const SoughtTest& it) {
-      return !it.after.fails() || last_green_[it.number] >= step.to ||
-             are_alike(it.before, it.after, it.has_steady_figures);
-    });
     if (step.tests.empty() || experiments_.is_time_up()) return;
     const std::optional<size_t> middle = find_a_state_that_runs(step);
     if (!middle) return steps_.push_back(std::move(step));
-    Step earlier{step.from, *middle, step.tests};
-    step.from = *middle;
-    for (size_t i = 0; i < step.tests.size(); ++i) {
-      const size_t test = step.tests[i].number;
-      const Outcome& outcome = known_.at(*middle).at(test);
-      earlier.tests[i].after = step.tests[i].before = outcome;
-      if (outcome.is_green()) last_green_[test] = std::max(last_green_[test], *middle);
+    Step earlier{step.from, *middle};
+    Step later{*middle, step.to};
+    for (SoughtTest test : step.tests) {
+      const Outcome& outcome = known_.at(*middle).at(test.number);
+      if (are_alike(outcome, test.after, test.has_steady_figures)) {
+        test.after = outcome;
+        earlier.tests.push_back(test);
+      } else if (outcome.is_green() || are_alike(outcome, test.before, test.has_steady_figures)) {
+        test.before = outcome;
+        later.tests.push_back(test);
+      }
     }
-    search(std::move(step));
     search(std::move(earlier));
+    search(std::move(later));
   }
 
-  std::vector<Step> steps() && {
-    std::ranges::reverse(steps_);
-    return std::move(steps_);
-  }
+  std::vector<Step> steps() && { return std::move(steps_); }
 
  private:
   /// Commits that do not build come in rows, so the tries are spread out.
@@ -43,19 +39,17 @@ class History {
       const size_t state = step.from + ((step.to - step.from) * eighths + 4) / 8;
       if (state <= step.from || state >= step.to) continue;
       if (!known_.contains(state)) known_[state] = experiments_.run(state);
-      const auto says_nothing = [&](const SoughtTest& test) {
-        const Outcome& outcome = known_[state].at(test.number);
-        return outcome.kind == Outcome::Kind::unknown ||
-               (outcome.is_a_misfit && outcome.words != test.after.words);
+      const auto is_lost = [&](const SoughtTest& test) {
+        return says_nothing(known_[state].at(test.number), test.after);
       };
-      if (std::ranges::none_of(step.tests, says_nothing)) return state;
+      if (std::ranges::none_of(step.tests, is_lost)) return state;
     }
     return std::nullopt;
   }
 
   const Experiments<size_t>& experiments_;
   std::map<size_t, Outcomes> known_;
-  std::map<size_t, size_t> last_green_;
+
   std::vector<Step> steps_;
 };
 

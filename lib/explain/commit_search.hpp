@@ -15,8 +15,8 @@ struct Step {
   std::vector<SoughtTest> tests;  ///< With their outcomes at those two.
 };
 
-/// Halves the states from 0, the base, to `last`. A test can get worse in several steps; those
-/// before it was last seen to pass are left out.
+/// Halves the states from 0, the base, to `last`. A test is in the step that gives it its present
+/// failure at once. One that gets there by stages is in none: a stage may since have been undone.
 std::vector<Step> find_steps(size_t last, std::span<const SoughtTest> tests,
                              const Experiments<size_t>& experiments);
 

@@ -13,42 +13,40 @@ namespace {
 using change::Change;
 using change::Snapshot;
 
-Culprit with_its_effect(const Cause& cause, const SoughtTest& test, const Outcome& reported) {
+Culprit with_its_effect(const Cause& cause, const SoughtTest& test) {
   if (cause.only_moves || test.before.fails()) return {.only_moves = cause.only_moves};
   Culprit culprit{.times_noise = cause.alone.times_noise};
-  if (!are_alike(cause.alone, reported, test.has_steady_figures) ||
-      cause.alone.verdict < reported.verdict)
+  if (!are_alike(cause.alone, test.after, test.has_steady_figures) ||
+      cause.alone.verdict < test.after.verdict)
     culprit.own_verdict = cause.alone.verdict;
   return culprit;
 }
 
 class CulpritFinder {
  public:
-  CulpritFinder(const Subject& subject, std::span<const SoughtTest> tests,
-                const Experiments<NamedState>& experiments)
-      : subject_(subject), tests_(tests), experiments_(experiments), found_(tests.size()) {}
+  CulpritFinder(const Subject& subject, const Experiments<NamedState>& experiments)
+      : subject_(subject), experiments_(experiments) {}
 
-  Result<std::vector<Experiment>> find() && {
+  Result<std::vector<Found>> find(std::span<const SoughtTest> tests) && {
     // With fewer, halving the whole change is as quick, and sees a bug that hides behind another.
     constexpr size_t kManyCommits = 4;
     constexpr size_t kManyHunks = 8;
     commits_ = subject_.repository.commits_since(subject_.base);
-    if (commits_.size() >= kManyCommits && subject_.change.hunks().size() >= kManyHunks) {
-      search_commits();
-    } else {
-      search_hunks(subject_.change, tests_, {}, [](const ChangedLines& it) { return it; });
-    }
+    if (commits_.size() >= kManyCommits && subject_.change.hunks().size() >= kManyHunks)
+      search_commits(tests);
     if (error_) return *error_;
-    for (Experiment& experiment : found_) {
-      if (experiment.blame == Blame::chance) {
-        experiment.culprits.clear();
-      } else if (!experiment.culprits.empty()) {
-        experiment.blame = Blame::change;
-      } else if (experiments_.is_time_up()) {
-        experiment.blame = Blame::out_of_time;
-      }
+    std::vector<SoughtTest> rest;
+    std::ranges::copy_if(tests, std::back_inserter(rest), [&](const SoughtTest& it) {
+      return found_[it.number].blame == Blame::not_found;
+    });
+    if (!rest.empty()) search_hunks(subject_.change, rest);
+    std::vector<Found> all;
+    for (const SoughtTest& test : tests) {
+      Found& found = all.emplace_back(std::move(found_[test.number]));
+      if (found.blame == Blame::not_found && experiments_.is_time_up())
+        found.blame = Blame::out_of_time;
     }
-    return std::move(found_);
+    return all;
   }
 
  private:
@@ -66,7 +64,7 @@ class CulpritFinder {
     return files ? std::move(*files) : Snapshot{};
   }
 
-  void search_commits() {
+  void search_commits(std::span<const SoughtTest> tests) {
     commits_.insert(commits_.begin(), subject_.base);
     const bool is_clean = snapshot_at(commits_.size() - 1).empty();
     const auto name = [&](size_t state) {
@@ -75,7 +73,7 @@ class CulpritFinder {
     };
     const change::Git& git = subject_.repository.git();
     for (const Step& step :
-         find_steps(commits_.size() - (is_clean ? 1 : 0), tests_, through<size_t>(name))) {
+         find_steps(commits_.size() - (is_clean ? 1 : 0), tests, through<size_t>(name))) {
       const Snapshot after = snapshot_at(step.to);
       const Result<Change> own = Change::between(snapshot_at(step.from), after, subject_.copy, git);
       const Result<Change> since = Change::between(after, {}, subject_.copy, git);
@@ -84,15 +82,25 @@ class CulpritFinder {
         error_ = own ? since.error() : own.error();
         return;
       }
+      search_hunks(*own, step.tests);
       const bool is_one_commit = step.to == step.from + 1 && step.to < commits_.size();
-      search_hunks(*own, step.tests, is_one_commit ? commits_[step.to] : "",
-                   [&](const ChangedLines& it) { return since->followed(it); });
+      for (const SoughtTest& test : step.tests)
+        bring_up_to_date(found_[test.number], *since, is_one_commit ? commits_[step.to] : "");
     }
   }
 
-  void search_hunks(const Change& change, std::span<const SoughtTest> tests,
-                    const std::string& commit,
-                    const std::function<ChangedLines(const ChangedLines&)>& as_it_stands_now) {
+  /// Lines that a later commit has put back cannot be what breaks the test now.
+  void bring_up_to_date(Found& found, const Change& since, const std::string& commit) const {
+    bool stands = true;
+    for (Culprit& culprit : found.culprits) {
+      culprit.commit = commit;
+      for (ChangedLines& lines : culprit.places) lines = since.followed(lines);
+      stands = stands && subject_.change.touches(culprit.places.front());
+    }
+    if (!stands) found = {};
+  }
+
+  void search_hunks(const Change& change, std::span<const SoughtTest> tests) {
     const auto name = [&](const Edits& applied) {
       const auto is_applied = [&](const change::Hunk& hunk) {
         return std::ranges::any_of(hunk.edits, [&](size_t it) { return applied.contains(it); });
@@ -103,35 +111,38 @@ class CulpritFinder {
                       counted(change.hunks().size(), "hunk"))};
     };
     const std::vector<Causes> causes = find_causes(change.hunks(), tests, through<Edits>(name));
+    std::map<Edits, std::shared_ptr<const Snapshot>> states;
     for (size_t i = 0; i < tests.size(); ++i) {
-      const auto own = std::ranges::find(tests_, tests[i].number, &SoughtTest::number);
-      Experiment& experiment = found_[static_cast<size_t>(own - tests_.begin())];
+      Found& found = found_[tests[i].number];
       // Without a hunk between them, two states can only differ by chance.
-      if (causes[i].is_flaky || change.hunks().empty()) experiment.blame = Blame::chance;
+      if (causes[i].is_flaky || change.hunks().empty()) found.blame = Blame::chance;
       for (const Cause& cause : causes[i].all) {
-        Culprit culprit = with_its_effect(cause, tests[i], own->after);
-        culprit.commit = commit;
-        for (const Edits& part : cause.parts)
-          culprit.places.push_back(as_it_stands_now(change.describe(part)));
-        if (!culprit.places.empty()) experiment.culprits.push_back(std::move(culprit));
+        Culprit culprit = with_its_effect(cause, tests[i]);
+        for (const Edits& part : cause.parts) culprit.places.push_back(change.describe(part));
+        if (culprit.places.empty()) continue;
+        found.culprits.push_back(std::move(culprit));
+        found.blame = Blame::change;
+      }
+      if (const std::optional<Edits>& passing = causes[i].where_it_passes) {
+        std::shared_ptr<const Snapshot>& state = states[*passing];
+        if (!state) state = std::make_shared<const Snapshot>(change.with(*passing));
+        found.where_it_passes = state;
       }
     }
   }
 
   const Subject& subject_;
-  std::span<const SoughtTest> tests_;
   const Experiments<NamedState>& experiments_;
-  std::vector<Experiment> found_;
+  std::map<size_t, Found> found_;
   std::vector<std::string> commits_;
   MaybeError error_;
 };
 
 }  // namespace
 
-Result<std::vector<Experiment>> find_culprits(const Subject& subject,
-                                              std::span<const SoughtTest> tests,
-                                              const Experiments<NamedState>& experiments) {
-  return CulpritFinder(subject, tests, experiments).find();
+Result<std::vector<Found>> find_culprits(const Subject& subject, std::span<const SoughtTest> tests,
+                                         const Experiments<NamedState>& experiments) {
+  return CulpritFinder(subject, experiments).find(tests);
 }
 
 }  // namespace nearmiss::explain

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,9 +26,15 @@ struct Subject {
   const change::Change& change;
 };
 
+struct Found {
+  Blame blame = Blame::not_found;
+  std::vector<Culprit> culprits;
+  /// For a test that the base lacks: the change without its culprits, if it passes there.
+  std::shared_ptr<const change::Snapshot> where_it_passes;
+};
+
 /// For each test, the lines that break it. Over many commits, the commit is found first.
-Result<std::vector<Experiment>> find_culprits(const Subject& subject,
-                                              std::span<const SoughtTest> tests,
-                                              const Experiments<NamedState>& experiments);
+Result<std::vector<Found>> find_culprits(const Subject& subject, std::span<const SoughtTest> tests,
+                                         const Experiments<NamedState>& experiments);
 
 }  // namespace nearmiss::explain

@@ -2,11 +2,21 @@
 
 #include <functional>
 
+#include "change/files.hpp"
 #include "explain/outcome.hpp"
 
 namespace nearmiss::explain {
 
-/// A test that fails at the end of a change, and not so at its start.
+/// How the tests are run. The default is the quickest; each of the others shows what it can hide.
+struct Manner {
+  bool runs_all_tests = false;
+  bool goes_past_misses = false;
+  change::Rebuild rebuild = change::Rebuild::what_changed;
+
+  auto operator<=>(const Manner&) const = default;
+};
+
+/// A test that fails at the end of a change.
 struct SoughtTest {
   size_t number = 0;  ///< Its place in each `Outcomes`.
   Outcome before;

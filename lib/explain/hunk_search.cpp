@@ -62,6 +62,8 @@ class Search {
     for (size_t i = 0; i < tests_.size(); ++i) {
       if (!trials_.is_flaky(tests_[i]))
         narrow({hunks_, harmless_, blamed}, tests_[i], trials_, causes_[i].all);
+      if (tests_[i].before.kind == Outcome::Kind::absent)
+        causes_[i].where_it_passes = state_in_which_it_passes(tests_[i], causes_[i].all);
       if (trials_.is_flaky(tests_[i])) causes_[i] = {.is_flaky = true};
     }
     return std::move(causes_);
@@ -70,6 +72,16 @@ class Search {
  private:
   bool is_good(const Edits& applied) {
     return !trials_.has(Health::bad, applied) && !trials_.has(Health::broken, applied);
+  }
+
+  std::optional<Edits> state_in_which_it_passes(const SoughtTest& test,
+                                                const std::vector<Cause>& causes) {
+    for (const Cause& cause : causes) {
+      for (const Edits* state : {&std::as_const(harmless_), &cause.context}) {
+        if (trials_.outcome(test, *state).kind == Outcome::Kind::passed) return *state;
+      }
+    }
+    return std::nullopt;
   }
 
   void add_harmless_hunks() {

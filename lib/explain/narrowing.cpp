@@ -101,7 +101,9 @@ class Narrowing {
       return is_in_a_test(it) || trials_.outcome(test_, whole - it).kind != Outcome::Kind::passed;
     });
     const bool is_new = test_.before.kind == Outcome::Kind::absent;
-    if (is_new && !deciding.empty() && is_in_a_test(cause.parts.front())) {
+    const bool only_brings_the_test =
+        trials_.outcome(test_, whole - own).kind != Outcome::Kind::passed;
+    if (is_new && !deciding.empty() && only_brings_the_test) {
       cause.parts = deciding;
     } else {
       std::erase_if(needed, [&](const Edits& it) {
@@ -118,7 +120,9 @@ class Narrowing {
     Edits known = tried_;
     for (const Cause& cause : causes_) known = known + all_of(cause.parts);
     const auto is_enough = [&](const Edits& more) { return fails_as_at_the_end(known + more); };
-    if (!test_.has_steady_figures || health(known) != Health::bad || is_enough({})) return;
+    const bool has_figures = test_.has_steady_figures && !test_.after.misses.empty();
+    const bool is_new = test_.before.kind == Outcome::Kind::absent;
+    if (!(has_figures || is_new) || health(known) != Health::bad || is_enough({})) return;
     const std::vector<Edits> more = least_of(parts_outside(hunks_.all, known), is_enough);
     const Edits whole = known + all_of(more);
     for (const Edits& part : more) {

@@ -16,38 +16,61 @@ constexpr double kHarmless = 100;
 /// A line that adds less than this share to an error is not worth naming.
 constexpr double kTellingShare = 0.01;
 
-void add_figures(const Assessment& assessment, Outcome& outcome) {
+Miss miss_of(const Assessment& assessment) {
   const Measurement& measured = assessment.measured;
   const Observed& observed = measured.observed;
-  const double shown =
-      observed.max_abs.value_or(observed.max_rel.value_or(observed.ulps.value_or(0)));
   const double error =
-      std::isfinite(shown) && !assessment.comparison->non_finite ? shown : HUGE_VAL;
+      observed.max_abs.value_or(observed.max_rel.value_or(observed.ulps.value_or(0)));
+  if (!std::isfinite(error) || assessment.comparison->non_finite) return {HUGE_VAL};
   const std::optional<Movement>& movement = measured.movement;
-  if (movement && movement->noise && std::isfinite(movement->times_noise()))
-    outcome.times_noise = std::max(outcome.times_noise.value_or(0), movement->times_noise());
-  if (error < outcome.error) return;
-  outcome.error = error;
   double share = kTellingShare;
   if (movement && movement->noise && movement->now > 0) {
     share = std::max(share, kHarmless * *movement->noise / movement->now);
   } else if (measured.error && measured.error->strict > 0) {
     share = std::max(share, kHarmless * epsilon(measured.precision.dtype) / measured.error->strict);
   }
-  outcome.blur = std::isfinite(error) ? share * error : 0;
+  return {error, share * error, observed.max_rel.value_or(0)};
 }
 
 Outcome failure_as_outcome(const Finding& finding) {
-  static const Pattern kMisfit(
-      R"(^(?:Name|UnboundLocal|Import|ModuleNotFound|Attribute|Type|Syntax|Indentation)Error\b|)"
-      R"(fixture '\w+' not found)");
+  static const Pattern kException(R"(^[\w.]*(?:Error|Exception)\b|fixture '\w+' not found)");
+  static const Pattern kAddress(R"(\b0x[0-9a-f]{6,})");
   Outcome outcome{.kind = Outcome::Kind::failed, .verdict = finding.judgement().verdict};
-  for (const Assessment& assessment : finding.assessments) add_figures(assessment, outcome);
-  if (finding.assessments.empty()) {
-    outcome.words = pattern_of_message(finding.failure->message);
-    outcome.is_a_misfit = kMisfit.occurs_in(finding.failure->message);
+  for (const Assessment& assessment : finding.assessments) {
+    outcome.misses.push_back(miss_of(assessment));
+    const std::optional<Movement>& movement = assessment.measured.movement;
+    if (movement && movement->noise && std::isfinite(movement->times_noise()))
+      outcome.times_noise = std::max(outcome.times_noise.value_or(0), movement->times_noise());
+  }
+  std::ranges::sort(outcome.misses, std::greater{}, &Miss::error);
+  if (outcome.misses.empty()) {
+    const std::string& message = finding.failure->message;
+    outcome.message = kAddress.replace_all(message, "");
+    outcome.pattern = pattern_of_message(message);
+    outcome.is_an_exception =
+        kException.occurs_in(message) && !message.starts_with("AssertionError");
   }
   return outcome;
+}
+
+bool are_one_miss(const Miss& one, const Miss& other) {
+  if (one.error == HUGE_VAL || other.error == HUGE_VAL) return one.error == other.error;
+  const double blur = std::max(one.blur, other.blur);
+  // A small element can go wrong behind the error of a large one. Near zero, any share is noise.
+  constexpr double kClearFactor = 3;
+  constexpr double kMostlyNoise = 0.1;
+  const auto [least, most] = std::minmax(one.relative, other.relative);
+  const bool has_a_new_element =
+      least > 0 && least < kMostlyNoise && most > kClearFactor * least && blur < one.error;
+  return std::abs(one.error - other.error) <= blur && !has_a_new_element;
+}
+
+/// The name of a test in Rust's documentation has its line, which any edit above it moves.
+bool is_the_same_test(const Failure& one, const Failure& other) {
+  const bool may_be_one_program =
+      one.suite == other.suite || one.suite.empty() || other.suite.empty();
+  return may_be_one_program &&
+         are_one_name(before(one.test, " (line "), before(other.test, " (line "));
 }
 
 bool has_passed(const Failure& sought, const Run& run) {
@@ -82,18 +105,14 @@ bool was_within_reach(const Failure& sought, const Run& run, bool ended_well) {
 
 }  // namespace
 
-bool is_the_same_test(const Failure& one, const Failure& other) {
-  const bool may_be_one_program =
-      one.suite == other.suite || one.suite.empty() || other.suite.empty();
-  return may_be_one_program && !one.test.empty() && are_one_name(one.test, other.test);
-}
-
 Outcome outcome_of(const Failure& sought, const Report& experiment, bool ended_well) {
   std::vector<const Finding*> found;
   for (const Finding& finding : experiment.findings) {
     if (is_the_same_test(*finding.failure, sought)) found.push_back(&finding);
   }
   prefer(found, [&](const Finding* it) { return it->failure->test == sought.test; });
+  // An error that no test is named for, as in a conftest.py, is gone if the tests run.
+  if (found.empty() && sought.test.empty() && experiment.has_tests) return {Outcome::Kind::passed};
   if (!found.empty())
     return found.front()->failure->flaky ? Outcome{Outcome::Kind::passed}
                                          : failure_as_outcome(*found.front());
@@ -112,10 +131,24 @@ Outcome outcome_of(const Failure& sought, const Report& experiment, bool ended_w
 
 bool are_alike(const Outcome& one, const Outcome& other, bool has_steady_figures) {
   if (!one.fails() || !other.fails()) return one.is_green() && other.is_green();
-  if (!has_steady_figures) return one.words.empty() == other.words.empty();
-  return one.words == other.words &&
-         (one.error == other.error ||
-          std::abs(one.error - other.error) <= std::max(one.blur, other.blur));
+  if (one.misses.empty() || other.misses.empty())
+    return has_steady_figures
+               ? one.message == other.message && one.misses.size() == other.misses.size()
+               : one.pattern == other.pattern;
+  if (!has_steady_figures) {
+    const auto [least, most] = std::minmax({one.error(), other.error()});
+    return most <= kSpreadOfChance * least;
+  }
+  for (size_t i = 0; i < std::max(one.misses.size(), other.misses.size()); ++i) {
+    const auto at = [&](const Outcome& it) { return i < it.misses.size() ? it.misses[i] : Miss{}; };
+    if (!are_one_miss(at(one), at(other))) return false;
+  }
+  return true;
+}
+
+bool says_nothing(const Outcome& outcome, const Outcome& with_the_whole_change) {
+  return outcome.kind == Outcome::Kind::unknown ||
+         (outcome.is_an_exception && outcome.pattern != with_the_whole_change.pattern);
 }
 
 }  // namespace nearmiss::explain

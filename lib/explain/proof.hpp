@@ -5,23 +5,29 @@
 #include <vector>
 
 #include "explain/culprits.hpp"
-#include "model/evidence.hpp"
 
-/// That nothing differs between two states says something only if the command runs the copy's code.
-/// So that code is spoilt, and the tests must notice.
+/// That a test fails on the base too is known only if the base is what ran. A stale build, an
+/// installed library or an earlier miss makes any two states look alike.
 namespace nearmiss::explain {
-
-struct SpoiltState {
-  NamedState state;
-  std::string complaint;  ///< What it means if a test fails as ever.
-};
-
-/// One for each kind of code that may matter to these tests. `python_is_watched` says that any
-/// changed module from outside the copy would have been noticed.
-std::vector<SpoiltState> spoilt_states(const Subject& subject, std::span<const Failure> tests,
-                                       bool python_is_watched);
 
 /// Whether the answer rests on a difference that was not seen.
 bool needs_proof(const Experiment& experiment, const Outcome& on_the_base);
+
+/// Both are empty if the answer stands.
+struct Doubt {
+  std::optional<Manner> better_manner;  ///< In this one, the base does differ.
+  std::string complaint;                ///< Why it cannot be proved.
+};
+
+struct ProofSetting {
+  const Subject& subject;
+  Manner manner;
+  std::function<Outcomes(const NamedState&, const Manner&)> run;
+  bool tests_are_in_python = false;
+  /// Our modules have started with Python, and would have seen changed code come from elsewhere.
+  bool python_is_watched = false;
+};
+
+std::vector<Doubt> prove(const ProofSetting& setting, std::span<const SoughtTest> tests);
 
 }  // namespace nearmiss::explain

@@ -49,6 +49,17 @@ std::optional<std::pair<Span, Span>> values_compared_by(const Call& call) {
   return std::pair(difference->left, difference->right);
 }
 
+/// With `assert!`, which is a keyword to `calls_in`.
+std::vector<Call> calls_and_asserts_in(const Span& code) {
+  std::vector<Call> calls = source::calls_in(code);
+  for (size_t i = 0; i < code.size(); ++i) {
+    if (code[i] != "assert" || code[i + 1] != "!" || code[i + 2] != "(") continue;
+    const Span condition = code.tree(i + 2).inside().upto(code.tree(i + 2).inside().find({","}));
+    calls.push_back({code.tree(i), code.tree(i), code.tree(i + 2), {{condition, {}, condition}}});
+  }
+  return calls;
+}
+
 /// The assertion stays as dead code, so that nothing becomes unused. The values go to the stream
 /// itself, as libtest would hold back what a passing test prints.
 std::string in_place_of(const Call& call, const std::pair<Span, Span>& values,
@@ -125,7 +136,7 @@ void RustProbe::edit(change::FileVersion& file, const std::string& name,
   const auto function_of = [](const Call& call) {
     return source::scope_of(call.name).nearest(source::ScopeKind::function);
   };
-  std::vector<Call> calls = source::calls_in((*parsed)->all());
+  std::vector<Call> calls = calls_and_asserts_in((*parsed)->all());
   std::erase_if(calls, [](const Call& call) { return !values_compared_by(call); });
   std::ranges::sort(calls, {}, &Call::name);
   std::vector<std::vector<size_t>> sites_of(calls.size());

@@ -48,7 +48,7 @@ void narrow_cargo_test(std::vector<std::string>& words, std::span<const Failure>
 }  // namespace
 
 ShellCommand command_for(std::vector<std::string> words, std::span<const Failure> only) {
-  if (!only.empty()) narrow_cargo_test(words, only);
+  narrow_cargo_test(words, only);
   ShellCommand command{.text = shell_text_of(words)};
   if (const std::vector<std::string> names = names_for(Filter::variable, only); !names.empty())
     command.environment = {{"GTEST_FILTER", join(names, ":")}, {"GTEST_FAIL_FAST", "0"}};

@@ -10,7 +10,7 @@
 namespace nearmiss::explain {
 
 /// The user's command, made to run only these tests where cargo or GoogleTest can be told so.
-/// Otherwise, and for no tests, it is as it was.
+/// With no tests, it runs all.
 ShellCommand command_for(std::vector<std::string> words, std::span<const Failure> only);
 
 }  // namespace nearmiss::explain

@@ -1,6 +1,7 @@
 #include "explain/trials.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "support/lists.hpp"
 
@@ -43,8 +44,12 @@ bool drop_a_pair(std::vector<Edits>& parts, const Holds& holds) {
 Health health_of(const SoughtTest& test, const Outcome& outcome) {
   if (outcome.is_green() || are_alike(outcome, test.before, test.has_steady_figures))
     return Health::good;
-  const bool is_a_misfit = outcome.is_a_misfit && outcome.words != test.after.words;
-  return outcome.fails() && !is_a_misfit ? Health::bad : Health::broken;
+  if (says_nothing(outcome, test.after)) return Health::broken;
+  // With random input, a test may miss by a hair in any state.
+  const bool is_another_matter =
+      !test.has_steady_figures && !outcome.misses.empty() && std::isfinite(test.after.error()) &&
+      kSpreadOfChance * kSpreadOfChance * outcome.error() < test.after.error();
+  return is_another_matter ? Health::good : Health::bad;
 }
 
 Edits operator+(Edits one, const Edits& other) {

@@ -19,6 +19,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr const char* kName = "the command's output";
 constexpr std::array kNoiseProbes{Probe::up, Probe::down, Probe::zero, Probe::again};
 
 std::string describe_result(const CopyRun& ran) {
@@ -58,25 +59,38 @@ void CopyRunner::lead_into_the_copy(Recorders::Environment& environment) const {
   environment.emplace("CARGO_TARGET_DIR", copy_.working_folder() / "target");
   // `uv run` would install the copy into the user's environment.
   environment["UV_NO_SYNC"] = "1";
-  environment["PYTHONDONTWRITEBYTECODE"] = copy_.links_an_environment() ? "1" : "";
+  // Until Python is known to import from the copy, its bytecode could land in the checkout.
+  const bool may_reach_the_checkout = copy_.links_an_environment() || !python_.has_started();
+  environment["PYTHONDONTWRITEBYTECODE"] = may_reach_the_checkout ? "1" : "";
   environment["PYTHONPYCACHEPREFIX"] = "";
 }
 
-Result<CommandResult> CopyRunner::execute(const Order& order, Recorders::Environment environment) {
-  if (has_stopped()) return Error{"stopped"};
-  copy_.become(order.state);
-  std::vector<std::string> names;
-  for (const Failure& failure : order.only) names.push_back(failure.test);
-  std::vector<std::string> words;
-  for (const std::string& word : setting_.command)
-    words.push_back(copy_.with_paths_of_the_copy(word));
-  ShellCommand command = explain::command_for(words, order.only);
-  command.text.insert(0, change::kLeaveTheHooksRepository);
-  // By this, our plugin knows a pytest that a test has started.
-  command.text.insert(0, "unset PYTEST_CURRENT_TEST; ");
-  command.folder = copy_.working_folder();
+ShellCommand CopyRunner::command_in_the_copy(std::span<const Failure> only,
+                                             Recorders::Environment environment) const {
   lead_into_the_copy(environment);
+  std::vector<std::string> words;
+  for (const std::string& word : setting_.command) {
+    // `PYTHONPATH=src pytest` would put our modules out of reach.
+    const std::string ours = python_.folder() + ":" + recorders_.python_folder() + ":";
+    words.push_back(
+        replace_all(copy_.with_paths_of_the_copy(word), "PYTHONPATH=",
+                    "PYTHONPATH=" + (setting_.command.size() == 1 ? shell_words({ours}) : ours)));
+  }
+  ShellCommand command = explain::command_for(words, only);
+  // By the second, our plugin knows a pytest that a test has started.
+  command.text = fmt::format("{}unset PYTEST_CURRENT_TEST; {}", change::kLeaveTheHooksRepository,
+                             command.text);
+  command.folder = copy_.working_folder();
   command.environment.merge(environment);
+  return command;
+}
+
+Result<CommandResult> CopyRunner::execute(std::span<const Failure> only,
+                                          Recorders::Environment environment) {
+  if (has_stopped()) return Error{"stopped"};
+  std::vector<std::string> names;
+  for (const Failure& failure : only) names.push_back(failure.test);
+  ShellCommand command = command_in_the_copy(only, std::move(environment));
   const Clock::time_point start = Clock::now();
   // Half of a change may never converge.
   const Clock::duration patience = runs_ == 0 ? Clock::duration::max() : 60s + 10 * longest_time_;
@@ -103,7 +117,7 @@ void CopyRunner::add_recordings_to(Run& run, const Order& order) {
   if (!recordings.empty() && are_of_pytest()) runs_ += recordings.size() - 1;
   if (!recordings.empty() && !are_of_pytest() && order.further == Further::noise) {
     for (const Probe probe : kNoiseProbes) {
-      (void)execute(order, recorders_.environment_for(probe, true));
+      (void)execute(order.only, recorders_.environment_for(probe, true));
       std::vector<Recording> more = take_recordings(recorders_, run);
       move_to_end(recordings, more);
     }
@@ -121,24 +135,29 @@ void CopyRunner::add_recordings_to(Run& run, const Order& order) {
 
 CopyRun CopyRunner::run(const Order& order) {
   const Clock::time_point start = Clock::now();
+  if (!has_stopped()) copy_.become(order.state, order.rebuild);
   const Recorders::Environment recording = recorders_.environment(
       order.further == Further::noise, order.further == Further::past_misses);
-  Result<CommandResult> result = execute(order, recording);
+  Result<CommandResult> result = execute(order.only, recording);
   // The header is offered unasked, so it must not be what breaks a build.
   if (result && runs_ == 1 && result->status != 0 &&
       contains(output_of(*result), recorders_.header_folder()) &&
       recorders_.written_files().empty()) {
     offers_the_header_ = false;
-    result = execute(order, recording);
+    result = execute(order.only, recording);
   }
   if (!result) return {{.runs = {{.gaps = {{.kind = GapKind::stopped}}}}}};
   CopyRun ran{.output = output_of(*result),
               .ended_well = result->status == 0 && result->end == CommandResult::End::by_itself};
   MemorySource source(ran.output);
-  ran.evidence = read_source({"output"}, source, families_);
-  if (ran.evidence.runs.empty()) ran.evidence.runs.push_back({.source = "output"});
+  ran.evidence = read_source({kName}, source, families_);
+  if (ran.evidence.runs.empty()) ran.evidence.runs.push_back({.source = kName});
   add_recordings_to(ran.evidence.runs.front(), order);
   add_gap_of_command(*result, ran.evidence);
+  // Nobody can look these lines up.
+  for (Run& run : ran.evidence.runs) {
+    for (Failure& failure : run.failures) failure.log_line = 0;
+  }
   mask_secrets(ran.evidence);
   const bool was_cut_off = result->end != CommandResult::End::by_itself;
   setting_.tell(fmt::format("{}: {} ({:.1f} s)", order.title,
@@ -148,7 +167,9 @@ CopyRun CopyRunner::run(const Order& order) {
 }
 
 std::string CopyRunner::output_under(Probe direction, const Order& order) {
-  const Result<CommandResult> result = execute(order, recorders_.environment_for(direction, false));
+  if (!has_stopped()) copy_.become(order.state, order.rebuild);
+  const Result<CommandResult> result =
+      execute(order.only, recorders_.environment_for(direction, false));
   return result ? output_of(*result) : "";
 }
 

@@ -42,6 +42,7 @@ class CopyRunner {
     std::span<const Failure> only;  ///< Empty runs all tests.
     std::string title;              ///< For the line of progress.
     Further further = Further::none;
+    change::Rebuild rebuild = change::Rebuild::what_changed;
   };
 
   CopyRunner(Setting setting, change::ScratchCopy& copy, const Recorders& recorders,
@@ -59,7 +60,10 @@ class CopyRunner {
   size_t runs() const { return runs_; }
 
  private:
-  Result<CommandResult> execute(const Order& order, Recorders::Environment environment);
+  /// In the state that the copy is in.
+  Result<CommandResult> execute(std::span<const Failure> only, Recorders::Environment environment);
+  ShellCommand command_in_the_copy(std::span<const Failure> only,
+                                   Recorders::Environment environment) const;
   void lead_into_the_copy(Recorders::Environment& environment) const;
   void add_recordings_to(Run& run, const Order& order);
   std::string output_of(const CommandResult& result) const;

@@ -31,18 +31,21 @@ MaybeError refusal_of(const std::vector<std::string>& command) {
       found[0])};
 }
 
-/// Each once, without those that cannot be run by name or are known to be flaky.
+/// Each once, without those that are known to be flaky.
 std::vector<Failure> tests_that_fail_in(const Evidence& evidence) {
   std::vector<Failure> tests;
   std::set<uint64_t> seen;
   for (const Run& run : evidence.runs) {
     for (const Failure& failure : run.failures) {
-      if (!failure.test.empty() && !failure.flaky &&
-          seen.insert(test_hash(failure.suite, failure.test)).second)
+      if (!failure.flaky && seen.insert(test_hash(failure.suite, failure.test)).second)
         tests.push_back(failure);
     }
   }
   return tests;
+}
+
+bool is_unnamed(const Failure& failure) {
+  return failure.test.empty();
 }
 
 class Explainer {
@@ -50,10 +53,12 @@ class Explainer {
   Explainer(const Investigation& with, bool has_logs) : with_(with), has_logs_(has_logs) {}
 
   Result<Evidence> explain(Evidence logs) && {
+    std::vector<Failure> only = tests_that_fail_in(logs);
+    if (std::ranges::any_of(only, is_unnamed)) only.clear();
     CopyRun first = with_.runner.run(
         {{},
-         tests_that_fail_in(logs),
-         has_logs_ ? "the failing tests" : "all tests",
+         only,
+         only.empty() ? "all tests" : "the failing tests",
          has_logs_ ? CopyRunner::Further::none : CopyRunner::Further::past_misses});
     if (const MaybeError error = check_the_runs()) return *error;
     if (!first.has_tests()) return Error{why_no_test_ran(first)};
@@ -62,9 +67,15 @@ class Explainer {
       for (Failure& failure : run.failures)
         failure.experiment = {failure.flaky ? Blame::chance : Blame::not_found};
     }
-    if (const MaybeError error = answer(tests_that_fail_in(evidence_), false)) return *error;
-    if (const MaybeError error = answer(those_that_need_the_others_, true)) return *error;
+    for (const Failure& test : tests_that_fail_in(evidence_))
+      waiting_[{.runs_all_tests = is_unnamed(test)}].push_back(test);
+    // A test comes back only for a later manner, so this ends.
+    while (!waiting_.empty()) {
+      const auto next = waiting_.extract(waiting_.begin());
+      if (const MaybeError error = answer(next.mapped(), next.key())) return *error;
+    }
     if (!unproven_.empty() && !has_a_culprit_) return Error{unproven_};
+    move_to_end(evidence_.baseline.runs, measured_);
     add_warnings();
     mask_secrets(evidence_);
     return std::move(evidence_);
@@ -81,9 +92,9 @@ class Explainer {
 
   std::string why_no_test_ran(const CopyRun& first) const {
     if (with_.runner.has_stopped())
-      return Interruptions::have_come()
-                 ? "stopped before any test had run"
-                 : "no test had run at the end of the budget; raise --budget";
+      return Interruptions::have_come() ? "stopped before any test had run"
+                                        : "the first run had not ended when the budget did; raise "
+                                          "--budget, unless a test hangs";
     const std::vector<std::string>& left_out = with_.subject.copy.left_out();
     return fmt::format(
         "the command ran {} in the scratch copy{}{}{}",
@@ -92,37 +103,42 @@ class Explainer {
         trim(first.output).empty() ? "" : "; it ends with:", last_lines_of(first.output));
   }
 
-  MaybeError answer(const std::vector<Failure>& tests, bool runs_all) {
-    if (tests.empty()) return std::nullopt;
-    Result<Answers> answers = investigate(with_, tests, runs_all);
+  MaybeError answer(const std::vector<Failure>& tests, const explain::Manner& manner) {
+    Result<Answers> answers = investigate(with_, tests, manner);
     if (!answers) return answers.error();
     if (MaybeError error = check_the_runs()) return error;
-    std::map<uint64_t, size_t> places;
+    std::map<uint64_t, const Answer*> by_test;
     for (size_t i = 0; i < tests.size(); ++i) {
-      Experiment& experiment = answers->experiments[i];
-      const bool did_not_fail =
-          experiment.blame == Blame::elsewhere || experiment.blame == Blame::not_run_here;
-      // It has failed here: through what another test has left behind, or by chance.
-      if (did_not_fail && !has_logs_ && !runs_all) those_that_need_the_others_.push_back(tests[i]);
-      if (experiment.blame == Blame::elsewhere && !has_logs_) experiment.blame = Blame::chance;
-      has_a_culprit_ = has_a_culprit_ || !experiment.culprits.empty();
-      places[test_hash(tests[i].suite, tests[i].test)] = i;
+      weigh(tests[i], manner, answers->of_tests[i]);
+      by_test[test_hash(tests[i].suite, tests[i].test)] = &answers->of_tests[i];
     }
     for (Run& run : evidence_.runs) {
       run.was_compared = true;
       for (Failure& failure : run.failures) {
-        const auto place = places.find(test_hash(failure.suite, failure.test));
-        if (place == places.end()) continue;
-        failure.experiment = answers->experiments[place->second];
+        const auto own = by_test.find(test_hash(failure.suite, failure.test));
+        if (own == by_test.end()) continue;
+        const Answer& answer = *own->second;
+        failure.experiment = answer.experiment;
         if (!has_logs_)
-          failure.flaky =
-              failure.experiment->blame == Blame::chance && answers->has_passed[place->second];
+          failure.flaky = answer.experiment.blame == Blame::chance && answer.has_passed;
       }
     }
-    move_to_end(evidence_.baseline.runs, answers->measured);
+    forget(tests, measured_);
+    move_to_end(measured_, answers->measured);
     move_to_end(evidence_.baseline.warnings, answers->warnings);
-    if (!answers->unproven.empty()) unproven_ = answers->unproven;
     return std::nullopt;
+  }
+
+  void weigh(const Failure& test, explain::Manner manner, Answer& answer) {
+    Blame& blame = answer.experiment.blame;
+    // It has failed here: through what another test has left behind, or by chance.
+    if (!has_logs_ && (blame == Blame::elsewhere || blame == Blame::not_run_here)) {
+      if (!std::exchange(manner.runs_all_tests, true)) waiting_[manner].push_back(test);
+      if (blame == Blame::elsewhere) blame = Blame::chance;
+    }
+    if (answer.doubt.better_manner) waiting_[*answer.doubt.better_manner].push_back(test);
+    if (!answer.doubt.complaint.empty()) unproven_ = answer.doubt.complaint;
+    has_a_culprit_ = has_a_culprit_ || !answer.experiment.culprits.empty();
   }
 
   void add_warnings() {
@@ -148,7 +164,8 @@ class Explainer {
   const Investigation& with_;
   bool has_logs_;
   Evidence evidence_;
-  std::vector<Failure> those_that_need_the_others_;
+  std::map<explain::Manner, std::vector<Failure>> waiting_;
+  std::vector<Run> measured_;
   bool has_a_culprit_ = false;
   std::string unproven_;
 };
@@ -181,7 +198,8 @@ Result<Evidence> explain_failures(const ExplainRequest& request, std::optional<E
   if (!before) return before.error();
   if (before->empty() && !logs)
     return Error{fmt::format(
-        "nothing has changed since {:.7}; name an earlier commit, as in --base HEAD~1", *base)};
+        "nothing has changed since {:.7}; name an earlier commit, as in --base HEAD~1{}", *base,
+        repository->hint_if_shallow())};
 
   change::ScratchCopy copy(*repository, folder / "copy");
   const Result<change::Change> change =

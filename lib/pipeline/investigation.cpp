@@ -2,29 +2,20 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
-#include "evidence/recorded_run.hpp"
-#include "explain/proof.hpp"
-#include "explain/rust_probe.hpp"
+#include "change/file_kinds.hpp"
 #include "pipeline/trial.hpp"
-#include "support/lists.hpp"
 
 namespace nearmiss {
 namespace {
 
+using explain::Manner;
 using explain::NamedState;
 using explain::Outcome;
 using explain::Outcomes;
 using explain::SoughtTest;
-using Further = CopyRunner::Further;
 
 /// With the same code.
 using TwoRuns = std::array<Outcome, 2>;
-
-bool is_steady(const TwoRuns& runs) {
-  return runs[0].error == runs[1].error && runs[0].words == runs[1].words;
-}
 
 bool goes_either_way(const TwoRuns& runs) {
   return std::ranges::any_of(runs, &Outcome::fails) &&
@@ -32,14 +23,19 @@ bool goes_either_way(const TwoRuns& runs) {
 }
 
 /// Why there is nothing to search for; empty if there is.
-std::optional<Blame> blame_without_a_search(const TwoRuns& changed, const TwoRuns& base) {
+std::optional<Blame> blame_without_a_search(const SoughtTest& test, const TwoRuns& changed,
+                                            const TwoRuns& base) {
+  // As against a baseline: random input moves an error by less.
+  constexpr double kGraveGrowth = 10;
   if (goes_either_way(changed)) return Blame::chance;
-  if (changed[0].kind == Outcome::Kind::passed) return Blame::elsewhere;
-  if (!changed[0].fails()) return Blame::not_run_here;
+  if (test.after.kind == Outcome::Kind::passed) return Blame::elsewhere;
+  if (!test.after.fails()) return Blame::not_run_here;
+  if (test.before.kind == Outcome::Kind::unknown) return Blame::base_does_not_run;
+  if (!are_alike(test.before, test.after, test.has_steady_figures)) return std::nullopt;
   if (goes_either_way(base)) return Blame::chance;
-  if (are_alike(base[0], changed[0], is_steady(changed) && is_steady(base))) return Blame::base;
-  if (base[0].kind == Outcome::Kind::unknown) return Blame::base_does_not_run;
-  return std::nullopt;
+  const bool may_have_grown = std::min(changed[0].error(), changed[1].error()) >
+                              kGraveGrowth * std::max(base[0].error(), base[1].error());
+  return may_have_grown ? Blame::not_found : Blame::base;
 }
 
 std::string why_it_did_not_run(const CopyRun& ran) {
@@ -50,154 +46,137 @@ std::string why_it_did_not_run(const CopyRun& ran) {
   return run.failures.front().test + ": " + one_line(before(run.failures.front().message, "\n\n"));
 }
 
+bool is_in_python(const Failure& test) {
+  const auto is_python = [](std::string_view file) {
+    return change::code_in(file) == change::Code::python;
+  };
+  return is_python(test.id.file) || (!test.frames.empty() && is_python(test.frames.front().file));
+}
+
 class Investigator {
  public:
-  Investigator(const Investigation& with, const std::vector<Failure>& tests, bool runs_all)
-      : with_(with),
-        tests_(tests),
-        only_(runs_all ? std::span<const Failure>{} : tests),
-        answers_{std::vector<Experiment>(tests.size()), std::vector<bool>(tests.size())} {}
+  Investigator(const Investigation& with, const std::vector<Failure>& tests, const Manner& manner)
+      : with_(with), tests_(tests), manner_(manner), runs_(with, tests) {
+    answers_.of_tests.resize(tests.size());
+  }
 
   Result<Answers> answer() && {
-    const NamedState changed{{}, "with the change"};
-    const NamedState base{with_.subject.change.with({}), "on the base"};
-    const std::array with_it{run(changed), run(changed)};
-    CopyRun on_base = run({base.files, "on the base, with the noise"}, Further::noise);
-    const CopyRun on_base_again = run(base);
-    const Outcomes base_first = outcomes_in(on_base);
-    const auto did_not_run = [](const Outcome& it) { return it.kind == Outcome::Kind::unknown; };
-    if (std::ranges::any_of(base_first, did_not_run) && !with_.runner.has_stopped())
-      answers_.warnings.push_back("the base does not run: " + why_it_did_not_run(on_base));
-    probe_rust(on_base, with_it);
-    add_measured(std::move(on_base), with_.subject.base);
-
-    const std::array now{outcomes_in(with_it[0]), outcomes_in(with_it[1])};
-    const Outcomes base_second = outcomes_in(on_base_again);
-    for (size_t i = 0; i < tests_.size(); ++i)
-      sort_out(i, {now[0][i], now[1][i]}, {base_first[i], base_second[i]});
+    compare_with_the_base();
     if (const MaybeError error = search()) return *error;
-    measure_new_tests(base_first);
-    prove_the_copy(now[0], base_first);
+    // A test that passes here, and that the base lacks, has its noise from the code as it is.
+    measure({{}, "with the change"}, [&](const SoughtTest& it) {
+      return experiment_of(it).blame == Blame::elsewhere && experiment_of(it).is_a_new_test;
+    });
+    prove();
+    answers_.measured = std::move(runs_).measured();
     return std::move(answers_);
   }
 
  private:
-  CopyRun run(const NamedState& state, Further further = Further::none) {
-    return with_.runner.run({state.files, only_, state.title, further});
+  Experiment& experiment_of(const SoughtTest& test) {
+    return answers_.of_tests[test.number].experiment;
   }
 
-  Outcomes outcomes_in(const CopyRun& ran) const {
-    Evidence evidence{ran.evidence.runs, {}, {answers_.measured}};
-    for (Run& run : evidence.runs) run.was_compared = true;
-    const Report report = with_.analyser.judge(std::move(evidence));
-    Outcomes outcomes;
-    outcomes.reserve(tests_.size());
-    for (const Failure& test : tests_)
-      outcomes.push_back(explain::outcome_of(test, report, ran.ended_well));
-    return outcomes;
+  void measure(const NamedState& state, const std::function<bool(const SoughtTest&)>& is_wanted) {
+    std::vector<bool> wanted;
+    std::ranges::transform(all_, std::back_inserter(wanted), is_wanted);
+    if (std::ranges::count(wanted, true) > 0)
+      runs_.measure(state, manner_, wanted, with_.subject.base);
   }
 
-  void add_measured(CopyRun ran, const std::string& commit) {
-    std::erase_if(ran.evidence.runs, [](const Run& run) { return !run.has_tests; });
-    for (Run& run : ran.evidence.runs) {
-      run.source = commit.empty() ? "here" : "base";
-      run.origin.commit = commit;
-    }
-    move_to_end(answers_.measured, ran.evidence.runs);
+  void compare_with_the_base() {
+    const NamedState changed{{}, "with the change"};
+    const NamedState base{with_.subject.change.with({}), "on the base"};
+    const std::array with_it{runs_.run(changed, manner_), runs_.run(changed, manner_)};
+    const std::array without{
+        runs_.run(base, manner_),
+        runs_.measure(base, manner_, std::vector(tests_.size(), true), with_.subject.base)};
+    const std::array now{runs_.outcomes_in(with_it[0]), runs_.outcomes_in(with_it[1])};
+    const std::array then{runs_.outcomes_in(without[0]), runs_.outcomes_in(without[1])};
+    for (size_t i = 0; i < tests_.size(); ++i)
+      sort_out(i, {now[0][i], now[1][i]}, {then[0][i], then[1][i]});
+    const auto lacks_a_base = [](const Answer& it) {
+      return it.experiment.blame == Blame::base_does_not_run;
+    };
+    if (std::ranges::any_of(answers_.of_tests, lacks_a_base))
+      answers_.warnings.push_back("the base does not run: " + why_it_did_not_run(without[0]));
   }
 
-  void probe_rust(CopyRun& on_base, const std::array<CopyRun, 2>& with_it) {
-    const std::array now{outcomes_in(with_it[0]), outcomes_in(with_it[1])};
-    const Outcomes before = outcomes_in(on_base);
-    std::vector<Failure> passed;
-    for (size_t i = 0; i < tests_.size(); ++i) {
-      // Its runs would differ by more than their directions.
-      if (before[i].is_green() && is_steady({now[0][i], now[1][i]})) passed.push_back(tests_[i]);
-    }
-    const explain::RustProbe probe(passed, with_.subject.change, with_.subject.copy);
-    if (probe.empty()) return;
-    std::vector<Recording> recordings;
-    for (const Probe direction : {Probe::none, Probe::up, Probe::down, Probe::zero}) {
-      recordings.push_back(
-          probe.read(with_.runner.output_under(direction, {probe.state(), only_}), direction));
-      if (recordings.front().tests.empty()) return;
-    }
-    add_recordings(on_base.evidence.runs.front(), std::move(recordings));
-  }
-
-  void sort_out(size_t test, const TwoRuns& changed, const TwoRuns& base) {
-    std::optional<Blame> blame = blame_without_a_search(changed, base);
-    const bool is_for_want_of_a_run = blame >= Blame::not_run_here;
-    if (is_for_want_of_a_run && with_.runner.has_stopped()) blame = Blame::out_of_time;
-    answers_.experiments[test] = {.blame = blame.value_or(Blame::not_found),
-                                  .is_a_new_test = base[0].kind == Outcome::Kind::absent};
-    answers_.has_passed[test] = std::ranges::any_of(changed, &Outcome::is_green);
-    if (!blame)
-      sought_.push_back({test, base[0], changed[0], is_steady(changed) && is_steady(base)});
+  void sort_out(size_t number, const TwoRuns& changed, const TwoRuns& base) {
+    const bool is_steady = changed[0].error() == changed[1].error() &&
+                           changed[0].message == changed[1].message && !goes_either_way(base);
+    const SoughtTest test{number, base[goes_either_way(base) && base[1].fails() ? 1 : 0],
+                          changed[0], is_steady};
+    std::optional<Blame> blame = blame_without_a_search(test, changed, base);
+    if (blame >= Blame::not_run_here && with_.runner.has_stopped()) blame = Blame::out_of_time;
+    answers_.of_tests[number] = {{.blame = blame.value_or(Blame::not_found),
+                                  .is_a_new_test = test.before.kind == Outcome::Kind::absent},
+                                 std::ranges::any_of(changed, &Outcome::is_green)};
+    all_.push_back(test);
+    if (!blame) sought_.push_back(test);
   }
 
   MaybeError search() {
     if (sought_.empty()) return std::nullopt;
-    Result<std::vector<Experiment>> found =
-        find_culprits(with_.subject, sought_,
-                      {[&](const NamedState& state) { return outcomes_in(run(state)); },
-                       [&] { return with_.runner.has_stopped(); },
-                       [&] { return with_.runner.has_a_run_to_spare(); }});
+    Result<std::vector<explain::Found>> found = find_culprits(
+        with_.subject, sought_,
+        {[&](const NamedState& state) { return runs_.outcomes_in(runs_.run(state, manner_)); },
+         [&] { return with_.runner.has_stopped(); },
+         [&] { return with_.runner.has_a_run_to_spare(); }});
     if (!found) return found.error();
+    std::map<const change::Snapshot*, std::set<size_t>> new_tests;
     for (size_t i = 0; i < sought_.size(); ++i) {
-      Experiment& experiment = answers_.experiments[sought_[i].number];
-      experiment.blame = (*found)[i].blame;
-      experiment.culprits = std::move((*found)[i].culprits);
+      Experiment& experiment = experiment_of(sought_[i]);
+      explain::Found& own = (*found)[i];
+      experiment.blame = own.blame;
+      experiment.culprits = std::move(own.culprits);
+      if (own.where_it_passes) new_tests[own.where_it_passes.get()].insert(sought_[i].number);
+    }
+    for (const auto& entry : new_tests) {
+      measure({*entry.first, "without the culprits"},
+              [&](const SoughtTest& it) { return entry.second.contains(it.number); });
     }
     return std::nullopt;
   }
 
-  /// A test that passes here and not on the base has its noise from the code as it is now.
-  void measure_new_tests(const Outcomes& on_base) {
-    std::vector<Failure> tests;
-    for (size_t i = 0; i < tests_.size(); ++i) {
-      if (answers_.experiments[i].blame == Blame::elsewhere &&
-          on_base[i].kind == Outcome::Kind::absent)
-        tests.push_back(tests_[i]);
-    }
-    if (!tests.empty())
-      add_measured(with_.runner.run({{}, tests, "the new tests, with the noise", Further::noise}),
-                   "");
-  }
-
-  void prove_the_copy(const Outcomes& changed, const Outcomes& on_base) {
-    std::vector<size_t> in_doubt;
-    for (size_t i = 0; i < tests_.size(); ++i) {
-      if (explain::needs_proof(answers_.experiments[i], on_base[i])) in_doubt.push_back(i);
-    }
+  void prove() {
+    std::vector<SoughtTest> in_doubt;
+    std::ranges::copy_if(all_, std::back_inserter(in_doubt), [&](const SoughtTest& it) {
+      return explain::needs_proof(experiment_of(it), it.before);
+    });
     if (in_doubt.empty() || with_.subject.change.hunks().empty()) return;
-    for (const explain::SpoiltState& spoilt :
-         spoilt_states(with_.subject, tests_, with_.python.has_started())) {
-      const Outcomes outcomes = outcomes_in(run(spoilt.state));
-      for (const size_t test : in_doubt) {
-        Experiment& experiment = answers_.experiments[test];
-        if (with_.runner.has_stopped() && experiment.blame == Blame::base)
-          experiment.blame = Blame::out_of_time;
-        if (outcomes[test].is_a_misfit && outcomes[test].words != changed[test].words) continue;
-        if (!are_alike(outcomes[test], changed[test], false)) continue;
-        experiment = {Blame::copy_not_used};
-        answers_.unproven = spoilt.complaint;
+    const auto run = [&](const NamedState& state, const Manner& manner) {
+      return runs_.outcomes_in(runs_.run(state, manner));
+    };
+    const std::vector<explain::Doubt> doubts =
+        explain::prove({with_.subject, manner_, run, std::ranges::any_of(tests_, is_in_python),
+                        with_.python.has_started()},
+                       in_doubt);
+    for (size_t i = 0; i < in_doubt.size(); ++i) {
+      Answer& answer = answers_.of_tests[in_doubt[i].number];
+      if (with_.runner.has_stopped()) {
+        if (answer.experiment.blame == Blame::base) answer.experiment.blame = Blame::out_of_time;
+        continue;
       }
+      answer.doubt = doubts[i];
+      if (!answer.doubt.complaint.empty()) answer.experiment = {Blame::copy_not_used};
     }
   }
 
   const Investigation& with_;
   const std::vector<Failure>& tests_;
-  std::span<const Failure> only_;
+  Manner manner_;
+  TestRuns runs_;
   Answers answers_;
-  std::vector<SoughtTest> sought_;
+  std::vector<SoughtTest> all_;
+  std::vector<SoughtTest> sought_;  ///< Those of them that differ on the base.
 };
 
 }  // namespace
 
 Result<Answers> investigate(const Investigation& with, const std::vector<Failure>& tests,
-                            bool runs_the_others_too) {
-  return Investigator(with, tests, runs_the_others_too).answer();
+                            const Manner& manner) {
+  return Investigator(with, tests, manner).answer();
 }
 
 }  // namespace nearmiss

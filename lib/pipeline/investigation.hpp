@@ -3,30 +3,27 @@
 #include <string>
 #include <vector>
 
-#include "explain/culprits.hpp"
-#include "pipeline/copy_runner.hpp"
+#include "explain/proof.hpp"
+#include "pipeline/test_runs.hpp"
 
 namespace nearmiss {
 
-/// What experiments have shown of some failing tests.
-struct Answers {
-  std::vector<Experiment> experiments;  ///< One for each test.
-  std::vector<bool> has_passed;         ///< The same: in a run with the whole change.
-  std::vector<Run> measured;            ///< The runs to judge them against.
-  std::vector<std::string> warnings;
-  std::string unproven;  ///< Why some are `copy_not_used`.
+/// What experiments have shown of one failing test.
+struct Answer {
+  Experiment experiment;
+  bool has_passed = false;  ///< In a run with the whole change.
+  explain::Doubt doubt;
 };
 
-struct Investigation {
-  const explain::Subject& subject;
-  CopyRunner& runner;
-  const PythonSteering& python;
-  Analyser& analyser;
+struct Answers {
+  std::vector<Answer> of_tests;
+  std::vector<Run> measured;  ///< The runs to judge them against.
+  std::vector<std::string> warnings;
 };
 
 /// Runs the tests again with the change and without it, and searches for what tells the two apart.
 /// Those that do not fail again are `elsewhere`, or `not_run_here` if they were not seen to pass.
 Result<Answers> investigate(const Investigation& with, const std::vector<Failure>& tests,
-                            bool runs_the_others_too);
+                            const explain::Manner& manner);
 
 }  // namespace nearmiss

@@ -32,6 +32,10 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError("these are not the tests of the scratch copy")
     options = vars(config.option)
     options.update(continue_on_collection_errors=True, usepdb=False)
+    options["reportchars"] = options.get("reportchars", "") + "fE"
+    # With --lf, one experiment would choose the tests of the next.
+    if cache := getattr(config, "cache", None):
+        cache.set = lambda *_: None
     if options.get("randomly_seed") == "default":
         options["randomly_seed"] = 1
     if WANTED:

@@ -70,7 +70,8 @@ Result<std::unique_ptr<Recorders>> Recorders::unpack(const std::string& parent) 
   auto recorders = std::make_unique<Recorders>(*folder);
   std::error_code ignored;
   fs::create_directory(*folder + "/records", ignored);
-  MaybeError failure = unpack_plugin(*folder + "/python", "nearmiss", embedded::kPytestPlugin);
+  MaybeError failure =
+      unpack_plugin(recorders->python_folder(), "nearmiss", embedded::kPytestPlugin);
   if (!failure) failure = unpack_files(*folder, {{"direction.so", embedded::kDirectionLibrary}});
   if (!failure) failure = unpack_headers(recorders->header_folder());
   if (failure) return *failure;
@@ -89,7 +90,7 @@ Recorders::Environment Recorders::environment(bool measures_noise, bool keeps_go
       {"NEARMISS_FURTHER", measures_noise ? "noise"
                            : keeps_going  ? "misses"
                                           : ""},
-      {"PYTHONPATH", joined_to("PYTHONPATH", ":", folder_ + "/python")},
+      {"PYTHONPATH", joined_to("PYTHONPATH", ":", python_folder())},
       // tox hands on only the variables that it is told of.
       {"TOX_OVERRIDE", joined_to("TOX_OVERRIDE", ";",
                                  fmt::format("testenv.pass_env+={0};tool.tox.env_run_base.pass_env+"

@@ -31,6 +31,7 @@ class Recorders {
   /// Adds the recorder to the GoogleTest and Catch2 tests that a command builds, unless their own
   /// `-I` finds the framework first. The build must not outlive this folder.
   void offer_the_header(Environment& environment) const;
+  std::string python_folder() const { return folder_ + "/python"; }
   std::string header_folder() const { return folder_ + "/include"; }
 
   std::vector<std::string> written_files() const;

@@ -21,6 +21,7 @@ class PythonSteering {
   /// The environment must be that of the recorders.
   void add_to(Recorders::Environment& environment) const;
 
+  std::string folder() const { return folder_.string(); }
   /// Whether some Python has started with these modules.
   bool has_started() const;
   /// Which changed code was taken from outside the copy; empty if none was seen to be.

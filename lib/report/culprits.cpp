@@ -109,16 +109,28 @@ std::string effect_of_culprit(const Row& row) {
 std::string explanation_of_culprit(const Row& row) {
   constexpr size_t kLongestMessage = 180;
   const Finding& worst = row.worst();
-  std::vector<std::string> remarks = word_reasons(worst.judgement());
-  if (row.verdict == Verdict::not_numeric && !worst.failure->message.empty())
-    remarks = {backticked(shorten(before(worst.failure->message, "\n\n"), kLongestMessage))};
-  if (worst.culprits().size() > 1)
-    remarks.insert(remarks.begin(), "With the test's other culprits:");
   const std::vector<ChangedLines>& places = row.culprit->places;
+  std::vector<std::string> remarks;
   if (places.size() > 1)
-    remarks.push_back("It does so together with " + listed(std::span(places).subspan(1)) + ".");
+    remarks.push_back("These lines act together with " + listed(std::span(places).subspan(1)) +
+                      ".");
   if (!row.culprit->commit.empty())
-    remarks.push_back("It came with commit " + backticked(row.culprit->commit.substr(0, 7)) + ".");
+    remarks.push_back("From commit " + backticked(row.culprit->commit.substr(0, 7)) + ".");
+  if (worst.culprits().size() > 1)
+    remarks.emplace_back("The failure below has other culprits too.");
+  Judgement judgement = worst.judgement();
+  // Where it is a bug all the same, what the record lacks is of no interest.
+  std::erase_if(judgement.reasons, [&](const Reason& it) {
+    return row.verdict == Verdict::suspect &&
+           (it.rule == Rule::noise_not_measured || it.rule == Rule::not_in_record);
+  });
+  const bool shows_the_message =
+      row.verdict == Verdict::not_numeric && !worst.failure->message.empty();
+  remarks.push_back(shows_the_message ? backticked(shorten(before(worst.failure->message, "\n\n"),
+                                                           kLongestMessage))
+                                      : join(word_reasons(judgement), " "));
+  if (row.verdict == Verdict::rounding && places.front().is_in_a_test)
+    remarks.emplace_back("The edit asks for more than the code gives, so undoing it will do too.");
   const auto has_advice = [](const Finding* it) { return it->suggestion() != nullptr; };
   if (row.verdict == Verdict::rounding && std::ranges::all_of(row.findings, has_advice))
     remarks.emplace_back("`nearmiss fix` on the JSON report has the patch.");

@@ -254,7 +254,7 @@ std::string word(const Reason& reason, Verdict verdict) {
     case Rule::worse_alone:
       return fmt::format("This miss hides a graver one: with only {} changed, the test {}.",
                          backticked(subject),
-                         verdict == Verdict::suspect ? "looks like a bug" : "fails in another way");
+                         verdict == Verdict::suspect ? "fails as through a bug" : "misses by more");
     case Rule::also_failed:
       return fmt::format(
           "The test also {}, so no tolerance turns it green.",

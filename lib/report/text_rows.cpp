@@ -160,7 +160,7 @@ class RowWriter {
     }
     write_more(indent, findings.size() - shown, "tests");
     if (findings.front()->judgement().verdict == Verdict::no_details) return;
-    if (row_.culprit != nullptr)
+    if (row_.culprit != nullptr || findings.front()->failure->log_line == 0)
       return lines_.write(indent, location == nullptr ? "" : "at " + spell_location(location),
                           Lines::kDim, 2);
     std::string log = "log " + log_position(*findings.front());

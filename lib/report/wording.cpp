@@ -370,6 +370,7 @@ std::string place_of(const Finding& finding) {
 
 std::string log_position(const Finding& finding) {
   const Failure& failure = *finding.failure;
+  if (failure.log_line == 0) return finding.run->source;
   return fmt::format("{}:{}",
                      after_last(failure.log.empty() ? finding.run->source : failure.log, "/"),
                      failure.log_line);

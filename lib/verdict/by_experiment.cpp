@@ -24,7 +24,7 @@ void judge_by_culprits_alone(Finding& finding) {
     Judgement judgement{
         Verdict::suspect,
         {{.rule = Rule::worse_alone, .subject = fmt::format("{}:{}", lines.file, lines.line)}}};
-    if (culprit.own_verdict != Verdict::suspect)
+    if (culprit.own_verdict == Verdict::unclear)
       judgement = {Verdict::unclear, judgement.reasons, Settler::other_failure};
     make_at_least(judgement, finding);
   }

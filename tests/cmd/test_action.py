@@ -468,7 +468,7 @@ def test_the_manual_names_every_input_and_output_and_uses_no_other(runner, nearm
     workflows = [yaml.safe_load(text) for text in re.findall(r"```yaml\n(.*?)```", manual, re.S)]
     steps = [step for one in workflows for job in one["jobs"].values() for step in job["steps"]]
     uses = [step for step in steps if "/nearmiss@" in step.get("uses", "")]
-    assert len(uses) == len(workflows) == 4
+    assert len(uses) == len(workflows) == 5
     assert all(step.get("with", {}).keys() <= runner.action["inputs"].keys() for step in uses)
 
 

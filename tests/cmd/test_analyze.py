@@ -186,7 +186,7 @@ def test_the_condition_that_holds_is_named(nearmiss, example):
 
 def test_help_is_a_command_and_a_mistyped_one_gets_a_hint(nearmiss, example):
     assert nearmiss("help", "fix").stdout == nearmiss("fix", "--help").stdout
-    assert "is analyze, comment, fix or record" in nearmiss("analyse", example).stderr
+    assert "is analyze, comment, fix, record or explain" in nearmiss("analyse", example).stderr
 
 
 def test_only_new_failures_fail_against_a_baseline(nearmiss, example):

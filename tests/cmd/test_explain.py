@@ -220,8 +220,55 @@ def test_changed_lines_are_masked_and_stay_text(air, nearmiss):
     for form in ["text", "markdown", "html", "github", "json"]:
         page = nearmiss("-f", form, air.saved).stdout
         assert [it for it in (token, "##[", "\x1b") if it in page] == [], form
-    assert "# &lt;script&gt;" in nearmiss("-f", "html", air.saved).stdout
+    assert "# &#60;script&#62;" in nearmiss("-f", "html", air.saved).stdout
     assert "\n  ````diff\n" in nearmiss("-f", "markdown", air.saved).stdout
 
     air.report["evidence"]["runs"][0]["failures"][0]["experiment"]["culprits"] = [{}]
     assert "a culprit with a place" in nearmiss("-", stdin=json.dumps(air.report).encode()).stderr
+
+
+def test_a_failure_of_the_base_does_not_hide_what_the_change_adds_to_it(nearmiss):
+    checkout = Checkout(nearmiss)
+    checkout.write("lib.py", "COUNT = 11\n\nSMALL = 0.001\n\nLATER = 3.0\n\nFACTOR = 1.0\n")
+    checkout.write(
+        "test_lib.py",
+        "import lib, numpy, pytest, random\n\n"
+        "def test_count():\n    assert lib.COUNT == 10\n\n"
+        "def test_element():\n    numpy.testing.assert_allclose([1001.0, lib.SMALL], [1000.0, 0.001])\n\n"
+        "def test_later():\n    assert 1.001 == pytest.approx(1.0)\n    assert lib.LATER == pytest.approx(3.0)\n\n"
+        "def test_unseeded():\n    x = 1 + random.random()\n    assert x * lib.FACTOR == x * (1 + 1e-15)\n",
+    )
+    checkout.commit()
+    checkout.write("lib.py", "COUNT = 9000\n\nSMALL = 0.0014\n\nLATER = 21.0\n\nFACTOR = 2.0\n")
+    assert blamed(checkout.explain()) == {
+        "test_count": ["lib.py:1"],
+        "test_element": ["lib.py:3"],
+        "test_later": ["lib.py:5"],
+        "test_unseeded": ["lib.py:7"],
+    }
+
+
+def test_a_renamed_test_has_its_noise_from_the_change_without_its_culprit(air):
+    air.edit("tests/test_air.py", ("test_ratio", "test_share"))
+    air.git("mv", "tests/test_air.py", "tests/test_gas.py")
+    air.edit("pkg/air.py", BUG)
+    failures = air.explain()
+    assert blamed(failures) == {"test_share": ["pkg/air.py:5"], "test_height": ["pkg/air.py:5"]}
+    assert [it["grounds"][0]["rule"] for it in failures.values()] == ["beyond_noise"] * 2
+
+
+def test_a_line_that_a_later_commit_has_put_back_is_not_blamed(air):
+    wrong = ("8434.5", "9000.0")
+    for number, edits in enumerate([[], [wrong], [], [BUG], [], [], [wrong[::-1]], []]):
+        air.write(f"pkg/part{number}.py", "X = 1\n")
+        air.edit("pkg/air.py", *edits)
+        air.commit()
+    assert places(air.explain("--base", "HEAD~8")["test_height"]) == ["pkg/air.py:5"]
+
+
+def test_an_error_that_stops_all_tests_has_its_culprit(air):
+    air.write("tests/conftest.py", "from pkg.air import total\n")
+    air.commit()
+    air.edit("pkg/air.py", HARMLESS, ("def total(", "def add_up("))
+    (failure,) = json.loads(air.run("-f", "json").stdout)["failures"]
+    assert places(failure) == ["pkg/air.py:13"]

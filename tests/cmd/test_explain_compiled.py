@@ -140,3 +140,15 @@ def test_an_extension_must_be_built_by_the_command(nearmiss):
     assert blamed(checkout.explain(command=[f"{build} && {' '.join(PYTEST)}"])) == {
         "test_ratio": ["air.c:2"]
     }
+
+
+def test_a_header_is_blamed_though_the_makefile_does_not_know_of_it(nearmiss):
+    checkout = Checkout(nearmiss)
+    checkout.write("a.h", "#define STANDARD 101325.0\n")
+    checkout.write("air.c", '#include "a.h"\n' + C.replace("101325.0", "STANDARD"))
+    checkout.write("air_test.cc", GTEST)
+    checkout.write("Makefile", "run: air.o air_test.o\n\t$(CXX) $^ -lgtest_main -lgtest -o $@\n")
+    checkout.commit()
+    checkout.edit("a.h", ("101325.0", "101300.0"))
+    checkout.edit("air.c", ("a + b + c", "b + a + c"))
+    assert blamed(checkout.explain(command=["make && ./run"])) == {"Air.Ratio": ["a.h:1"]}

@@ -39,7 +39,7 @@ def installed(nearmiss):
     return checkout
 
 
-@pytest.mark.parametrize("how", ["path file", "finder", "copy", "variable"])
+@pytest.mark.parametrize("how", ["path file", "finder", "copy", "variable", "command"])
 def test_an_installed_project_is_taken_from_the_copy(installed, how):
     source, env = installed.root / "src", {}
     if how == "path file":
@@ -49,6 +49,9 @@ def test_an_installed_project_is_taken_from_the_copy(installed, how):
         (installed.packages / "pkg.pth").write_text("import finder\n")
     elif how == "copy":
         shutil.copytree(source / "pkg", installed.packages / "pkg")
+    elif how == "command":
+        (installed.packages / "pkg.pth").write_text(f"{source}\n")
+        installed.command.insert(0, "PYTHONPATH=tests")
     else:
         env = {"PYTHONPATH": str(source), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": ""}
         installed.command.append(installed.root / "tests")
@@ -169,3 +172,27 @@ def test_a_green_run_needs_no_experiment(air):
     done = air.run()
     assert (done.returncode, done.stdout) == (0, "No test failed; 4 passed.\n")
     assert "1 run in" in done.stderr
+
+
+def test_a_stale_file_does_not_make_the_base_look_guilty(air):
+    air.write(".gitignore", "cache.txt\nmade.py\n")
+    air.write("pkg/made.py.in", "X = 1\n")
+    air.append(
+        "pkg/air.py",
+        "\ndef cached():\n    import pathlib\n    path = pathlib.Path('cache.txt')\n"
+        "    if not path.exists():\n        path.write_text('4')\n    return int(path.read_text())\n",
+    )
+    air.append("tests/test_air.py", "\ndef test_cached():\n    assert air.cached() == 4\n")
+    air.commit()
+    air.edit("pkg/air.py", ("'4'", "'5'"))
+    assert blamed(air.explain()) == {"test_cached": ["pkg/air.py:24"]}
+
+    air.git("checkout", ".")
+    air.append(
+        "tests/test_air.py",
+        "\ndef test_made():\n    from pkg import made\n    assert made.X == 1\n",
+    )
+    air.commit()
+    for name in ["made.py.in", "made.py"]:
+        air.write(f"pkg/{name}", "X = 2\n")
+    assert "pkg/made.py.in has changed, and what was made of it may be stale" in air.refusal()

@@ -18,7 +18,7 @@ using Blamed = std::vector<std::vector<size_t>>;
 /// No error is a pass.
 Outcome with_error(double error) {
   if (error == 0) return {Outcome::Kind::passed};
-  return {.kind = Outcome::Kind::failed, .error = std::abs(error), .blur = std::abs(error) / 100};
+  return {.kind = Outcome::Kind::failed, .misses = {{std::abs(error), std::abs(error) / 100}}};
 }
 
 double share(const Edits& applied, size_t edit, double error) {
@@ -153,9 +153,10 @@ std::vector<std::pair<size_t, size_t>> steps_in(const std::vector<double>& error
   return steps;
 }
 
-TEST(CommitSearch, FindsEachCommitThatMakesATestWorse) {
+TEST(CommitSearch, FindsTheCommitThatGivesATestItsPresentFailure) {
   using testing::Pair;
-  EXPECT_THAT(steps_in({0, 0, 1, 1, 1, 1, 3, 3, 3}), ElementsAre(Pair(1, 2), Pair(5, 6)));
+  EXPECT_THAT(steps_in({0, 0, 1, 1, 1, 1, 1, 1, 1}), ElementsAre(Pair(1, 2)));
+  EXPECT_THAT(steps_in({0, 0, 1, 1, 1, 1, 3, 3, 3}), IsEmpty());
   // A failure that was mended is past.
   EXPECT_THAT(steps_in({0, 1, 1, 1, 0, 0, 0, 2, 2}), ElementsAre(Pair(6, 7)));
   // A negative error stands for a commit that does not build.

@@ -1,0 +1,100 @@
+#include "pipeline/test_runs.hpp"
+
+#include <set>
+
+#include "evidence/recorded_run.hpp"
+#include "explain/rust_probe.hpp"
+#include "support/lists.hpp"
+
+namespace nearmiss {
+
+using explain::Manner;
+using explain::NamedState;
+using explain::Outcomes;
+
+CopyRunner::Order TestRuns::order_for(const NamedState& state, const Manner& manner) const {
+  return {state.files, manner.runs_all_tests ? std::span<const Failure>{} : tests_, state.title,
+          manner.goes_past_misses ? CopyRunner::Further::past_misses : CopyRunner::Further::none,
+          manner.rebuild};
+}
+
+CopyRun TestRuns::run(const NamedState& state, const Manner& manner) {
+  return with_.runner.run(order_for(state, manner));
+}
+
+Outcomes TestRuns::outcomes_in(const CopyRun& ran) const {
+  Evidence evidence{ran.evidence.runs, {}, {measured_}};
+  for (Run& run : evidence.runs) run.was_compared = true;
+  const Report report = with_.analyser.judge(std::move(evidence));
+  Outcomes outcomes;
+  outcomes.reserve(tests_.size());
+  for (const Failure& test : tests_)
+    outcomes.push_back(explain::outcome_of(test, report, ran.ended_well));
+  return outcomes;
+}
+
+void TestRuns::add_noise_of_rust(CopyRun& ran, const NamedState& state, Manner manner,
+                                 const std::vector<bool>& wanted) {
+  const Outcomes outcomes = outcomes_in(ran);
+  std::vector<Failure> passed;
+  for (size_t i = 0; i < tests_.size(); ++i) {
+    if (wanted[i] && outcomes[i].kind == explain::Outcome::Kind::passed)
+      passed.push_back(tests_[i]);
+  }
+  const explain::Subject& subject = with_.subject;
+  const auto change =
+      change::Change::between(state.files, {}, subject.copy, subject.repository.git());
+  if (!change) return;
+  const explain::RustProbe probe(passed, *change, subject.copy);
+  if (probe.empty()) return;
+  const NamedState printing{probe.state()};
+  std::vector<Recording> recordings;
+  for (const Probe direction : {Probe::none, Probe::up, Probe::down, Probe::zero, Probe::again}) {
+    recordings.push_back(
+        probe.read(with_.runner.output_under(direction, order_for(printing, manner)), direction));
+    if (recordings.front().tests.empty()) return;
+    // The compiler must not run under another direction.
+    manner.rebuild = change::Rebuild::what_changed;
+  }
+  add_recordings(ran.evidence.runs.front(), std::move(recordings));
+}
+
+CopyRun TestRuns::measure(const NamedState& state, const Manner& manner,
+                          const std::vector<bool>& wanted, const std::string& commit) {
+  CopyRunner::Order order = order_for(state, manner);
+  order.title += ", with the noise";
+  order.further = CopyRunner::Further::noise;
+  CopyRun ran = with_.runner.run(order);
+  add_noise_of_rust(ran, state, manner, wanted);
+  std::vector<Run> runs = ran.evidence.runs;
+  std::erase_if(runs, [](const Run& run) { return !run.has_tests; });
+  for (Run& run : runs) {
+    run.source = state.title;
+    run.origin.commit = commit;
+  }
+  std::vector<Failure> others;
+  for (size_t i = 0; i < tests_.size(); ++i) {
+    if (!wanted[i]) others.push_back(tests_[i]);
+  }
+  forget(others, runs);
+  move_to_end(measured_, runs);
+  return ran;
+}
+
+void forget(const std::vector<Failure>& tests, std::vector<Run>& runs) {
+  std::set<std::string_view> names;
+  std::set<uint64_t> hashes;
+  for (const Failure& test : tests) {
+    names.insert(test.test);
+    hashes.insert({test_hash(test.suite, test.test), test_hash("", test.test)});
+  }
+  for (Run& run : runs) {
+    std::erase_if(run.failures, [&](const Failure& it) { return names.contains(it.test); });
+    std::erase_if(run.passes, [&](uint64_t it) { return hashes.contains(it); });
+    for (Recording& recording : run.recordings)
+      std::erase_if(recording.tests,
+                    [&](const RecordedTest& it) { return names.contains(it.test); });
+  }
+}
+
+}  // namespace nearmiss

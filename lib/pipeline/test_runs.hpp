@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "explain/culprits.hpp"
+#include "pipeline/copy_runner.hpp"
+
+namespace nearmiss {
+
+/// All that experiments are made with.
+struct Investigation {
+  const explain::Subject& subject;
+  CopyRunner& runner;
+  const PythonSteering& python;
+  Analyser& analyser;
+};
+
+/// Runs some tests in one state after another, and reads each run against those that were measured.
+class TestRuns {
+ public:
+  TestRuns(const Investigation& with, const std::vector<Failure>& tests)
+      : with_(with), tests_(tests) {}
+
+  CopyRun run(const explain::NamedState& state, const explain::Manner& manner);
+  explain::Outcomes outcomes_in(const CopyRun& ran) const;
+
+  /// Runs them with their noise. It is kept for the `wanted` ones, to judge other runs by.
+  CopyRun measure(const explain::NamedState& state, const explain::Manner& manner,
+                  const std::vector<bool>& wanted, const std::string& commit);
+  std::vector<Run> measured() && { return std::move(measured_); }
+
+ private:
+  CopyRunner::Order order_for(const explain::NamedState& state,
+                              const explain::Manner& manner) const;
+  void add_noise_of_rust(CopyRun& ran, const explain::NamedState& state, explain::Manner manner,
+                         const std::vector<bool>& wanted);
+
+  const Investigation& with_;
+  const std::vector<Failure>& tests_;
+  std::vector<Run> measured_;
+};
+
+/// Takes these tests' results out of the runs.
+void forget(const std::vector<Failure>& tests, std::vector<Run>& runs);
+
+}  // namespace nearmiss
