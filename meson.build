@@ -4,7 +4,16 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'b_staticpic=false', 'warning_level=3'],
+  default_options: [
+    'cpp_std=c++20',
+    'optimization=2',
+    'debug=false',
+    'b_staticpic=false',
+    'warning_level=3',
+    # Most of a small file's time goes on the standard headers, so a folder is compiled as one file.
+    'unity=on',
+    'unity_size=100',
+  ],
 )
 
 compiler = meson.get_compiler('cpp')

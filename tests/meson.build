@@ -13,47 +13,46 @@ if get_option('fuzzers')
   subdir('fuzz')
 endif
 
+# Each folder's sources, without `.cpp`.
+sources = {
+  '.': ['analysed', 'made_logs'],
+  'advice': ['advice_test', 'sufficient_test'],
+  'assertions': ['fixtures_test', 'forms_test', 'misreading_test', 'statement_test'],
+  'change': ['paths_test'],
+  'config': ['config_test'],
+  'evidence': ['gaps_test', 'hash_set_test', 'retries_test', 'store_test'],
+  'explain': ['search_test', 'selection_test'],
+  'facts': ['labels_test'],
+  'fix': ['figures_test', 'merge_test'],
+  'github': ['addresses_test', 'refusal_test'],
+  'input': ['allowance_test', 'lines_test', 'saved_logs_test'],
+  'numeric': ['numeric_test'],
+  'runners': ['junit_test', 'outside_tests_test', 'pytest_test', 'runners_test', 'statuses_test'],
+  'secrets': ['masker_test'],
+  'source': ['repository_path_test', 'tokens_test'],
+  'support': ['command_test', 'threads_test'],
+  'verdict': ['properties_test', 'verdict_test'],
+}
+
+parts = []
+foreach folder, names : sources
+  paths = []
+  foreach name : names
+    paths += folder / name + '.cpp'
+  endforeach
+  parts += static_library(
+    'test-' + folder.underscorify(),
+    paths,
+    dependencies: [core, gtest, gmock],
+    override_options: ['optimization=0'],
+    build_by_default: false,
+  )
+endforeach
+
 unit_tests = executable(
   'unit_tests',
-  'advice/advice_test.cpp',
-  'advice/sufficient_test.cpp',
-  'analysed.cpp',
-  'assertions/fixtures_test.cpp',
-  'assertions/forms_test.cpp',
-  'assertions/misreading_test.cpp',
-  'assertions/statement_test.cpp',
-  'change/paths_test.cpp',
-  'config/config_test.cpp',
-  'evidence/gaps_test.cpp',
-  'evidence/hash_set_test.cpp',
-  'evidence/retries_test.cpp',
-  'evidence/store_test.cpp',
-  'explain/search_test.cpp',
-  'explain/selection_test.cpp',
-  'facts/labels_test.cpp',
-  'fix/figures_test.cpp',
-  'fix/merge_test.cpp',
-  'github/addresses_test.cpp',
-  'github/refusal_test.cpp',
-  'input/allowance_test.cpp',
-  'input/lines_test.cpp',
-  'input/saved_logs_test.cpp',
-  'made_logs.cpp',
-  'numeric/numeric_test.cpp',
-  'runners/junit_test.cpp',
-  'runners/outside_tests_test.cpp',
-  'runners/pytest_test.cpp',
-  'runners/runners_test.cpp',
-  'runners/statuses_test.cpp',
-  'secrets/masker_test.cpp',
-  'source/repository_path_test.cpp',
-  'source/tokens_test.cpp',
-  'support/command_test.cpp',
-  'support/threads_test.cpp',
-  'verdict/properties_test.cpp',
-  'verdict/verdict_test.cpp',
+  link_whole: parts,
   dependencies: [core, gtest, gmock, rapidcheck],
-  override_options: ['optimization=0'],
   build_by_default: false,
 )
 
@@ -68,7 +67,7 @@ test('unit', unit_tests, args: '--gtest_brief=1', env: environment, timeout: 300
 test(
   'command',
   python,
-  args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir() / 'cmd'],
+  args: ['-m', 'pytest', '-q', '-n', 'auto', '-p', 'no:cacheprovider', meson.current_source_dir() / 'cmd'],
   depends: nearmiss,
   env: environment,
   timeout: 1200,

@@ -187,27 +187,27 @@ bool Collector::is_flaky(const Entry& entry) const {
 
 /// `make test` fails in the same words as a build, and a step fails with its tests. So a halt is no
 /// news where a test of its step has failed, and has not yet passed again.
-void Collector::drop_explained_halts(const std::vector<Outcome>& outcomes) {
-  const auto explains = [&](const Outcome& outcome, const Halt& halt) {
+void Collector::drop_explained_halts(const std::vector<FailedTest>& failed) {
+  const auto explains = [&](const FailedTest& test, const Halt& halt) {
     const auto is_before = [&](const Mention* mention) {
       return mention->sighting.line > halt.step_line && mention->sighting.line <= halt.gap.line;
     };
-    if (std::ranges::none_of(outcome.entry->mentions, is_before)) return false;
-    const Mention* last = last_failure_of(*outcome.entry);
-    if (!outcome.is_flaky || (last != nullptr && last->sighting.repeated)) return true;
-    const Recovery* pass = last == nullptr ? nullptr : recovery_of(*outcome.entry, *last);
+    if (std::ranges::none_of(test.entry->mentions, is_before)) return false;
+    const Mention* last = last_failure_of(*test.entry);
+    if (!test.is_flaky || (last != nullptr && last->sighting.repeated)) return true;
+    const Recovery* pass = last == nullptr ? nullptr : recovery_of(*test.entry, *last);
     return pass != nullptr && pass->line > halt.gap.line;
   };
   const std::vector<const Session*> red = totals_.red_sessions();
   std::erase_if(run_.halts, [&](const Halt& halt) {
     if (halt.is_from_service || halt.gap.kind == GapKind::not_run) return false;
     if (halt.is_breakdown && totals_.has_green_wrapper()) return true;
-    if (outcomes.empty()) {
+    if (failed.empty()) {
       return std::ranges::any_of(red, [&](const Session* session) {
         return session->line > halt.step_line && session->line <= halt.gap.line;
       });
     }
-    return std::ranges::any_of(outcomes, [&](const Outcome& it) { return explains(it, halt); });
+    return std::ranges::any_of(failed, [&](const FailedTest& it) { return explains(it, halt); });
   });
 }
 
@@ -230,18 +230,18 @@ void Collector::add_unnamed_failure() {
   run_.failed_under.resize(run_.failures.size());
 }
 
-void Collector::add_failures(const std::vector<Outcome>& outcomes) {
-  run_.failures.resize(outcomes.size());
-  std::vector<std::vector<std::string>> secrets(outcomes.size());
-  for_each_in_parallel(outcomes.size(), [&](size_t i) {
-    run_.failures[i] = failure_of(*outcomes[i].entry);
-    run_.failures[i].flaky = outcomes[i].is_flaky;
+void Collector::add_failures(const std::vector<FailedTest>& failed) {
+  run_.failures.resize(failed.size());
+  std::vector<std::vector<std::string>> secrets(failed.size());
+  for_each_in_parallel(failed.size(), [&](size_t i) {
+    run_.failures[i] = failure_of(*failed[i].entry);
+    run_.failures[i].flaky = failed[i].is_flaky;
     secrets[i] = drop_unused_arguments(run_.failures[i]);
   });
-  for (size_t i = 0; i < outcomes.size(); ++i) {
+  for (size_t i = 0; i < failed.size(); ++i) {
     move_to_end(run_.secrets, secrets[i]);
     run_.failed_under.push_back(
-        std::ranges::max(outcomes[i].entry->mentions, {}, &Mention::order)->conditions);
+        std::ranges::max(failed[i].entry->mentions, {}, &Mention::order)->conditions);
   }
 }
 
@@ -268,22 +268,22 @@ LogRun Collector::finish() {
   std::vector<Entry> entries = join_mentions(mentions_, passes_);
   run_.gaps = totals_.gaps(entries, !entries.empty() || !passes_.empty());
   place_in_wrappers(entries);
-  std::vector<Outcome> outcomes;
-  outcomes.reserve(entries.size());
-  for (const Entry& entry : entries) outcomes.push_back({&entry, is_flaky(entry)});
-  drop_explained_halts(outcomes);
-  drop_explained_wrappers(outcomes);
-  add_failures(outcomes);
+  std::vector<FailedTest> failed;
+  failed.reserve(entries.size());
+  for (const Entry& entry : entries) failed.push_back({&entry, is_flaky(entry)});
+  drop_explained_halts(failed);
+  drop_explained_wrappers(failed);
+  add_failures(failed);
   add_unnamed_failure();
-  HashSet failed;
-  for (const Outcome& outcome : outcomes)
-    failed.insert(test_hash(outcome.entry->suite, outcome.entry->test));
+  HashSet failed_hashes;
+  for (const FailedTest& test : failed)
+    failed_hashes.insert(test_hash(test.entry->suite, test.entry->test));
   mentions_.clear();
   keep_passed_siblings();
   run_.commands = commands_.finish();
   // A test that failed in this job is no evidence of where it passes.
   run_.passes = std::move(passes_).sorted();
-  std::erase_if(run_.passes, [&](uint64_t test) { return failed.contains(test); });
+  std::erase_if(run_.passes, [&](uint64_t test) { return failed_hashes.contains(test); });
   run_.has_tests = run_.has_tests || !entries.empty() || !run_.passes.empty();
   run_.passed =
       std::max<uint64_t>(totals_.passed(), totals_.has_summary() ? 0 : run_.passes.size());

@@ -61,9 +61,9 @@ class Collector : public Events {
   const Recovery* recovery_of(const Entry& entry, const Mention& last_failure) const;
   static bool is_retry_of(const Recovery& pass, const Entry& entry, const Mention& last_failure);
   Conditions conditions_of(const Session* session);
-  void drop_explained_halts(const std::vector<Outcome>& outcomes);
+  void drop_explained_halts(const std::vector<FailedTest>& failed);
   void add_unnamed_failure();
-  void add_failures(const std::vector<Outcome>& outcomes);
+  void add_failures(const std::vector<FailedTest>& failed);
   void keep_passed_siblings();
 
   const Families& families_;

@@ -52,30 +52,30 @@ void place_in_wrappers(std::vector<Entry>& entries) {
   pass_on_crashes(entries, wrappers);
 }
 
-void drop_explained_wrappers(std::vector<Outcome>& outcomes) {
-  const auto is_wrapper = [](const Outcome& outcome) { return outcome.entry->first().is_wrapper; };
-  if (std::ranges::none_of(outcomes, is_wrapper)) return;
-  std::unordered_map<std::string_view, std::vector<Outcome*>> inside;
-  for (Outcome& outcome : outcomes) {
-    if (is_wrapper(outcome)) continue;
-    inside[outcome.entry->suite].push_back(&outcome);
-    inside[outcome.entry->test].push_back(&outcome);
+void drop_explained_wrappers(std::vector<FailedTest>& failed) {
+  const auto is_wrapper = [](const FailedTest& test) { return test.entry->first().is_wrapper; };
+  if (std::ranges::none_of(failed, is_wrapper)) return;
+  std::unordered_map<std::string_view, std::vector<FailedTest*>> inside;
+  for (FailedTest& test : failed) {
+    if (is_wrapper(test)) continue;
+    inside[test.entry->suite].push_back(&test);
+    inside[test.entry->test].push_back(&test);
   }
-  for (const Outcome& wrapper : outcomes) {
+  for (const FailedTest& wrapper : failed) {
     const auto tests = inside.find(wrapper.entry->test);
     if (!is_wrapper(wrapper) || wrapper.is_flaky || tests == inside.end() ||
         wrapper.entry->first().standing != Standing::failed ||
-        !std::ranges::all_of(tests->second, &Outcome::is_flaky))
+        !std::ranges::all_of(tests->second, &FailedTest::is_flaky))
       continue;
     if (has_crashed(*wrapper.entry)) {
       inside.erase(tests);
     } else {
       // They passed in another configuration, or in one of several runs that must all pass.
-      for (Outcome* test : tests->second) test->is_flaky = false;
+      for (FailedTest* test : tests->second) test->is_flaky = false;
     }
   }
-  std::erase_if(outcomes, [&](const Outcome& outcome) {
-    return is_wrapper(outcome) && inside.contains(outcome.entry->test);
+  std::erase_if(failed, [&](const FailedTest& test) {
+    return is_wrapper(test) && inside.contains(test.entry->test);
   });
 }
 

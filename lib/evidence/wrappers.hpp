@@ -6,7 +6,7 @@
 
 namespace nearmiss {
 
-struct Outcome {
+struct FailedTest {
   const Entry* entry = nullptr;
   bool is_flaky = false;
 };
@@ -16,6 +16,6 @@ void place_in_wrappers(std::vector<Entry>& entries);
 
 /// Drops each wrapper's test whose failure a test inside it explains. A wrapper that failed in the
 /// end never leaves only flaky tests behind.
-void drop_explained_wrappers(std::vector<Outcome>& outcomes);
+void drop_explained_wrappers(std::vector<FailedTest>& failed);
 
 }  // namespace nearmiss

@@ -105,7 +105,7 @@ std::optional<GapKind> kind_of_last_words(std::string_view text) {
       R"(^\S+: (?:line \d+: |\d+: )?(?:\S+: )?(?:command not found|not found$|No such file or directory$|)"
       R"(Permission denied$|No module named |can't open file |error while loading shared libraries)|)"
       R"(^error: no such (?:sub)?command)");
-  static const Pattern kFailed(
+  static const Pattern kFailedStep(
       R"((?i)\bexit(?:ed)?(?: with)?(?: exit)? (?:code|status):? '?[1-9]|^nox > .* failed\.?$|)"
       R"(^SUMMARY: \w+Sanitizer: |^(?-i:FAIL|FAILED|BUILD FAILED)(?:$|[:\s]))");
   static const Pattern kNoneFailed(R"(^FAIL(?:ED)?:? +0\b)");
@@ -115,7 +115,7 @@ std::optional<GapKind> kind_of_last_words(std::string_view text) {
   if (kNoneFailed.occurs_in(text)) return std::nullopt;
   if (tells_of_a_death(text)) return GapKind::stopped;
   if (kNotStarted.occurs_in(text)) return GapKind::not_run;
-  return kFailed.occurs_in(text) ? std::optional(GapKind::failed_step) : std::nullopt;
+  return kFailedStep.occurs_in(text) ? std::optional(GapKind::failed_step) : std::nullopt;
 }
 
 /// Most lines that are offered have only two bytes of a cue, or are paths.

@@ -136,13 +136,13 @@ std::vector<std::string> separating_parameters(const std::vector<Finding>& findi
 
 std::vector<std::string> failing_defaults(const std::vector<Finding>& findings) {
   constexpr size_t kFewestFunctions = 4;
-  struct Group {
+  struct Sharers {
     std::set<uint64_t> functions;
     std::set<uint64_t> tests;
     Tolerance widest;
     bool may_need_more = false;
   };
-  std::map<std::tuple<Dtype, std::string, std::string>, Group> groups;
+  std::map<std::tuple<Dtype, std::string, std::string>, Sharers> groups;
   for (const Finding& finding : findings) {
     const Suggestion* suggestion = finding.suggestion();
     if (finding.judgement().verdict != Verdict::rounding || suggestion == nullptr || !finding.dtype)
@@ -154,7 +154,7 @@ std::vector<std::string> failing_defaults(const std::vector<Finding>& findings) 
     const std::string owner = finding.helper == nullptr ? comparison.family
                                                         : fmt::format("{}:{}", finding.helper->file,
                                                                       finding.helper->line);
-    Group& group = groups[{*finding.dtype, owner, spell_tolerance(comparison.tolerance)}];
+    Sharers& group = groups[{*finding.dtype, owner, spell_tolerance(comparison.tolerance)}];
     group.functions.insert(finding.function);
     group.tests.insert(finding.identity);
     group.may_need_more = group.may_need_more || suggestion->guarantee == Guarantee::lower_bound;

@@ -14,7 +14,6 @@
 #include "support/unicode.hpp"
 
 namespace nearmiss {
-namespace {
 
 /// RapidJSON does not check what `malloc` returns, so it gets its memory from `new`.
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON sets these names.
@@ -28,8 +27,6 @@ struct CheckedMemory {
   static void Free(void* memory) { ::operator delete(memory); }
 };
 // NOLINTEND(readability-identifier-naming)
-
-}  // namespace
 
 struct JsonWriter::State {
   using Utf8 = rapidjson::UTF8<>;
