@@ -234,9 +234,12 @@ def test_a_failure_of_the_base_does_not_hide_what_the_change_adds_to_it(nearmiss
         "test_lib.py",
         "import lib, numpy, pytest, random\n\n"
         "def test_count():\n    assert lib.COUNT == 10\n\n"
-        "def test_element():\n    numpy.testing.assert_allclose([1001.0, lib.SMALL], [1000.0, 0.001])\n\n"
-        "def test_later():\n    assert 1.001 == pytest.approx(1.0)\n    assert lib.LATER == pytest.approx(3.0)\n\n"
-        "def test_unseeded():\n    x = 1 + random.random()\n    assert x * lib.FACTOR == x * (1 + 1e-15)\n",
+        "def test_element():\n"
+        "    numpy.testing.assert_allclose([1001.0, lib.SMALL], [1000.0, 0.001])\n\n"
+        "def test_later():\n    assert 1.001 == pytest.approx(1.0)\n"
+        "    assert lib.LATER == pytest.approx(3.0)\n\n"
+        "def test_unseeded():\n    x = 1 + random.random()\n"
+        "    assert x * lib.FACTOR == x * (1 + 1e-15)\n",
     )
     checkout.commit()
     checkout.write("lib.py", "COUNT = 9000\n\nSMALL = 0.0014\n\nLATER = 21.0\n\nFACTOR = 2.0\n")

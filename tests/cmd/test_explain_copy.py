@@ -180,7 +180,8 @@ def test_a_stale_file_does_not_make_the_base_look_guilty(air):
     air.append(
         "pkg/air.py",
         "\ndef cached():\n    import pathlib\n    path = pathlib.Path('cache.txt')\n"
-        "    if not path.exists():\n        path.write_text('4')\n    return int(path.read_text())\n",
+        "    if not path.exists():\n        path.write_text('4')\n"
+        "    return int(path.read_text())\n",
     )
     air.append("tests/test_air.py", "\ndef test_cached():\n    assert air.cached() == 4\n")
     air.commit()
