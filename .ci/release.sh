@@ -20,7 +20,7 @@ meson install -C "$build" --no-rebuild --quiet --destdir "$stage"
 docs=$stage/share/doc/nearmiss
 install -D -m 644 LICENSE "$docs/LICENSE"
 for package in libarchive-dev libbz2-dev libcli11-dev libfmt-dev liblzma-dev libpugixml-dev \
-  libre2-dev libspdlog-dev libtomlplusplus-dev libutf8proc-dev libutfcpp-dev \
+  libre2-dev libspdlog-dev libtomlplusplus-dev libutf8proc-dev \
   libfast-float-dev libzstd-dev nettle-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev; do
   install -D -m 644 "/usr/share/doc/$package/copyright" "$docs/third-party/${package%-dev}"
 done

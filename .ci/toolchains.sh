@@ -14,7 +14,7 @@ configure_newest() {
   }
   [[ -d $prefix ]] ||
     micromamba create -y -q -p "$prefix" -c conda-forge gxx meson ninja pkg-config cli11 fast_float \
-      fmt libarchive libcurl libutf8proc nlohmann_json pugixml rapidjson re2 tomlplusplus utfcpp
+      fmt libarchive libcurl libutf8proc nlohmann_json pugixml rapidjson re2 tomlplusplus libiconv
   [[ -d $build/spdlog ]] || micromamba create -y -q -p "$build/spdlog" -c conda-forge --no-deps spdlog
   describe spdlog "$(version_in "$build/spdlog/lib/pkgconfig/spdlog.pc")" \
     "-DSPDLOG_FMT_EXTERNAL -I$build/spdlog/include"

@@ -69,11 +69,11 @@ ExitCode exit_code_for(const Report& report, const AnalysisOptions& options) {
   return ExitCode::condition_holds;
 }
 
-ExitCode Trouble::or_else(const Report& report, const AnalysisOptions& options) const {
+ExitCode WriteErrors::or_else(const Report& report, const AnalysisOptions& options) const {
   return has_any_ ? ExitCode::trouble : exit_code_for(report, options);
 }
 
-void Trouble::check(const MaybeError& error) {
+void WriteErrors::check(const MaybeError& error) {
   if (error) report_error(error->message);
   has_any_ = has_any_ || error;
 }

@@ -28,7 +28,7 @@ MaybeError write_report(const std::string& path, const Producer& produce);
 ExitCode exit_code_for(const Report& report, const AnalysisOptions& options);
 
 /// The errors of several writes, none of which stops the others.
-class Trouble {
+class WriteErrors {
  public:
   void check(const MaybeError& error);
   ExitCode or_else(const Report& report, const AnalysisOptions& options) const;

@@ -31,12 +31,13 @@ ExitCode write_reports(const Analysis& analysis, const AnalyzeCommand& command) 
     }
   };
 
-  Trouble trouble;
-  trouble.check(write_report(path, write));
-  if (command.writes_step_summary) trouble.check(append_step_summary(analysis, command.analysis));
+  WriteErrors write_errors;
+  write_errors.check(write_report(path, write));
+  if (command.writes_step_summary)
+    write_errors.check(append_step_summary(analysis, command.analysis));
   if (command.writes_step_outputs)
-    trouble.check(github::append_step_outputs(environment, render_step_outputs(report)));
-  return trouble.or_else(report, command.analysis);
+    write_errors.check(github::append_step_outputs(environment, render_step_outputs(report)));
+  return write_errors.or_else(report, command.analysis);
 }
 
 ExitCode run(const AnalyzeCommand& command) {

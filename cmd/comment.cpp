@@ -56,10 +56,10 @@ MaybeError show_elsewhere(const CommentCommand& command, const Analysis& analysi
 }
 
 /// The commits that the report is about: those of the runs that were fetched, or else the event's.
-std::vector<github::Head> heads_of(const Evidence& evidence, const Destination& to,
-                                   const github::Environment& environment,
-                                   const github::Event& event) {
-  std::vector<github::Head> heads;
+std::vector<github::ReportedCommit> heads_of(const Evidence& evidence, const Destination& to,
+                                             const github::Environment& environment,
+                                             const github::Event& event) {
+  std::vector<github::ReportedCommit> heads;
   const bool is_own_event = lower(to.repository) == lower(environment.repository);
   const uint64_t own_run = is_own_event ? github::reported_run(environment, event) : 0;
   for (const Run& run : evidence.runs) {
@@ -88,7 +88,7 @@ MaybeError post(const CommentCommand& command, const Analysis& analysis, Destina
   const Result<github::Client> client =
       github::Client::create(environment, command.analysis.request.client);
   if (!client) return client.error();
-  github::MaybeRefusal refusal;
+  github::MaybeApiError refusal;
   if (to.pull_request == 0) {
     github::PullRequest found;
     refusal = github::find_pull_request(*client, environment, event, found);
@@ -112,7 +112,7 @@ MaybeError post(const CommentCommand& command, const Analysis& analysis, Destina
   const std::string number = to.pull_request == 0 ? "" : "#" + std::to_string(to.pull_request);
   const std::string message =
       "could not comment on " + to.repository + number + ": " + refusal->message;
-  if (refusal->cause != github::Cause::forbidden) return Error{message};
+  if (refusal->cause != github::ApiErrorKind::forbidden) return Error{message};
   report_warning(message + kHowToAllowComments);
   return show_elsewhere(command, analysis, environment);
 }

@@ -5,8 +5,8 @@
 
 #include "analysis.hpp"
 #include "diagnostics.hpp"
-#include "fix/account.hpp"
-#include "fix/writing.hpp"
+#include "fix/messages.hpp"
+#include "fix/write/saving.hpp"
 #include "report/reasons.hpp"
 #include "support/interruptions.hpp"
 #include "support/output_file.hpp"
@@ -18,8 +18,8 @@ namespace {
 void tell(const Report& report, const std::vector<fix::Edit>& edits,
           const std::vector<fix::Leftover>& leftovers) {
   for (const std::string& warning : report.evidence->baseline.warnings) report_warning(warning);
-  for (const fix::Edit& edit : edits) report_note(account_of(edit));
-  for (const std::string& paragraph : accounts_of(leftovers)) report_warning(paragraph);
+  for (const fix::Edit& edit : edits) report_note(message_for(edit));
+  for (const std::string& paragraph : messages_for(leftovers)) report_warning(paragraph);
 }
 
 /// The failures that have no advice, by why they have none.
@@ -27,7 +27,8 @@ std::map<std::string_view, std::vector<const Finding*>> unadvised_in(const Repor
   std::map<std::string_view, std::vector<const Finding*>> groups;
   for (const Finding& finding : report.findings) {
     const Verdict verdict = finding.judgement().verdict;
-    if (finding.suggestion() != nullptr || finding.failure->flaky || finding.is_repeat) continue;
+    if (finding.suggestion() != nullptr || finding.facts.failure->flaky || finding.is_repeat)
+      continue;
     const bool is_numeric = verdict <= Verdict::rounding;
     groups[verdict == Verdict::suspect ? "left red as a likely bug"
            : is_numeric                ? "with no tolerance to give"
@@ -44,18 +45,18 @@ ExitCode fix_once(const FixCommand& command) {
   const fix::Fixes& fixes = analysis->fixes;
   std::vector<fix::Edit> edits = fixes.edits;
 
-  Trouble trouble;
+  WriteErrors write_errors;
   if (options.writes) {
     const Interruptions put_off;
     for (const fix::EditedFile& file : fixes.files) {
       const MaybeError error = fix::write_edit(options.root, file);
-      trouble.check(error);
+      write_errors.check(error);
       if (error)
         std::erase_if(edits, [&](const fix::Edit& it) { return it.statement.path == file.path; });
     }
   } else {
-    trouble.check(write_stream(stdout, "standard output",
-                               [&](const Sink& sink) { sink(analysis->report.patch->diff); }));
+    write_errors.check(write_stream(stdout, "standard output",
+                                    [&](const Sink& sink) { sink(analysis->report.patch->diff); }));
   }
   tell(analysis->report, edits, fixes.leftovers);
   std::string summary =
@@ -66,7 +67,7 @@ ExitCode fix_once(const FixCommand& command) {
   for (const auto& [why, findings] : unadvised_in(analysis->report))
     summary += fmt::format(", {} {}", counted(findings.size(), "test"), why);
   report_note(summary);
-  return trouble.or_else(analysis->report, command.analysis);
+  return write_errors.or_else(analysis->report, command.analysis);
 }
 
 std::string_view words_for(Ending ending) {
@@ -100,8 +101,8 @@ std::string_view words_for(Ending ending) {
 
 std::string why_unadvised(const Finding& finding) {
   constexpr size_t kLongestMessage = 120;
-  if (finding.assessments.empty() && !finding.failure->message.empty())
-    return shorten(one_line(finding.failure->message), kLongestMessage);
+  if (finding.assessments.empty() && !finding.facts.failure->message.empty())
+    return shorten(one_line(finding.facts.failure->message), kLongestMessage);
   // The reason for a verdict comes first, and that for giving no advice last.
   const std::vector<std::string> reasons = word_reasons(finding.judgement());
   return finding.judgement().verdict == Verdict::suspect ? reasons.front() : reasons.back();
@@ -112,7 +113,7 @@ std::vector<std::vector<const Finding*>> by_function(const std::vector<const Fin
   std::vector<std::vector<const Finding*>> functions;
   std::map<uint64_t, size_t> places;
   for (const Finding* finding : findings) {
-    const auto [place, is_new] = places.try_emplace(finding->function, functions.size());
+    const auto [place, is_new] = places.try_emplace(finding->facts.function, functions.size());
     if (is_new) functions.emplace_back();
     functions[place->second].push_back(finding);
   }
@@ -129,7 +130,7 @@ void tell_what_is_red(const Report& report) {
       const Finding& telling = **std::ranges::min_element(
           cases, {}, [](const Finding* it) { return it->judgement().is_taken_over(); });
       const size_t others = cases.size() - 1;
-      text += fmt::format("\n      {}{}: {}", telling.failure->test,
+      text += fmt::format("\n      {}{}: {}", telling.facts.failure->test,
                           others > 0 ? " and " + counted(others, "other case") : "",
                           why_unadvised(telling));
       unlisted -= cases.size();

@@ -16,41 +16,47 @@ sources = {
   ],
   'config': ['config'],
   'evidence': [
-    'arguments', 'collector', 'commands', 'conditions', 'dead_shards', 'entry', 'expected', 'fold',
-    'jobs', 'join', 'log_run', 'masking', 'mention', 'merge', 'migration', 'noise', 'recorded_run',
-    'recorded_tests', 'saved_report', 'store', 'tally', 'totals', 'wrappers',
+    'arguments', 'collector', 'commands', 'conditions', 'dead_shards', 'expected', 'fold', 'jobs',
+    'join', 'joined_test', 'log_run', 'masking', 'mention', 'merge', 'migration', 'noise',
+    'recorded_run', 'recorded_tests', 'saved_report', 'store', 'tally', 'totals', 'wrappers',
   ],
   'explain': [
     'commit_search', 'culprits', 'hunk_search', 'narrowing', 'outcome', 'proof', 'rust_probe',
     'selection', 'trials',
   ],
   'facts': [
-    'baseline', 'candidates', 'counterparts', 'dtype', 'facts', 'function', 'junit_twin',
+    'baseline', 'counterparts', 'dtype', 'duplicate_runs', 'facts', 'function', 'junit_twin',
     'location', 'machine', 'measure', 'movement', 'named_dtype', 'op', 'other_runs', 'platform',
-    'precision', 'recorded_facts', 'records', 'repeats', 'same_code', 'scaled_error', 'times_over',
-    'twins', 'words',
+    'possible_counterparts', 'precision', 'recorded_facts', 'repeats', 'same_code', 'scaled_error',
+    'times_over', 'twins', 'words',
   ],
-  'fix': [
-    'account', 'audience', 'awaited', 'branches', 'breakage', 'cases', 'change', 'choice',
-    'clang_format', 'condition', 'diff', 'edits', 'figures', 'history', 'imports', 'knobs',
-    'layout', 'line_breaks', 'logged_values', 'manifest', 'members', 'merge', 'operands',
-    'other_jobs', 'record', 'refusal', 'rewrite', 'rustfmt', 'siblings', 'site', 'small_values',
-    'style', 'test_body', 'want', 'writing',
+  'fix': ['edit', 'messages', 'planner', 'refusal'],
+  'fix/choose': [
+    'branches', 'chooser', 'condition', 'edit_records', 'other_uses', 'siblings', 'small_values',
+  ],
+  'fix/find': [
+    'cases', 'knobs', 'logged_values', 'members', 'site', 'source_tolerance', 'test_body',
+    'traced_request',
+  ],
+  'fix/rerun': ['awaited', 'breakage', 'first_verdicts', 'history'],
+  'fix/write': [
+    'diff', 'figures', 'formatter', 'imports', 'layout', 'line_breaks', 'manifest', 'merge',
+    'operands', 'rewrite', 'saving', 'source_change', 'style',
   ],
   'github': [
-    'artifacts', 'base_runs', 'client', 'comment', 'environment', 'http', 'payloads',
-    'pull_request', 'refusal', 'run_address', 'run_logs', 'step_files',
+    'api_error', 'artifacts', 'base_runs', 'client', 'comment', 'environment', 'http', 'payloads',
+    'pull_request', 'run_address', 'run_logs', 'step_files',
   ],
   'input': [
-    'allowance', 'annotation', 'archive', 'byte_source', 'cut_number', 'documents', 'escapes',
-    'imprint', 'json_lines', 'json_pieces', 'learned_prefix', 'line_numbers', 'line_reader',
+    'annotation', 'archive', 'archive_limits', 'byte_source', 'cut_number', 'documents', 'escapes',
+    'fingerprint', 'json_lines', 'json_pieces', 'learned_prefix', 'line_numbers', 'line_reader',
     'line_splitter', 'lost_colour', 'peeler', 'prefixes', 'unwrapper', 'utf16',
   ],
   'numeric': ['dtype', 'dtype_names', 'pass_rule', 'printed'],
   'pipeline': [
-    'analyse', 'baseline_jobs', 'branch_baseline', 'copy_runner', 'explain', 'fail_on',
-    'investigation', 'read_document', 'read_inputs', 'read_run', 'record', 'rerun', 'test_runs',
-    'triage', 'trial',
+    'advice_edits', 'analyse', 'baseline_jobs', 'branch_baseline', 'copy_runner', 'explain',
+    'fail_on', 'investigation', 'other_jobs', 'read_document', 'read_inputs', 'read_run', 'record',
+    'rerun', 'test_runs', 'triage', 'trial',
   ],
   'record': ['recorders', 'steering'],
   'report': [
@@ -72,15 +78,15 @@ sources = {
     'tokens', 'trail', 'uses', 'values',
   ],
   'summary': [
-    'causes', 'clusters', 'counts', 'culprits', 'gaps', 'matrix', 'patterns', 'repeats', 'rows',
-    'summary',
+    'causes', 'clusters', 'counts', 'culprits', 'findings', 'gaps', 'matrix', 'patterns', 'repeats',
+    'rows', 'summary',
   ],
   'support': [
-    'brackets', 'command', 'conveyor', 'helper_process', 'interruptions', 'json_writer',
-    'output_file', 'parallel', 'pattern', 'process_tree', 'tee', 'text', 'unicode',
+    'brackets', 'command', 'conveyor', 'echoed_call', 'helper_process', 'interruptions',
+    'json_writer', 'output_file', 'parallel', 'pattern', 'process_tree', 'tee', 'text', 'unicode',
   ],
   'verdict': [
-    'by_experiment', 'by_record', 'doubts', 'judge', 'limits', 'remarks', 'settle', 'signs',
+    'by_experiment', 'by_record', 'doubts', 'judge', 'limits', 'next_step', 'remarks', 'signs',
     'together', 'verdict',
   ],
 }
@@ -123,12 +129,12 @@ embedded = custom_target(
 )
 
 # These are only headers.
-compiler.has_header('utf8.h', required: true)
 compiler.has_header('fast_float/fast_float.h', required: true)
 compiler.has_header('rapidjson/writer.h', required: true)
 
 # The least versions are the oldest that it has been built with. RE2 and utf8proc misstate theirs.
 libraries = [
+  dependency('iconv'),
   dependency('libcurl', version: '>= 7.88', include_type: 'system'),
   dependency('libutf8proc', include_type: 'system', static: portable),
   dependency('nlohmann_json', version: '>= 3.11', include_type: 'system'),

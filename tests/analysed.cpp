@@ -54,7 +54,7 @@ Report analysed_together(const std::vector<std::pair<std::string, std::string>>&
 const Finding& finding_named(const Report& report, std::string_view part) {
   std::vector<const Finding*> found;
   for (const Finding& finding : report.findings) {
-    if (contains(finding.failure->test, part)) found.push_back(&finding);
+    if (contains(finding.facts.failure->test, part)) found.push_back(&finding);
   }
   if (found.size() == 1) return *found.front();
   throw std::runtime_error(fmt::format("{} tests match '{}' among: {}", found.size(), part,
@@ -65,7 +65,7 @@ std::vector<std::string> tests_in(const Report& report) {
   std::vector<std::string> tests;
   tests.reserve(report.findings.size());
   for (const Finding& finding : report.findings) {
-    tests.push_back(name_of_test(finding) + (finding.failure->flaky ? " (flaky)" : ""));
+    tests.push_back(name_of_test(finding) + (finding.facts.failure->flaky ? " (flaky)" : ""));
   }
   return tests;
 }

@@ -17,9 +17,12 @@ namespace {
 /// twice the worst over 99%.
 constexpr double kStretchIfItVaries = 2;
 
-struct Sharer {
-  const Finding* finding;
-  Assessment* assessment;
+/// One failure of an assertion, and where its advice goes.
+struct AssertionFailure {
+  const FailureFacts* test;
+  const ComparisonFacts* facts;
+  Verdict verdict;
+  Advice* advice;
 };
 
 /// Parameters can set the tolerance, and then each setting needs its own suggestion.
@@ -40,14 +43,14 @@ double loosening_of(const Suggestion& suggestion, const Measurement& measured) {
 
 /// Why the project's policy forbids the suggestion.
 std::optional<Reason> objection_of(const Policy& policy, const Suggestion& suggestion,
-                                   const Sharer& sharer) {
-  const std::optional<Dtype>& dtype = sharer.assessment->dtype;
+                                   const ComparisonFacts& facts) {
+  const std::optional<Dtype>& dtype = facts.dtype;
   const auto ceiling = dtype ? policy.ceilings.find(*dtype) : policy.ceilings.end();
   const double value =
       (suggestion.moves_rtol ? suggestion.tolerance.rtol : suggestion.tolerance.atol).value_or(0);
   if (ceiling != policy.ceilings.end() && value > ceiling->second)
     return Reason{Rule::above_ceiling, value, ceiling->second, dtype};
-  const double factor = loosening_of(suggestion, sharer.assessment->measured);
+  const double factor = loosening_of(suggestion, facts.measured);
   if (policy.max_loosening && factor > *policy.max_loosening * (1 + 1e-9))
     return Reason{Rule::above_max_loosening, factor, policy.max_loosening};
   return std::nullopt;
@@ -70,85 +73,89 @@ double stretch_for_noise(const Measurement& measured) {
 }
 
 /// The failures of one assertion share the widest tolerance that any of them needs.
-void advise_alike(const std::vector<Sharer>& group, const Families& families, const Policy& policy,
-                  std::optional<Move> only = {}) {
+void advise_alike(const std::vector<AssertionFailure>& group, const Families& families,
+                  const Policy& policy, std::optional<Move> only = {}) {
   std::vector<Demand> demands;
   demands.reserve(group.size());
-  for (const auto& [finding, assessment] : group)
-    demands.push_back({assessment->comparison, &assessment->measured,
-                       is_near_zero(assessment->measured),
-                       std::max(finding->repeats.varies() ? kStretchIfItVaries : 1,
-                                stretch_for_noise(assessment->measured))});
-  const Finding& first = *group.front().finding;
+  for (const auto& [test, facts, verdict, advice] : group)
+    demands.push_back({facts->comparison, &facts->measured, is_near_zero(facts->measured),
+                       std::max(test->repeats.varies() ? kStretchIfItVaries : 1,
+                                stretch_for_noise(facts->measured))});
+  const FailureFacts& first = *group.front().test;
   const Comparison& comparison = *demands.front().comparison;
-  const std::optional<Dtype>& dtype = group.front().assessment->dtype;
+  const std::optional<Dtype>& dtype = group.front().facts->dtype;
   const bool through_helper =
       asserts_through_helper(first, comparison, families.syntax(comparison.family));
   const std::variant<Plan, Rule> plan =
       plan_change(demands, families,
                   {dtype, dtype && first.dtype_source != DtypeSource::values, through_helper,
                    policy.margin, only});
+
   for (size_t i = 0; i < group.size(); ++i) {
-    const auto& [finding, assessment] = group[i];
-    Judgement& judgement = assessment->judgement;
+    const auto& [test, facts, verdict, advice] = group[i];
     if (const Rule* obstacle = std::get_if<Rule>(&plan)) {
-      judgement.reasons.push_back({*obstacle});
+      advice->obstacle = {*obstacle};
       continue;
     }
-    Suggestion suggestion =
-        suggest(std::get<Plan>(plan), demands[i], assessment->dtype, through_helper);
-    suggestion.needs_review = judgement.verdict != Verdict::rounding;
-    if (const auto objection = objection_of(policy, suggestion, group[i])) {
-      judgement.reasons.push_back(*objection);
-    } else {
-      assessment->suggestion = std::move(suggestion);
-    }
+    Suggestion suggestion = suggest(std::get<Plan>(plan), demands[i], facts->dtype, through_helper);
+    suggestion.needs_review = verdict != Verdict::rounding;
+    advice->obstacle = objection_of(policy, suggestion, *facts);
+    if (!advice->obstacle) advice->suggestion = std::move(suggestion);
   }
 }
 
 }  // namespace
 
-void advise(std::vector<Finding>& findings, const Families& families, const Policy& policy) {
+std::vector<FailureAdvice> advise(const std::vector<FailureVerdict>& verdicts,
+                                  const Families& families, const Policy& policy) {
   // The ops of one driver can have different verdicts, and must not widen each other's advice.
   using Key = std::tuple<std::string, Verdict, std::string>;
-  std::map<Key, std::vector<Sharer>> groups;
+  std::map<Key, std::vector<AssertionFailure>> groups;
   // Random values can show another dtype or tolerance in each run, of what is one assertion.
   std::map<
       std::tuple<uint64_t, std::string_view, std::string, std::string_view, std::optional<Dtype>>,
       Key>
       of_first_run;
-  for (Finding& finding : findings) {
-    for (Assessment& assessment : finding.assessments) {
-      const Measurement& measured = assessment.measured;
-      if (assessment.judgement.verdict == Verdict::suspect || !measured.error ||
-          !measured.explains_failure)
+  std::vector<FailureAdvice> all;
+  all.reserve(verdicts.size());
+  for (const FailureVerdict& verdict : verdicts) {
+    const FailureFacts& test = *verdict.facts;
+    FailureAdvice& advice = all.emplace_back(verdict.comparisons.size());
+    for (size_t i = 0; i < advice.size(); ++i) {
+      const auto& [facts, judgement] = verdict.comparisons[i];
+      if (judgement.verdict == Verdict::suspect || !facts->measured.error ||
+          !facts->measured.explains_failure)
         continue;
-      const Comparison& comparison = *assessment.comparison;
-      Key key{assertion_key(finding, comparison), assessment.judgement.verdict,
-              tolerance_key(comparison)};
-      if (assessment.dtype) std::get<0>(key) += name_of(*assessment.dtype);
-      const bool is_stated = finding.dtype_source == DtypeSource::operands;
-      if (finding.repeats.failed > 1 && finding.assessments.size() == 1) {
+      const Comparison& comparison = *facts->comparison;
+      Key key{assertion_key(test, comparison), judgement.verdict, tolerance_key(comparison)};
+      if (facts->dtype) std::get<0>(key) += name_of(*facts->dtype);
+      const bool is_stated = test.dtype_source == DtypeSource::operands;
+      if (test.repeats.failed > 1 && advice.size() == 1) {
         key = of_first_run
-                  .try_emplace(
-                      {finding.identity, finding.job_platform, assertion_site(finding, comparison),
-                       comparison.family, is_stated ? finding.dtype : std::nullopt},
-                      key)
+                  .try_emplace({test.identity, test.job_platform, assertion_site(test, comparison),
+                                comparison.family, is_stated ? test.dtype : std::nullopt},
+                               key)
                   .first->second;
       }
-      groups[std::move(key)].push_back({&finding, &assessment});
+      groups[std::move(key)].push_back({&test, facts, judgement.verdict, &advice[i]});
     }
   }
   for (const auto& [key, group] : groups) advise_alike(group, families, policy);
+  return all;
 }
 
-std::optional<Suggestion> advise_anew(const Finding& finding, Assessment assessment,
-                                      const Families& families, const Policy& policy,
-                                      std::optional<Move> only) {
-  assessment.suggestion.reset();
-  if (only != Move::rtol || !is_near_zero(assessment.measured))
-    advise_alike({{&finding, &assessment}}, families, policy, only);
-  return assessment.suggestion;
+std::optional<Suggestion> advise_within(const SourceLimits& limits, const FailureFacts& failure,
+                                        const JudgedComparison& judged, const Families& families,
+                                        const Policy& policy) {
+  ComparisonFacts facts = *judged.facts;
+  if (limits.only == Move::rtol && is_near_zero(facts.measured)) return std::nullopt;
+  Comparison comparison = *facts.comparison;
+  comparison.tolerance = limits.tolerance.value_or(comparison.tolerance);
+  facts.comparison = &comparison;
+  Advice advice;
+  advise_alike({{&failure, &facts, judged.judgement.verdict, &advice}}, families, policy,
+               limits.only);
+  return advice.suggestion;
 }
 
 }  // namespace nearmiss

@@ -4,18 +4,24 @@
 
 #include "advice/plan.hpp"
 #include "assertions/family.hpp"
+#include "model/advice.hpp"
 #include "model/policy.hpp"
-#include "model/report.hpp"
 
 namespace nearmiss {
 
-/// Adds a suggestion to each judged assertion that may have one, or else the reason why not.
-void advise(std::vector<Finding>& findings, const Families& families, const Policy& policy);
+/// For each judged assertion that may have one, a suggestion or else the reason why not.
+std::vector<FailureAdvice> advise(const std::vector<FailureVerdict>& verdicts,
+                                  const Families& families, const Policy& policy);
 
-/// The suggestion for one assessment alone, for a caller who has seen the source: its comparison
-/// may have a tolerance that the log lacked, and only one knob may be within reach.
-std::optional<Suggestion> advise_anew(const Finding& finding, Assessment assessment,
-                                      const Families& families, const Policy& policy,
-                                      std::optional<Move> only = {});
+/// What the test's source adds to its log.
+struct SourceLimits {
+  std::optional<Tolerance> tolerance;  ///< In force, where the log lacks it.
+  std::optional<Move> only;            ///< atol or rtol, where the other cannot be set.
+};
+
+/// The suggestion for one assertion alone.
+std::optional<Suggestion> advise_within(const SourceLimits& limits, const FailureFacts& failure,
+                                        const JudgedComparison& judged, const Families& families,
+                                        const Policy& policy);
 
 }  // namespace nearmiss

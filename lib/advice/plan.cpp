@@ -16,11 +16,11 @@ struct Need {
 };
 
 bool switches(const Plan& plan) {
-  return !plan.from->replacement.empty() && plan.from != plan.to;
+  return !plan.from->advice.replacement.empty() && plan.from != plan.to;
 }
 
 const PassRule& rule_of(const Plan& plan, const Comparison& comparison) {
-  return switches(plan) ? plan.to->rule : comparison.rule;
+  return switches(plan) ? plan.to->advice.rule : comparison.rule;
 }
 
 /// The tolerance that the plan starts from. An assertion that is switched to starts from nothing.
@@ -143,7 +143,7 @@ bool switches_check_off(const Plan& plan, const Demand& demand) {
 std::optional<Move> knob_of_the_author(const Comparison& comparison, const Syntax& syntax) {
   const Frame* own = own_frame(comparison.frames);
   const std::string& source = own == nullptr || own->source.empty() ? comparison.call : own->source;
-  const std::vector<Call> calls = find_calls(source, syntax);
+  const std::vector<EchoedCall> calls = find_calls(source, syntax);
   if (calls.size() != 1) return std::nullopt;
   const bool gives_rtol = !knob_value(calls.front(), syntax.rtol).empty();
   const bool gives_atol = !knob_value(calls.front(), syntax.atol).empty();
@@ -164,9 +164,10 @@ class Planner {
 
   std::optional<Plan> plan() const {
     if (from_.ulps) return plan_ulps();
-    const Syntax* to = from_.replacement.empty() ? &from_ : &families_.syntax(from_.replacement);
-    if (!to->without_dtype.empty() && !options_.dtype_is_stated)
-      to = &families_.syntax(to->without_dtype);
+    const Syntax* to =
+        from_.advice.replacement.empty() ? &from_ : &families_.syntax(from_.advice.replacement);
+    if (!to->advice.without_dtype.empty() && !options_.dtype_is_stated)
+      to = &families_.syntax(to->advice.without_dtype);
     if (from_.digits && first_.tolerance.digits) return plan_digits(*to);
     if (!first_.tolerance_expression.empty()) return plan_expression();
     if (options_.only) return plan_knob(*to, *options_.only);
@@ -236,7 +237,7 @@ class Planner {
     plan.value = round_up_tidy(least);
     plan.room = plan.value / least;
     for (int step = 0; step <= kMostSteps && std::isfinite(plan.value); ++step) {
-      if (plan.move == Move::rtol && plan.value > plan.to->largest_rtol) break;
+      if (plan.move == Move::rtol && plan.value > plan.to->advice.largest_rtol) break;
       if (replays_all(plan)) return keeps_check_on(plan) ? std::optional(plan) : std::nullopt;
       plan.value = round_up_tidy(plan.value * 1.01);
       plan.room = 1;

@@ -60,7 +60,7 @@ std::string why_a_lower_bound(const Plan& plan, const Comparison& comparison) {
     return "The log's relative error skips elements whose expected value is 0. If one of those "
            "failed too, it needs an atol.";
   }
-  if (plan.from->rule_is_unknown)
+  if (plan.from->in_log.rule_is_unknown)
     return "The assertion's rule is unknown, so this is the least that it needs.";
   if (!comparison.lists_all && comparison.mismatched > comparison.mismatches.size() &&
       !comparison.mismatches.empty()) {
@@ -89,8 +89,9 @@ void add_notes(const Plan& plan, const Comparison& comparison, Suggestion& sugge
       (!suggestion.tolerance.atol || !suggestion.tolerance.rtol)) {
     notes.emplace_back("The other tolerance is cut off in the log; write it out unchanged.");
   }
-  if (!plan.from->note.empty()) notes.push_back(plan.from->note);
-  if (!plan.to->note.empty() && plan.to->note != plan.from->note) notes.push_back(plan.to->note);
+  if (!plan.from->advice.note.empty()) notes.push_back(plan.from->advice.note);
+  if (!plan.to->advice.note.empty() && plan.to->advice.note != plan.from->advice.note)
+    notes.push_back(plan.to->advice.note);
 }
 
 }  // namespace
@@ -130,7 +131,8 @@ Suggestion suggest(const Plan& plan, const Demand& demand, std::optional<Dtype> 
     suggestion.code = spell_statement(rewrite, comparison.call);
   }
   add_notes(plan, comparison, suggestion);
-  if (!through_helper && dtype && is_narrow(*dtype)) suggestion.caveat = plan.to->caveat_for_half;
+  if (!through_helper && dtype && is_narrow(*dtype))
+    suggestion.caveat = plan.to->advice.caveat_for_half;
   return suggestion;
 }
 

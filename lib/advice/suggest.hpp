@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "advice/plan.hpp"
-#include "model/report.hpp"
+#include "model/advice.hpp"
 
 namespace nearmiss {
 

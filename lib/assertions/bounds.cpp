@@ -127,21 +127,23 @@ std::optional<Comparison> similarity_bound(Printed similarity, double floor, boo
 }
 
 std::vector<Syntax> bound_syntaxes() {
-  return {{.id = std::string(kBound),
-           .rtol = {"a limit of $value"},
-           .atol = {"a limit of $value"},
-           .takes_arguments = false,
-           .is_an_inequality = true},
-          {.id = std::string(kCorrelation),
-           .rtol = {"a floor of $value"},
-           .takes_arguments = false,
-           .to_source = complement,
-           .note = "The error and its tolerance are 1 minus the similarity."},
-          {.id = std::string(kDecibels),
-           .rtol = {"a floor of $value dB"},
-           .takes_arguments = false,
-           .to_source = decibels_of,
-           .note = "The error and its tolerance are the noise's share of the signal's power."}};
+  return {
+      {.id = std::string(kBound),
+       .rtol = {"a limit of $value"},
+       .atol = {"a limit of $value"},
+       .takes_arguments = false,
+       .edits = {.is_an_inequality = true}},
+      {.id = std::string(kCorrelation),
+       .rtol = {"a floor of $value"},
+       .takes_arguments = false,
+       .to_source = complement,
+       .advice = {.note = "The error and its tolerance are 1 minus the similarity."}},
+      {.id = std::string(kDecibels),
+       .rtol = {"a floor of $value dB"},
+       .takes_arguments = false,
+       .to_source = decibels_of,
+       .advice = {.note =
+                      "The error and its tolerance are the noise's share of the signal's power."}}};
 }
 
 }  // namespace nearmiss

@@ -72,8 +72,8 @@ void add_test_frame(Message& message, std::string_view location, std::string_vie
 
 }  // namespace
 
-Dissection dissect_cpp(std::string_view text) {
-  Dissection parts;
+MessageParts dissect_cpp(std::string_view text) {
+  MessageParts parts;
   if (!contains_any(text, {": Failure", ": FAILED:", "): error: ", " ERROR: "})) return parts;
   bool in_failure = false;
   const std::string pointed = with_decimal_points(text);
@@ -93,8 +93,8 @@ Dissection dissect_cpp(std::string_view text) {
   return parts;
 }
 
-Dissection dissect_panics(std::string_view text, std::string_view test) {
-  Dissection parts;
+MessageParts dissect_panics(std::string_view text, std::string_view test) {
+  MessageParts parts;
   if (!contains(text, "panicked at ")) return parts;
   bool in_message = false;
   std::string_view function;

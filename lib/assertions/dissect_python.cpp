@@ -64,7 +64,7 @@ class TraceReader {
     parts_.messages.emplace_back();
   }
 
-  Dissection read() && {
+  MessageParts read() && {
     for (size_t i = 0; i < lines_.size(); i = end_of_example(i + 1))
       read_line(lines_[i], trim(lines_[i]));
     end_arguments();
@@ -245,7 +245,7 @@ class TraceReader {
   std::vector<std::string_view> lines_;
   size_t margin_ = kNotFound;
   bool from_pytest_ = false;
-  Dissection parts_;
+  MessageParts parts_;
 
   Frame listed_;  ///< The frame whose source is being listed.
   std::string arguments_;
@@ -261,7 +261,7 @@ class TraceReader {
 
 }  // namespace
 
-Dissection dissect_python(std::string_view text) {
+MessageParts dissect_python(std::string_view text) {
   return TraceReader(text).read();
 }
 

@@ -35,9 +35,9 @@ bool Message::passes_through(Literals files) const {
   });
 }
 
-Dissection dissect(std::string_view text, std::string_view test) {
+MessageParts dissect(std::string_view text, std::string_view test) {
   const bool from_pytest = text.starts_with("E  ") || contains(text, "\nE  ");
-  Dissection parts;
+  MessageParts parts;
   if (!from_pytest) parts = dissect_cpp(text);
   if (!from_pytest && parts.messages.empty()) parts = dissect_panics(text, test);
   if (parts.messages.empty()) parts = dissect_python(text);

@@ -22,7 +22,7 @@ struct Message {
 };
 
 /// The text of one attempt at a test, taken apart.
-struct Dissection {
+struct MessageParts {
   std::vector<Message> messages;
   /// Each message was raised while handling the one before, so they tell of one failure.
   bool is_chain = false;
@@ -34,11 +34,11 @@ struct Dissection {
 };
 
 /// Goes by the text alone: any language's failure can stand under any runner.
-Dissection dissect(std::string_view text, std::string_view test);
+MessageParts dissect(std::string_view text, std::string_view test);
 
-Dissection dissect_python(std::string_view text);
-Dissection dissect_panics(std::string_view text, std::string_view test);
-Dissection dissect_cpp(std::string_view text);
+MessageParts dissect_python(std::string_view text);
+MessageParts dissect_panics(std::string_view text, std::string_view test);
+MessageParts dissect_cpp(std::string_view text);
 
 /// Whether the file belongs to an assertion library or a test runner.
 bool is_framework_file(std::string_view path);

@@ -51,7 +51,7 @@ std::vector<Setting> settings_of(const Rewrite& rewrite) {
   if (now.ulps) return {setting(syntax.ulps, fmt::format("{:.0f}", *now.ulps))};
 
   // An assertion that is switched to has defaults of its own, which must not come into force.
-  const bool all = syntax.written == Written::both || !rewrite.from.replacement.empty();
+  const bool all = syntax.written == Written::both || !rewrite.from.advice.replacement.empty();
   const bool atol_moves = now.atol != before.atol;
   const bool rtol_moves = now.rtol != before.rtol;
   const auto figure = [&](const std::optional<double>& value, bool moves) {
@@ -72,26 +72,14 @@ std::vector<Setting> settings_of(const Rewrite& rewrite) {
   return settings;
 }
 
-std::string_view keyword_of(std::string_view text) {
-  const std::string_view name = consume_while(text, is_word);
-  text = trim_left(text);
-  return text.starts_with('=') && !text.starts_with("==") ? name : std::string_view{};
-}
-
 /// The whole argument that gives the knob, by keyword or by position.
-std::string_view argument_for(const Call& call, const Knob& knob) {
-  const std::string_view keyword = keyword_of(knob.text);
-  for (const std::string_view argument : call.arguments) {
-    if (!keyword.empty() && keyword_of(argument) == keyword) return argument;
-  }
+std::string_view argument_for(const EchoedCall& call, const Knob& knob) {
+  if (const std::string_view given = call.by_keyword(keyword_of(knob.text)); !given.empty())
+    return given;
   const auto position = static_cast<size_t>(knob.position);
   if (position >= call.arguments.size()) return {};
   const std::string_view argument = call.arguments[position];
   return keyword_of(argument).empty() && !argument.starts_with("**") ? argument : "";
-}
-
-std::string_view value_in(std::string_view argument) {
-  return keyword_of(argument).empty() ? argument : trim_left(after(argument, "="));
 }
 
 /// The name among the new syntax's that goes with the old one: ASSERT_NEAR for ASSERT_FLOAT_EQ.
@@ -140,7 +128,7 @@ bool is_unpacked(std::string_view argument) {
 }
 
 /// What follows the operands by position would mean something else in another assertion.
-bool has_more_by_position(const Call& call, std::string_view except) {
+bool has_more_by_position(const EchoedCall& call, std::string_view except) {
   for (size_t i = 2; i < call.arguments.size(); ++i) {
     if (call.arguments[i].data() != except.data() && keyword_of(call.arguments[i]).empty())
       return true;
@@ -178,7 +166,7 @@ std::string spell_knobs(const Rewrite& rewrite) {
 std::string spell_change(const Rewrite& rewrite) {
   const bool bare = rewrite.to.atol.text == "$value" || rewrite.to.rtol.text == "$value";
   const bool is_same =
-      rewrite.from.id == rewrite.to.id || rewrite.from.without_dtype == rewrite.to.id;
+      rewrite.from.id == rewrite.to.id || rewrite.from.advice.without_dtype == rewrite.to.id;
   if (rewrite.to.form.empty() || (!bare && is_same)) {
     return spell_knobs(rewrite);
   }
@@ -187,7 +175,7 @@ std::string spell_change(const Rewrite& rewrite) {
 }
 
 std::string spell_statement(const Rewrite& rewrite, std::string_view call) {
-  const std::vector<Call> calls = find_calls(call, rewrite.from);
+  const std::vector<EchoedCall> calls = find_calls(call, rewrite.from);
   if (rewrite.to.takes_arguments && calls.size() == 1) {
     if (const auto edits = edit_call(call, calls.front(), rewrite)) {
       const std::string statement = apply_edits(call, *edits);
@@ -218,28 +206,21 @@ std::string spell_statement(const Rewrite& rewrite, std::string_view call) {
   return fill_form(whole, "actual", is_matcher ? calls.front().arguments.front() : "expected");
 }
 
-std::vector<Call> find_calls(std::string_view text, const Syntax& syntax) {
-  std::vector<Call> calls;
+std::vector<EchoedCall> find_calls(std::string_view text, const Syntax& syntax) {
+  std::vector<EchoedCall> calls;
   for (const std::string& name : syntax.calls) {
-    for (size_t at = find_word(text, name); at != kNotFound; at = find_word(text, name, at + 1)) {
-      std::string_view rest = text.substr(at + name.size());
-      if (consume(rest, "::<")) rest = rest.substr(std::min(rest.find('('), rest.size()));
-      consume(rest, "!");
-      rest = trim_left(rest);
-      const size_t close = rest.starts_with('(') ? closing_bracket(rest, 0) : kNotFound;
-      if (close == kNotFound) continue;
-      calls.push_back(
-          {text.substr(at, name.size()), split_outside_brackets(rest.substr(1, close - 1), ",")});
+    for (EchoedCall& call : calls_of(name, text)) {
+      if (call.is_whole) calls.push_back(std::move(call));
     }
   }
   return calls;
 }
 
-std::string_view knob_value(const Call& call, const Knob& knob) {
+std::string_view knob_value(const EchoedCall& call, const Knob& knob) {
   return value_in(argument_for(call, knob));
 }
 
-Result<std::vector<TextEdit>> edit_call(std::string_view text, const Call& call,
+Result<std::vector<TextEdit>> edit_call(std::string_view text, const EchoedCall& call,
                                         const Rewrite& rewrite) {
   const auto start_of = [&](std::string_view part) { return offset_in(text, part); };
   const auto end_of = [&](std::string_view part) { return start_of(part) + part.size(); };
@@ -247,7 +228,8 @@ Result<std::vector<TextEdit>> edit_call(std::string_view text, const Call& call,
     return Error{"its arguments are unpacked from a variable"};
 
   std::vector<TextEdit> edits;
-  const bool switches = !rewrite.from.replacement.empty() && rewrite.from.id != rewrite.to.id;
+  const bool switches =
+      !rewrite.from.advice.replacement.empty() && rewrite.from.id != rewrite.to.id;
   const std::string_view digits =
       rewrite.tolerance.digits ? "" : argument_for(call, rewrite.from.digits);
   if ((switches || !digits.empty()) && has_more_by_position(call, digits))

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "assertions/syntax.hpp"
+#include "support/echoed_call.hpp"
 #include "support/result.hpp"
 
 /// Writes a new tolerance in an assertion's own syntax.
@@ -39,20 +40,14 @@ std::string spell_change(const Rewrite& rewrite);
 /// The statement to paste: the echoed `call` with its arguments changed, or else the syntax's form.
 std::string spell_statement(const Rewrite& rewrite, std::string_view call);
 
-/// A call of one of a syntax's assertions. The views point into the searched text.
-struct Call {
-  std::string_view name;
-  std::vector<std::string_view> arguments;
-};
-
 /// Every complete call of the syntax's assertions in the text.
-std::vector<Call> find_calls(std::string_view text, const Syntax& syntax);
+std::vector<EchoedCall> find_calls(std::string_view text, const Syntax& syntax);
 
 /// The text of the knob's value among the call's arguments; empty if it is not given.
-std::string_view knob_value(const Call& call, const Knob& knob);
+std::string_view knob_value(const EchoedCall& call, const Knob& knob);
 
 /// The edits, in order, that give a call in `text` the new tolerance.
-Result<std::vector<TextEdit>> edit_call(std::string_view text, const Call& call,
+Result<std::vector<TextEdit>> edit_call(std::string_view text, const EchoedCall& call,
                                         const Rewrite& rewrite);
 
 std::string apply_edits(std::string_view text, const std::vector<TextEdit>& edits);

@@ -15,13 +15,13 @@ using Role = Figure::Role;
 using Link = Figure::Link;
 
 /// What shows that two neighbouring numbers were compared, the strongest first.
-enum class Tie : uint8_t { words, names, guess, none };
+enum class PairClue : uint8_t { words, names, guess, none };
 
-struct Candidate {
+struct PossiblePair {
   const Figure* first;
   const Figure* second;
   Pair pair;
-  Tie tie;
+  PairClue clue;
 };
 
 /// `a` and `b`, `tensor1` and `tensor2`, `cpu` and `gpu`: the names of one thing computed twice.
@@ -45,10 +45,10 @@ class PairFinder {
   PairFinder(const std::vector<Figure>& figures, std::string_view text, bool prints_shortest)
       : figures_(figures), text_(text), prints_shortest_(prints_shortest) {}
 
-  std::vector<Candidate> candidates() const {
+  std::vector<PossiblePair> candidates() const {
     const bool states_closeness =
         contains_any(text_, {"not close", "not approx", "not near", "abs(left - right)"});
-    std::vector<Candidate> found;
+    std::vector<PossiblePair> found;
     const Figure* first = nullptr;
     for (const Figure& second : figures_) {
       if (second.is_aside) continue;
@@ -81,38 +81,39 @@ class PairFinder {
     });
   }
 
-  Tie tie_of(const Figure& first, const Figure& second, const Pair& pair) const {
+  PairClue tie_of(const Figure& first, const Figure& second, const Pair& pair) const {
     if (second.link == Link::unequal)
-      return first.label.ends_with("expected between") ? Tie::none : Tie::words;
+      return first.label.ends_with("expected between") ? PairClue::none : PairClue::words;
     if (second.link == Link::versus) {
       // "error: 2e-3 vs 1e-3" may be two values, or an error and its limit.
-      if (second.role == Role::limit) return Tie::none;
-      return first.role == Role::error ? Tie::guess : Tie::words;
+      if (second.role == Role::limit) return PairClue::none;
+      return first.role == Role::error ? PairClue::guess : PairClue::words;
     }
-    if (!is_a_value(first) || !is_a_value(second) || second.line > first.line + 1) return Tie::none;
+    if (!is_a_value(first) || !is_a_value(second) || second.line > first.line + 1)
+      return PairClue::none;
     const auto either_is = [&](Role role) { return first.role == role || second.role == role; };
-    if (either_is(Role::actual) && either_is(Role::expected)) return Tie::words;
-    if (first.line != second.line) return Tie::none;
-    if (second.role == Role::actual && second.label.starts_with("but")) return Tie::names;
+    if (either_is(Role::actual) && either_is(Role::expected)) return PairClue::words;
+    if (first.line != second.line) return PairClue::none;
+    if (second.role == Role::actual && second.label.starts_with("but")) return PairClue::names;
     if (either_is(Role::expected) && first.role != second.role &&
         (first.is_setting || second.is_setting))
-      return Tie::names;
-    return tie_of_names(first, second, pair);
+      return PairClue::names;
+    return clue_in_names(first, second, pair);
   }
 
-  Tie tie_of_names(const Figure& first, const Figure& second, const Pair& pair) const {
-    if (first.name.empty() || second.name.empty()) return Tie::none;
-    if (are_twins(first, second) || is_stated_difference(pair)) return Tie::names;
+  PairClue clue_in_names(const Figure& first, const Figure& second, const Pair& pair) const {
+    if (first.name.empty() || second.name.empty()) return PairClue::none;
+    if (are_twins(first, second) || is_stated_difference(pair)) return PairClue::names;
     static const Pattern kFailing(R"((?i)fail|mismatch|differ|not (?:equal|close|match))");
     if (!is_float_literal(first.text) || !is_float_literal(second.text) ||
         !kFailing.occurs_in(text_))
-      return Tie::none;
+      return PairClue::none;
     // Unrelated numbers are seldom both long and alike.
     constexpr int kLong = 5;
     constexpr double kAlike = 0.01;
     return significant_digits(first.text) >= kLong && relative_gap(pair, Scale::larger) < kAlike
-               ? Tie::names
-               : Tie::guess;
+               ? PairClue::names
+               : PairClue::guess;
   }
 
   const std::vector<Figure>& figures_;
@@ -147,22 +148,24 @@ bool is_about(const Printed& figure, double value, double slack) {
 
 StatedPairs stated_pairs(const std::vector<Figure>& figures, std::string_view text,
                          bool prints_shortest) {
-  std::vector<Candidate> candidates = PairFinder(figures, text, prints_shortest).candidates();
-  const Tie best =
-      candidates.empty() ? Tie::none : std::ranges::min(candidates, {}, &Candidate::tie).tie;
-  StatedPairs stated{.is_by_names = best == Tie::names, .has_guess = best == Tie::guess};
-  std::erase_if(candidates,
-                [&](const Candidate& one) { return one.tie != best || best >= Tie::guess; });
+  std::vector<PossiblePair> candidates = PairFinder(figures, text, prints_shortest).candidates();
+  const PairClue best = candidates.empty()
+                            ? PairClue::none
+                            : std::ranges::min(candidates, {}, &PossiblePair::clue).clue;
+  StatedPairs stated{.is_by_names = best == PairClue::names, .has_guess = best == PairClue::guess};
+  std::erase_if(candidates, [&](const PossiblePair& one) {
+    return one.clue != best || best >= PairClue::guess;
+  });
   // In "x=0.5, expected=1.6487, y=1.6486" the likelier neighbour is the closer one.
   if (stated.is_by_names) {
-    const auto distance = [](const Candidate& one) {
+    const auto distance = [](const PossiblePair& one) {
       return one.pair.is_finite() ? one.pair.gap() : 0;
     };
     std::ranges::stable_sort(candidates, {}, distance);
   }
   std::vector<const Figure*> taken;
   const auto is_taken = [&](const Figure* figure) { return std::ranges::count(taken, figure) > 0; };
-  for (const Candidate& one : candidates) {
+  for (const PossiblePair& one : candidates) {
     if (is_taken(one.first) || is_taken(one.second)) continue;
     taken.insert(taken.end(), {one.first, one.second});
     stated.pairs.push_back(one.pair);

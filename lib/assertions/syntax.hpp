@@ -32,48 +32,62 @@ struct Knob {
 /// Which knobs must be written when one changes.
 enum class Written : uint8_t { changed, both, rtol_with_atol };
 
-/// How a tolerance is spelled for one assertion. Advice and `fix` both work from this.
+/// What a log shows of an assertion.
+struct SyntaxInLog {
+  bool names_its_caller = false;  ///< The log has the test's own line, whatever stands between.
+  bool is_an_operand = false;     ///< It stands inside a statement that may call anything.
+  bool rule_is_unknown = false;
+};
+
+/// What advice on an assertion must heed, and say.
+struct SyntaxForAdvice {
+  /// The form sets one dtype's tolerance. This is the syntax to use when the dtype is unknown.
+  std::string without_dtype;
+  std::string replacement;  ///< The syntax to switch to where this one has no knob that fits.
+  PassRule rule;            ///< Holds for an assertion that is switched to this syntax.
+  double largest_rtol = std::numeric_limits<double>::infinity();
+  std::string note;
+  std::string caveat_for_half;  ///< Said once per report that has advice for a half type.
+  std::string tf32_switch;      ///< How its framework turns TF32 off, unless that is as in PyTorch.
+};
+
+/// What only `fix` needs, to find an assertion in the source and change it there.
+struct SyntaxForEdits {
+  std::vector<std::string> exact_calls;  ///< Its names without a tolerance, such as `DoubleEq`.
+  std::string home;  ///< What qualifies its name in a file that has not brought that in.
+  /// For a tolerance that is the call's last argument, and that setters are appended to: what the
+  /// argument's source text amounts to, if it is made of literals.
+  std::function<std::optional<Tolerance>(std::string_view, const PassRule&, Dtype)> evaluate;
+  std::string message_keyword;  ///< For a message that another assertion took by position.
+  /// The one of its calls that fails for a list against a number, which its replacement does not.
+  std::string call_for_numbers;
+  bool is_an_inequality = false;  ///< Its tolerance is the larger side of a `<`.
+  bool is_an_equality = false;    ///< Its replacement wraps the right side of a `==`.
+  bool takes_none = false;        ///< A knob that is `None` has its default, which can vary.
+};
+
+/// How one assertion and its tolerance are spelled. Most need none of the last three members.
 struct Syntax {
   std::string id;
   Language language = Language::python;
-  std::vector<std::string> calls;        ///< The names that the assertion is called by.
-  std::vector<std::string> exact_calls;  ///< Its names without a tolerance, such as `DoubleEq`.
-  std::string home;  ///< What qualifies its name in a file that has not brought that in.
-  std::string form;  ///< The whole statement.
+  std::vector<std::string> calls;  ///< The names that the assertion is called by.
+  std::string form;                ///< The whole statement.
+
   Knob rtol;
   Knob atol;
   Knob digits;
   Knob ulps;
   Written written = Written::changed;
-
   /// The knobs are arguments of the call. Else `form` is something to add, such as a setter.
   bool takes_arguments = true;
-  /// For a tolerance that is the call's last argument, and that setters are appended to: what the
-  /// argument's source text amounts to, if it is made of literals.
-  std::function<std::optional<Tolerance>(std::string_view, const PassRule&, Dtype)> evaluate;
   /// The figure that stands in the source for a tolerance, where that is not the tolerance itself.
   double (*to_source)(double) = nullptr;
   /// An argument without which the knobs have no effect, if the call gives its keyword.
   std::string enabling_argument;
-  std::string message_keyword;  ///< For a message that another assertion took by position.
-  /// The form sets one dtype's tolerance. This is the syntax to use when the dtype is unknown.
-  std::string without_dtype;
-  /// The one of its calls that fails for a list against a number, which its replacement does not.
-  std::string call_for_numbers;
-  /// The syntax to switch to where this one has no knob that fits.
-  std::string replacement;
-  PassRule rule;  ///< Holds for an assertion that is switched to this syntax.
-  double largest_rtol = std::numeric_limits<double>::infinity();
-  std::string note;
 
-  bool names_its_caller = false;  ///< The log has the test's own line, whatever stands between.
-  bool is_an_operand = false;     ///< It stands inside a statement that may call anything.
-  bool is_an_inequality = false;  ///< Its tolerance is the larger side of a `<`.
-  bool is_an_equality = false;    ///< Its replacement wraps the right side of a `==`.
-  bool takes_none = false;        ///< A knob that is `None` has its default, which can vary.
-  bool rule_is_unknown = false;
-  std::string caveat_for_half;  ///< Said once per report that has advice for a half type.
-  std::string tf32_switch;      ///< How its framework turns TF32 off, unless that is as in PyTorch.
+  SyntaxInLog in_log;
+  SyntaxForAdvice advice;
+  SyntaxForEdits edits;
 };
 
 }  // namespace nearmiss

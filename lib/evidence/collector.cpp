@@ -33,7 +33,7 @@ bool is_hearsay(const Mention& mention) {
           (seen.is_annotation && seen.test.empty()));
 }
 
-const Mention* last_failure_of(const Entry& entry) {
+const Mention* last_failure_of(const JoinedTest& entry) {
   const Mention* last = nullptr;
   for (const Mention* mention : entry.mentions) {
     if (mention->sighting.standing == Standing::retried) continue;
@@ -143,7 +143,8 @@ Conditions Collector::conditions_of(const Session* session) {
   return conditions_.now(session == nullptr ? "wrapper" : session->variant);
 }
 
-bool Collector::is_retry_of(const Recovery& pass, const Entry& entry, const Mention& last_failure) {
+bool Collector::is_retry_of(const Recovery& pass, const JoinedTest& entry,
+                            const Mention& last_failure) {
   const Session* session = last_failure.sighting.session.get();
   // A runner may repeat the failed attempts after the pass, but a later session is on its own.
   const bool is_anew = session == nullptr || (session->started && pass.session != session);
@@ -165,7 +166,7 @@ bool Collector::is_retry_of(const Recovery& pass, const Entry& entry, const Ment
 }
 
 /// The pass that makes the test flaky: its own, or its wrapper's. Null if there is none.
-const Collector::Recovery* Collector::recovery_of(const Entry& entry,
+const Collector::Recovery* Collector::recovery_of(const JoinedTest& entry,
                                                   const Mention& last_failure) const {
   for (const uint64_t test :
        {test_hash(entry.suite, entry.test),
@@ -177,7 +178,7 @@ const Collector::Recovery* Collector::recovery_of(const Entry& entry,
   return nullptr;
 }
 
-bool Collector::is_flaky(const Entry& entry) const {
+bool Collector::is_flaky(const JoinedTest& entry) const {
   const Mention* last = last_failure_of(entry);
   const uint64_t test = test_hash(entry.suite, entry.test);
   if (last == nullptr) return passes_.contains(test) || entry.first().session->ended;
@@ -265,12 +266,12 @@ LogRun Collector::finish() {
     run_.warnings.push_back(fmt::format("{} more warnings of these kinds", count - kMostWarnings));
   }
   if (totals_.has_summary() && totals_.red_sessions().empty()) std::erase_if(mentions_, is_hearsay);
-  std::vector<Entry> entries = join_mentions(mentions_, passes_);
+  std::vector<JoinedTest> entries = join_mentions(mentions_, passes_);
   run_.gaps = totals_.gaps(entries, !entries.empty() || !passes_.empty());
   place_in_wrappers(entries);
   std::vector<FailedTest> failed;
   failed.reserve(entries.size());
-  for (const Entry& entry : entries) failed.push_back({&entry, is_flaky(entry)});
+  for (const JoinedTest& entry : entries) failed.push_back({&entry, is_flaky(entry)});
   drop_explained_halts(failed);
   drop_explained_wrappers(failed);
   add_failures(failed);

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "evidence/commands.hpp"
-#include "evidence/entry.hpp"
 #include "evidence/hash_set.hpp"
+#include "evidence/joined_test.hpp"
 #include "evidence/log_run.hpp"
 #include "evidence/tally.hpp"
 #include "evidence/totals.hpp"
@@ -57,9 +57,10 @@ class Collector : public Events {
   };
 
   void store_last_pass();
-  bool is_flaky(const Entry& entry) const;
-  const Recovery* recovery_of(const Entry& entry, const Mention& last_failure) const;
-  static bool is_retry_of(const Recovery& pass, const Entry& entry, const Mention& last_failure);
+  bool is_flaky(const JoinedTest& entry) const;
+  const Recovery* recovery_of(const JoinedTest& entry, const Mention& last_failure) const;
+  static bool is_retry_of(const Recovery& pass, const JoinedTest& entry,
+                          const Mention& last_failure);
   Conditions conditions_of(const Session* session);
   void drop_explained_halts(const std::vector<FailedTest>& failed);
   void add_unnamed_failure();

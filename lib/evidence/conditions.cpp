@@ -71,7 +71,7 @@ uint64_t program_of(std::string_view script) {
   return program;
 }
 
-struct Command {
+struct LoggedCommand {
   std::string_view text;
   uint64_t program = 0;
   /// bash traces the assignments in front of a command on lines of their own.
@@ -79,9 +79,9 @@ struct Command {
 };
 
 /// Removes commands from the end, up to one that runs a program.
-Command take_last_program(std::string_view& commands) {
+LoggedCommand take_last_program(std::string_view& commands) {
   constexpr std::string_view kEnd{"\0", 1};
-  Command command;
+  LoggedCommand command;
   while (command.program == 0 && consume_suffix(commands, kEnd)) {
     command.text = after_last(commands, kEnd);
     commands.remove_suffix(command.text.size());
@@ -123,12 +123,12 @@ void ConditionsReader::read_commands() {
   static const Pattern kFailedOnly(R"( (?:--lf|--last-failed|--rerun-failed)\b)");
   const std::string unread = std::exchange(unread_, {});
   std::string_view rest = unread;
-  const Command last = take_last_program(rest);
+  const LoggedCommand last = take_last_program(rest);
   if (last.program == 0) {
     prefix_ += last.later_assignments;
     return;
   }
-  Command earlier = take_last_program(rest);
+  LoggedCommand earlier = take_last_program(rest);
   const Assignments assignments = assignments_in(last.text);
   current_.settings =
       assignments.hash + earlier.later_assignments + (earlier.program == 0 ? prefix_ : 0);

@@ -109,8 +109,8 @@ void add_steps(LogRun& job, const std::vector<LogRun*>& steps) {
     set_aside(*step);
     job.passed += step->passed;
     job.add_origin(step->origin);
-    job.imprint.text ^= step->imprint.text;
-    job.imprint.times ^= step->imprint.times;
+    job.fingerprint.text ^= step->fingerprint.text;
+    job.fingerprint.times ^= step->fingerprint.times;
     move_to_end(job.commands, step->commands);
     move_to_end(job.clues, step->clues);
     move_to_end(job.passes, step->passes);

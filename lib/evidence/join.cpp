@@ -43,7 +43,7 @@ class Joiner {
  public:
   explicit Joiner(const HashSet& passes) : passes_(passes) {}
 
-  std::vector<Entry> join(std::deque<Mention>& mentions) && {
+  std::vector<JoinedTest> join(std::deque<Mention>& mentions) && {
     for (Index* index : {&by_name_, &by_short_name_}) index->reserve(mentions.size() / 2);
     std::vector<Mention*> short_named;
     std::vector<Mention*> presumed;
@@ -70,7 +70,7 @@ class Joiner {
     place_presumed(presumed);
     merge_into_suites();
     std::ranges::stable_sort(entries_, {},
-                             [](const Entry& entry) { return entry.mentions.front()->order; });
+                             [](const JoinedTest& entry) { return entry.mentions.front()->order; });
     return std::move(entries_);
   }
 
@@ -104,7 +104,7 @@ class Joiner {
     SessionTests& tests = by_session_[seen.session.get()];
     ++tests.count;
     if (!seen.is_wrapper) tests.maybe_unreported.push_back(entries_.size());
-    entries_.emplace_back(Entry{seen.test, seen.suite}).add(mention);
+    entries_.emplace_back(JoinedTest{seen.test, seen.suite}).add(mention);
   }
 
   void add_fully_named(Mention& mention) {
@@ -113,7 +113,7 @@ class Joiner {
     // xdist spells ids from the root folder, and the summary from the current one.
     for (const size_t index :
          latest(lookup(by_short_name_, test_hash(seen.suite, seen.short_name)))) {
-      Entry& entry = entries_[index];
+      JoinedTest& entry = entries_[index];
       if (entry.first().session == seen.session && !entry.has(seen.role) &&
           is_same_path(entry.test, seen.test)) {
         entry.add(mention);
@@ -126,7 +126,7 @@ class Joiner {
   bool attach_by_name(Mention& mention) {
     const Sighting& seen = mention.sighting;
     for (const size_t index : latest(lookup(by_name_, test_hash(seen.suite, seen.test)))) {
-      Entry& entry = entries_[index];
+      JoinedTest& entry = entries_[index];
       // With no summary, two files' tests of the same name differ only in their frames.
       const std::vector<Frame>& known = entry.mentions.front()->frames;
       const bool in_another_file =
@@ -151,7 +151,7 @@ class Joiner {
       candidates = &lookup(by_function_, key);
     }
     if (!seen.may_be_short || candidates->empty()) return attach_by_name(mention);
-    Entry& entry = entries_[best_fit(mention, *candidates)];
+    JoinedTest& entry = entries_[best_fit(mention, *candidates)];
     // An annotation only repeats what the runner itself has told of an attempt.
     if (!seen.runner.empty() || std::ranges::none_of(latest(entry.mentions), tells_of_an_attempt))
       entry.add(mention);
@@ -191,7 +191,7 @@ class Joiner {
       return other->sighting.session == mention.sighting.session;
     };
     return *std::ranges::max_element(rivals_among(candidates, files), {}, [&](size_t index) {
-      const Entry& entry = entries_[index];
+      const JoinedTest& entry = entries_[index];
       const auto is_its_file = [&](std::string_view file) {
         return is_same_path(file, before(entry.test, "::"));
       };
@@ -316,7 +316,7 @@ class Joiner {
     for (size_t i = 0; i < entries_.size(); ++i) {
       if (!entries_[i].suite.empty()) in_suites[stable_hash(entries_[i].test)].push_back(i);
     }
-    for (Entry& entry : entries_) {
+    for (JoinedTest& entry : entries_) {
       const std::vector<size_t>& homes = lookup(in_suites, stable_hash(entry.test));
       if (!entry.suite.empty() || entry.test.empty() || entry.first().is_wrapper ||
           homes.size() != 1)
@@ -324,11 +324,11 @@ class Joiner {
       for (Mention* mention : entry.mentions) entries_[homes.front()].add(*mention);
       entry.mentions.clear();
     }
-    std::erase_if(entries_, [](const Entry& entry) { return entry.mentions.empty(); });
+    std::erase_if(entries_, [](const JoinedTest& entry) { return entry.mentions.empty(); });
   }
 
   const HashSet& passes_;
-  std::vector<Entry> entries_;
+  std::vector<JoinedTest> entries_;
   Index by_name_;
   Index by_short_name_;
   Index by_function_;
@@ -341,7 +341,7 @@ class Joiner {
 
 }  // namespace
 
-std::vector<Entry> join_mentions(std::deque<Mention>& mentions, const HashSet& passes) {
+std::vector<JoinedTest> join_mentions(std::deque<Mention>& mentions, const HashSet& passes) {
   return Joiner(passes).join(mentions);
 }
 

@@ -68,7 +68,7 @@ bool only_relays(const Message& message) {
 }
 
 /// Returns the message to show: the first that is numeric, else the one that ended the test.
-Message& read_messages(Dissection& parts, const Families& families, Mention& mention) {
+Message& read_messages(MessageParts& parts, const Families& families, Mention& mention) {
   std::vector<Message>& messages = parts.messages;
   if (parts.is_chain) {
     // An exception raised while handling another has the outer frames of both.
@@ -129,7 +129,7 @@ void read_text(Mention& mention, const Families& families) {
   Sighting& seen = mention.sighting;
   const std::string text = std::exchange(seen.text, {});
   if (trim(text).empty()) return;
-  Dissection parts = dissect(text, seen.test);
+  MessageParts parts = dissect(text, seen.test);
   if (seen.role == Role::status && !parts.is_failure) return;
   if (seen.role == Role::status) seen.role = Role::summary;
 

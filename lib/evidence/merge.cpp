@@ -16,7 +16,7 @@ uint64_t fingerprint(const Run& run) {
   uint64_t recorded = 0;
   for (const Recording& recording : run.recordings)
     recorded = stable_hash(recording.program, recorded + recording.tests.size());
-  if (run.imprint.text != 0) return run.imprint.text + recorded;
+  if (run.fingerprint.text != 0) return run.fingerprint.text + recorded;
   uint64_t hash = run.passed;
   for (const uint64_t pass : run.passes) hash = stable_hash("", hash ^ pass);
   for (const PlatformClue& clue : run.clues) hash = stable_hash(clue.text, hash);
@@ -31,12 +31,12 @@ std::vector<Run> without_repeats(std::vector<Run> runs) {
   for (Run& run : runs) {
     Run*& kept =
         ordered
-            .try_emplace({run.source, run.job, run.label, fingerprint(run), run.imprint.times},
+            .try_emplace({run.source, run.job, run.label, fingerprint(run), run.fingerprint.times},
                          &run)
             .first->second;
     // A report knows more than the log that it was made from.
     Run* other =
-        run.other_records.size() > kept->other_records.size() ? std::exchange(kept, &run) : &run;
+        run.other_files.size() > kept->other_files.size() ? std::exchange(kept, &run) : &run;
     keep_comparison(*kept, *other);
   }
   std::vector<Run> distinct;

@@ -12,7 +12,7 @@
 namespace nearmiss {
 namespace {
 
-struct Repeat {
+struct ProbedTest {
   Probe probe;
   const RecordedTest* test;
 };
@@ -40,12 +40,12 @@ double typical_of(std::vector<double> moves) {
 }
 
 /// The same comparison in the runs that got to it.
-struct Repeats {
+struct ProbedMargins {
   const Margin* again = nullptr;
   std::vector<const Margin*> directed;
 };
 
-void measure_noise(Margin& margin, const Repeats& repeats, bool is_out_of_reach) {
+void measure_noise(Margin& margin, const ProbedMargins& repeats, bool is_out_of_reach) {
   const auto differs = [&](const Margin* other) {
     return other != nullptr && (other->error != margin.error || other->checksum != margin.checksum);
   };
@@ -68,10 +68,10 @@ void measure_noise(Margin& margin, const Repeats& repeats, bool is_out_of_reach)
   if (std::isfinite(margin.over)) margin.over_noise = noise_of(&Margin::over);
 }
 
-void add_noise(RecordedTest& test, const std::vector<Repeat>& runs) {
+void add_noise(RecordedTest& test, const std::vector<ProbedTest>& runs) {
   for (size_t place = 0; place < test.assertions.size(); ++place) {
     RecordedAssertion& assertion = test.assertions[place];
-    std::vector<Repeats> repeats(assertion.margins.size());
+    std::vector<ProbedMargins> repeats(assertion.margins.size());
     for (const auto& [probe, repeated] : runs) {
       const RecordedAssertion* same = same_in(*repeated, assertion, place);
       for (size_t i = 0; same != nullptr && probe >= Probe::again && i < repeats.size(); ++i) {
@@ -108,7 +108,7 @@ void add_later_misses(RecordedTest& test, const RecordedTest& went_on) {
   }
 }
 
-void fold_into(RecordedTest& test, const std::vector<Repeat>& runs) {
+void fold_into(RecordedTest& test, const std::vector<ProbedTest>& runs) {
   for (const auto& [probe, repeated] : runs) {
     if (probe <= Probe::again) add_later_misses(test, *repeated);
     if (repeated->shaken) test.shaken = repeated->shaken;
@@ -140,7 +140,7 @@ std::optional<double> move_in(const Run& probe, const Failure& failure, const Co
 }  // namespace
 
 void fold_probes(std::vector<Recording>& recordings) {
-  std::map<std::pair<std::string_view, std::string_view>, std::vector<Repeat>> repeats;
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<ProbedTest>> repeats;
   std::set<std::string_view> with_noise;
   std::set<std::string_view> past_misses;
   for (const Recording& recording : recordings) {
@@ -154,9 +154,9 @@ void fold_probes(std::vector<Recording>& recordings) {
     recording.has_noise = recording.has_noise || with_noise.contains(recording.program);
     if (past_misses.contains(recording.program)) recording.goes_past_misses = true;
     for (RecordedTest& test : recording.tests) {
-      const std::vector<Repeat>& own = repeats[{recording.program, test.test}];
+      const std::vector<ProbedTest>& own = repeats[{recording.program, test.test}];
       fold_into(test, own);
-      const auto stops = [](const Repeat& it) {
+      const auto stops = [](const ProbedTest& it) {
         const auto& [probe, repeated] = it;
         return probe <= Probe::again && !repeated->error.empty();
       };

@@ -146,7 +146,7 @@ void complete_bare_record(Run& run, const std::string& source) {
   run.source = source;
   for (Recording& recording : run.recordings) {
     recording.has_no_log = true;
-    run.imprint.text = stable_hash(recording.program, run.imprint.text);
+    run.fingerprint.text = stable_hash(recording.program, run.fingerprint.text);
   }
   add_recordings(run, std::exchange(run.recordings, {}));
 }
@@ -159,7 +159,7 @@ void join_records_with_logs(std::vector<Run>& runs) {
     Run& log = *std::ranges::find_if(runs, is_its_log);
     for (Recording& recording : runs[i].recordings) recording.has_no_log = false;
     add_recordings(log, std::move(runs[i].recordings));
-    log.other_records.push_back({runs[i].source, runs[i].imprint.text, tests_in(runs[i])});
+    log.other_files.push_back({runs[i].source, runs[i].fingerprint.text, tests_in(runs[i])});
     runs.erase(runs.begin() + static_cast<ptrdiff_t>(i));
   }
 }

@@ -138,16 +138,16 @@ void fields(Is<Origin> auto*, const auto& field) {
   field("tested_commit", &Origin::tested_commit);
 }
 
-void fields(Is<Imprint> auto*, const auto& field) {
-  field("text", &Imprint::text);
-  field("times", &Imprint::times);
+void fields(Is<Fingerprint> auto*, const auto& field) {
+  field("text", &Fingerprint::text);
+  field("times", &Fingerprint::times);
 }
 
-void fields(Is<OtherRecord> auto*, const auto& field) {
-  field("source", &OtherRecord::source);
-  field("text", &OtherRecord::text);
-  field("tests", &OtherRecord::tests);
-  field("is_junit", &OtherRecord::is_junit);
+void fields(Is<OtherFile> auto*, const auto& field) {
+  field("source", &OtherFile::source);
+  field("text", &OtherFile::text);
+  field("tests", &OtherFile::tests);
+  field("is_junit", &OtherFile::is_junit);
 }
 
 void fields(Is<TestCommand> auto*, const auto& field) {
@@ -226,9 +226,9 @@ void fields(Is<Run> auto*, const auto& field) {
   field("gaps", &Run::gaps);
   field("warnings", &Run::warnings);
   field("origin", &Run::origin);
-  field("imprint", &Run::imprint);
+  field("imprint", &Run::fingerprint);
   field("is_junit", &Run::is_junit);
-  field("other_records", &Run::other_records);
+  field("other_records", &Run::other_files);
   field("commands", &Run::commands);
   field("was_compared", &Run::was_compared);
 }

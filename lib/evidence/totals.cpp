@@ -9,11 +9,11 @@ namespace nearmiss {
 namespace {
 
 /// How many failures the log shows of each session, and under null of all wrappers.
-std::map<const Session*, uint64_t> shown_failures(const std::vector<Entry>& entries) {
+std::map<const Session*, uint64_t> shown_failures(const std::vector<JoinedTest>& entries) {
   // A runner counts a test once for each subtest or phase that fails.
   std::map<const Session*, std::array<uint64_t, 4>> found;
   uint64_t wrappers = 0;
-  for (const Entry& entry : entries) {
+  for (const JoinedTest& entry : entries) {
     wrappers += entry.first().is_wrapper ? 1U : 0U;
     std::unordered_set<const Session*> sessions;
     for (const Mention* mention : entry.mentions) {
@@ -63,7 +63,7 @@ std::vector<const Session*> Totals::red_sessions() const {
   return red;
 }
 
-std::vector<Gap> Totals::gaps(const std::vector<Entry>& entries, bool has_results) const {
+std::vector<Gap> Totals::gaps(const std::vector<JoinedTest>& entries, bool has_results) const {
   std::vector<Gap> gaps;
   const auto add = [&](const Session& session, Gap gap) {
     constexpr size_t kMostGaps = 10;

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "evidence/entry.hpp"
+#include "evidence/joined_test.hpp"
 #include "model/gap.hpp"
 #include "runners/events.hpp"
 
@@ -25,7 +25,7 @@ class Totals {
   /// The sessions that count failures which no wrapper excuses.
   std::vector<const Session*> red_sessions() const;
   /// `has_results` says that the log names some test that passed or failed.
-  std::vector<Gap> gaps(const std::vector<Entry>& entries, bool has_results) const;
+  std::vector<Gap> gaps(const std::vector<JoinedTest>& entries, bool has_results) const;
 
  private:
   std::vector<std::shared_ptr<const Session>> failed_;

@@ -8,18 +8,19 @@
 namespace nearmiss {
 namespace {
 
-bool has_crashed(const Entry& entry) {
+bool has_crashed(const JoinedTest& entry) {
   return std::ranges::any_of(entry.mentions,
                              [](const Mention* mention) { return mention->sighting.crashed; });
 }
 
 /// A test that was still running when its wrapper saw the program die is the one that crashed.
-void pass_on_crashes(std::vector<Entry>& entries, const std::vector<const Entry*>& wrappers) {
+void pass_on_crashes(std::vector<JoinedTest>& entries,
+                     const std::vector<const JoinedTest*>& wrappers) {
   std::unordered_set<std::string_view> crashed;
-  for (const Entry* wrapper : wrappers) {
+  for (const JoinedTest* wrapper : wrappers) {
     if (has_crashed(*wrapper)) crashed.insert(wrapper->test);
   }
-  for (Entry& entry : entries) {
+  for (JoinedTest& entry : entries) {
     const auto is_unfinished = [](const Mention* mention) {
       return mention->sighting.is_unfinished;
     };
@@ -30,11 +31,11 @@ void pass_on_crashes(std::vector<Entry>& entries, const std::vector<const Entry*
 
 }  // namespace
 
-void place_in_wrappers(std::vector<Entry>& entries) {
+void place_in_wrappers(std::vector<JoinedTest>& entries) {
   // A log that is cut at the top has lost the line that says which wrapper a stream belongs to.
-  std::map<std::string_view, const Entry*> by_stream;
-  std::vector<const Entry*> wrappers;
-  for (const Entry& entry : entries) {
+  std::map<std::string_view, const JoinedTest*> by_stream;
+  std::vector<const JoinedTest*> wrappers;
+  for (const JoinedTest& entry : entries) {
     if (!entry.first().is_wrapper) continue;
     wrappers.push_back(&entry);
     for (const Mention* mention : entry.mentions) {
@@ -43,7 +44,7 @@ void place_in_wrappers(std::vector<Entry>& entries) {
   }
   if (wrappers.empty()) return;
   const bool only_in_summary = wrappers.size() == 1 && !wrappers.front()->has(Role::report);
-  for (Entry& entry : entries) {
+  for (JoinedTest& entry : entries) {
     if (entry.first().is_wrapper) continue;
     const auto wrapper = by_stream.find(entry.first().stream);
     if (entry.suite.empty() && wrapper != by_stream.end()) entry.suite = wrapper->second->test;

@@ -6,16 +6,16 @@
 namespace nearmiss::explain {
 namespace {
 
-class History {
+class CommitStates {
  public:
-  explicit History(const Experiments<size_t>& experiments) : experiments_(experiments) {}
+  explicit CommitStates(const Experiments<size_t>& experiments) : experiments_(experiments) {}
 
-  void search(Step step) {
+  void search(CommitRange step) {
     if (step.tests.empty() || experiments_.is_time_up()) return;
     const std::optional<size_t> middle = find_a_state_that_runs(step);
     if (!middle) return steps_.push_back(std::move(step));
-    Step earlier{step.from, *middle};
-    Step later{*middle, step.to};
+    CommitRange earlier{step.from, *middle};
+    CommitRange later{*middle, step.to};
     for (SoughtTest test : step.tests) {
       const Outcome& outcome = known_.at(*middle).at(test.number);
       if (are_alike(outcome, test.after, test.has_steady_figures)) {
@@ -30,11 +30,11 @@ class History {
     search(std::move(later));
   }
 
-  std::vector<Step> steps() && { return std::move(steps_); }
+  std::vector<CommitRange> steps() && { return std::move(steps_); }
 
  private:
   /// Commits that do not build come in rows, so the tries are spread out.
-  std::optional<size_t> find_a_state_that_runs(const Step& step) {
+  std::optional<size_t> find_a_state_that_runs(const CommitRange& step) {
     for (const size_t eighths : {4U, 2U, 6U, 1U, 7U}) {
       const size_t state = step.from + ((step.to - step.from) * eighths + 4) / 8;
       if (state <= step.from || state >= step.to) continue;
@@ -50,14 +50,14 @@ class History {
   const Experiments<size_t>& experiments_;
   std::map<size_t, Outcomes> known_;
 
-  std::vector<Step> steps_;
+  std::vector<CommitRange> steps_;
 };
 
 }  // namespace
 
-std::vector<Step> find_steps(size_t last, std::span<const SoughtTest> tests,
-                             const Experiments<size_t>& experiments) {
-  History history(experiments);
+std::vector<CommitRange> find_steps(size_t last, std::span<const SoughtTest> tests,
+                                    const Experiments<size_t>& experiments) {
+  CommitStates history(experiments);
   history.search({0, last, {tests.begin(), tests.end()}});
   return std::move(history).steps();
 }

@@ -24,10 +24,10 @@ Culprit with_its_effect(const Cause& cause, const SoughtTest& test) {
 
 class CulpritFinder {
  public:
-  CulpritFinder(const Subject& subject, const Experiments<NamedState>& experiments)
+  CulpritFinder(const ChangeUnderTest& subject, const Experiments<NamedState>& experiments)
       : subject_(subject), experiments_(experiments) {}
 
-  Result<std::vector<Found>> find(std::span<const SoughtTest> tests) && {
+  Result<std::vector<SearchResult>> find(std::span<const SoughtTest> tests) && {
     // With fewer, halving the whole change is as quick, and sees a bug that hides behind another.
     constexpr size_t kManyCommits = 4;
     constexpr size_t kManyHunks = 8;
@@ -40,9 +40,9 @@ class CulpritFinder {
       return found_[it.number].blame == Blame::not_found;
     });
     if (!rest.empty()) search_hunks(subject_.change, rest);
-    std::vector<Found> all;
+    std::vector<SearchResult> all;
     for (const SoughtTest& test : tests) {
-      Found& found = all.emplace_back(std::move(found_[test.number]));
+      SearchResult& found = all.emplace_back(std::move(found_[test.number]));
       if (found.blame == Blame::not_found && experiments_.is_time_up())
         found.blame = Blame::out_of_time;
     }
@@ -51,7 +51,7 @@ class CulpritFinder {
 
  private:
   template <class State>
-  Experiments<State> through(std::function<NamedState(const State&)> name) const {
+  Experiments<State> through(const std::function<NamedState(const State&)>& name) const {
     return {[this, name](const State& state) { return experiments_.run(name(state)); },
             experiments_.is_time_up, experiments_.has_a_run_to_spare};
   }
@@ -72,7 +72,7 @@ class CulpritFinder {
                                                         state, commits_.size() - 1)};
     };
     const change::Git& git = subject_.repository.git();
-    for (const Step& step :
+    for (const CommitRange& step :
          find_steps(commits_.size() - (is_clean ? 1 : 0), tests, through<size_t>(name))) {
       const Snapshot after = snapshot_at(step.to);
       const Result<Change> own = Change::between(snapshot_at(step.from), after, subject_.copy, git);
@@ -90,7 +90,7 @@ class CulpritFinder {
   }
 
   /// Lines that a later commit has put back cannot be what breaks the test now.
-  void bring_up_to_date(Found& found, const Change& since, const std::string& commit) const {
+  void bring_up_to_date(SearchResult& found, const Change& since, const std::string& commit) const {
     bool stands = true;
     for (Culprit& culprit : found.culprits) {
       culprit.commit = commit;
@@ -113,7 +113,7 @@ class CulpritFinder {
     const std::vector<Causes> causes = find_causes(change.hunks(), tests, through<Edits>(name));
     std::map<Edits, std::shared_ptr<const Snapshot>> states;
     for (size_t i = 0; i < tests.size(); ++i) {
-      Found& found = found_[tests[i].number];
+      SearchResult& found = found_[tests[i].number];
       // Without a hunk between them, two states can only differ by chance.
       if (causes[i].is_flaky || change.hunks().empty()) found.blame = Blame::chance;
       for (const Cause& cause : causes[i].all) {
@@ -131,17 +131,18 @@ class CulpritFinder {
     }
   }
 
-  const Subject& subject_;
+  const ChangeUnderTest& subject_;
   const Experiments<NamedState>& experiments_;
-  std::map<size_t, Found> found_;
+  std::map<size_t, SearchResult> found_;
   std::vector<std::string> commits_;
   MaybeError error_;
 };
 
 }  // namespace
 
-Result<std::vector<Found>> find_culprits(const Subject& subject, std::span<const SoughtTest> tests,
-                                         const Experiments<NamedState>& experiments) {
+Result<std::vector<SearchResult>> find_culprits(const ChangeUnderTest& subject,
+                                                std::span<const SoughtTest> tests,
+                                                const Experiments<NamedState>& experiments) {
   return CulpritFinder(subject, experiments).find(tests);
 }
 

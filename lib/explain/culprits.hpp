@@ -19,14 +19,14 @@ struct NamedState {
 };
 
 /// A checkout, its scratch copy, and all that has changed since the base.
-struct Subject {
+struct ChangeUnderTest {
   const change::Repository& repository;
   change::ScratchCopy& copy;
   std::string base;
   const change::Change& change;
 };
 
-struct Found {
+struct SearchResult {
   Blame blame = Blame::not_found;
   std::vector<Culprit> culprits;
   /// For a test that the base lacks: the change without its culprits, if it passes there.
@@ -34,7 +34,8 @@ struct Found {
 };
 
 /// For each test, the lines that break it. Over many commits, the commit is found first.
-Result<std::vector<Found>> find_culprits(const Subject& subject, std::span<const SoughtTest> tests,
-                                         const Experiments<NamedState>& experiments);
+Result<std::vector<SearchResult>> find_culprits(const ChangeUnderTest& subject,
+                                                std::span<const SoughtTest> tests,
+                                                const Experiments<NamedState>& experiments);
 
 }  // namespace nearmiss::explain

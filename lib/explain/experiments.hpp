@@ -8,12 +8,12 @@
 namespace nearmiss::explain {
 
 /// How the tests are run. The default is the quickest; each of the others shows what it can hide.
-struct Manner {
+struct RunSettings {
   bool runs_all_tests = false;
   bool goes_past_misses = false;
   change::Rebuild rebuild = change::Rebuild::what_changed;
 
-  auto operator<=>(const Manner&) const = default;
+  auto operator<=>(const RunSettings&) const = default;
 };
 
 /// A test that fails at the end of a change.

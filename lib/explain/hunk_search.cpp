@@ -12,7 +12,7 @@ namespace {
 using change::Hunk;
 
 /// Hunks that are tried together.
-struct Block {
+struct HunkBlock {
   std::span<const Hunk> hunks;
   bool has_waited = false;  ///< It was broken, and may have lacked what came after it.
 };
@@ -85,19 +85,21 @@ class Search {
   }
 
   void add_harmless_hunks() {
-    std::deque<Block> waiting{{hunks_}};
+    std::deque<HunkBlock> waiting{{hunks_}};
     const auto halve = [&](std::span<const Hunk> hunks) {
       const size_t half = where_to_halve(hunks);
       waiting.insert(waiting.begin(), {{hunks.first(half)}, {hunks.subspan(half)}});
     };
     for (size_t found = 0, sorted = 0; !waiting.empty() && !trials_.is_time_up();) {
-      const Block block = waiting.front();
+      const HunkBlock block = waiting.front();
       waiting.pop_front();
       const Edits tried = harmless_ + edits_of(block.hunks);
       // Among many bugs, a block that likely holds one is not worth a run.
       if (found >= 3 && block.hunks.size() > 1 && block.hunks.size() * found >= sorted) {
         halve(block.hunks);
-      } else if (is_good(tried)) {
+        continue;
+      }
+      if (is_good(tried)) {
         harmless_ = tried;
         sorted += block.hunks.size();
       } else if (!trials_.has(Health::bad, tried) && !block.has_waited) {
@@ -110,14 +112,15 @@ class Search {
         blame(block.hunks.front().edits);
         ++sorted;
         // Most changes have one bug, and blocks that were broken may only need each other.
-        if (++found == 1 || std::ranges::any_of(waiting, &Block::has_waited)) try_at_once(waiting);
+        if (++found == 1 || std::ranges::any_of(waiting, &HunkBlock::has_waited))
+          try_at_once(waiting);
       }
     }
   }
 
-  void try_at_once(std::deque<Block>& waiting) {
+  void try_at_once(std::deque<HunkBlock>& waiting) {
     Edits tried = harmless_;
-    for (const Block& block : waiting) tried.merge(edits_of(block.hunks));
+    for (const HunkBlock& block : waiting) tried.merge(edits_of(block.hunks));
     if (!is_good(tried)) return;
     harmless_ = tried;
     waiting.clear();

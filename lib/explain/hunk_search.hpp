@@ -18,7 +18,7 @@ struct Cause {
 struct Causes {
   std::vector<Cause> all;
   bool is_flaky = false;
-  std::optional<Edits> where_it_passes;  ///< See `Found`.
+  std::optional<Edits> where_it_passes;  ///< See `SearchResult`.
 };
 
 /// For each test, the hunks that break it. Each run serves all of them.

@@ -17,11 +17,11 @@ constexpr double kHarmless = 100;
 constexpr double kTellingShare = 0.01;
 
 Miss miss_of(const Assessment& assessment) {
-  const Measurement& measured = assessment.measured;
+  const Measurement& measured = assessment.facts.measured;
   const Observed& observed = measured.observed;
   const double error =
       observed.max_abs.value_or(observed.max_rel.value_or(observed.ulps.value_or(0)));
-  if (!std::isfinite(error) || assessment.comparison->non_finite) return {HUGE_VAL};
+  if (!std::isfinite(error) || assessment.facts.comparison->non_finite) return {HUGE_VAL};
   const std::optional<Movement>& movement = measured.movement;
   double share = kTellingShare;
   if (movement && movement->noise && movement->now > 0) {
@@ -38,13 +38,13 @@ Outcome failure_as_outcome(const Finding& finding) {
   Outcome outcome{.kind = Outcome::Kind::failed, .verdict = finding.judgement().verdict};
   for (const Assessment& assessment : finding.assessments) {
     outcome.misses.push_back(miss_of(assessment));
-    const std::optional<Movement>& movement = assessment.measured.movement;
+    const std::optional<Movement>& movement = assessment.facts.measured.movement;
     if (movement && movement->noise && std::isfinite(movement->times_noise()))
       outcome.times_noise = std::max(outcome.times_noise.value_or(0), movement->times_noise());
   }
   std::ranges::sort(outcome.misses, std::greater{}, &Miss::error);
   if (outcome.misses.empty()) {
-    const std::string& message = finding.failure->message;
+    const std::string& message = finding.facts.failure->message;
     outcome.message = kAddress.replace_all(message, "");
     outcome.pattern = pattern_of_message(message);
     outcome.is_an_exception =
@@ -108,14 +108,14 @@ bool was_within_reach(const Failure& sought, const Run& run, bool ended_well) {
 Outcome outcome_of(const Failure& sought, const Report& experiment, bool ended_well) {
   std::vector<const Finding*> found;
   for (const Finding& finding : experiment.findings) {
-    if (is_the_same_test(*finding.failure, sought)) found.push_back(&finding);
+    if (is_the_same_test(*finding.facts.failure, sought)) found.push_back(&finding);
   }
-  prefer(found, [&](const Finding* it) { return it->failure->test == sought.test; });
+  prefer(found, [&](const Finding* it) { return it->facts.failure->test == sought.test; });
   // An error that no test is named for, as in a conftest.py, is gone if the tests run.
   if (found.empty() && sought.test.empty() && experiment.has_tests) return {Outcome::Kind::passed};
   if (!found.empty())
-    return found.front()->failure->flaky ? Outcome{Outcome::Kind::passed}
-                                         : failure_as_outcome(*found.front());
+    return found.front()->facts.failure->flaky ? Outcome{Outcome::Kind::passed}
+                                               : failure_as_outcome(*found.front());
   const std::vector<Run>& runs = experiment.evidence->runs;
   if (std::ranges::any_of(runs, [&](const Run& run) { return has_passed(sought, run); }))
     return {Outcome::Kind::passed};

@@ -41,8 +41,8 @@ class Proof {
     if (is_compiled && changed_files_of(Code::c_family).empty() &&
         changed_files_of(Code::other_compiled).empty())
       spoil(has_sources(Code::other_compiled) ? Code::other_compiled : Code::c_family);
-    if (setting_.manner.rebuild == Rebuild::what_changed && has_open_claims()) rebuild_the_base();
-    if (setting_.python_is_watched && !setting_.manner.goes_past_misses) look_past_misses();
+    if (setting_.settings.rebuild == Rebuild::what_changed && has_open_claims()) rebuild_the_base();
+    if (setting_.python_is_watched && !setting_.settings.goes_past_misses) look_past_misses();
     return std::move(doubts_);
   }
 
@@ -85,7 +85,7 @@ class Proof {
       spoilt.files[name] = std::move(file);
     }
     prefer(changed, is_no_test);
-    const Outcomes outcomes = setting_.run(spoilt, setting_.manner);
+    const Outcomes outcomes = setting_.run(spoilt, setting_.settings);
     for (size_t i = 0; i < tests_.size(); ++i) {
       const SoughtTest& test = tests_[i];
       if (are_alike(outcomes[test.number], test.after, false))
@@ -126,9 +126,9 @@ class Proof {
 
   /// False if some test lacks a file to run in this way.
   bool compare_the_base(Rebuild rebuild, const char* title) {
-    Manner manner = setting_.manner;
-    manner.rebuild = rebuild;
-    const Outcomes outcomes = setting_.run({setting_.subject.change.with({}), title}, manner);
+    RunSettings settings = setting_.settings;
+    settings.rebuild = rebuild;
+    const Outcomes outcomes = setting_.run({setting_.subject.change.with({}), title}, settings);
     bool have_all_run = true;
     for (size_t i = 0; i < tests_.size(); ++i) {
       const SoughtTest& test = tests_[i];
@@ -137,7 +137,7 @@ class Proof {
       if (says_nothing(outcome, test.before) || outcome.kind == Outcome::Kind::absent) {
         have_all_run = false;
       } else if (!are_alike(outcome, test.before, test.has_steady_figures)) {
-        doubts_[i].better_manner = manner;
+        doubts_[i].better_manner = settings;
       }
     }
     return have_all_run;
@@ -155,16 +155,16 @@ class Proof {
       if (may_hide_more(i)) hiding.push_back(i);
     }
     if (hiding.empty()) return;
-    Manner manner = setting_.manner;
-    manner.goes_past_misses = true;
+    RunSettings settings = setting_.settings;
+    settings.goes_past_misses = true;
     const Outcomes before =
-        setting_.run({setting_.subject.change.with({}), "on the base, past the misses"}, manner);
-    const Outcomes after = setting_.run({{}, "with the change, past the misses"}, manner);
+        setting_.run({setting_.subject.change.with({}), "on the base, past the misses"}, settings);
+    const Outcomes after = setting_.run({{}, "with the change, past the misses"}, settings);
     for (const size_t i : hiding) {
       const size_t test = tests_[i].number;
       if (before[test].fails() && after[test].fails() &&
           !are_alike(before[test], after[test], tests_[i].has_steady_figures))
-        doubts_[i].better_manner = manner;
+        doubts_[i].better_manner = settings;
     }
   }
 

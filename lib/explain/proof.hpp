@@ -15,14 +15,14 @@ bool needs_proof(const Experiment& experiment, const Outcome& on_the_base);
 
 /// Both are empty if the answer stands.
 struct Doubt {
-  std::optional<Manner> better_manner;  ///< In this one, the base does differ.
-  std::string complaint;                ///< Why it cannot be proved.
+  std::optional<RunSettings> better_manner;  ///< In this one, the base does differ.
+  std::string complaint;                     ///< Why it cannot be proved.
 };
 
 struct ProofSetting {
-  const Subject& subject;
-  Manner manner;
-  std::function<Outcomes(const NamedState&, const Manner&)> run;
+  const ChangeUnderTest& subject;
+  RunSettings settings;
+  std::function<Outcomes(const NamedState&, const RunSettings&)> run;
   bool tests_are_in_python = false;
   /// Our modules have started with Python, and would have seen changed code come from elsewhere.
   bool python_is_watched = false;

@@ -31,7 +31,7 @@ bool names_file(std::string_view command, std::string_view source) {
 /// A step's own output does not show its command, but the command names the file, as in `| tee`.
 bool writes_a_file_of(const TestCommand& command, const Run& run) {
   return names_file(command.text, run.source) ||
-         std::ranges::any_of(run.other_records, [&](const OtherRecord& record) {
+         std::ranges::any_of(run.other_files, [&](const OtherFile& record) {
            return names_file(command.text, record.source);
          });
 }
@@ -43,7 +43,7 @@ bool was_green(const Run& run) {
 
 /// Whether the earlier run was green with the commands that fail today, and did not name all
 /// passes.
-bool passed_in_silence(const Run& today, const Run& earlier) {
+bool inferred_pass(const Run& today, const Run& earlier) {
   const auto ran = [&](std::string_view command) {
     return std::ranges::any_of(earlier.commands, [&](const TestCommand& old) {
       return old.hides_passes &&
@@ -59,8 +59,8 @@ bool passed_in_silence(const Run& today, const Run& earlier) {
 /// The ways to fail, the mildest first. A log that shows no message may hide any.
 enum class Severity : uint8_t { finite_error, non_finite_error, other_failure, crash, unknown };
 
-Severity severity_of(const Finding& finding) {
-  const Failure& failure = *finding.failure;
+Severity severity_of(const FailureFacts& test) {
+  const Failure& failure = *test.failure;
   if (failure.crashed) return Severity::crash;
   // A summary's line alone may be cut before its figures.
   if (failure.comparisons.empty())
@@ -70,23 +70,23 @@ Severity severity_of(const Finding& finding) {
   };
   // A relative error is infinite against 0 as well.
   return std::ranges::all_of(failure.comparisons, is_finite) &&
-                 std::isfinite(error_of(finding, true)) && !std::isnan(error_of(finding, false))
+                 std::isfinite(error_of(test, true)) && !std::isnan(error_of(test, false))
              ? Severity::finite_error
              : Severity::non_finite_error;
 }
 
 /// The error over the largest of the earlier ones, by a measure that both show; 0 without one.
-double growth_of(const Finding& finding, const std::vector<const Finding*>& earlier) {
+double growth_of(const FailureFacts& test, const std::vector<const FailureFacts*>& earlier) {
   // A large element's error can hide a small one's. Chance near zero seldom goes this far.
   constexpr double kBeyondChance = 1000;
   double relative = 0;
-  for (const Finding* old : earlier) relative = std::max(relative, error_of(*old, false));
-  if (relative > 0 && error_of(finding, false) > kBeyondChance * relative)
-    return error_of(finding, false) / relative;
+  for (const FailureFacts* old : earlier) relative = std::max(relative, error_of(*old, false));
+  if (relative > 0 && error_of(test, false) > kBeyondChance * relative)
+    return error_of(test, false) / relative;
   for (const bool absolute : {true, false}) {
     double before = 0;
-    for (const Finding* old : earlier) before = std::max(before, error_of(*old, absolute));
-    if (before > 0 && error_of(finding, absolute) > 0) return error_of(finding, absolute) / before;
+    for (const FailureFacts* old : earlier) before = std::max(before, error_of(*old, absolute));
+    if (before > 0 && error_of(test, absolute) > 0) return error_of(test, absolute) / before;
   }
   return 0;
 }
@@ -95,36 +95,37 @@ double growth_of(const Finding& finding, const std::vector<const Finding*>& earl
 struct Tier {
   std::vector<const Run*> runs;
   std::unordered_set<const Run*> members;
-  std::unordered_set<const Run*> passed_in_silence;
+  std::unordered_set<const Run*> inferred_pass;
 };
 using Tiers = std::array<Tier, static_cast<size_t>(Likeness::different)>;
 
 class Comparer {
  public:
-  Comparer(const Evidence& evidence, const std::vector<Finding>& before, const Policy& policy) {
-    for (const Finding& finding : before) before_[finding.identity].push_back(&finding);
+  Comparer(const Evidence& evidence, const std::vector<FailureFacts>& before,
+           const Policy& policy) {
+    for (const FailureFacts& test : before) before_[test.identity].push_back(&test);
     for (const Run& run : evidence.baseline.runs) earlier_.emplace_back(&run, Machine(run, policy));
     for (const Run& run : evidence.runs) today_.emplace(&run, Machine(run, policy));
   }
 
   /// The closest runs that know the test decide, so that a job is not overruled by its neighbour.
-  void compare(Finding& finding) {
-    if (std::exchange(current_, finding.run) != finding.run) tiers_ = tiers_for(*finding.run);
-    finding.novelty = Novelty::added;
-    finding.baseline_pass.reset();
+  void compare(FailureFacts& test) {
+    if (std::exchange(current_, test.run) != test.run) tiers_ = tiers_for(*test.run);
+    test.novelty = Novelty::added;
+    test.baseline_pass.reset();
     for (const Tier& tier : tiers_) {
-      if (finding.novelty == Novelty::known || finding.baseline_pass || finding.has_worsened) {
-        mark_as_still_failing(finding, tier);
+      if (test.novelty == Novelty::known || test.baseline_pass || test.has_worsened) {
+        mark_as_still_failing(test, tier);
       } else {
-        compare_with(tier, finding);
+        compare_with(tier, test);
       }
     }
     // An experiment has had both on one machine, whatever the log's platform.
-    if (finding.is_blamed_on(Blame::base)) finding.novelty = Novelty::known;
-    if (finding.is_blamed_on(Blame::change)) finding.novelty = Novelty::added;
+    if (test.is_blamed_on(Blame::base)) test.novelty = Novelty::known;
+    if (test.is_blamed_on(Blame::change)) test.novelty = Novelty::added;
   }
 
-  std::vector<GoneFailure> gone_of(const std::vector<Finding>& before) const {
+  std::vector<GoneFailure> gone_of(const std::vector<FailureFacts>& before) const {
     std::map<const Run*, std::vector<const Run*>> successors;
     for (const auto& [old, its_machine] : earlier_) {
       for (const auto& [run, machine] : today_) {
@@ -134,7 +135,7 @@ class Comparer {
     }
     std::vector<GoneFailure> gone;
     std::set<std::pair<uint64_t, std::string_view>> listed;
-    for (const Finding& old : before) {
+    for (const FailureFacts& old : before) {
       if (still_failing_.contains(&old) || !listed.emplace(old.identity, old.platform.label).second)
         continue;
       const bool passed = std::ranges::any_of(
@@ -154,17 +155,18 @@ class Comparer {
       Tier& tier = tiers.at(static_cast<size_t>(likeness));
       tier.runs.push_back(old);
       tier.members.insert(old);
-      if (passed_in_silence(run, *old)) tier.passed_in_silence.insert(old);
+      if (inferred_pass(run, *old)) tier.inferred_pass.insert(old);
     }
     return tiers;
   }
 
   /// Returns the test's failures in these runs.
-  std::vector<const Finding*> mark_as_still_failing(const Finding& finding, const Tier& tier) {
-    std::vector<const Finding*> earlier;
-    const auto failures = before_.find(finding.identity);
+  std::vector<const FailureFacts*> mark_as_still_failing(const FailureFacts& test,
+                                                         const Tier& tier) {
+    std::vector<const FailureFacts*> earlier;
+    const auto failures = before_.find(test.identity);
     if (failures == before_.end()) return earlier;
-    for (const Finding* old : failures->second) {
+    for (const FailureFacts* old : failures->second) {
       if (!tier.members.contains(old->run)) continue;
       still_failing_.insert(old);
       earlier.push_back(old);
@@ -174,10 +176,10 @@ class Comparer {
 
   /// A job that passed counts unless it failed in another run. Where the jobs of a matrix disagree,
   /// today's may be the one that passed, and its failure must not be taken for a known one.
-  std::optional<BaselinePass> pass_in(const Tier& tier, const Finding& finding) const {
+  std::optional<BaselinePass> pass_in(const Tier& tier, const FailureFacts& test) const {
     std::set<std::string_view> failing_jobs;
-    if (const auto failures = before_.find(finding.identity); failures != before_.end()) {
-      for (const Finding* old : failures->second) {
+    if (const auto failures = before_.find(test.identity); failures != before_.end()) {
+      for (const FailureFacts* old : failures->second) {
         if (tier.members.contains(old->run)) failing_jobs.insert(old->run->job);
       }
     }
@@ -186,34 +188,34 @@ class Comparer {
       if (failing_jobs.contains(old->job) || failing_jobs.contains("") ||
           (old->job.empty() && !failing_jobs.empty()))
         continue;
-      if (passed_in(*old, *finding.failure)) return BaselinePass::named;
-      if (tier.passed_in_silence.contains(old) || passed_as_a_whole(*old, *finding.failure))
+      if (passed_in(*old, *test.failure)) return BaselinePass::named;
+      if (tier.inferred_pass.contains(old) || passed_as_a_whole(*old, *test.failure))
         pass = BaselinePass::inferred;
     }
     return pass;
   }
 
-  void compare_with(const Tier& tier, Finding& finding) {
+  void compare_with(const Tier& tier, FailureFacts& test) {
     // Random inputs move an error this much from run to run.
     constexpr double kClearGrowth = 1.5;
     // Losing a whole digit more is beyond what they do.
     constexpr double kGraveGrowth = 10;
-    const std::vector<const Finding*> earlier = mark_as_still_failing(finding, tier);
-    finding.baseline_pass = pass_in(tier, finding);
-    if (finding.baseline_pass || earlier.empty()) return;
-    const double growth = growth_of(finding, earlier);
-    if (growth >= kClearGrowth && std::isfinite(growth)) finding.error_growth = growth;
-    const Severity severity = severity_of(finding);
-    const auto was_milder = [&](const Finding* old) { return severity_of(*old) < severity; };
-    finding.has_worsened = growth >= kGraveGrowth || (severity != Severity::unknown &&
-                                                      std::ranges::all_of(earlier, was_milder));
-    if (!finding.has_worsened) finding.novelty = Novelty::known;
+    const std::vector<const FailureFacts*> earlier = mark_as_still_failing(test, tier);
+    test.baseline_pass = pass_in(tier, test);
+    if (test.baseline_pass || earlier.empty()) return;
+    const double growth = growth_of(test, earlier);
+    if (growth >= kClearGrowth && std::isfinite(growth)) test.error_growth = growth;
+    const Severity severity = severity_of(test);
+    const auto was_milder = [&](const FailureFacts* old) { return severity_of(*old) < severity; };
+    test.has_worsened = growth >= kGraveGrowth ||
+                        (severity != Severity::unknown && std::ranges::all_of(earlier, was_milder));
+    if (!test.has_worsened) test.novelty = Novelty::known;
   }
 
-  std::unordered_map<uint64_t, std::vector<const Finding*>> before_;
+  std::unordered_map<uint64_t, std::vector<const FailureFacts*>> before_;
   std::vector<std::pair<const Run*, Machine>> earlier_;
   std::map<const Run*, Machine> today_;
-  std::unordered_set<const Finding*> still_failing_;
+  std::unordered_set<const FailureFacts*> still_failing_;
   const Run* current_ = nullptr;
   Tiers tiers_;
 };
@@ -238,18 +240,18 @@ bool ran_the_same_tests(const Run& today, const Run& earlier) {
          std::ranges::any_of(earlier.commands, ran_command);
 }
 
-void compare_with_baseline(Report& report, const std::vector<Finding>& before,
+void compare_with_baseline(Facts& all, const std::vector<FailureFacts>& before,
                            const Policy& policy) {
-  const Evidence& evidence = *report.evidence;
+  const Evidence& evidence = *all.evidence;
   if (evidence.baseline.runs.empty() && std::ranges::none_of(evidence.runs, &Run::was_compared))
     return;
   Comparer comparer(evidence, before, policy);
-  for (Finding& finding : report.findings) {
-    if (finding.run->was_compared) comparer.compare(finding);
+  for (FailureFacts& test : all.failures) {
+    if (test.run->was_compared) comparer.compare(test);
   }
   // Experiments run only the tests that fail, so none of those is gone.
   const bool is_of_experiments = std::ranges::any_of(evidence.runs, was_explained);
-  report.gone = is_of_experiments ? std::vector<GoneFailure>{} : comparer.gone_of(before);
+  all.gone = is_of_experiments ? std::vector<GoneFailure>{} : comparer.gone_of(before);
 }
 
 }  // namespace nearmiss

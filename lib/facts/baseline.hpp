@@ -2,17 +2,17 @@
 
 #include <vector>
 
+#include "model/facts.hpp"
 #include "model/policy.hpp"
-#include "model/report.hpp"
 
 namespace nearmiss {
 
 /// Whether anything shows that the two ran some of the same tests.
 bool ran_the_same_tests(const Run& today, const Run& earlier);
 
-/// Marks the findings of the runs that the baseline applies to as new or known, notes which passed
-/// there, and lists the failures that are gone. `before` are the baseline's own findings.
-void compare_with_baseline(Report& report, const std::vector<Finding>& before,
+/// Marks the failures of the runs that the baseline applies to as new or known, notes which passed
+/// there, and lists the failures that are gone. `before` are the baseline's own failures.
+void compare_with_baseline(Facts& all, const std::vector<FailureFacts>& before,
                            const Policy& policy);
 
 }  // namespace nearmiss

@@ -17,7 +17,7 @@ bool needs_digits(double value, int count) {
 }
 
 /// What the printed mismatches say of their own format. Round numbers are exact in every one.
-struct Digest {
+struct ValueFormat {
   bool has_double = false;  ///< Some value has more digits than an f32.
   bool all_fit_f32 = true;
   bool has_own_f32_digits = false;
@@ -40,32 +40,32 @@ struct Digest {
   }
 };
 
-std::optional<Digest> digest_of(const Comparison& comparison, bool prints_own_digits) {
-  Digest digest;
+std::optional<ValueFormat> format_of(const Comparison& comparison, bool prints_own_digits) {
+  ValueFormat format;
   for (const Pair& pair : comparison.mismatches) {
     if (!pair.is_finite() || pair.slack > 2 * ulp(scale_of(pair, Scale::larger), Dtype::f32))
       return std::nullopt;
     if (pair.is_complex) continue;
-    digest.add(pair.actual, prints_own_digits);
-    digest.add(pair.expected, prints_own_digits);
+    format.add(pair.actual, prints_own_digits);
+    format.add(pair.expected, prints_own_digits);
   }
-  return digest;
+  return format;
 }
 
 /// A bug must not choose its own dtype: an f64 that leaked through f32 prints like an f32. So both
 /// sides have to fit a narrow format, and the test must be one that it could pass.
-std::optional<Dtype> narrow_format_of(const Digest& digest, const Comparison& comparison) {
-  if (!digest.all_fit_f32) return std::nullopt;
-  if (digest.singles > 0) {
+std::optional<Dtype> narrow_format_of(const ValueFormat& format, const Comparison& comparison) {
+  if (!format.all_fit_f32) return std::nullopt;
+  if (format.singles > 0) {
     // Against a round number, one side alone shows the format.
-    const bool is_shown = digest.singles > 1 || digest.has_own_f32_digits ||
+    const bool is_shown = format.singles > 1 || format.has_own_f32_digits ||
                           asked_accuracy(comparison) >= epsilon(Dtype::f32);
     return is_shown && !is_too_coarse_for(comparison, Dtype::f32) ? std::optional(Dtype::f32)
                                                                   : std::nullopt;
   }
   for (const Dtype dtype : {Dtype::bf16, Dtype::f16}) {
     const auto fits = [&](double value) { return is_exact_in(value, dtype); };
-    if (digest.narrow.size() >= 2 && std::ranges::all_of(digest.narrow, fits) &&
+    if (format.narrow.size() >= 2 && std::ranges::all_of(format.narrow, fits) &&
         !is_too_coarse_for(comparison, dtype))
       return dtype;
   }
@@ -73,12 +73,12 @@ std::optional<Dtype> narrow_format_of(const Digest& digest, const Comparison& co
 }
 
 std::optional<Dtype> dtype_in_values(const Comparison& comparison, bool prints_own_digits) {
-  const Digest digest = digest_of(comparison, prints_own_digits).value_or(Digest{});
-  if (const auto narrow = narrow_format_of(digest, comparison)) return narrow;
+  const ValueFormat format = format_of(comparison, prints_own_digits).value_or(ValueFormat{});
+  if (const auto narrow = narrow_format_of(format, comparison)) return narrow;
   // Where types can mix, an f32 result may well be compared with a reference in f64.
-  if (digest.singles > 0 && !prints_own_digits) return std::nullopt;
+  if (format.singles > 0 && !prints_own_digits) return std::nullopt;
   // Some frameworks print a value and its distance from the other, whose sum has many digits.
-  if (digest.has_double)
+  if (format.has_double)
     return is_in_steps_of(comparison, Dtype::f32) ? std::nullopt : std::optional(Dtype::f64);
   return comparison.dtype_source == DtypeSource::values ? comparison.dtype : std::nullopt;
 }

@@ -5,6 +5,7 @@
 
 #include "facts/baseline.hpp"
 #include "facts/dtype.hpp"
+#include "facts/duplicate_runs.hpp"
 #include "facts/function.hpp"
 #include "facts/location.hpp"
 #include "facts/measure.hpp"
@@ -12,7 +13,6 @@
 #include "facts/other_runs.hpp"
 #include "facts/platform.hpp"
 #include "facts/recorded_facts.hpp"
-#include "facts/records.hpp"
 #include "facts/same_code.hpp"
 #include "facts/twins.hpp"
 #include "numeric/maximum.hpp"
@@ -30,104 +30,103 @@ uint64_t identity_of(const Failure& failure, const Frame* location) {
 }
 
 /// Failures of one run are different tests, even where the log calls them the same.
-void tell_namesakes_apart(std::vector<Finding>& findings) {
-  std::unordered_map<uint64_t, std::pair<const Run*, uint64_t>> seen(findings.size());
-  for (Finding& finding : findings) {
-    auto& [run, earlier] = seen[finding.identity];
-    earlier = std::exchange(run, finding.run) == finding.run ? earlier + 1 : 0;
-    finding.identity += earlier;
+void tell_namesakes_apart(std::vector<FailureFacts>& tests) {
+  std::unordered_map<uint64_t, std::pair<const Run*, uint64_t>> seen(tests.size());
+  for (FailureFacts& test : tests) {
+    auto& [run, earlier] = seen[test.identity];
+    earlier = std::exchange(run, test.run) == test.run ? earlier + 1 : 0;
+    test.identity += earlier;
   }
 }
 
-void label(Finding& finding, const Policy& policy) {
-  const Failure& failure = *finding.failure;
+void label(FailureFacts& test, const Policy& policy) {
+  const Failure& failure = *test.failure;
   InferredOp op = infer_op(failure, policy);
-  if (!op.name.empty()) finding.op_source = op.source;
-  finding.op_is_a_sum = is_a_sum(op);
-  finding.terms = terms_of(failure, op.kind);
-  finding.op = std::move(op.name);
-  finding.op_kind = op.kind;
-  finding.platform = platform_of_test(finding.platform, *finding.run, failure);
-  finding.location = own_frame(failure.frames);
-  finding.identity = identity_of(failure, finding.location);
-  finding.function = function_of(finding);
+  if (!op.name.empty()) test.op_source = op.source;
+  test.op_is_a_sum = is_a_sum(op);
+  test.terms = terms_of(failure, op.kind);
+  test.op = std::move(op.name);
+  test.op_kind = op.kind;
+  test.platform = platform_of_test(test.platform, *test.run, failure);
+  test.location = own_frame(failure.frames);
+  test.identity = identity_of(failure, test.location);
+  test.function = function_of(test);
 }
 
 /// Measures again with the dtype and the data's size that a record has and the log lacks.
-void add_recorded_facts(Finding& finding, Assessment& assessment, const Syntax& syntax,
-                        const Records& records, std::optional<InferredDtype> dtype) {
-  Comparison comparison = *assessment.comparison;
-  const RecordedFacts facts = records.facts_on(finding, comparison, assessment.measured);
+void add_recorded_facts(FailureFacts& test, ComparisonFacts& compared, const Syntax& syntax,
+                        const RecordedRuns& records, std::optional<InferredDtype> dtype) {
+  Comparison comparison = *compared.comparison;
+  const RecordedFacts facts = records.facts_on(test, comparison, compared.measured);
   // Results are often widened to be compared, so a narrower name stays.
   const bool is_known = dtype && !dtype->is_a_guess &&
                         (dtype->source != DtypeSource::values || !facts.is_of_the_baseline);
   if (facts.dtype && !is_known) {
     dtype = {*facts.dtype, DtypeSource::record};
-    assessment.dtype = facts.dtype;
-    if (!finding.dtype || &assessment == finding.assessments.data()) {
-      finding.dtype = facts.dtype;
-      finding.dtype_source = DtypeSource::record;
+    compared.dtype = facts.dtype;
+    if (!test.dtype || &compared == test.comparisons.data()) {
+      test.dtype = facts.dtype;
+      test.dtype_source = DtypeSource::record;
     }
   }
-  const std::optional<ScaledError>& error = assessment.measured.error;
-  if (facts.size > 0 && error && error->yardstick != Yardstick::shown &&
-      !assessment.measured.is_scalar)
+  const std::optional<ScaledError>& error = compared.measured.error;
+  if (facts.size > 0 && error && error->scale_basis != ScaleBasis::shown &&
+      !compared.measured.is_scalar)
     comparison.magnitudes.push_back(facts.size);
-  Measurement& measured = assessment.measured;
-  if (facts.dtype)
-    measured = measure(comparison, syntax, dtype, finding.op_kind, finding.op_is_a_sum);
+  Measurement& measured = compared.measured;
+  if (facts.dtype) measured = measure(comparison, syntax, dtype, test.op_kind, test.op_is_a_sum);
   measured.movement = facts.movement;
   measured.lacks_counterpart = facts.lacks_counterpart;
   measured.own_noise = facts.own_noise;
 }
 
-void measure_comparisons(Finding& finding, const Families& families, const Policy& policy,
-                         const Records& records) {
-  const std::vector<Comparison>& comparisons = finding.failure->comparisons;
-  const Dtypes dtypes = infer_dtypes(*finding.failure, *finding.run, policy);
-  finding.overruled_dtype = dtypes.overruled;
+void measure_comparisons(FailureFacts& test, const Families& families, const Policy& policy,
+                         const RecordedRuns& records) {
+  const std::vector<Comparison>& comparisons = test.failure->comparisons;
+  const Dtypes dtypes = infer_dtypes(*test.failure, *test.run, policy);
+  test.overruled_dtype = dtypes.overruled;
   if (dtypes.of_test) {
-    finding.dtype = dtypes.of_test->dtype;
-    finding.dtype_source = dtypes.of_test->source;
+    test.dtype = dtypes.of_test->dtype;
+    test.dtype_source = dtypes.of_test->source;
   }
-  finding.assessments.reserve(comparisons.size());
+  test.comparisons.reserve(comparisons.size());
   for (size_t i = 0; i < comparisons.size(); ++i) {
     const Comparison& comparison = comparisons[i];
-    finding.assessments.push_back(
+    test.comparisons.push_back(
         {&comparison, measure(comparison, families.syntax(comparison.family),
-                              dtypes.of_comparisons[i], finding.op_kind, finding.op_is_a_sum)});
+                              dtypes.of_comparisons[i], test.op_kind, test.op_is_a_sum)});
     const std::optional<InferredDtype>& own = dtypes.of_comparisons[i];
-    finding.assessments.back().dtype =
-        !comparison.subtest.empty() && own && !own->is_a_guess ? own->dtype : finding.dtype;
+    test.comparisons.back().dtype =
+        !comparison.subtest.empty() && own && !own->is_a_guess ? own->dtype : test.dtype;
     if (!records.empty())
-      add_recorded_facts(finding, finding.assessments.back(), families.syntax(comparison.family),
-                         records, own);
-    const Observed& observed = finding.assessments.back().measured.observed;
-    raise(finding.observed.max_abs, observed.max_abs);
-    raise(finding.observed.max_rel, observed.max_rel);
-    raise(finding.observed.ulps, observed.ulps);
+      add_recorded_facts(test, test.comparisons.back(), families.syntax(comparison.family), records,
+                         own);
+    const Observed& observed = test.comparisons.back().measured.observed;
+    raise(test.observed.max_abs, observed.max_abs);
+    raise(test.observed.max_rel, observed.max_rel);
+    raise(test.observed.ulps, observed.ulps);
   }
 }
 
-std::vector<Finding> findings_of(const std::vector<Run>& runs, const Families& families,
-                                 const Policy& policy, const Records& records) {
-  std::vector<Finding> findings;
-  findings.reserve(failures_in(runs));
+std::vector<FailureFacts> facts_of(const std::vector<Run>& runs, const Families& families,
+                                   const Policy& policy, const RecordedRuns& records) {
+  std::vector<FailureFacts> tests;
+  tests.reserve(failures_in(runs));
   for (const Run& run : runs) {
     const Platform platform = platform_of_run(run, policy);
     for (const Failure& failure : run.failures) {
-      findings.push_back(
+      tests.push_back(
           {.run = &run, .failure = &failure, .platform = platform, .job_platform = platform.label});
-      if (failure.passed_in_baseline) findings.back().baseline_pass = BaselinePass::named;
+      if (failure.passed_in_baseline) tests.back().baseline_pass = BaselinePass::named;
     }
   }
-  for_each_in_parallel(findings.size(), [&](size_t i) {
-    label(findings[i], policy);
-    measure_comparisons(findings[i], families, policy, records);
+  for_each_in_parallel(tests.size(), [&](size_t i) {
+    label(tests[i], policy);
+    measure_comparisons(tests[i], families, policy, records);
   });
-  tell_namesakes_apart(findings);
-  mark_shared_locations(findings);
-  return findings;
+  tell_namesakes_apart(tests);
+  mark_shared_locations(tests);
+  return tests;
 }
 
 /// Jobs that the user gives different dtypes are no repeats of each other.
@@ -143,21 +142,21 @@ void label_by_dtype(std::vector<Run>& runs, const Policy& policy) {
 
 }  // namespace
 
-Report gather_facts(Evidence evidence, const Families& families, const Policy& policy) {
+Facts gather_facts(Evidence evidence, const Families& families, const Policy& policy) {
   label_by_dtype(evidence.runs, policy);
-  fold_records(evidence.runs, policy);
-  fold_records(evidence.baseline.runs, policy);
-  Report report{.evidence = std::make_shared<const Evidence>(std::move(evidence))};
-  const Records records(*report.evidence);
-  report.findings = findings_of(report.evidence->runs, families, policy, records);
-  report.drifted = records.drift();
-  report.warnings = records.warnings(report.findings);
-  compare_runs(report, policy);
-  compare_with_baseline(
-      report, findings_of(report.evidence->baseline.runs, families, policy, records), policy);
-  find_same_code(report);
-  find_f64_twins(report.findings);
-  return report;
+  fold_duplicate_runs(evidence.runs, policy);
+  fold_duplicate_runs(evidence.baseline.runs, policy);
+  Facts all{.evidence = std::make_shared<const Evidence>(std::move(evidence))};
+  const RecordedRuns records(*all.evidence);
+  all.failures = facts_of(all.evidence->runs, families, policy, records);
+  all.drifted = records.drift();
+  all.warnings = records.warnings(all.failures);
+  compare_runs(all, policy);
+  compare_with_baseline(all, facts_of(all.evidence->baseline.runs, families, policy, records),
+                        policy);
+  find_same_code(all);
+  find_f64_twins(all.failures);
+  return all;
 }
 
 }  // namespace nearmiss

@@ -26,14 +26,13 @@ std::string without_case_suffix(const std::string& function, const Frame* own) {
 
 }  // namespace
 
-uint64_t function_of(const Finding& finding) {
-  const Failure& failure = *finding.failure;
+uint64_t function_of(const FailureFacts& test) {
+  const Failure& failure = *test.failure;
   if (failure.test.empty())
-    return stable_hash(
-        fmt::format("{}|{}:{}", finding.run->source, failure.suite, failure.log_line));
+    return stable_hash(fmt::format("{}|{}:{}", test.run->source, failure.suite, failure.log_line));
   TestId id = failure.id;
-  id.function = without_case_suffix(id.function, finding.location);
-  if (id.file.empty() && finding.location != nullptr) id.file = file_name(finding.location->file);
+  id.function = without_case_suffix(id.function, test.location);
+  if (id.file.empty() && test.location != nullptr) id.file = file_name(test.location->file);
   const uint64_t package =
       dialect_of(failure.runner).suite_is_a_package ? stable_hash(failure.suite) : 0;
   return stable_hash(driven_op(failure), stable_hash(test_body(id)) + package);

@@ -96,8 +96,7 @@ Failure* JunitTwins::twin_of(const Failure& failure) const {
 /// run.
 bool JunitTwins::has_room_for(const Run& xml) const {
   uint64_t recorded = 0;
-  for (const OtherRecord& record : log_.other_records)
-    recorded += record.is_junit ? record.tests : 0;
+  for (const OtherFile& record : log_.other_files) recorded += record.is_junit ? record.tests : 0;
   return recorded == 0 || recorded + tests_in(xml) <= tests_in(log_);
 }
 

@@ -33,42 +33,41 @@ const Frame* own_frame(const std::vector<Frame>& frames) {
   return own != frames.end() ? &*own : &frames.front();
 }
 
-std::string assertion_site(const Finding& finding, const Comparison& comparison) {
-  const Failure& failure = *finding.failure;
-  std::string body = failure.test.empty()
-                         ? fmt::format("{}:{}", finding.run->source, failure.log_line)
-                         : test_body(failure.id);
+std::string assertion_site(const FailureFacts& test, const Comparison& comparison) {
+  const Failure& failure = *test.failure;
+  std::string body = failure.test.empty() ? fmt::format("{}:{}", test.run->source, failure.log_line)
+                                          : test_body(failure.id);
   const Frame* own = own_frame(comparison.frames);
   if (own == nullptr) return body;
   return fmt::format("{}|{}:{}|{}", body, file_name(own->file), own->line,
                      comparison.frames.back().line);
 }
 
-std::string assertion_key(const Finding& finding, const Comparison& comparison) {
-  return fmt::format("{}|{}|{}|{}", assertion_site(finding, comparison), finding.op,
-                     comparison.family, finding.dtype ? name_of(*finding.dtype) : "");
+std::string assertion_key(const FailureFacts& test, const Comparison& comparison) {
+  return fmt::format("{}|{}|{}|{}", assertion_site(test, comparison), test.op, comparison.family,
+                     test.dtype ? name_of(*test.dtype) : "");
 }
 
-void mark_shared_locations(std::vector<Finding>& findings) {
+void mark_shared_locations(std::vector<FailureFacts>& tests) {
   std::map<std::pair<std::string_view, uint64_t>, std::set<std::string>> bodies;
-  for (const Finding& finding : findings) {
-    if (finding.location == nullptr || !finding.location->function.empty()) continue;
-    bodies[{finding.location->file, finding.location->line}].insert(test_body(finding.failure->id));
+  for (const FailureFacts& test : tests) {
+    if (test.location == nullptr || !test.location->function.empty()) continue;
+    bodies[{test.location->file, test.location->line}].insert(test_body(test.failure->id));
   }
-  for (Finding& finding : findings) {
-    const Frame* frame = finding.location;
+  for (FailureFacts& test : tests) {
+    const Frame* frame = test.location;
     if (frame == nullptr || frame->function.starts_with("test")) continue;
-    finding.location_is_shared =
+    test.location_is_shared =
         bodies[{frame->file, frame->line}].size() > 1 || is_support_file(frame->file);
   }
 }
 
-bool asserts_through_helper(const Finding& finding, const Comparison& comparison,
+bool asserts_through_helper(const FailureFacts& test, const Comparison& comparison,
                             const Syntax& syntax) {
-  if (!syntax.takes_arguments || syntax.names_its_caller) return false;
+  if (!syntax.takes_arguments || syntax.in_log.names_its_caller) return false;
   const Frame* own = own_frame(comparison.frames);
   if (own != nullptr && own != &comparison.frames.back()) return true;
-  if (syntax.language != Language::python) return finding.location_is_shared;
+  if (syntax.language != Language::python) return test.location_is_shared;
   // pytest hides the frames of a helper that asks for it, and then only the call gives it away.
   std::string_view call = comparison.call;
   const std::string_view name =
@@ -76,7 +75,7 @@ bool asserts_through_helper(const Finding& finding, const Comparison& comparison
   return call.starts_with('(') &&
          contains_any(lower(name), {"assert", "check", "compare", "close"}) &&
          !syntax.calls.empty() && std::ranges::find(syntax.calls, name) == syntax.calls.end() &&
-         !syntax.is_an_operand && !name.starts_with("assertTrue");
+         !syntax.in_log.is_an_operand && !name.starts_with("assertTrue");
 }
 
 }  // namespace nearmiss

@@ -84,7 +84,7 @@ bool has_explicit_zero_atol(const Comparison& comparison, const Syntax& syntax) 
     return false;
   const std::vector<double>& defaults = syntax.atol.defaults;
   if (!defaults.empty() && std::ranges::count(defaults, 0.0) == 0) return true;
-  return std::ranges::any_of(find_calls(comparison.call, syntax), [&](const Call& call) {
+  return std::ranges::any_of(find_calls(comparison.call, syntax), [&](const EchoedCall& call) {
     return parse_number(knob_value(call, syntax.atol)).value_or(1) < kTiny;
   });
 }

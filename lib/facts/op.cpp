@@ -150,14 +150,14 @@ std::string_view without_template(std::string_view function) {
   return function;
 }
 
-struct Candidate {
+struct PossibleOp {
   Words words;
   OpSource source;
 };
 
 /// The names that may hold the op, the likeliest first.
-std::vector<Candidate> candidates_of(const Failure& failure, const TestId& name) {
-  std::vector<Candidate> candidates;
+std::vector<PossibleOp> candidates_of(const Failure& failure, const TestId& name) {
+  std::vector<PossibleOp> candidates;
   const auto add = [&](std::string_view text, OpSource source) {
     candidates.push_back({words_of(text), source});
   };
@@ -189,7 +189,7 @@ bool is_a_mere_fragment(const InferredOp& op, const Words& words) {
          subject_of(words) != op.name;
 }
 
-InferredOp choose(const std::vector<Candidate>& candidates, const TestId& name) {
+InferredOp choose(const std::vector<PossibleOp>& candidates, const TestId& name) {
   if (candidates.front().source == OpSource::message ||
       without_template(name.function) != name.function) {
     const Words& words = candidates.front().words;
@@ -197,7 +197,7 @@ InferredOp choose(const std::vector<Candidate>& candidates, const TestId& name) 
     return {stated ? joined(words, 0, words.size()) : subject_of(words), candidates.front().source,
             known_op(words).value_or(InferredOp{}).kind};
   }
-  for (const Candidate& candidate : candidates) {
+  for (const PossibleOp& candidate : candidates) {
     if (auto known = known_op(candidate.words)) {
       known->source = candidate.source;
       if (is_a_mere_fragment(*known, candidate.words)) known->name.clear();

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "model/facts.hpp"
 #include "model/policy.hpp"
-#include "model/report.hpp"
 
 namespace nearmiss {
 

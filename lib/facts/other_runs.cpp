@@ -24,8 +24,8 @@ Labels labels_of(const Evidence& evidence, const Policy& policy) {
 }
 
 /// The outcomes of one test over all jobs.
-struct History {
-  std::span<Finding* const> findings;
+struct TestAcrossRuns {
+  std::span<FailureFacts* const> tests;
   std::map<std::string_view, uint64_t> failed_attempts;  ///< By platform.
   std::vector<const Run*> passed_in;
   /// Also where only its program is named. On another platform, that may lack the test.
@@ -37,15 +37,15 @@ struct History {
 /// it passed.
 using Passes = std::unordered_map<uint64_t, std::vector<const Run*>>;
 
-Passes passes_of_failing_tests(const Report& report) {
+Passes passes_of_failing_tests(const Facts& all) {
   Passes passes;
-  for (const Finding& finding : report.findings) {
-    for (const std::string* name : {&finding.failure->test, &finding.failure->alias}) {
-      if (!name->empty()) passes.try_emplace(test_hash(finding.failure->suite, *name));
+  for (const FailureFacts& test : all.failures) {
+    for (const std::string* name : {&test.failure->test, &test.failure->alias}) {
+      if (!name->empty()) passes.try_emplace(test_hash(test.failure->suite, *name));
     }
-    if (!finding.failure->suite.empty()) passes.try_emplace(test_hash("", finding.failure->suite));
+    if (!test.failure->suite.empty()) passes.try_emplace(test_hash("", test.failure->suite));
   }
-  for (const Run& run : report.evidence->runs) {
+  for (const Run& run : all.evidence->runs) {
     for (const uint64_t test : run.passes) {
       const auto failing = passes.find(test);
       if (failing != passes.end()) failing->second.push_back(&run);
@@ -54,14 +54,14 @@ Passes passes_of_failing_tests(const Report& report) {
   return passes;
 }
 
-History history_of(std::span<Finding* const> findings, const Passes& passes) {
-  History history{findings};
+TestAcrossRuns test_across_runs(std::span<FailureFacts* const> tests, const Passes& passes) {
+  TestAcrossRuns across{tests};
   std::set<const Run*> failed_in;
-  for (const Finding* finding : findings) {
-    history.failed_attempts[finding->job_platform] += finding->failure->attempts;
-    failed_in.insert(finding->run);
+  for (const FailureFacts* test : tests) {
+    across.failed_attempts[test->job_platform] += test->failure->attempts;
+    failed_in.insert(test->run);
   }
-  const Failure& failure = *findings.front()->failure;
+  const Failure& failure = *tests.front()->failure;
   const auto add_runs = [&](uint64_t test, std::vector<const Run*>& runs) {
     const auto passing = passes.find(test);
     if (passing == passes.end()) return;
@@ -69,20 +69,20 @@ History history_of(std::span<Finding* const> findings, const Passes& passes) {
                          [&](const Run* run) { return !failed_in.contains(run); });
     sort_and_drop_repeats(runs);
   };
-  add_runs(test_hash(failure.suite, failure.test), history.passed_in);
-  add_runs(test_hash(failure.suite, failure.alias), history.passed_in);
-  history.passed_in_any_way = history.passed_in;
-  add_runs(test_hash("", failure.suite), history.passed_in_any_way);
-  return history;
+  add_runs(test_hash(failure.suite, failure.test), across.passed_in);
+  add_runs(test_hash(failure.suite, failure.alias), across.passed_in);
+  across.passed_in_any_way = across.passed_in;
+  add_runs(test_hash("", failure.suite), across.passed_in_any_way);
+  return across;
 }
 
-void add_passing_platforms(History& history, const Labels& labels) {
-  for (const Run* run : history.passed_in) {
+void add_passing_platforms(TestAcrossRuns& across, const Labels& labels) {
+  for (const Run* run : across.passed_in) {
     const std::string& label = labels.at(run);
-    if (!label.empty() && !history.failed_attempts.contains(label))
-      history.passes_on.push_back(label);
+    if (!label.empty() && !across.failed_attempts.contains(label))
+      across.passes_on.push_back(label);
   }
-  sort_and_drop_repeats(history.passes_on);
+  sort_and_drop_repeats(across.passes_on);
 }
 
 /// Runs are repeats of each other if they are of one platform.
@@ -94,19 +94,19 @@ class RepeatCounter {
     for (const auto& [run, label] : labels) quiet_runs_[platform_of(run)] += is_quiet(*run);
   }
 
-  void count(const History& history) const {
+  void count(const TestAcrossRuns& across) const {
     struct Outcomes {
-      std::vector<Finding*> failures;
+      std::vector<FailureFacts*> failures;
       uint64_t passed = 0;
       uint64_t quiet = 0;
     };
     std::map<std::string_view, Outcomes> platforms;
-    for (Finding* finding : history.findings) {
-      Outcomes& outcomes = platforms[platform_of(finding->run)];
-      outcomes.failures.push_back(finding);
-      outcomes.quiet += is_quiet(*finding->run);
+    for (FailureFacts* test : across.tests) {
+      Outcomes& outcomes = platforms[platform_of(test->run)];
+      outcomes.failures.push_back(test);
+      outcomes.quiet += is_quiet(*test->run);
     }
-    for (const Run* run : history.passed_in_any_way) {
+    for (const Run* run : across.passed_in_any_way) {
       const auto failing = platforms.find(platform_of(run));
       if (failing == platforms.end()) continue;
       ++failing->second.passed;
@@ -115,7 +115,7 @@ class RepeatCounter {
     for (const auto& [platform, outcomes] : platforms) {
       const Repeats repeats =
           repeats_of(outcomes.failures, outcomes.passed, quiet_runs_.at(platform) - outcomes.quiet);
-      for (Finding* finding : outcomes.failures) finding->repeats = repeats;
+      for (FailureFacts* test : outcomes.failures) test->repeats = repeats;
     }
   }
 
@@ -133,59 +133,59 @@ class RepeatCounter {
 };
 
 /// Other arithmetic gives another rounding error, so an equal one comes from the code.
-bool fails_alike_everywhere(const History& history) {
+bool fails_alike_everywhere(const TestAcrossRuns& across) {
   constexpr double kSameAmount = 1.01;
-  const size_t platforms = history.failed_attempts.size() - history.failed_attempts.count("");
-  if (platforms < 2 || !history.passes_on.empty()) return false;
-  const bool absolute = history.findings.front()->observed.max_abs.has_value();
+  const size_t platforms = across.failed_attempts.size() - across.failed_attempts.count("");
+  if (platforms < 2 || !across.passes_on.empty()) return false;
+  const bool absolute = across.tests.front()->observed.max_abs.has_value();
   const auto [least, most] = std::ranges::minmax(
-      history.findings, {}, [&](const Finding* finding) { return error_of(*finding, absolute); });
+      across.tests, {}, [&](const FailureFacts* test) { return error_of(*test, absolute); });
   return error_of(*least, absolute) > 0 &&
          error_of(*most, absolute) <= error_of(*least, absolute) * kSameAmount;
 }
 
-void record(const History& history) {
+void record(const TestAcrossRuns& across) {
   std::shared_ptr<const Split> split;
-  if (!history.passes_on.empty()) {
+  if (!across.passes_on.empty()) {
     std::vector<std::string> failing;
-    for (const Finding* finding : history.findings) failing.push_back(finding->platform.label);
+    for (const FailureFacts* test : across.tests) failing.push_back(test->platform.label);
     sort_and_drop_repeats(failing);
     if (failing.front().empty()) failing.clear();
-    split = std::make_shared<const Split>(Split{history.passes_on, std::move(failing)});
+    split = std::make_shared<const Split>(Split{across.passes_on, std::move(failing)});
   }
-  const bool is_alike = fails_alike_everywhere(history);
-  for (Finding* finding : history.findings) {
-    finding->fails_alike_everywhere = is_alike;
-    finding->runs_seen = history.failed_attempts.at(finding->job_platform);
-    finding->split = split;
+  const bool is_alike = fails_alike_everywhere(across);
+  for (FailureFacts* test : across.tests) {
+    test->fails_alike_everywhere = is_alike;
+    test->runs_seen = across.failed_attempts.at(test->job_platform);
+    test->split = split;
   }
 }
 
 }  // namespace
 
-void compare_runs(Report& report, const Policy& policy) {
-  const Labels labels = labels_of(*report.evidence, policy);
+void compare_runs(Facts& all, const Policy& policy) {
+  const Labels labels = labels_of(*all.evidence, policy);
   std::set<std::string> platforms;
   for (const auto& [run, label] : labels) {
     if (!label.empty() && run->has_tests) platforms.insert(label);
   }
   if (platforms.size() > limits::kPlatforms) {
-    report.warnings.push_back(
+    all.warnings.push_back(
         fmt::format("there are more platforms than the limit of {}, so they are not compared",
                     limits::kPlatforms));
     platforms.clear();
   }
-  report.platforms.assign(platforms.begin(), platforms.end());
-  const Passes passes = labels.size() > 1 ? passes_of_failing_tests(report) : Passes{};
-  const RepeatCounter repeats(labels, report.platforms);
+  all.platforms.assign(platforms.begin(), platforms.end());
+  const Passes passes = labels.size() > 1 ? passes_of_failing_tests(all) : Passes{};
+  const RepeatCounter repeats(labels, all.platforms);
 
-  std::unordered_map<uint64_t, std::vector<Finding*>> by_test(report.findings.size());
-  for (Finding& finding : report.findings) by_test[finding.identity].push_back(&finding);
-  for (const auto& [test, findings] : by_test) {
-    History history = history_of(findings, passes);
-    if (!platforms.empty()) add_passing_platforms(history, labels);
-    record(history);
-    repeats.count(history);
+  std::unordered_map<uint64_t, std::vector<FailureFacts*>> by_test(all.failures.size());
+  for (FailureFacts& test : all.failures) by_test[test.identity].push_back(&test);
+  for (const auto& [test, tests] : by_test) {
+    TestAcrossRuns across = test_across_runs(tests, passes);
+    if (!platforms.empty()) add_passing_platforms(across, labels);
+    record(across);
+    repeats.count(across);
   }
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "model/facts.hpp"
 #include "model/policy.hpp"
-#include "model/report.hpp"
 
 namespace nearmiss {
 
 /// Adds what only several jobs together show: where a failing test passes, and how often it failed.
-void compare_runs(Report& report, const Policy& policy);
+void compare_runs(Facts& all, const Policy& policy);
 
 }  // namespace nearmiss

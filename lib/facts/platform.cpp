@@ -113,7 +113,7 @@ std::vector<PlatformClue> descriptions_of(const Run& run) {
   clues.insert(clues.begin(), {ClueKind::labels, run.label});
   clues.push_back({ClueKind::job_name, run.job});
   add_path(run.source, clues);
-  for (const OtherRecord& record : run.other_records) add_path(record.source, clues);
+  for (const OtherFile& record : run.other_files) add_path(record.source, clues);
   return clues;
 }
 

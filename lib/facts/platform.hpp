@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "model/facts.hpp"
 #include "model/policy.hpp"
-#include "model/report.hpp"
 
 namespace nearmiss {
 

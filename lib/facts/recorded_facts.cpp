@@ -5,8 +5,8 @@
 #include <functional>
 #include <set>
 
-#include "facts/candidates.hpp"
 #include "facts/counterparts.hpp"
+#include "facts/possible_counterparts.hpp"
 
 namespace nearmiss {
 namespace {
@@ -63,7 +63,7 @@ std::optional<Drift> least_drift_of(const RecordedTest& test,
 
 }  // namespace
 
-Records::Records(const Evidence& evidence) : evidence_(evidence) {
+RecordedRuns::RecordedRuns(const Evidence& evidence) : evidence_(evidence) {
   for (const Run& run : evidence.baseline.runs) {
     earlier_.add(run.recordings);
     if (!run.recordings.empty()) branch_ = run.origin.branch;
@@ -74,26 +74,26 @@ Records::Records(const Evidence& evidence) : evidence_(evidence) {
 }
 
 /// The noise of code that fails may be that of its bug.
-std::vector<const RecordedTest*> Records::passes_of(std::string_view test) const {
+std::vector<const RecordedTest*> RecordedRuns::passes_of(std::string_view test) const {
   std::vector<const RecordedTest*> passes = earlier_.named(test);
   std::erase_if(passes, [](const RecordedTest* it) { return !it->error.empty(); });
   return passes;
 }
 
-RecordedFacts Records::facts_on(const Finding& finding, const Comparison& comparison,
-                                const Measurement& measured) const {
+RecordedFacts RecordedRuns::facts_on(const FailureFacts& test, const Comparison& comparison,
+                                     const Measurement& measured) const {
   RecordedFacts facts;
-  const auto own = own_.find(finding.run);
+  const auto own = own_.find(test.run);
   std::vector<const RecordedTest*> today;
-  if (own != own_.end()) today = own->second.named(finding.failure->test);
+  if (own != own_.end()) today = own->second.named(test.failure->test);
   std::erase_if(today, [](const RecordedTest* it) { return it->error.empty(); });
   if (!today.empty()) add_own_facts(*today.front(), comparison, facts);
   const std::optional<ErrorNow> now = error_in(comparison, measured);
-  if (earlier_.empty() || !finding.run->was_compared || !now) return facts;
+  if (earlier_.empty() || !test.run->was_compared || !now) return facts;
 
   // Each machine's noise is noise that the code can have.
   std::vector<Counterpart> of_each_run;
-  for (const RecordedTest* earlier : passes_of(finding.failure->test)) {
+  for (const RecordedTest* earlier : passes_of(test.failure->test)) {
     if (const std::optional<Counterpart> found = likeliest_counterpart(
             *earlier, today.empty() ? nullptr : today.front(), comparison, measured, *now))
       of_each_run.push_back(*found);
@@ -111,7 +111,7 @@ RecordedFacts Records::facts_on(const Finding& finding, const Comparison& compar
   return facts;
 }
 
-std::vector<Drift> Records::drift() const {
+std::vector<Drift> RecordedRuns::drift() const {
   std::map<std::string_view, Drift> by_test;
   for (const Run& run : evidence_.runs) {
     if (!run.was_compared) continue;
@@ -135,7 +135,7 @@ std::vector<Drift> Records::drift() const {
   return all;
 }
 
-std::vector<std::string> Records::warnings(const std::vector<Finding>& findings) const {
+std::vector<std::string> RecordedRuns::warnings(const std::vector<FailureFacts>& tests) const {
   // Experiments have made that baseline, and have their own warnings.
   if (std::ranges::any_of(evidence_.runs, was_explained)) return {};
   const std::vector<Run>& baseline = evidence_.baseline.runs;
@@ -148,9 +148,9 @@ std::vector<std::string> Records::warnings(const std::vector<Finding>& findings)
     known.insert(run.passes.begin(), run.passes.end());
     has_noise = has_noise || std::ranges::any_of(run.recordings, &Recording::has_noise);
   }
-  bool names_tests = !findings.empty();
+  bool names_tests = !tests.empty();
   bool shares_one = std::ranges::any_of(
-      findings, [&](const Finding& it) { return !earlier_.named(it.failure->test).empty(); });
+      tests, [&](const FailureFacts& it) { return !earlier_.named(it.failure->test).empty(); });
   for (const Run& run : evidence_.runs) {
     names_tests = names_tests || !run.passes.empty();
     shares_one = shares_one || std::ranges::any_of(

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "evidence/recorded_tests.hpp"
-#include "model/report.hpp"
+#include "model/facts.hpp"
 
 namespace nearmiss {
 
@@ -21,21 +21,21 @@ struct RecordedFacts {
 };
 
 /// The recordings of today's runs and of the baseline.
-class Records {
+class RecordedRuns {
  public:
-  explicit Records(const Evidence& evidence);
+  explicit RecordedRuns(const Evidence& evidence);
 
   bool empty() const { return earlier_.empty() && own_.empty(); }
 
   /// `measured` is what the log alone shows.
-  RecordedFacts facts_on(const Finding& finding, const Comparison& comparison,
+  RecordedFacts facts_on(const FailureFacts& test, const Comparison& comparison,
                          const Measurement& measured) const;
 
   /// The tests that pass in both, though a result has moved far beyond its noise; the worst first.
   std::vector<Drift> drift() const;
 
   /// Why the baseline's record says less than its user may expect.
-  std::vector<std::string> warnings(const std::vector<Finding>& findings) const;
+  std::vector<std::string> warnings(const std::vector<FailureFacts>& tests) const;
 
  private:
   std::vector<const RecordedTest*> passes_of(std::string_view test) const;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "model/report.hpp"
+#include "model/facts.hpp"
 
 namespace nearmiss {
 
-/// Sets each finding's `same_code`. The other runs and the baseline must have been compared.
-void find_same_code(Report& report);
+/// Sets each failure's `same_code`. The other runs and the baseline must have been compared.
+void find_same_code(Facts& all);
 
 }  // namespace nearmiss

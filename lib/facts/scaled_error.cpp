@@ -23,10 +23,10 @@ constexpr double kSmallestByChance = 10;
 constexpr double kMost = 0.5;
 
 /// The size of the data by the strict and by the lenient reading; 0 holds each element to its own.
-struct Sizes {
+struct DataSize {
   double strict = 0;
   double lenient = 0;
-  Yardstick yardstick = Yardstick::shown;
+  ScaleBasis scale_basis = ScaleBasis::shown;
   bool is_noise = false;
 };
 
@@ -44,31 +44,31 @@ std::vector<double> printed_magnitudes(const Comparison& comparison) {
 }
 
 /// One side is 0 throughout. Either the other is a residual, or a result has been lost.
-Sizes sizes_against_zero(const Comparison& comparison, double expected) {
+DataSize sizes_against_zero(const Comparison& comparison, double expected) {
   const double atol = comparison.tolerance.atol.value_or(0);
   if (expected > 0 && expected < kTiny) return {};
   // Tests also name the 0 first, and then the "expected" value is all but 0 itself.
   const bool is_exact = atol == 0 && comparison.tolerance.rtol.value_or(0) == 0;
   const bool is_residue =
       expected <= kLargestResidue && (is_exact || expected <= kResidueOverAtol * atol);
-  return {is_residue || expected <= kAboutZero * atol ? 1.0 : 0.0, 1, Yardstick::residual};
+  return {is_residue || expected <= kAboutZero * atol ? 1.0 : 0.0, 1, ScaleBasis::residual};
 }
 
-Sizes sizes_unseen(const Comparison& comparison, const Measurement& measured, bool op_is_a_sum) {
+DataSize sizes_unseen(const Comparison& comparison, const Measurement& measured, bool op_is_a_sum) {
   if (!measured.absolute) return {};
   const Tolerance& tolerance = comparison.tolerance;
   const bool has_ratio = measured.relative > 0 && std::isfinite(*measured.relative);
   // The element with the largest error is at least this large.
   const double least = has_ratio ? *measured.absolute / *measured.relative : 1;
   if (has_ratio && measured.is_scalar)
-    return measured.relative == 1 ? sizes_against_zero(comparison, least) : Sizes{least, least};
+    return measured.relative == 1 ? sizes_against_zero(comparison, least) : DataSize{least, least};
   if (least < kTiny) return {};
   if (has_ratio && tolerance.atol > 0 &&
       *tolerance.atol < tolerance.rtol.value_or(0) * kLowestCrossover)
-    return {0, 1, Yardstick::unit};
+    return {0, 1, ScaleBasis::unit};
   // Results near zero show that terms of both signs were added.
-  Sizes sizes{1, 1, Yardstick::unit};
-  if (op_is_a_sum && least < 1) sizes = {kAssumedSum, kAssumedSum, Yardstick::sum};
+  DataSize sizes{1, 1, ScaleBasis::unit};
+  if (op_is_a_sum && least < 1) sizes = {kAssumedSum, kAssumedSum, ScaleBasis::sum};
   // If most elements fail, the small ones among them are no exceptions, and bound the data's size.
   if (has_ratio && comparison.total && measured.mismatched_share > kMost) {
     sizes.strict =
@@ -78,12 +78,12 @@ Sizes sizes_unseen(const Comparison& comparison, const Measurement& measured, bo
   return sizes;
 }
 
-Sizes sizes_of(const Comparison& comparison, const Measurement& measured, bool op_is_a_sum) {
+DataSize sizes_of(const Comparison& comparison, const Measurement& measured, bool op_is_a_sum) {
   if (const std::vector<double> sizes = printed_magnitudes(comparison); !sizes.empty()) {
     // Values that the test itself takes for about 0 are noise, and the data may be of any size.
     const bool is_noise = sizes.back() + measured.absolute.value_or(0) <=
                           kAboutZero * comparison.tolerance.atol.value_or(0);
-    return {measured.scale.value_or(sizes.back()), sizes.back(), Yardstick::shown, is_noise};
+    return {measured.scale.value_or(sizes.back()), sizes.back(), ScaleBasis::shown, is_noise};
   }
   if (comparison.tolerance.atol > 0 && comparison.tolerance.atol < kTiny) return {};
   std::optional<double> expected;
@@ -135,13 +135,13 @@ std::optional<ScaledError> scaled_error(const Comparison& comparison, const Meas
     return ScaledError{.strict = *comparison.max_ulps * epsilon(dtype)};
   }
   const std::vector<Pair> differing = differing_pairs(comparison);
-  Sizes sizes = sizes_of(comparison, measured, op_is_a_sum);
+  DataSize sizes = sizes_of(comparison, measured, op_is_a_sum);
   const double typical = sizes.strict;
   if (measured.has_explicit_zero_atol) sizes.strict = 0;
   if (sizes.lenient == 0 && !measured.relative && differing.empty()) return std::nullopt;
 
   ScaledError error{
-      .yardstick = sizes.yardstick, .typical_size = typical, .largest_size = sizes.lenient};
+      .scale_basis = sizes.scale_basis, .typical_size = typical, .largest_size = sizes.lenient};
   const bool has_maxima = (comparison.max_abs || comparison.max_rel) && !comparison.lists_all;
   for (const Pair& pair : differing) {
     // Beside maxima, what the rounding of printed digits adds to a gap is known not to be there.

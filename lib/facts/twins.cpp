@@ -22,16 +22,16 @@ bool passes_in_f64(const Run& run, const Failure& failure) {
   return false;
 }
 
-void find_f64_twins(std::vector<Finding>& findings) {
+void find_f64_twins(std::vector<FailureFacts>& tests) {
   std::set<std::pair<const Run*, uint64_t>> failing_in_f64;
-  for (const Finding& finding : findings) {
-    if (finding.dtype && real_part(*finding.dtype) == Dtype::f64)
-      failing_in_f64.emplace(finding.run, finding.function);
+  for (const FailureFacts& test : tests) {
+    if (test.dtype && real_part(*test.dtype) == Dtype::f64)
+      failing_in_f64.emplace(test.run, test.function);
   }
-  for_each_in_parallel(findings.size(), [&](size_t i) {
-    Finding& finding = findings[i];
-    finding.has_f64_twin = failing_in_f64.contains({finding.run, finding.function}) ||
-                           passes_in_f64(*finding.run, *finding.failure);
+  for_each_in_parallel(tests.size(), [&](size_t i) {
+    FailureFacts& test = tests[i];
+    test.has_f64_twin = failing_in_f64.contains({test.run, test.function}) ||
+                        passes_in_f64(*test.run, *test.failure);
   });
 }
 

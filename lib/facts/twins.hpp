@@ -2,14 +2,14 @@
 
 #include <vector>
 
-#include "model/report.hpp"
+#include "model/facts.hpp"
 
 namespace nearmiss {
 
 /// Whether the run has passed the failure's test under the same name with f64 in it.
 bool passes_in_f64(const Run& run, const Failure& failure);
 
-/// Marks the findings whose run has the same test in f64, whether that passed or failed.
-void find_f64_twins(std::vector<Finding>& findings);
+/// Marks the failures whose run has the same test in f64, whether that passed or failed.
+void find_f64_twins(std::vector<FailureFacts>& tests);
 
 }  // namespace nearmiss

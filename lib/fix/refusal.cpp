@@ -33,7 +33,7 @@ RefusalWords words_for(Refusal refusal) {
     case Refusal::ambiguous_call:
       return {"the log fits several assertions in the test alike",
               "Find the one that failed, and set its tolerance by hand."};
-    case Refusal::unvouched:
+    case Refusal::may_be_stale:
       return {"the log cannot show that the source still has the tolerance that failed",
               "Use --rerun, or set the tolerance by hand."};
     case Refusal::shared:

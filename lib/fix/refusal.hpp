@@ -23,7 +23,7 @@ enum class Refusal : uint8_t {
   no_form,
   lost,
   ambiguous_call,
-  unvouched,
+  may_be_stale,
   // What else an edit would touch
   shared,
   shared_in_helper,

@@ -41,8 +41,8 @@ std::optional<std::chrono::sys_days> day_of(const WorkflowRun& run) {
 
 }  // namespace
 
-MaybeRefusal find_base_runs(const Client& client, const RunAddress& like, const Base& base,
-                            const std::set<uint64_t>& excluded, BaseRuns& found) {
+MaybeApiError find_base_runs(const Client& client, const RunAddress& like, const Base& base,
+                             const std::set<uint64_t>& excluded, BaseRuns& found) {
   const std::string actions = "/repos/" + like.repository + "/actions";
   const auto read_own = [&](std::string_view json) -> MaybeError {
     Result<WorkflowRun> run = parse_run(json);
@@ -50,7 +50,7 @@ MaybeRefusal find_base_runs(const Client& client, const RunAddress& like, const 
     found.own = std::move(*run);
     return std::nullopt;
   };
-  if (MaybeRefusal refusal = client.get(fmt::format("{}/runs/{}", actions, like.run), read_own))
+  if (MaybeApiError refusal = client.get(fmt::format("{}/runs/{}", actions, like.run), read_own))
     return refusal;
 
   std::set<uint64_t> seen = excluded;
@@ -70,12 +70,12 @@ MaybeRefusal find_base_runs(const Client& client, const RunAddress& like, const 
                                         found.own.workflow, key, http::percent_encoded(value)),
                             read_page, [&] { return !found.others.empty(); });
   };
-  if (MaybeRefusal refusal = list("branch", base.branch)) return refusal;
+  if (MaybeApiError refusal = list("branch", base.branch)) return refusal;
   const auto is_of_base = [&](const WorkflowRun& run) {
     return !base.commit.empty() && run.commit == base.commit;
   };
   if (!base.commit.empty() && std::ranges::none_of(found.others, is_of_base)) {
-    if (MaybeRefusal refusal = list("head_sha", base.commit); refusal && found.others.empty())
+    if (MaybeApiError refusal = list("head_sha", base.commit); refusal && found.others.empty())
       return refusal;
   }
   // A run that was started by hand may have been told to check out something else.

@@ -18,8 +18,8 @@ struct BaseRuns {
 
 /// Finds the finished runs of the same workflow as `like` that tested the base's own code, other
 /// than the `excluded` ones.
-MaybeRefusal find_base_runs(const Client& client, const RunAddress& like, const Base& base,
-                            const std::set<uint64_t>& excluded, BaseRuns& found);
+MaybeApiError find_base_runs(const Client& client, const RunAddress& like, const Base& base,
+                             const std::set<uint64_t>& excluded, BaseRuns& found);
 
 /// How many days before `later` the run was made; 0 if that is unknown.
 int64_t days_between(const WorkflowRun& run, const WorkflowRun& later);

@@ -65,7 +65,7 @@ std::vector<std::string> Client::headers(bool for_api, bool has_body) const {
   return lines;
 }
 
-MaybeRefusal Client::exchange(http::Request request, const ReplyReader& read) const {
+MaybeApiError Client::exchange(http::Request request, const ReplyReader& read) const {
   request.timeout = std::chrono::seconds(options_.timeout_seconds);
   bool for_api = true;
   for (int redirects = 0; redirects <= kMostRedirects; ++redirects) {
@@ -75,30 +75,32 @@ MaybeRefusal Client::exchange(http::Request request, const ReplyReader& read) co
     if (!is_redirect(status, request.method)) return conclude(reply, for_api, read);
     const auto target = http::parse_url(std::string(reply.head().field("location")), request.url);
     if (!target || (api_.scheme == "https" && target->scheme != "https"))
-      return Refusal{Cause::other, "the server redirects to an unusable or unencrypted address"};
+      return ApiError{ApiErrorKind::other,
+                      "the server redirects to an unusable or unencrypted address"};
     // A renamed repository moves within the API. A 302 leads to storage, even on the same host.
     for_api = for_api && status != 302 && status != 303 && is_api(*target);
     if (!for_api && request.method != "GET")
-      return Refusal{Cause::other, "the server redirects a write away from the API"};
+      return ApiError{ApiErrorKind::other, "the server redirects a write away from the API"};
     request.url = target->text;
   }
-  return Refusal{Cause::other, "the server redirects in a loop"};
+  return ApiError{ApiErrorKind::other, "the server redirects in a loop"};
 }
 
-MaybeRefusal Client::conclude(http::Exchange& reply, bool from_api, const ReplyReader& read) const {
+MaybeApiError Client::conclude(http::Exchange& reply, bool from_api,
+                               const ReplyReader& read) const {
   const long status = reply.head().status;
   const bool is_success = status >= 200 && status < 300;
   const MaybeError error = is_success ? read(reply) : std::nullopt;
   if (reply.failure() && status < 300) {
-    return Refusal{reply.failure_is_lasting() ? Cause::other : Cause::interrupted,
-                   reply.failure()->message};
+    return ApiError{reply.failure_is_lasting() ? ApiErrorKind::other : ApiErrorKind::interrupted,
+                    reply.failure()->message};
   }
-  if (error) return Refusal{Cause::other, error->message};
+  if (error) return ApiError{ApiErrorKind::other, error->message};
   if (is_success) return std::nullopt;
   if (!from_api && (status == 401 || status == 403)) {
     // The signed address lives for a minute, and the next try asks for a fresh one.
-    return Refusal{Cause::interrupted,
-                   fmt::format("storage refused the download (HTTP {})", status)};
+    return ApiError{ApiErrorKind::interrupted,
+                    fmt::format("storage refused the download (HTTP {})", status)};
   }
   // What storage says is left unread, since it can quote the signed address.
   const Result<std::string> body =
@@ -107,21 +109,21 @@ MaybeRefusal Client::conclude(http::Exchange& reply, bool from_api, const ReplyR
                     !token_.empty(), std::chrono::system_clock::now());
 }
 
-MaybeRefusal Client::send_once(std::string_view method, const std::string& path,
-                               const std::string& json, const TextReader& read) const {
+MaybeApiError Client::send_once(std::string_view method, const std::string& path,
+                                const std::string& json, const TextReader& read) const {
   return exchange({.method = std::string(method), .url = url_of(path), .body = json},
                   [&](http::Exchange& reply) { return read_text(reply, read); });
 }
 
-MaybeRefusal Client::download_once(const std::string& path, const BodyReader& read) const {
+MaybeApiError Client::download_once(const std::string& path, const BodyReader& read) const {
   return exchange({.url = url_of(path)}, read);
 }
 
-MaybeRefusal Client::with_retries(const std::function<MaybeRefusal()>& attempt) const {
-  Patience patience(options_.retries);
+MaybeApiError Client::with_retries(const std::function<MaybeApiError()>& attempt) const {
+  RetryBudget retries(options_.retries);
   while (true) {
-    MaybeRefusal refusal = attempt();
-    const auto wait = refusal ? patience.next_wait(*refusal) : std::nullopt;
+    MaybeApiError refusal = attempt();
+    const auto wait = refusal ? retries.next_wait(*refusal) : std::nullopt;
     if (!wait) return refusal;
     note(fmt::format("{}; trying again in {} s", refusal->message,
                      std::chrono::duration<double>(*wait).count()));
@@ -129,12 +131,12 @@ MaybeRefusal Client::with_retries(const std::function<MaybeRefusal()>& attempt) 
   }
 }
 
-MaybeRefusal Client::get(const std::string& path, const TextReader& read) const {
+MaybeApiError Client::get(const std::string& path, const TextReader& read) const {
   return with_retries([&] { return send_once("GET", path, "", read); });
 }
 
-MaybeRefusal Client::get_pages(const std::string& path, const TextReader& read,
-                               const std::function<bool()>& has_enough) const {
+MaybeApiError Client::get_pages(const std::string& path, const TextReader& read,
+                                const std::function<bool()>& has_enough) const {
   std::string url = url_of(path) + (contains(path, "?") ? "&" : "?") + "per_page=100";
   for (int page = 0; page < kMostPages; ++page) {
     std::string next;
@@ -142,15 +144,15 @@ MaybeRefusal Client::get_pages(const std::string& path, const TextReader& read,
       next = next_page_of(reply.head());
       return read_text(reply, read);
     };
-    if (MaybeRefusal refusal = with_retries([&] { return exchange({.url = url}, read_page); }))
+    if (MaybeApiError refusal = with_retries([&] { return exchange({.url = url}, read_page); }))
       return refusal;
     if (next.empty() || (has_enough && has_enough())) return std::nullopt;
     const std::optional<http::Url> target = http::parse_url(next, url);
     if (!target || !is_api(*target))
-      return Refusal{Cause::other, "the list's next page lies outside GITHUB_API_URL"};
+      return ApiError{ApiErrorKind::other, "the list's next page lies outside GITHUB_API_URL"};
     url = target->text;
   }
-  return Refusal{Cause::other, fmt::format("the list has more than {} pages", kMostPages)};
+  return ApiError{ApiErrorKind::other, fmt::format("the list has more than {} pages", kMostPages)};
 }
 
 void Client::note(std::string_view message) const {

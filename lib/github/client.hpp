@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "github/api_error.hpp"
 #include "github/environment.hpp"
 #include "github/http.hpp"
-#include "github/refusal.hpp"
 #include "support/lists.hpp"
 
 namespace nearmiss::github {
@@ -22,7 +22,7 @@ struct ClientOptions {
 };
 
 /// Empty when the request succeeded.
-using MaybeRefusal = std::optional<Refusal>;
+using MaybeApiError = std::optional<ApiError>;
 
 /// GitHub's REST API. The token is sent to addresses below the configured one and nowhere else.
 /// Paths start with a slash. Safe to use from several threads.
@@ -35,23 +35,23 @@ class Client {
   static Result<Client> create(const Environment& environment, ClientOptions options);
 
   /// One try, for the caller who must think before repeating it.
-  MaybeRefusal send_once(std::string_view method, const std::string& path, const std::string& json,
-                         const TextReader& read) const;
+  MaybeApiError send_once(std::string_view method, const std::string& path, const std::string& json,
+                          const TextReader& read) const;
   /// One try at a body of any size, which may be served by another host.
-  MaybeRefusal download_once(const std::string& path, const BodyReader& read) const;
+  MaybeApiError download_once(const std::string& path, const BodyReader& read) const;
   /// Repeats `attempt` while it fails for a reason that passes.
-  MaybeRefusal with_retries(const std::function<MaybeRefusal()>& attempt) const;
+  MaybeApiError with_retries(const std::function<MaybeApiError()>& attempt) const;
 
-  MaybeRefusal get(const std::string& path, const TextReader& read) const;
+  MaybeApiError get(const std::string& path, const TextReader& read) const;
 
   /// Reads page after page, to the last or until the caller has enough.
-  MaybeRefusal get_pages(const std::string& path, const TextReader& read,
-                         const std::function<bool()>& has_enough = {}) const;
+  MaybeApiError get_pages(const std::string& path, const TextReader& read,
+                          const std::function<bool()>& has_enough = {}) const;
 
   /// Appends the items of every page.
   template <class T>
-  MaybeRefusal list(const std::string& path, Result<std::vector<T>> (*parse)(std::string_view),
-                    std::vector<T>& items) const {
+  MaybeApiError list(const std::string& path, Result<std::vector<T>> (*parse)(std::string_view),
+                     std::vector<T>& items) const {
     return get_pages(path, [&](std::string_view page) -> MaybeError {
       Result<std::vector<T>> more = parse(page);
       if (!more) return more.error();
@@ -70,8 +70,8 @@ class Client {
   bool is_api(const http::Url& url) const;
   std::string url_of(const std::string& path) const;
   std::vector<std::string> headers(bool for_api, bool has_body) const;
-  MaybeRefusal exchange(http::Request request, const ReplyReader& read) const;
-  MaybeRefusal conclude(http::Exchange& reply, bool from_api, const ReplyReader& read) const;
+  MaybeApiError exchange(http::Request request, const ReplyReader& read) const;
+  MaybeApiError conclude(http::Exchange& reply, bool from_api, const ReplyReader& read) const;
 
   http::Url api_;
   std::string token_;

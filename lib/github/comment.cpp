@@ -22,51 +22,52 @@ class Publisher {
         thread_(fmt::format("{}/{}/comments", issues_, draft.pull_request)),
         author_(draft.author) {}
 
-  MaybeRefusal publish() {
-    if (MaybeRefusal refusal = look_for_own()) return refusal;
+  MaybeApiError publish() {
+    if (MaybeApiError refusal = look_for_own()) return refusal;
     if (own_ && trim(own_->body) == trim(draft_.body)) return done("the comment is up to date");
     if (own_) {
-      MaybeRefusal refusal = client_.with_retries(
+      MaybeApiError refusal = client_.with_retries(
           [&] { return write("PATCH", fmt::format("{}/comments/{}", issues_, own_->id)); });
       if (!refusal) return done("updated the comment");
-      if (refusal->cause != Cause::not_found) return refusal;
+      if (refusal->cause != ApiErrorKind::not_found) return refusal;
       own_.reset();  // Someone has just deleted it.
     }
     if (!draft_.is_worth_a_new_comment) return done("no test failed, so no comment was posted");
-    if (MaybeRefusal refusal = create()) return refusal;
+    if (MaybeApiError refusal = create()) return refusal;
     if (own_->author.ends_with("[bot]") && own_->author != kWorkflowLogin && draft_.author.empty())
       client_.note("the next run finds this comment only with --author '" + own_->author + "'");
     return done("posted the comment");
   }
 
  private:
-  MaybeRefusal done(const std::string& what) const {
+  MaybeApiError done(const std::string& what) const {
     client_.note(own_ && !own_->url.empty() ? what + ": " + own_->url : what);
     return std::nullopt;
   }
 
   /// A person's token can ask whose it is. A workflow's or an app's is refused.
-  MaybeRefusal learn_author() {
-    MaybeRefusal refusal = client_.get("/user", [&](std::string_view json) {
+  MaybeApiError learn_author() {
+    MaybeApiError refusal = client_.get("/user", [&](std::string_view json) {
       author_ = login_in(json);
       return MaybeError{};
     });
-    if (refusal && (refusal->cause == Cause::interrupted || refusal->cause == Cause::rate_limited))
+    if (refusal && (refusal->cause == ApiErrorKind::interrupted ||
+                    refusal->cause == ApiErrorKind::rate_limited))
       return refusal;
     if (author_.empty()) author_ = kWorkflowLogin;
     return std::nullopt;
   }
 
   /// Anyone can paste the marker, so the author has to match too.
-  MaybeRefusal look_for_own() {
+  MaybeApiError look_for_own() {
     std::vector<Comment> comments;
-    if (MaybeRefusal refusal = client_.list(thread_, parse_comments, comments)) return refusal;
+    if (MaybeApiError refusal = client_.list(thread_, parse_comments, comments)) return refusal;
     const uint64_t newest_before = newest_;
     for (Comment& comment : comments) {
       newest_ = std::max(newest_, comment.id);
       if (own_ || !comment.body.starts_with(draft_.marker)) continue;
       if (author_.empty()) {
-        if (MaybeRefusal refusal = learn_author()) return refusal;
+        if (MaybeApiError refusal = learn_author()) return refusal;
       }
       const bool is_lost_post =
           may_have_posted_ && comment.id > newest_before && trim(comment.body) == trim(draft_.body);
@@ -75,7 +76,7 @@ class Publisher {
     return std::nullopt;
   }
 
-  MaybeRefusal write(std::string_view method, const std::string& path) {
+  MaybeApiError write(std::string_view method, const std::string& path) {
     return client_.send_once(method, path, comment_json(draft_.body),
                              [&](std::string_view json) -> MaybeError {
                                Result<Comment> written = parse_comment(json);
@@ -85,20 +86,22 @@ class Publisher {
                              });
   }
 
-  MaybeRefusal create() {
-    MaybeRefusal last = client_.with_retries([&]() -> MaybeRefusal {
+  MaybeApiError create() {
+    MaybeApiError last = client_.with_retries([&]() -> MaybeApiError {
       if (may_have_posted_) {
         // The listing has had its own retries.
-        if (const MaybeRefusal unknown = look_for_own())
-          return Refusal{Cause::other, "the comment may have been posted; " + unknown->message};
+        if (const MaybeApiError unknown = look_for_own())
+          return ApiError{ApiErrorKind::other,
+                          "the comment may have been posted; " + unknown->message};
         if (own_) return std::nullopt;
       }
-      MaybeRefusal refusal = write("POST", thread_);
-      may_have_posted_ = may_have_posted_ || (refusal && refusal->cause == Cause::interrupted);
+      MaybeApiError refusal = write("POST", thread_);
+      may_have_posted_ =
+          may_have_posted_ || (refusal && refusal->cause == ApiErrorKind::interrupted);
       return refusal;
     });
     const bool last_try_arrived =
-        last && last->cause == Cause::interrupted && !look_for_own() && own_;
+        last && last->cause == ApiErrorKind::interrupted && !look_for_own() && own_;
     return last_try_arrived ? std::nullopt : last;
   }
 
@@ -124,7 +127,7 @@ std::string without_markers(std::string_view text) {
   return replace_all(text, kMarkerStart, "<! -- nearmiss");
 }
 
-MaybeRefusal publish(const Client& client, const Draft& draft) {
+MaybeApiError publish(const Client& client, const Draft& draft) {
   return Publisher(client, draft).publish();
 }
 

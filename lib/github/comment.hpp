@@ -28,6 +28,6 @@ struct Draft {
 
 /// Creates the comment or edits it in place, and notes which it did. A request whose reply is lost
 /// never leads to a second comment.
-MaybeRefusal publish(const Client& client, const Draft& draft);
+MaybeApiError publish(const Client& client, const Draft& draft);
 
 }  // namespace nearmiss::github

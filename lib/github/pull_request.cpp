@@ -37,8 +37,8 @@ Result<Event> read_event(const Environment& environment) {
   return event;
 }
 
-MaybeRefusal find_pull_request(const Client& client, const Environment& environment,
-                               const Event& event, PullRequest& found) {
+MaybeApiError find_pull_request(const Client& client, const Environment& environment,
+                                const Event& event, PullRequest& found) {
   if (!event.run) {
     found = event.pull_request;
     if (found.number == 0) found.number = number_in_ref(environment.ref);
@@ -50,7 +50,7 @@ MaybeRefusal find_pull_request(const Client& client, const Environment& environm
   if (found.number != 0 || run.head_owner.empty() || run.head_branch.empty()) return std::nullopt;
   // The event does not name a fork's pull request, and nothing that the fork wrote can be asked.
   std::vector<PullRequest> open;
-  MaybeRefusal refusal =
+  MaybeApiError refusal =
       client.list(fmt::format("/repos/{}/pulls?state=open&head={}", environment.repository,
                               http::percent_encoded(run.head_owner + ":" + run.head_branch)),
                   parse_pull_requests, open);
@@ -58,8 +58,8 @@ MaybeRefusal find_pull_request(const Client& client, const Environment& environm
   return refusal;
 }
 
-MaybeRefusal find_base(const Client& client, const Environment& environment, const Event& event,
-                       Base& found) {
+MaybeApiError find_base(const Client& client, const Environment& environment, const Event& event,
+                        Base& found) {
   found = event.merge_queue;
   // The run that another workflow reports on has only its branch's name to show.
   static const Pattern kQueue(R"(^gh-readonly-queue/(.+)/pr-\d+-(\w+)$)");
@@ -69,13 +69,13 @@ MaybeRefusal find_base(const Client& client, const Environment& environment, con
   }
   if (!found.branch.empty()) return std::nullopt;
   PullRequest pull_request;
-  MaybeRefusal refusal = find_pull_request(client, environment, event, pull_request);
+  MaybeApiError refusal = find_pull_request(client, environment, event, pull_request);
   found = pull_request.base;
   return refusal;
 }
 
 bool has_moved_on(const Client& client, const std::string& repository, uint64_t number,
-                  const std::vector<Head>& heads) {
+                  const std::vector<ReportedCommit>& heads) {
   if (heads.empty()) return false;
   PullRequest now;
   client.get(fmt::format("/repos/{}/pulls/{}", repository, number), [&](std::string_view json) {
@@ -84,12 +84,12 @@ bool has_moved_on(const Client& client, const std::string& repository, uint64_t 
   });
   // A run that a comment started is listed under the default branch, which a fork's may be named
   // as.
-  const auto is_older = [&](const Head& head) {
+  const auto is_older = [&](const ReportedCommit& head) {
     return head.commit != now.head_sha && (head.branch.empty() || (head.branch == now.head_branch &&
                                                                    head.branch != now.base.branch));
   };
   return !now.head_sha.empty() && std::ranges::any_of(heads, is_older) &&
-         std::ranges::count(heads, now.head_sha, &Head::commit) == 0;
+         std::ranges::count(heads, now.head_sha, &ReportedCommit::commit) == 0;
 }
 
 uint64_t reported_run(const Environment& environment, const Event& event) {

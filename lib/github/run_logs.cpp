@@ -8,15 +8,16 @@
 namespace nearmiss::github {
 namespace {
 
-std::string explain_for_logs(const Refusal& refusal) {
-  if (refusal.cause == Cause::gone)
+std::string explain_for_logs(const ApiError& refusal) {
+  if (refusal.cause == ApiErrorKind::gone)
     return "the logs have expired or were deleted (HTTP 410); GitHub keeps them 90 days by default";
-  if (refusal.cause == Cause::forbidden)
+  if (refusal.cause == ApiErrorKind::forbidden)
     return refusal.message + "; reading logs needs `actions: read`";
   return refusal.message;
 }
 
-MaybeRefusal request_jobs(const Client& client, const RunAddress& address, std::vector<Job>& jobs) {
+MaybeApiError request_jobs(const Client& client, const RunAddress& address,
+                           std::vector<Job>& jobs) {
   const std::string actions = "/repos/" + address.repository + "/actions";
   if (address.job != 0) {
     return client.get(fmt::format("{}/jobs/{}", actions, address.job),
@@ -51,7 +52,7 @@ std::string RunLogs::name_of(const Job& job) const {
 }
 
 MaybeError RunLogs::list_jobs(std::vector<Job>& jobs) {
-  const MaybeRefusal refusal = request_jobs(client_, address_, jobs);
+  const MaybeApiError refusal = request_jobs(client_, address_, jobs);
   if (!refusal) return std::nullopt;
   was_denied_ = refusal->is_denial();
   return Error{printable(name() + ": " + explain_for_logs(*refusal))};
@@ -61,12 +62,12 @@ MaybeError RunLogs::download(const Job& job, const Client::BodyReader& read) {
   const std::string path =
       fmt::format("/repos/{}/actions/jobs/{}/logs", address_.repository, job.id);
   bool is_missing = false;
-  const MaybeRefusal last = client_.with_retries([&] {
-    MaybeRefusal refusal = client_.download_once(path, read);
-    is_missing = refusal && refusal->cause == Cause::not_found;
+  const MaybeApiError last = client_.with_retries([&] {
+    MaybeApiError refusal = client_.download_once(path, read);
+    is_missing = refusal && refusal->cause == ApiErrorKind::not_found;
     // A log can appear some seconds after its job ends. One such wait serves all jobs.
     if (is_missing && must_have_log(job) && !has_waited_in_vain_)
-      refusal = Refusal{Cause::interrupted, name_of(job) + ": the log is not there yet"};
+      refusal = ApiError{ApiErrorKind::interrupted, name_of(job) + ": the log is not there yet"};
     return refusal;
   });
   if (!last) return std::nullopt;
@@ -78,9 +79,10 @@ MaybeError RunLogs::download(const Job& job, const Client::BodyReader& read) {
     has_waited_in_vain_ = true;
     return Error{name_of(job) + ": the log was not found (HTTP 404)"};
   }
-  const Cause cause = last->cause;
+  const ApiErrorKind cause = last->cause;
   if (last->is_denial()) was_denied_ = true;
-  if (cause == Cause::bad_token || cause == Cause::forbidden || cause == Cause::rate_limited)
+  if (cause == ApiErrorKind::bad_token || cause == ApiErrorKind::forbidden ||
+      cause == ApiErrorKind::rate_limited)
     is_shut_out_ = true;
   return Error{printable(name_of(job) + ": " + explain_for_logs(*last))};
 }

@@ -52,7 +52,7 @@ bool is_archive(std::string_view head) {
   return is_zip(head) || is_tar(head) || is_compressed(head);
 }
 
-ArchiveReader::ArchiveReader(ByteSource& source, std::string_view head, Allowance& allowance)
+ArchiveReader::ArchiveReader(ByteSource& source, std::string_view head, ArchiveLimits& allowance)
     : archive_(archive_read_new()),
       allowance_(allowance),
       source_(&source),
@@ -82,7 +82,7 @@ ArchiveReader::ArchiveReader(ByteSource& source, std::string_view head, Allowanc
   opened_ = archive_read_open(archive_, this, nullptr, supply, nullptr) == ARCHIVE_OK;
 }
 
-ArchiveReader::ArchiveReader(FileSource& zip, Allowance& allowance)
+ArchiveReader::ArchiveReader(FileSource& zip, ArchiveLimits& allowance)
     : archive_(archive_read_new()), allowance_(allowance) {
   // With both readers enabled, a zip that has lost its directory is still read from the front.
   archive_read_support_format_zip(archive_);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "input/allowance.hpp"
+#include "input/archive_limits.hpp"
 #include "input/byte_source.hpp"
 
 struct archive;
@@ -21,9 +21,9 @@ bool is_zip(std::string_view head);
 class ArchiveReader : public ByteSource {
  public:
   /// `head` holds the first bytes of the source, which is read in order.
-  ArchiveReader(ByteSource& source, std::string_view head, Allowance& allowance);
+  ArchiveReader(ByteSource& source, std::string_view head, ArchiveLimits& allowance);
   /// Reads a zip through its central directory.
-  ArchiveReader(FileSource& zip, Allowance& allowance);
+  ArchiveReader(FileSource& zip, ArchiveLimits& allowance);
   ~ArchiveReader() override;
 
   /// Moves to the next file and gives its name; the content of a compressed stream has the name "".
@@ -34,7 +34,7 @@ class ArchiveReader : public ByteSource {
   Error damage() const;
 
   archive* archive_;
-  Allowance& allowance_;
+  ArchiveLimits& allowance_;
   ByteSource* source_ = nullptr;
   std::vector<char> block_;
   bool opened_ = false;

@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 
 class Walker {
  public:
-  Walker(Allowance& allowance, const DocumentReader& read) : allowance_(allowance), read_(read) {}
+  Walker(ArchiveLimits& allowance, const DocumentReader& read)
+      : allowance_(allowance), read_(read) {}
 
   void visit(const std::string& name, PeekedSource& source, int depth) {
     if (is_archive(source.head())) {
@@ -69,7 +70,7 @@ class Walker {
     if (const MaybeError error = read_(name, content)) fail(name, *error);
   }
 
-  Allowance& allowance_;
+  ArchiveLimits& allowance_;
   const DocumentReader& read_;
   std::vector<std::string> errors_;
   bool member_failed_ = false;
@@ -114,7 +115,7 @@ bool can_be_shared(const std::string& path) {
 }
 
 std::vector<std::string> read_file_documents(const std::string& path, Share share,
-                                             Allowance& allowance, const DocumentReader& read) {
+                                             ArchiveLimits& allowance, const DocumentReader& read) {
   const std::string name = name_of_file(path);
   auto file = FileSource::open(path);
   if (!file) return {name + ": " + file.error().message};
@@ -133,7 +134,7 @@ std::vector<std::string> read_file_documents(const std::string& path, Share shar
 }
 
 std::vector<std::string> read_documents(const std::string& name, ByteSource& source,
-                                        Allowance& allowance, const DocumentReader& read) {
+                                        ArchiveLimits& allowance, const DocumentReader& read) {
   Walker walker(allowance, read);
   ObservedSource counted(source, [&](size_t bytes) { allowance.packed_bytes += bytes; });
   PeekedSource peeked(counted);

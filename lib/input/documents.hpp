@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "input/allowance.hpp"
+#include "input/archive_limits.hpp"
 #include "input/byte_source.hpp"
 
 namespace nearmiss {
@@ -32,10 +32,10 @@ bool can_be_shared(const std::string& path);
 /// with name and cause, for each part that could not be read whole. It stops where the
 /// allowance is used up.
 std::vector<std::string> read_file_documents(const std::string& path, Share share,
-                                             Allowance& allowance, const DocumentReader& read);
+                                             ArchiveLimits& allowance, const DocumentReader& read);
 
 /// The same for bytes that come from elsewhere.
 std::vector<std::string> read_documents(const std::string& name, ByteSource& source,
-                                        Allowance& allowance, const DocumentReader& read);
+                                        ArchiveLimits& allowance, const DocumentReader& read);
 
 }  // namespace nearmiss

@@ -13,7 +13,7 @@
 namespace nearmiss {
 namespace {
 
-struct Record {
+struct LogEntry {
   std::string text;
   bool is_piece = false;  ///< It is a piece of a stream, and no message that is whole in itself.
 };
@@ -27,19 +27,19 @@ nlohmann::json parse_leniently(std::string_view line) {
   return nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
 }
 
-std::optional<Record> record_in(const nlohmann::json& json) {
+std::optional<LogEntry> entry_in(const nlohmann::json& json) {
   for (const char* name : {"log", "Output", "message", "msg", "MESSAGE", "textPayload"}) {
     const auto text = json.find(name);
     if (text != json.end() && text->is_string())
-      return Record{text->get<std::string>(), is_one_of(name, {"log", "Output"})};
+      return LogEntry{text->get<std::string>(), is_one_of(name, {"log", "Output"})};
   }
   // Go's events for the start and the end of a test.
-  if (json.contains("Action")) return Record{.is_piece = true};
+  if (json.contains("Action")) return LogEntry{.is_piece = true};
   return std::nullopt;
 }
 
 bool is_record(const RawLine& raw) {
-  return starts_like_a_record(raw.view()) && record_in(parse_leniently(raw.view()));
+  return starts_like_a_record(raw.view()) && entry_in(parse_leniently(raw.view()));
 }
 
 }  // namespace
@@ -58,11 +58,11 @@ void JsonLines::release(LineBlock& block, bool is_cut) {
 }
 
 void JsonLines::unpack(const RawLine& raw, LineBlock& block) {
-  std::optional<Record> record;
+  std::optional<LogEntry> record;
   if (starts_like_a_record(raw.view())) {
     const nlohmann::json json = parse_leniently(raw.view());
     if (json.is_discarded()) ++damaged_records_;
-    record = record_in(json);
+    record = entry_in(json);
   }
   if (!record) {
     // The rest of a held line may have been in this one.

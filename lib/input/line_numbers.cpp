@@ -27,7 +27,7 @@ uint64_t consume_line_number(std::string_view& text, uint64_t due) {
 }
 
 /// What a log's first lines show.
-struct Census {
+struct FirstLines {
   size_t lines = 0;
   size_t in_turn = 0;       ///< Lines whose number is the one that was due.
   size_t alone = 0;         ///< Of those, the ones with no text.
@@ -54,32 +54,33 @@ struct Census {
   }
 };
 
-Census census_of(const LineBlock& block) {
+FirstLines census_of(const LineBlock& block) {
   constexpr size_t kSurveyed = 40;
-  Census census;
+  FirstLines first_lines;
   for (const RawLine& raw : block.raw_lines) {
     std::string_view rest = from_the_number(raw);
     if (rest.empty() || rest.starts_with("```")) continue;
-    if (++census.lines > kSurveyed) break;
+    if (++first_lines.lines > kSurveyed) break;
     if (!is_digit(rest.front())) continue;
-    const uint64_t number = consume_line_number(rest, census.due);
+    const uint64_t number = consume_line_number(rest, first_lines.due);
     // A table's rows and a backtrace's frames count from 0.
-    if (number == 0 && census.in_turn == 0) break;
-    census.add(number, rest);
+    if (number == 0 && first_lines.in_turn == 0) break;
+    first_lines.add(number, rest);
   }
-  return census;
+  return first_lines;
 }
 
 }  // namespace
 
 void LineNumbers::survey(const LineBlock& block) {
-  const Census census = census_of(block);
-  if (census.in_turn < 2 || census.other_counts * 2 > census.in_turn) return;
-  const size_t numbered = census.in_turn + 1;
-  const bool have_own_lines = census.alone == census.in_turn && numbered * 3 > census.lines;
-  if (!have_own_lines && numbered * 4 < census.lines * 3) return;
-  next_ = census.first;
-  if (!have_own_lines) separator_ = census.shared_gap.value_or("");
+  const FirstLines first_lines = census_of(block);
+  if (first_lines.in_turn < 2 || first_lines.other_counts * 2 > first_lines.in_turn) return;
+  const size_t numbered = first_lines.in_turn + 1;
+  const bool have_own_lines =
+      first_lines.alone == first_lines.in_turn && numbered * 3 > first_lines.lines;
+  if (!have_own_lines && numbered * 4 < first_lines.lines * 3) return;
+  next_ = first_lines.first;
+  if (!have_own_lines) separator_ = first_lines.shared_gap.value_or("");
 }
 
 void LineNumbers::remove(LineBlock& block) {

@@ -114,7 +114,7 @@ LinesRead read_lines(ByteSource& source, const LineReceiver& receive) {
   joiner.release();
   return {splitter.error(),
           warnings_about(overlong_lines, json_lines.damaged_records(), unwrapper.joints()),
-          peeler.imprinter().imprint(), peeler.imprinter().starts_of_jobs()};
+          peeler.fingerprinter().fingerprint(), peeler.fingerprinter().starts_of_jobs()};
 }
 
 }  // namespace nearmiss

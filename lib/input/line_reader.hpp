@@ -18,7 +18,7 @@ using LineReceiver = std::function<bool(std::span<const Line>)>;
 struct LinesRead {
   MaybeError error;
   std::vector<std::string> warnings;
-  Imprint imprint;
+  Fingerprint fingerprint;
   std::map<std::string, std::string> starts_of_jobs;
 };
 

@@ -214,15 +214,15 @@ void Peeler::peel(LineBlock& block) {
     peel_prefixes(line);
     // A quoted paste may have blank lines that are not quoted.
     if (!line.text.empty() || quotes_ > 0) quotes_before_ = quotes_;
-    if (imprinter_.wants(line))
-      imprinter_.add(line, whole.substr(0, annotation_ ? 0 : whole.size() - line.text.size()));
+    if (fingerprinter_.wants(line))
+      fingerprinter_.add(line, whole.substr(0, annotation_ ? 0 : whole.size() - line.text.size()));
     if (is_echoed_script && !line.is_boundary) {
       line.is_script = true;
       annotation_.reset();
     }
     if (annotation_) add_annotation();
   }
-  imprinter_.end_block(block.lines);
+  fingerprinter_.end_block(block.lines);
 }
 
 }  // namespace nearmiss

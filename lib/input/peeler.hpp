@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "input/imprint.hpp"
+#include "input/fingerprint.hpp"
 #include "input/learned_prefix.hpp"
 #include "input/line.hpp"
 #include "input/lost_colour.hpp"
@@ -18,7 +18,7 @@ class Peeler {
   /// Makes the block's lines from its raw ones, whose bytes it overwrites.
   void peel(LineBlock& block);
 
-  const Imprinter& imprinter() const { return imprinter_; }
+  const Fingerprinter& fingerprinter() const { return fingerprinter_; }
 
  private:
   static constexpr uint64_t kLongestPaste = 1000;
@@ -49,7 +49,7 @@ class Peeler {
   std::optional<std::string> annotation_;  ///< The lines that the current one stands for.
   std::string columns_;
   LearnedPrefix learned_;
-  Imprinter imprinter_;
+  Fingerprinter fingerprinter_;
   int quotes_ = 0;
   int quotes_before_ = 0;
   bool in_step_header_ = false;

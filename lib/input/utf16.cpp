@@ -1,34 +1,34 @@
 #include "input/utf16.hpp"
 
 #include <array>
+#include <cerrno>
+#include <cstdint>
 #include <iterator>
 
-#include <utf8.h>
+#include <iconv.h>
+
+#include "support/text.hpp"
 
 namespace nearmiss {
 namespace {
 
-bool is_first_of_pair(char16_t unit) {
-  return (unit & 0xFC00U) == 0xD800U;
-}
-
-bool is_second_of_pair(char16_t unit) {
-  return (unit & 0xFC00U) == 0xDC00U;
-}
-
 class Utf16Source : public ByteSource {
  public:
-  Utf16Source(ByteSource& source, bool big_endian) : source_(source), big_endian_(big_endian) {}
+  Utf16Source(ByteSource& source, bool big_endian)
+      : source_(source), converter_(iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE")) {}
+  Utf16Source(const Utf16Source&) = delete;
+  Utf16Source& operator=(const Utf16Source&) = delete;
+  ~Utf16Source() override {
+    if (can_convert()) iconv_close(converter_);
+  }
 
   Result<size_t> read(std::span<char> buffer) override {
+    if (!can_convert()) return Error{"it is UTF-16, which this system's iconv cannot read"};
     while (served_ == decoded_.size()) {
       const Result<size_t> count = source_.read(chunk_);
       if (!count || *count == 0) return count;
       bytes_.append(chunk_.data(), *count);
-      const std::u16string units = take_whole_characters();
-      decoded_.clear();
-      served_ = 0;
-      utf8::utf16to8(units.begin(), units.end(), std::back_inserter(decoded_));
+      decode();
     }
     const size_t count = decoded_.copy(buffer.data(), buffer.size(), served_);
     served_ += count;
@@ -36,31 +36,26 @@ class Utf16Source : public ByteSource {
   }
 
  private:
-  char16_t unit_at(size_t at) const {
-    const auto byte = [&](size_t i) { return static_cast<unsigned char>(bytes_[at + i]); };
-    return static_cast<char16_t>(big_endian_ ? byte(0) << 8U | byte(1) : byte(1) << 8U | byte(0));
-  }
+  bool can_convert() const { return reinterpret_cast<intptr_t>(converter_) != -1; }
 
   /// A read can end inside a character. Half a pair, which a shortened line leaves, is dropped.
-  std::u16string take_whole_characters() {
-    std::u16string units;
-    size_t at = 0;
-    for (; at + 2 <= bytes_.size(); at += 2) {
-      const char16_t unit = unit_at(at);
-      if (!is_first_of_pair(unit)) {
-        if (!is_second_of_pair(unit)) units += unit;
-      } else if (at + 4 > bytes_.size()) {
-        break;
-      } else if (is_second_of_pair(unit_at(at + 2))) {
-        units.append({unit, unit_at(at + 2)});
-      }
+  void decode() {
+    decoded_.resize(2 * bytes_.size());
+    char* from = bytes_.data();
+    char* to = decoded_.data();
+    size_t unread = bytes_.size();
+    size_t room = decoded_.size();
+    while (iconv(converter_, &from, &unread, &to, &room) == kNotFound && errno == EILSEQ) {
+      from += 2;
+      unread -= 2;
     }
-    bytes_.erase(0, at);
-    return units;
+    bytes_.erase(0, bytes_.size() - unread);
+    decoded_.resize(decoded_.size() - room);
+    served_ = 0;
   }
 
   ByteSource& source_;
-  bool big_endian_;
+  iconv_t converter_;
   std::array<char, size_t{32} * 1024> chunk_{};
   std::string bytes_;
   std::string decoded_;

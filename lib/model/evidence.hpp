@@ -13,20 +13,12 @@
 #include "model/gap.hpp"
 #include "model/origin.hpp"
 #include "model/recording.hpp"
-#include "model/test_id.hpp"
+#include "model/test_case.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
 
 /// What the logs say, before any judgement. A JSON report stores all of it.
 namespace nearmiss {
-
-/// A value that the test was called with, as pytest prints it.
-struct Argument {
-  std::string name;
-  std::string value;
-
-  bool operator==(const Argument&) const = default;
-};
 
 /// One failing test in one job, however often the log mentions it.
 struct Failure {
@@ -53,6 +45,8 @@ struct Failure {
   // These follow from the runner and the printed id, and are not stored.
   TestId id;
   bool prints_own_digits = false;  ///< An f32 is printed with its own shortest digits, not widened.
+
+  TestCase test_case() const { return {test, id, parameters, arguments}; }
 
   bool operator==(const Failure&) const = default;
 };
@@ -92,9 +86,9 @@ struct Run {
   std::vector<std::string> warnings;  ///< For the reader alone: no decision rests on them.
 
   Origin origin;
-  Imprint imprint;
+  Fingerprint fingerprint;
   bool is_junit = false;
-  std::vector<OtherRecord> other_records;
+  std::vector<OtherFile> other_files;
   std::vector<TestCommand> commands;
   std::vector<Recording> recordings;
   bool was_compared = false;  ///< The baseline applies to it.

@@ -1,136 +1,146 @@
 #pragma once
 
-#include <cmath>
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "model/comparison.hpp"
+#include "model/evidence.hpp"
+#include "model/measurement.hpp"
+#include "support/names.hpp"
 
-/// What is known of a failure, with no opinion on it.
+/// What `lib/facts/` returns: all that is known of each failure, with no opinion on it.
 namespace nearmiss {
 
-/// How much rounding an op can pile up, least first.
-enum class OpKind : uint8_t {
-  elementwise,
-  unknown,
-  accumulating,  ///< Sums, products, norms, solvers and gradients.
-  matmul,        ///< Those that a GPU runs on tensor cores.
+enum class OpSource : uint8_t { message, test, file };
+enum class Novelty : uint8_t { added, known };
+/// A pass is inferred from a green job that ran the same command and names no passes.
+enum class BaselinePass : uint8_t { named, inferred };
+enum class Variation : uint8_t { deterministic, varies, heavy_tail };
+
+template <>
+struct Names<OpSource> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"message", "test", "file"});
+};
+template <>
+struct Names<Novelty> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"new", "known"});
+};
+template <>
+struct Names<BaselinePass> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"named", "inferred"});
+};
+template <>
+struct Names<Variation> {
+  static constexpr auto kAll =
+      std::to_array<std::string_view>({"deterministic", "varies", "heavy_tail"});
 };
 
-/// Unknown parts are empty.
-struct Platform {
-  std::string label;
-  std::string os;
-  std::string arch;
-  std::string accelerator;
-  /// It is only a word in a job's or a file's name, where `a10` or `ampere` can mean anything.
-  bool accelerator_is_a_guess = false;
+/// One failed assertion of a test.
+struct ComparisonFacts {
+  const Comparison* comparison = nullptr;
+  Measurement measured;
+  std::optional<Dtype> dtype;  ///< Its test's, unless it is of a subtest that has its own.
 };
 
-struct Observed {
-  std::optional<double> max_abs;
-  std::optional<double> max_rel;
-  std::optional<double> ulps;
-  std::optional<uint64_t> mismatched;
-  std::optional<uint64_t> total;
+/// How a test fared over the runs of one platform.
+struct Repeats {
+  uint64_t failed = 1;
+  uint64_t total = 1;                  ///< The runs that name it, as failed or as passed.
+  uint64_t silent = 0;                 ///< The others, if they do not name all of their passes.
+  std::optional<double> spread;        ///< The largest failing error over the smallest.
+  std::optional<Variation> variation;  ///< Empty where the runs do not show it.
+
+  bool varies() const { return variation >= Variation::varies; }
 };
 
-struct InferredDtype {
-  Dtype dtype;
-  DtypeSource source;
-  bool is_a_guess = false;  ///< It is only an everyday word in a name, such as `half`.
+/// The platforms of a test that passes on some and fails on others.
+struct Split {
+  std::vector<std::string> passes_on;
+  std::vector<std::string> fails_on;  ///< Empty unless all of them have a label.
 };
 
-/// What shows that a failure does not come from a change to the code, the strongest first.
-enum class SameCode : uint8_t {
-  user_says_so,
-  passed_at_this_commit,  ///< In the baseline.
-  passes_elsewhere,
-  runs_differ,
-  packaged_release,  ///< A distribution builds a version that its authors have released.
-};
+struct FailureFacts {
+  const Run* run = nullptr;
+  const Failure* failure = nullptr;
 
-/// The format whose rounding a comparison is held to.
-struct Precision {
-  Dtype dtype = Dtype::f64;
-  /// Empty where it is assumed: it is then the finest that the test's tolerance implies.
-  std::optional<DtypeSource> source;
-  Dtype coarsest = Dtype::f64;  ///< What it may be instead, if it is assumed.
-};
+  // From its own log
+  std::optional<Dtype> dtype;
+  std::optional<DtypeSource> dtype_source;
+  std::optional<InferredDtype> overruled_dtype;  ///< The user gave it, and the log says otherwise.
+  std::string op;
+  std::optional<OpSource> op_source;
+  OpKind op_kind = OpKind::unknown;
+  bool op_is_a_sum = false;  ///< Its results grow with the number of its terms.
+  std::optional<uint64_t> terms;
+  Platform platform;
+  std::string job_platform;         ///< The label of the whole job, without the test's own device.
+  uint64_t identity = 0;            ///< The same for this test in every run.
+  uint64_t function = 0;            ///< The same for all cases of one test body and op.
+  const Frame* location = nullptr;  ///< The test's own frame.
+  bool location_is_shared = false;  ///< It is a helper's line or a macro's call site.
+  Observed observed;                ///< The worst of each error.
+  std::vector<ComparisonFacts> comparisons;  ///< In the order of the log.
+  bool has_f64_twin = false;                 ///< Its run has the same test in f64.
 
-/// What an error is measured against.
-enum class Yardstick : uint8_t {
-  shown,     ///< Values in the log, or a relative error that it prints.
-  unit,      ///< The log shows none, and they are taken to be about 1.
-  sum,       ///< The same for the terms of a sum, whose results are larger.
-  residual,  ///< The value is compared with 0, and what cancelled is taken to be about 1.
-};
+  // From other runs
+  uint64_t runs_seen = 1;  ///< Failed attempts on this platform, over all inputs.
+  Repeats repeats;
+  std::shared_ptr<const Split> split;  ///< One for all of the test's failures; may be null.
+  /// By the same amount on several platforms, and it passes on none.
+  bool fails_alike_everywhere = false;
+  std::optional<SameCode> same_code;
 
-/// The difference as a share of the data's size. Doubt cuts both ways: an error is excused by the
-/// strict reading, and condemned by the lenient one.
-struct ScaledError {
-  double strict = 0;
-  double lenient = 0;
-  Yardstick yardstick = Yardstick::shown;
-  // Of the data; 0 where each element is held to its own.
-  double typical_size = 0;
-  double largest_size = 0;
-};
+  // From the baseline
+  std::optional<Novelty> novelty;             ///< Set when there is a baseline.
+  std::optional<BaselinePass> baseline_pass;  ///< It passed there, on this platform.
+  std::optional<double> error_growth;  ///< This error over the baseline's, if clearly larger.
+  bool has_worsened = false;  ///< It failed there too, and is new because it is far worse now.
 
-/// An error beside the one that the same comparison had in a run that passed.
-struct Movement {
-  double before = 0;
-  double now = 0;
-  double distance = 0;          ///< The least by which it has moved.
-  double slack = 0;             ///< Printed digits may hide this much more.
-  std::optional<double> noise;  ///< How far rounding moves it; empty if that was not measured.
-  double size = 0;              ///< Of the data; 0 if that is not known.
-  Dtype dtype = Dtype::f64;     ///< The coarsest that is known to be at work.
-  bool is_relative = false;
-  bool is_unseeded = false;
-  bool has_the_same_tolerance = false;
-  /// Something besides this figure has moved by more than rounding moves it.
-  bool has_moved_otherwise = false;
-  /// If it may be any of several comparisons: the most by any of them, or 0 if one has no noise.
-  std::optional<double> most_times_noise;
-  /// The next platform's error may be this many times the present one.
-  double room_for_noise = 1;
-  std::string branch;  ///< Of the earlier run.
-
-  double times_noise() const { return noise ? distance / *noise : HUGE_VAL; }
-  /// The error is far above its noise, as against a reference of few digits, and has not changed.
-  bool is_the_same_result() const {
-    const double blur = slack + 4 * noise.value_or(epsilon(dtype) * size);
-    return !is_unseeded && !has_moved_otherwise && !most_times_noise &&
-           std::abs(now - before) <= blur && distance <= blur && 25 * blur < before;
+  const std::vector<std::string>& passes_on() const { return split_or_none().passes_on; }
+  /// The platforms that its advice is for, if it passes on others.
+  const std::vector<std::string>& fails_on() const { return split_or_none().fails_on; }
+  const Split& split_or_none() const {
+    static const Split kNone;
+    return split ? *split : kNone;
   }
+
+  bool is_blamed_on(Blame blame) const {
+    return failure->experiment && failure->experiment->blame == blame;
+  }
+  std::span<const Culprit> culprits() const {
+    return failure->experiment ? failure->experiment->culprits : std::span<const Culprit>{};
+  }
+
+  bool has_own_line() const { return location != nullptr && !location_is_shared; }
 };
 
-/// The size of a comparison's error, by each measure that the log allows.
-struct Measurement {
-  Observed observed;
-  /// The largest absolute error, or the most that equal printed digits can hide.
-  std::optional<double> absolute;
-  /// The largest error of an element against its own magnitude; for NMSE, its square root.
-  std::optional<double> relative;
-  /// The magnitude of a typical element, if enough of them are printed.
-  std::optional<double> scale;
-  std::optional<double> mismatched_share;
-  bool is_scalar = false;
+/// A failure of the baseline that is not among today's.
+struct GoneFailure {
+  std::string test;
+  std::string suite;
+  std::string platform;
+  bool passed = false;  ///< Else it may not have run at all.
+};
 
-  Precision precision;
-  std::optional<ScaledError> error;
-  /// How many times the tolerance would have to grow under its own rule; infinite if it is exact.
-  std::optional<double> over;
-  bool explains_failure = true;  ///< Else the figures pass the rule, and so were misread.
-  bool has_explicit_zero_atol = false;
+/// A test that passes, though a result has moved far beyond its noise.
+struct Drift {
+  std::string test;
+  const Frame* location = nullptr;
+  Movement movement;
+};
 
-  std::optional<Movement> movement;
-  bool lacks_counterpart = false;  ///< The baseline has a record, and this comparison is not in it.
-  /// The share of the error by which rounding moves it in the failing code itself.
-  std::optional<double> own_noise;
+struct Facts {
+  std::shared_ptr<const Evidence> evidence;  ///< Owns what the failures point to.
+  std::vector<FailureFacts> failures;
+  std::vector<std::string> platforms;  ///< Of the jobs with tests, unless there are too many.
+  std::optional<std::vector<GoneFailure>> gone;  ///< Set when there is a baseline.
+  std::vector<Drift> drifted;                    ///< The worst first.
+  std::vector<std::string> warnings;
 };
 
 }  // namespace nearmiss

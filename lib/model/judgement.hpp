@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/facts.hpp"
+#include "model/measurement.hpp"
 #include "support/names.hpp"
 
 /// A verdict and its reasons, as records. `report/reasons.cpp` puts them into words.
@@ -98,7 +98,7 @@ enum class Rule : uint8_t {
 };
 
 /// The one thing that would settle an unclear failure.
-enum class Settler : uint8_t {
+enum class NextStep : uint8_t {
   baseline,
   dtype,
   f64_run,
@@ -194,7 +194,7 @@ struct Names<Rule> {
   static_assert(kAll.size() == static_cast<size_t>(Rule::above_max_loosening) + 1);
 };
 template <>
-struct Names<Settler> {
+struct Names<NextStep> {
   static constexpr auto kAll = std::to_array<std::string_view>(
       {"baseline", "dtype", "f64_run", "values", "gpu", "code_change", "reference", "other_failure",
        "same_code", "pattern"});
@@ -207,7 +207,7 @@ struct Reason {
   std::optional<double> limit;
   std::optional<Dtype> dtype;
   bool dtype_is_assumed = false;
-  Yardstick yardstick = Yardstick::shown;
+  ScaleBasis scale_basis = ScaleBasis::shown;
   std::string subject;  ///< The values, test, device or message that it is about.
   bool is_upper_bound =
       false;  ///< The values print alike, and the error is the most that this hides.
@@ -217,7 +217,7 @@ struct Reason {
 struct Judgement {
   Verdict verdict = Verdict::no_details;
   std::vector<Reason> reasons;  ///< The deciding one first.
-  std::optional<Settler> settled_by;
+  std::optional<NextStep> settled_by;
   std::optional<Tf32> tf32;
   std::string tf32_switch;  ///< Empty for PyTorch's and NVIDIA's own.
 

@@ -25,21 +25,21 @@ struct Origin {
 
 /// Two hashes that a copy of a file shares with it, however it is packed, encoded or coloured. They
 /// are short enough for a JSON tool that holds numbers as doubles; 0 is unknown.
-struct Imprint {
+struct Fingerprint {
   uint64_t text = 0;
   uint64_t times = 0;  ///< Of the figures in front of the lines.
 
-  auto operator<=>(const Imprint&) const = default;
+  auto operator<=>(const Fingerprint&) const = default;
 };
 
 /// A file that was found to hold the same run as another.
-struct OtherRecord {
+struct OtherFile {
   std::string source;
-  uint64_t text = 0;  ///< Of its imprint.
+  uint64_t text = 0;  ///< Of its fingerprint.
   uint64_t tests = 0;
   bool is_junit = false;
 
-  bool operator==(const OtherRecord&) const = default;
+  bool operator==(const OtherFile&) const = default;
 };
 
 /// A step or a shell command that ran tests.

@@ -4,9 +4,10 @@
 #include <thread>
 
 #include "evidence/merge.hpp"
-#include "fix/diff.hpp"
 #include "input/documents.hpp"
+#include "pipeline/advice_edits.hpp"
 #include "pipeline/triage.hpp"
+#include "summary/summary.hpp"
 #include "support/parallel.hpp"
 #include "support/unicode.hpp"
 
@@ -111,15 +112,11 @@ Result<Analysis> Analyser::judge_and_plan(Evidence evidence) {
   Result<source::Checkout> checkout = source::Checkout::open(request_.fix.root);
   if (!checkout) return checkout.error();
   fix::Project project(std::move(*checkout));
-  analysis.fixes = plan_fixes(project, analysis.report, families_, policy_, request_.fix);
-  analysis.report.patch = {unified_diff(analysis.fixes.files), analysis.fixes.covered};
-  for (Finding& finding : analysis.report.findings) {
-    const auto own = analysis.fixes.own_lines.find(&finding);
-    if (own == analysis.fixes.own_lines.end()) continue;
-    finding.location = &own->second;
-    finding.location_is_shared = false;
-  }
-  return analysis;
+  auto [fixes, patch] =
+      edits_for_advice(project, analysis.report, families_, policy_, request_.fix);
+  return Analysis{summarise(analysis.report.conclusions, request_.group_by,
+                            std::make_shared<const Patch>(std::move(patch))),
+                  std::move(fixes)};
 }
 
 Result<Analysis> analyse(const AnalysisRequest& request, const Observers& observers) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "config/config.hpp"
-#include "fix/edits.hpp"
+#include "fix/planner.hpp"
 #include "github/client.hpp"
 #include "model/report.hpp"
 #include "pipeline/branch_baseline.hpp"
@@ -35,7 +35,7 @@ struct Observers {
 
 struct Analysis {
   Report report;
-  fix::Fixes fixes;  ///< Some of the findings' locations point into it.
+  fix::Fixes fixes;
 };
 
 /// A request's configuration and baseline, read once for any number of reports.

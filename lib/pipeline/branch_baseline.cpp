@@ -30,7 +30,7 @@ class BranchSearch {
   /// False where there is no pull request, or no telling which.
   bool find_branch(const github::Environment& environment, const github::Event& event) {
     github::Base base;
-    const github::MaybeRefusal refusal = find_base(client_, environment, event, base);
+    const github::MaybeApiError refusal = find_base(client_, environment, event, base);
     if (request_.is_automatic || base.branch == base_.branch) base_ = base;
     if (!request_.is_automatic) return true;
     if (refusal) {

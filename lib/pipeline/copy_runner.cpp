@@ -93,9 +93,9 @@ Result<CommandResult> CopyRunner::execute(std::span<const Failure> only,
   ShellCommand command = command_in_the_copy(only, std::move(environment));
   const Clock::time_point start = Clock::now();
   // Half of a change may never converge.
-  const Clock::duration patience = runs_ == 0 ? Clock::duration::max() : 60s + 10 * longest_time_;
+  const Clock::duration retries = runs_ == 0 ? Clock::duration::max() : 60s + 10 * longest_time_;
   command.time_limit =
-      std::chrono::ceil<std::chrono::milliseconds>(std::min(patience, setting_.deadline - start));
+      std::chrono::ceil<std::chrono::milliseconds>(std::min(retries, setting_.deadline - start));
   error_ = python_.choose_tests(names);
   Result<CommandResult> result = error_ ? *error_ : run_command(command);
   if (!result) error_ = result.error();

@@ -69,7 +69,7 @@ class Explainer {
     }
     for (const Failure& test : tests_that_fail_in(evidence_))
       waiting_[{.runs_all_tests = is_unnamed(test)}].push_back(test);
-    // A test comes back only for a later manner, so this ends.
+    // A test comes back only for slower settings, so this ends.
     while (!waiting_.empty()) {
       const auto next = waiting_.extract(waiting_.begin());
       if (const MaybeError error = answer(next.mapped(), next.key())) return *error;
@@ -103,13 +103,13 @@ class Explainer {
         trim(first.output).empty() ? "" : "; it ends with:", last_lines_of(first.output));
   }
 
-  MaybeError answer(const std::vector<Failure>& tests, const explain::Manner& manner) {
-    Result<Answers> answers = investigate(with_, tests, manner);
+  MaybeError answer(const std::vector<Failure>& tests, const explain::RunSettings& settings) {
+    Result<Answers> answers = investigate(with_, tests, settings);
     if (!answers) return answers.error();
     if (MaybeError error = check_the_runs()) return error;
     std::map<uint64_t, const Answer*> by_test;
     for (size_t i = 0; i < tests.size(); ++i) {
-      weigh(tests[i], manner, answers->of_tests[i]);
+      weigh(tests[i], settings, answers->of_tests[i]);
       by_test[test_hash(tests[i].suite, tests[i].test)] = &answers->of_tests[i];
     }
     for (Run& run : evidence_.runs) {
@@ -129,11 +129,11 @@ class Explainer {
     return std::nullopt;
   }
 
-  void weigh(const Failure& test, explain::Manner manner, Answer& answer) {
+  void weigh(const Failure& test, explain::RunSettings settings, Answer& answer) {
     Blame& blame = answer.experiment.blame;
     // It has failed here: through what another test has left behind, or by chance.
     if (!has_logs_ && (blame == Blame::elsewhere || blame == Blame::not_run_here)) {
-      if (!std::exchange(manner.runs_all_tests, true)) waiting_[manner].push_back(test);
+      if (!std::exchange(settings.runs_all_tests, true)) waiting_[settings].push_back(test);
       if (blame == Blame::elsewhere) blame = Blame::chance;
     }
     if (answer.doubt.better_manner) waiting_[*answer.doubt.better_manner].push_back(test);
@@ -164,7 +164,7 @@ class Explainer {
   const Investigation& with_;
   bool has_logs_;
   Evidence evidence_;
-  std::map<explain::Manner, std::vector<Failure>> waiting_;
+  std::map<explain::RunSettings, std::vector<Failure>> waiting_;
   std::vector<Run> measured_;
   bool has_a_culprit_ = false;
   std::string unproven_;
@@ -214,7 +214,7 @@ Result<Evidence> explain_failures(const ExplainRequest& request, std::optional<E
   if (const MaybeError error = python.unpack(copy.checkout(), copy.root(), files)) return *error;
   CopyRunner runner({request.command, start + request.budget, tell}, copy, **recorders, python,
                     analyser.families());
-  const explain::Subject subject{*repository, copy, *base, *change};
+  const explain::ChangeUnderTest subject{*repository, copy, *base, *change};
   const Investigation with{subject, runner, python, analyser};
   const bool has_logs = logs.has_value();
   Result<Evidence> evidence =

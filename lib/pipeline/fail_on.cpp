@@ -27,7 +27,7 @@ std::vector<std::string> fail_conditions() {
 
 bool condition_holds(std::string_view condition, const Report& report) {
   const std::vector<Run>& runs = report.evidence->runs;
-  if (condition == "drift") return !report.drifted.empty();
+  if (condition == "drift") return !report.facts().drifted.empty();
   if (condition == "no-tests") {
     const auto ran_none = [](const Run& run) {
       return (run.failures.empty() && run.passes.empty() && run.passed == 0) ||
@@ -38,8 +38,8 @@ bool condition_holds(std::string_view condition, const Report& report) {
   if (condition == "any" && !std::ranges::all_of(runs, is_complete)) return true;
   if (condition == "new" && may_hide_new_failures(*report.evidence)) return true;
   return std::ranges::any_of(report.findings, [&](const Finding& finding) {
-    if (finding.failure->flaky) return condition == "flaky";
-    if (condition == "new") return finding.novelty != Novelty::known;
+    if (finding.facts.failure->flaky) return condition == "flaky";
+    if (condition == "new") return finding.facts.novelty != Novelty::known;
     return condition == "any" || condition == name_of(finding.judgement().verdict);
   });
 }

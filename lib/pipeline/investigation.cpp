@@ -8,10 +8,10 @@
 namespace nearmiss {
 namespace {
 
-using explain::Manner;
 using explain::NamedState;
 using explain::Outcome;
 using explain::Outcomes;
+using explain::RunSettings;
 using explain::SoughtTest;
 
 /// With the same code.
@@ -55,8 +55,9 @@ bool is_in_python(const Failure& test) {
 
 class Investigator {
  public:
-  Investigator(const Investigation& with, const std::vector<Failure>& tests, const Manner& manner)
-      : with_(with), tests_(tests), manner_(manner), runs_(with, tests) {
+  Investigator(const Investigation& with, const std::vector<Failure>& tests,
+               const RunSettings& settings)
+      : with_(with), tests_(tests), settings_(settings), runs_(with, tests) {
     answers_.of_tests.resize(tests.size());
   }
 
@@ -81,16 +82,16 @@ class Investigator {
     std::vector<bool> wanted;
     std::ranges::transform(all_, std::back_inserter(wanted), is_wanted);
     if (std::ranges::count(wanted, true) > 0)
-      runs_.measure(state, manner_, wanted, with_.subject.base);
+      runs_.measure(state, settings_, wanted, with_.subject.base);
   }
 
   void compare_with_the_base() {
     const NamedState changed{{}, "with the change"};
     const NamedState base{with_.subject.change.with({}), "on the base"};
-    const std::array with_it{runs_.run(changed, manner_), runs_.run(changed, manner_)};
+    const std::array with_it{runs_.run(changed, settings_), runs_.run(changed, settings_)};
     const std::array without{
-        runs_.run(base, manner_),
-        runs_.measure(base, manner_, std::vector(tests_.size(), true), with_.subject.base)};
+        runs_.run(base, settings_),
+        runs_.measure(base, settings_, std::vector(tests_.size(), true), with_.subject.base)};
     const std::array now{runs_.outcomes_in(with_it[0]), runs_.outcomes_in(with_it[1])};
     const std::array then{runs_.outcomes_in(without[0]), runs_.outcomes_in(without[1])};
     for (size_t i = 0; i < tests_.size(); ++i)
@@ -118,16 +119,16 @@ class Investigator {
 
   MaybeError search() {
     if (sought_.empty()) return std::nullopt;
-    Result<std::vector<explain::Found>> found = find_culprits(
+    Result<std::vector<explain::SearchResult>> found = find_culprits(
         with_.subject, sought_,
-        {[&](const NamedState& state) { return runs_.outcomes_in(runs_.run(state, manner_)); },
+        {[&](const NamedState& state) { return runs_.outcomes_in(runs_.run(state, settings_)); },
          [&] { return with_.runner.has_stopped(); },
          [&] { return with_.runner.has_a_run_to_spare(); }});
     if (!found) return found.error();
     std::map<const change::Snapshot*, std::set<size_t>> new_tests;
     for (size_t i = 0; i < sought_.size(); ++i) {
       Experiment& experiment = experiment_of(sought_[i]);
-      explain::Found& own = (*found)[i];
+      explain::SearchResult& own = (*found)[i];
       experiment.blame = own.blame;
       experiment.culprits = std::move(own.culprits);
       if (own.where_it_passes) new_tests[own.where_it_passes.get()].insert(sought_[i].number);
@@ -145,11 +146,11 @@ class Investigator {
       return explain::needs_proof(experiment_of(it), it.before);
     });
     if (in_doubt.empty() || with_.subject.change.hunks().empty()) return;
-    const auto run = [&](const NamedState& state, const Manner& manner) {
-      return runs_.outcomes_in(runs_.run(state, manner));
+    const auto run = [&](const NamedState& state, const RunSettings& settings) {
+      return runs_.outcomes_in(runs_.run(state, settings));
     };
     const std::vector<explain::Doubt> doubts =
-        explain::prove({with_.subject, manner_, run, std::ranges::any_of(tests_, is_in_python),
+        explain::prove({with_.subject, settings_, run, std::ranges::any_of(tests_, is_in_python),
                         with_.python.has_started()},
                        in_doubt);
     for (size_t i = 0; i < in_doubt.size(); ++i) {
@@ -165,7 +166,7 @@ class Investigator {
 
   const Investigation& with_;
   const std::vector<Failure>& tests_;
-  Manner manner_;
+  RunSettings settings_;
   TestRuns runs_;
   Answers answers_;
   std::vector<SoughtTest> all_;
@@ -175,8 +176,8 @@ class Investigator {
 }  // namespace
 
 Result<Answers> investigate(const Investigation& with, const std::vector<Failure>& tests,
-                            const Manner& manner) {
-  return Investigator(with, tests, manner).answer();
+                            const RunSettings& settings) {
+  return Investigator(with, tests, settings).answer();
 }
 
 }  // namespace nearmiss

@@ -8,7 +8,7 @@
 #include "evidence/merge.hpp"
 #include "evidence/recorded_run.hpp"
 #include "evidence/saved_report.hpp"
-#include "input/imprint.hpp"
+#include "input/fingerprint.hpp"
 #include "input/line_reader.hpp"
 #include "runners/job_reader.hpp"
 #include "runners/junit.hpp"
@@ -20,8 +20,8 @@ namespace nearmiss {
 namespace {
 
 void add_run(Collector& collector, const std::string& name, std::string_view job,
-             Harvest& harvest) {
-  Run& run = harvest.runs.emplace_back(collector.finish());
+             ParsedInput& parsed) {
+  Run& run = parsed.runs.emplace_back(collector.finish());
   run.source = printable(name);
   run.job = printable(job);
 }
@@ -79,31 +79,31 @@ class Jobs {
 };
 
 MaybeError read_log(const std::string& name, ByteSource& content, const Families& families,
-                    Harvest& harvest) {
+                    ParsedInput& parsed) {
   Jobs jobs(families);
   const LinesRead read =
       read_lines(content, [&](std::span<const Line> lines) { return jobs.read(lines); });
   auto& collectors = jobs.finish();
   const MaybeError refusal = jobs.refusal();
   for (auto& [job, collector] : collectors) {
-    add_run(collector, name, job, harvest);
-    LogRun& run = harvest.runs.back();
+    add_run(collector, name, job, parsed);
+    LogRun& run = parsed.runs.back();
     run.is_set_aside = collectors.size() > 1 && job.empty() && !run.has_tests && run.halts.empty();
     run.first_line = jobs.first_line();
     run.ends_in_an_error = !run.has_tests && jobs.ends_in_an_error();
     // After a refusal, how far the reader had got is chance.
-    if (!refusal) run.imprint = read.imprint;
+    if (!refusal) run.fingerprint = read.fingerprint;
     if (const auto start = read.starts_of_jobs.find(job); start != read.starts_of_jobs.end())
       run.add_origin({.time = start->second});
     run.warnings.insert(run.warnings.end(), read.warnings.begin(), read.warnings.end());
     // The error says all there is to say about a log that gave nothing.
-    if ((read.error || refusal) && !run.has_tests) harvest.runs.pop_back();
+    if ((read.error || refusal) && !run.has_tests) parsed.runs.pop_back();
   }
   return refusal ? refusal : read.error;
 }
 
 MaybeError read_xml(const std::string& name, ByteSource& content, const Families& families,
-                    Harvest& harvest) {
+                    ParsedInput& parsed) {
   const Result<std::string> xml = read_all(content, limits::kXmlBytes, "JUnit XML");
   if (!xml) return xml.error();
   Tally tally;
@@ -111,31 +111,31 @@ MaybeError read_xml(const std::string& name, ByteSource& content, const Families
   const MaybeError error = read_junit(*xml, collector);
   collector.read_waiting_texts();
   const MaybeError refusal = tally.refusal();
-  add_run(collector, name, "", harvest);
-  harvest.runs.back().is_junit = true;
-  harvest.runs.back().imprint = imprint_of(*xml);
-  if (error && !harvest.runs.back().has_tests) harvest.runs.pop_back();
+  add_run(collector, name, "", parsed);
+  parsed.runs.back().is_junit = true;
+  parsed.runs.back().fingerprint = fingerprint_of(*xml);
+  if (error && !parsed.runs.back().has_tests) parsed.runs.pop_back();
   return refusal ? refusal : error;
 }
 
-MaybeError read_report(const std::string& name, ByteSource& content, Harvest& harvest) {
+MaybeError read_report(const std::string& name, ByteSource& content, ParsedInput& parsed) {
   Result<Evidence> saved = read_saved_report(content);
   if (!saved) return saved.error();
   for (Run& run : saved->runs) complete_bare_record(run, printable(name));
-  harvest.reports.push_back(printable(name));
-  move_to_end(harvest.saved_runs, saved->runs);
-  move_to_end(harvest.errors, saved->errors);
-  add_to(harvest.saved_baseline, saved->baseline);
+  parsed.reports.push_back(printable(name));
+  move_to_end(parsed.saved_runs, saved->runs);
+  move_to_end(parsed.errors, saved->errors);
+  add_to(parsed.saved_baseline, saved->baseline);
   return std::nullopt;
 }
 
 }  // namespace
 
 MaybeError read_document(const std::string& name, PeekedSource& content, const Families& families,
-                         Harvest& harvest) {
-  if (is_saved_report(content.head())) return read_report(name, content, harvest);
-  if (is_junit(content.head())) return read_xml(name, content, families, harvest);
-  return read_log(name, content, families, harvest);
+                         ParsedInput& parsed) {
+  if (is_saved_report(content.head())) return read_report(name, content, parsed);
+  if (is_junit(content.head())) return read_xml(name, content, families, parsed);
+  return read_log(name, content, families, parsed);
 }
 
 }  // namespace nearmiss

@@ -11,7 +11,7 @@
 namespace nearmiss {
 
 /// What the documents of one input hold.
-struct Harvest {
+struct ParsedInput {
   std::vector<LogRun> runs;     ///< One per log and job, before a job's files are put together.
   std::vector<Run> saved_runs;  ///< From reports, and complete as they are.
   std::vector<std::string> reports;  ///< Their files.
@@ -20,8 +20,8 @@ struct Harvest {
 };
 
 /// Reads a log, a JUnit file or a saved report, whichever the content is. After an error, what came
-/// before it is in the harvest.
+/// before it is in the result.
 MaybeError read_document(const std::string& name, PeekedSource& content, const Families& families,
-                         Harvest& harvest);
+                         ParsedInput& parsed);
 
 }  // namespace nearmiss

@@ -21,20 +21,20 @@ struct Task {
   size_t input;
   std::string file;
   Share share;
-  std::shared_ptr<Allowance> allowance;
-  Harvest harvest;
+  std::shared_ptr<ArchiveLimits> allowance;
+  ParsedInput parsed;
 };
 
-void add_to(Harvest& harvest, Harvest& more) {
-  move_to_end(harvest.runs, more.runs);
-  move_to_end(harvest.saved_runs, more.saved_runs);
-  move_to_end(harvest.reports, more.reports);
-  add_to(harvest.saved_baseline, more.saved_baseline);
-  move_to_end(harvest.errors, more.errors);
+void add_to(ParsedInput& parsed, ParsedInput& more) {
+  move_to_end(parsed.runs, more.runs);
+  move_to_end(parsed.saved_runs, more.saved_runs);
+  move_to_end(parsed.reports, more.reports);
+  add_to(parsed.saved_baseline, more.saved_baseline);
+  move_to_end(parsed.errors, more.errors);
 }
 
-void add_errors(Harvest& harvest, const std::vector<std::string>& errors) {
-  for (const std::string& error : errors) harvest.errors.push_back({printable(error)});
+void add_errors(ParsedInput& parsed, const std::vector<std::string>& errors) {
+  for (const std::string& error : errors) parsed.errors.push_back({printable(error)});
 }
 
 DocumentReader reader_for(Task& task, const Families& families,
@@ -42,28 +42,28 @@ DocumentReader reader_for(Task& task, const Families& families,
   return [&, on_progress](const std::string& name, PeekedSource& content) {
     ObservedSource observed(content, on_progress);
     PeekedSource peeked(observed);
-    Harvest found;
+    ParsedInput found;
     MaybeError error = read_document(name, peeked, families, found);
     for (const Run& run : found.runs) task.allowance->failures += run.failures.size();
     task.allowance->failures +=
         failures_in(found.saved_runs) + failures_in(found.saved_baseline.runs);
-    add_to(task.harvest, found);
+    add_to(task.parsed, found);
     return error;
   };
 }
 
 /// A file that is past a limit gives nothing, as how far each worker got in it is chance.
-void gather(Task& task, Harvest& harvest) {
+void gather(Task& task, ParsedInput& parsed) {
   if (const MaybeError refusal = task.allowance->refusal()) {
-    return add_errors(harvest, {name_of_file(task.file) + ": " + refusal->message});
+    return add_errors(parsed, {name_of_file(task.file) + ": " + refusal->message});
   }
-  add_to(harvest, task.harvest);
+  add_to(parsed, task.parsed);
 }
 
-Evidence evidence_of(const Input& input, Harvest harvest) {
-  Evidence evidence{jobs_of_input(std::move(harvest.runs), harvest.reports),
-                    std::move(harvest.errors), std::move(harvest.saved_baseline)};
-  move_to_end(evidence.runs, harvest.saved_runs);
+Evidence evidence_of(const Input& input, ParsedInput parsed) {
+  Evidence evidence{jobs_of_input(std::move(parsed.runs), parsed.reports), std::move(parsed.errors),
+                    std::move(parsed.saved_baseline)};
+  move_to_end(evidence.runs, parsed.saved_runs);
   if (evidence.runs.empty() && evidence.errors.empty())
     evidence.runs.push_back({.source = printable(name_of_file(input.path))});
   for (Run& run : evidence.runs) {
@@ -74,7 +74,7 @@ Evidence evidence_of(const Input& input, Harvest harvest) {
 }
 
 Evidence evidence_of(const std::vector<Input>& inputs, std::vector<Task>& tasks,
-                     std::vector<Harvest> harvests) {
+                     std::vector<ParsedInput> harvests) {
   for (Task& task : tasks) gather(task, harvests[task.input]);
   std::vector<Evidence> parts;
   parts.reserve(inputs.size());
@@ -92,13 +92,13 @@ Evidence evidence_of(const std::vector<Input>& inputs, std::vector<Task>& tasks,
 
 Evidence read_inputs(const std::vector<Input>& inputs, const Families& families,
                      const ProgressObserver& on_progress) {
-  std::vector<Harvest> harvests(inputs.size());
+  std::vector<ParsedInput> harvests(inputs.size());
   std::vector<Task> tasks;
   for (size_t input = 0; input < inputs.size(); ++input) {
     std::vector<std::string> errors;
     for (const std::string& file : list_files(inputs[input].path, errors)) {
       const size_t shares = core_limit() > 1 && can_be_shared(file) ? core_limit() : 1;
-      const auto allowance = std::make_shared<Allowance>();
+      const auto allowance = std::make_shared<ArchiveLimits>();
       for (size_t index = 0; index < shares; ++index)
         tasks.push_back({input, file, {index, shares}, allowance});
     }
@@ -106,18 +106,18 @@ Evidence read_inputs(const std::vector<Input>& inputs, const Families& families,
   }
   for_each_in_parallel(tasks.size(), [&](size_t index) {
     Task& task = tasks[index];
-    add_errors(task.harvest, read_file_documents(task.file, task.share, *task.allowance,
-                                                 reader_for(task, families, on_progress)));
+    add_errors(task.parsed, read_file_documents(task.file, task.share, *task.allowance,
+                                                reader_for(task, families, on_progress)));
   });
   return evidence_of(inputs, tasks, std::move(harvests));
 }
 
 Evidence read_source(const Input& input, ByteSource& source, const Families& families) {
-  std::vector<Task> tasks{{0, input.path, {}, std::make_shared<Allowance>()}};
+  std::vector<Task> tasks{{0, input.path, {}, std::make_shared<ArchiveLimits>()}};
   Task& task = tasks.front();
-  add_errors(task.harvest,
+  add_errors(task.parsed,
              read_documents(input.path, source, *task.allowance, reader_for(task, families, {})));
-  return evidence_of({input}, tasks, {Harvest{}});
+  return evidence_of({input}, tasks, {ParsedInput{}});
 }
 
 }  // namespace nearmiss

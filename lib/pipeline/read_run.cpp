@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "evidence/merge.hpp"
-#include "input/imprint.hpp"
+#include "input/fingerprint.hpp"
 #include "input/observed_source.hpp"
 #include "support/helper_thread.hpp"
 #include "support/unicode.hpp"

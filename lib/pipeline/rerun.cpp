@@ -5,11 +5,14 @@
 
 #include <fmt/format.h>
 
-#include "fix/awaited.hpp"
-#include "fix/breakage.hpp"
-#include "fix/history.hpp"
-#include "fix/writing.hpp"
+#include "fix/rerun/awaited.hpp"
+#include "fix/rerun/breakage.hpp"
+#include "fix/rerun/first_verdicts.hpp"
+#include "fix/rerun/history.hpp"
+#include "fix/write/saving.hpp"
+#include "pipeline/advice_edits.hpp"
 #include "pipeline/trial.hpp"
+#include "summary/summary.hpp"
 #include "support/interruptions.hpp"
 #include "support/pattern.hpp"
 
@@ -21,7 +24,7 @@ using Tell = std::function<void(std::string_view)>;
 
 bool fails_in(const Report& report, uint64_t test) {
   return std::ranges::any_of(report.findings, [&](const Finding& finding) {
-    return finding.identity == test && !finding.failure->flaky;
+    return finding.facts.identity == test && !finding.facts.failure->flaky;
   });
 }
 
@@ -131,9 +134,15 @@ class Rerunner {
     if (!checkout) return checkout.error();
     fix::Project& project = **checkout;
     if (std::optional<Evidence> start =
-            history_.as_at_start(project, result_.report, analyser_.families()))
-      fix::hold_to_start(result_.report, analyser_.judge(std::move(*start)));
-    return plan_fixes(project, result_.report, analyser_.families(), analyser_.policy(), options_);
+            history_.as_at_start(project, result_.report.facts(), analyser_.families())) {
+      const Report at_start = analyser_.judge(std::move(*start));
+      result_.report = summarise(std::make_shared<const Conclusions>(fix::held_to_start(
+                                     *result_.report.conclusions, *at_start.conclusions)),
+                                 request_.group_by);
+    }
+    return edits_for_advice(project, result_.report, analyser_.families(), analyser_.policy(),
+                            options_)
+        .fixes;
   }
 
   MaybeError play_round() {
@@ -236,7 +245,7 @@ class Rerunner {
       const Verdict verdict = finding.judgement().verdict;
       if (verdict == Verdict::suspect ||
           (verdict == Verdict::unclear && !options_.includes_unclear))
-        doubted.insert(finding.function);
+        doubted.insert(finding.facts.function);
     }
     // Such an edit has loosened only other jobs.
     for (const fix::Leftover& leftover : result_.leftovers) {
@@ -263,7 +272,7 @@ class Rerunner {
   const RerunRequest& rerun_;
   const Tell& tell_;
   fix::Options options_;
-  fix::History history_;
+  fix::EditHistory history_;
   fix::AwaitedTests awaited_;
   std::set<uint64_t> unsteady_;  ///< Tests that pass and fail whatever is edited.
   size_t runs_ = 0;

@@ -8,18 +8,18 @@
 
 namespace nearmiss {
 
-using explain::Manner;
 using explain::NamedState;
 using explain::Outcomes;
+using explain::RunSettings;
 
-CopyRunner::Order TestRuns::order_for(const NamedState& state, const Manner& manner) const {
-  return {state.files, manner.runs_all_tests ? std::span<const Failure>{} : tests_, state.title,
-          manner.goes_past_misses ? CopyRunner::Further::past_misses : CopyRunner::Further::none,
-          manner.rebuild};
+CopyRunner::Order TestRuns::order_for(const NamedState& state, const RunSettings& settings) const {
+  return {state.files, settings.runs_all_tests ? std::span<const Failure>{} : tests_, state.title,
+          settings.goes_past_misses ? CopyRunner::Further::past_misses : CopyRunner::Further::none,
+          settings.rebuild};
 }
 
-CopyRun TestRuns::run(const NamedState& state, const Manner& manner) {
-  return with_.runner.run(order_for(state, manner));
+CopyRun TestRuns::run(const NamedState& state, const RunSettings& settings) {
+  return with_.runner.run(order_for(state, settings));
 }
 
 Outcomes TestRuns::outcomes_in(const CopyRun& ran) const {
@@ -33,7 +33,7 @@ Outcomes TestRuns::outcomes_in(const CopyRun& ran) const {
   return outcomes;
 }
 
-void TestRuns::add_noise_of_rust(CopyRun& ran, const NamedState& state, Manner manner,
+void TestRuns::add_noise_of_rust(CopyRun& ran, const NamedState& state, RunSettings settings,
                                  const std::vector<bool>& wanted) {
   const Outcomes outcomes = outcomes_in(ran);
   std::vector<Failure> passed;
@@ -41,7 +41,7 @@ void TestRuns::add_noise_of_rust(CopyRun& ran, const NamedState& state, Manner m
     if (wanted[i] && outcomes[i].kind == explain::Outcome::Kind::passed)
       passed.push_back(tests_[i]);
   }
-  const explain::Subject& subject = with_.subject;
+  const explain::ChangeUnderTest& subject = with_.subject;
   const auto change =
       change::Change::between(state.files, {}, subject.copy, subject.repository.git());
   if (!change) return;
@@ -51,21 +51,21 @@ void TestRuns::add_noise_of_rust(CopyRun& ran, const NamedState& state, Manner m
   std::vector<Recording> recordings;
   for (const Probe direction : {Probe::none, Probe::up, Probe::down, Probe::zero, Probe::again}) {
     recordings.push_back(
-        probe.read(with_.runner.output_under(direction, order_for(printing, manner)), direction));
+        probe.read(with_.runner.output_under(direction, order_for(printing, settings)), direction));
     if (recordings.front().tests.empty()) return;
     // The compiler must not run under another direction.
-    manner.rebuild = change::Rebuild::what_changed;
+    settings.rebuild = change::Rebuild::what_changed;
   }
   add_recordings(ran.evidence.runs.front(), std::move(recordings));
 }
 
-CopyRun TestRuns::measure(const NamedState& state, const Manner& manner,
+CopyRun TestRuns::measure(const NamedState& state, const RunSettings& settings,
                           const std::vector<bool>& wanted, const std::string& commit) {
-  CopyRunner::Order order = order_for(state, manner);
+  CopyRunner::Order order = order_for(state, settings);
   order.title += ", with the noise";
   order.further = CopyRunner::Further::noise;
   CopyRun ran = with_.runner.run(order);
-  add_noise_of_rust(ran, state, manner, wanted);
+  add_noise_of_rust(ran, state, settings, wanted);
   std::vector<Run> runs = ran.evidence.runs;
   std::erase_if(runs, [](const Run& run) { return !run.has_tests; });
   for (Run& run : runs) {

@@ -9,7 +9,7 @@ namespace nearmiss {
 
 /// All that experiments are made with.
 struct Investigation {
-  const explain::Subject& subject;
+  const explain::ChangeUnderTest& subject;
   CopyRunner& runner;
   const PythonSteering& python;
   Analyser& analyser;
@@ -21,19 +21,19 @@ class TestRuns {
   TestRuns(const Investigation& with, const std::vector<Failure>& tests)
       : with_(with), tests_(tests) {}
 
-  CopyRun run(const explain::NamedState& state, const explain::Manner& manner);
+  CopyRun run(const explain::NamedState& state, const explain::RunSettings& settings);
   explain::Outcomes outcomes_in(const CopyRun& ran) const;
 
   /// Runs them with their noise. It is kept for the `wanted` ones, to judge other runs by.
-  CopyRun measure(const explain::NamedState& state, const explain::Manner& manner,
+  CopyRun measure(const explain::NamedState& state, const explain::RunSettings& settings,
                   const std::vector<bool>& wanted, const std::string& commit);
   std::vector<Run> measured() && { return std::move(measured_); }
 
  private:
   CopyRunner::Order order_for(const explain::NamedState& state,
-                              const explain::Manner& manner) const;
-  void add_noise_of_rust(CopyRun& ran, const explain::NamedState& state, explain::Manner manner,
-                         const std::vector<bool>& wanted);
+                              const explain::RunSettings& settings) const;
+  void add_noise_of_rust(CopyRun& ran, const explain::NamedState& state,
+                         explain::RunSettings settings, const std::vector<bool>& wanted);
 
   const Investigation& with_;
   const std::vector<Failure>& tests_;

@@ -13,11 +13,11 @@ Report triage(Evidence evidence, const Families& families, const Policy& policy,
     evidence.baseline = {std::move(baseline->runs)};
     for (Run& run : evidence.runs) run.was_compared = true;
   }
-  Report report = gather_facts(std::move(evidence), families, policy);
-  judge_findings(report.findings, families);
-  advise(report.findings, families, policy);
-  summarise(report, group_by);
-  return report;
+  Conclusions conclusions{
+      std::make_shared<const Facts>(gather_facts(std::move(evidence), families, policy))};
+  conclusions.verdicts = judge_failures(*conclusions.facts, families);
+  conclusions.advice = advise(conclusions.verdicts, families, policy);
+  return summarise(std::make_shared<const Conclusions>(std::move(conclusions)), group_by);
 }
 
 }  // namespace nearmiss

@@ -15,8 +15,8 @@
 namespace nearmiss {
 
 size_t Trial::red_tests() const {
-  return static_cast<size_t>(
-      std::ranges::count_if(report.findings, [](const Finding& it) { return !it.failure->flaky; }));
+  return static_cast<size_t>(std::ranges::count_if(
+      report.findings, [](const Finding& it) { return !it.facts.failure->flaky; }));
 }
 
 std::string last_lines_of(std::string_view output) {

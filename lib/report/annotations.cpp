@@ -55,7 +55,7 @@ std::string command_for(const Annotation& annotation) {
 
 std::string_view level_of(const Row& row) {
   const bool only_flaky = std::ranges::all_of(
-      row.findings, [](const Finding* finding) { return finding->failure->flaky; });
+      row.findings, [](const Finding* finding) { return finding->facts.failure->flaky; });
   if (only_flaky || row.verdict > Verdict::rounding) return "notice";
   return row.verdict == Verdict::suspect ? "error" : "warning";
 }
@@ -72,7 +72,8 @@ std::string advice_line(const Finding& finding) {
   return fmt::format(
       "{}: {}{}{} ({})", suggestion->needs_review ? "If it is rounding" : "Suggested",
       suggestion->guarantee == Guarantee::lower_bound ? "at least " : "", suggestion->change,
-      finding.fails_on().empty() ? "" : " on " + join(finding.fails_on(), ", ") + " only",
+      finding.facts.fails_on().empty() ? ""
+                                       : " on " + join(finding.facts.fails_on(), ", ") + " only",
       describe_cost(finding.assessments.front()));
 }
 
@@ -96,10 +97,10 @@ Annotation annotation_of(const Row& row, const PathResolver& resolve) {
   const Judgement& judgement = subject->judgement();
   annotation.lines = {name_of_test(*subject), reasons_of(judgement), next_step_of(*subject),
                       advice_line(*subject)};
-  if (row.verdict == Verdict::not_numeric) annotation.lines[1] = subject->failure->message;
+  if (row.verdict == Verdict::not_numeric) annotation.lines[1] = subject->facts.failure->message;
   for (const Finding* finding :
        std::span(row.findings).first(std::min(kMostNamed, row.findings.size()))) {
-    if (finding->identity != subject->identity)
+    if (finding->facts.identity != subject->facts.identity)
       annotation.lines.push_back("Also: " + name_of_test(*finding));
   }
   return annotation;

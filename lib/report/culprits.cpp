@@ -52,7 +52,7 @@ std::string listed(std::span<const ChangedLines> places) {
 
 std::vector<ChangedLines> places_but(const Finding& finding, const Culprit* left_out) {
   std::vector<ChangedLines> places;
-  for (const Culprit& culprit : finding.culprits()) {
+  for (const Culprit& culprit : finding.facts.culprits()) {
     if (left_out == nullptr || culprit.key() != left_out->key())
       places.push_back(culprit.places.front());
   }
@@ -63,7 +63,7 @@ std::vector<ChangedLines> places_but(const Finding& finding, const Culprit* left
 std::vector<const Culprit*> as_each_test_has_it(const Row& row) {
   std::vector<const Culprit*> all;
   for (const Finding* finding : row.findings) {
-    for (const Culprit& culprit : finding->culprits()) {
+    for (const Culprit& culprit : finding->facts.culprits()) {
       if (culprit.key() == row.culprit->key()) all.push_back(&culprit);
     }
   }
@@ -71,7 +71,7 @@ std::vector<const Culprit*> as_each_test_has_it(const Row& row) {
 }
 
 bool is_a_new_test(const Finding* finding) {
-  const std::optional<Experiment>& experiment = finding->failure->experiment;
+  const std::optional<Experiment>& experiment = finding->facts.failure->experiment;
   return experiment && experiment->is_a_new_test;
 }
 
@@ -116,7 +116,7 @@ std::string explanation_of_culprit(const Row& row) {
                       ".");
   if (!row.culprit->commit.empty())
     remarks.push_back("From commit " + backticked(row.culprit->commit.substr(0, 7)) + ".");
-  if (worst.culprits().size() > 1)
+  if (worst.facts.culprits().size() > 1)
     remarks.emplace_back("The failure below has other culprits too.");
   Judgement judgement = worst.judgement();
   // Where it is a bug all the same, what the record lacks is of no interest.
@@ -125,10 +125,11 @@ std::string explanation_of_culprit(const Row& row) {
            (it.rule == Rule::noise_not_measured || it.rule == Rule::not_in_record);
   });
   const bool shows_the_message =
-      row.verdict == Verdict::not_numeric && !worst.failure->message.empty();
-  remarks.push_back(shows_the_message ? backticked(shorten(before(worst.failure->message, "\n\n"),
-                                                           kLongestMessage))
-                                      : join(word_reasons(judgement), " "));
+      row.verdict == Verdict::not_numeric && !worst.facts.failure->message.empty();
+  remarks.push_back(
+      shows_the_message
+          ? backticked(shorten(before(worst.facts.failure->message, "\n\n"), kLongestMessage))
+          : join(word_reasons(judgement), " "));
   if (row.verdict == Verdict::rounding && places.front().is_in_a_test)
     remarks.emplace_back("The edit asks for more than the code gives, so undoing it will do too.");
   const auto has_advice = [](const Finding* it) { return it->suggestion() != nullptr; };
@@ -138,7 +139,7 @@ std::string explanation_of_culprit(const Row& row) {
 }
 
 std::string next_step_after_experiments(const Finding& finding) {
-  const std::optional<Experiment>& experiment = finding.failure->experiment;
+  const std::optional<Experiment>& experiment = finding.facts.failure->experiment;
   if (!experiment || finding.judgement().verdict == Verdict::rounding) return {};
   if (experiment->blame != Blame::change)
     return std::string(words_for(experiment->blame).next_step);
@@ -147,7 +148,7 @@ std::string next_step_after_experiments(const Finding& finding) {
 }
 
 std::string tag_of_experiment(const Finding& finding, const Row* row) {
-  const std::optional<Experiment>& experiment = finding.failure->experiment;
+  const std::optional<Experiment>& experiment = finding.facts.failure->experiment;
   if (!experiment) return {};
   if (experiment->blame != Blame::change)
     return std::string(
@@ -159,7 +160,8 @@ std::string tag_of_experiment(const Finding& finding, const Row* row) {
 }
 
 std::string tag_of_experiments(const Row& row) {
-  const BlameWords& words = words_for(row.worst().failure->experiment.value_or(Experiment{}).blame);
+  const BlameWords& words =
+      words_for(row.worst().facts.failure->experiment.value_or(Experiment{}).blame);
   return std::string(count_tests(row.findings) == 1 ? words.of_one : words.of_many);
 }
 
@@ -167,9 +169,9 @@ std::string summary_of_experiments(const Report& report) {
   std::set<CulpritKey> culprits;
   std::map<Blame, std::vector<const Finding*>> by_blame;
   for (const Finding& finding : report.findings) {
-    if (finding.failure->experiment)
-      by_blame[finding.failure->experiment->blame].push_back(&finding);
-    for (const Culprit& culprit : finding.culprits()) culprits.insert(culprit.key());
+    if (finding.facts.failure->experiment)
+      by_blame[finding.facts.failure->experiment->blame].push_back(&finding);
+    for (const Culprit& culprit : finding.facts.culprits()) culprits.insert(culprit.key());
   }
   std::vector<std::string> sentences;
   for (const auto& [blame, findings] : by_blame) {

@@ -18,7 +18,7 @@ namespace {
 
 std::set<std::string> labels_in(const Report& report) {
   std::set<std::string> platforms;
-  for (const Finding& finding : report.findings) platforms.insert(finding.platform.label);
+  for (const Finding& finding : report.findings) platforms.insert(finding.facts.platform.label);
   return platforms;
 }
 
@@ -122,26 +122,27 @@ std::string headline(const Report& report) {
   std::unordered_map<uint64_t, Verdict> verdicts;
   uint64_t runs = 1;
   for (const Finding& finding : report.findings) {
-    if (finding.failure->flaky) continue;
+    if (finding.facts.failure->flaky) continue;
     const Verdict own = finding.judgement().verdict;
-    Verdict& gravest = verdicts.try_emplace(finding.identity, own).first->second;
+    Verdict& gravest = verdicts.try_emplace(finding.facts.identity, own).first->second;
     gravest = std::min(gravest, own);
-    if (finding.repeats.total > 1)
-      runs = std::max(runs, finding.repeats.total + finding.repeats.silent);
+    if (finding.facts.repeats.total > 1)
+      runs = std::max(runs, finding.facts.repeats.total + finding.facts.repeats.silent);
   }
   std::map<Verdict, size_t> counts;
   for (const auto& [test, verdict] : verdicts) ++counts[verdict];
   const size_t failed = verdicts.size();
-  const size_t flaky =
-      count_tests_if(report, [&](const Finding& it) { return !verdicts.contains(it.identity); });
+  const size_t flaky = count_tests_if(
+      report, [&](const Finding& it) { return !verdicts.contains(it.facts.identity); });
   const std::string retried = flaky == 0
                                   ? ""
                                   : fmt::format(" {} passed only on retry.",
                                                 counted(flaky, failed == 0 ? "test" : "other"));
-  const std::string drift = report.drifted.empty()
-                                ? ""
-                                : fmt::format(" {} moved far beyond rounding.",
-                                              counted(report.drifted.size(), "passing test"));
+  const std::string drift =
+      report.facts().drifted.empty()
+          ? ""
+          : fmt::format(" {} moved far beyond rounding.",
+                        counted(report.facts().drifted.size(), "passing test"));
   if (failed == 0) return headline_without_failures(report) + retried + drift;
   const std::set<std::string> platforms = labels_in(report);
   std::string where;
@@ -156,19 +157,19 @@ std::string headline(const Report& report) {
 }
 
 std::string baseline_summary(const Report& report) {
-  if (!report.gone) return {};
+  if (!report.facts().gone) return {};
   if (const std::string found = summary_of_experiments(report); !found.empty())
     return found + describe_baseline(report.evidence->baseline.runs);
   const size_t all =
-      count_tests_if(report, [](const Finding& it) { return it.novelty.has_value(); });
+      count_tests_if(report, [](const Finding& it) { return it.facts.novelty.has_value(); });
   const size_t added =
-      count_tests_if(report, [](const Finding& it) { return it.novelty == Novelty::added; });
-  const size_t grown =
-      count_tests_if(report, [](const Finding& it) { return it.error_growth && !it.has_worsened; });
-  const auto unseen = std::ranges::count(*report.gone, false, &GoneFailure::passed);
+      count_tests_if(report, [](const Finding& it) { return it.facts.novelty == Novelty::added; });
+  const size_t grown = count_tests_if(
+      report, [](const Finding& it) { return it.facts.error_growth && !it.facts.has_worsened; });
+  const auto unseen = std::ranges::count(*report.facts().gone, false, &GoneFailure::passed);
   return fmt::format("Against the baseline: {} new, {} known{}, {} gone{}.{}", added, all - added,
                      grown == 0 ? "" : fmt::format(" ({} with a larger error)", grown),
-                     report.gone->size(),
+                     report.facts().gone->size(),
                      unseen == 0 ? "" : fmt::format(" ({} not seen to pass)", unseen),
                      describe_baseline(report.evidence->baseline.runs));
 }

@@ -49,10 +49,10 @@ std::string notices_in(const Report& report) {
 
 std::string edit_in_words(const Row& row) {
   const Finding& worst = row.worst();
-  const Step step = step_of(worst.assessments.front());
-  std::string words =
-      fmt::format("{} {}: ", count_of_edits(row).empty() ? "At" : "The loosest, at",
-                  backticked(worst.has_own_line() ? place_of(worst) : worst.failure->id.function));
+  const KnobChange step = step_of(worst.assessments.front());
+  std::string words = fmt::format(
+      "{} {}: ", count_of_edits(row).empty() ? "At" : "The loosest, at",
+      backticked(worst.has_own_line() ? place_of(worst) : worst.facts.failure->id.function));
   if (!step.now.empty()) words += step.now + " → ";
   if (worst.suggestion()->guarantee == Guarantee::lower_bound) words += "at least ";
   return words + step.suggested + (step.looser.empty() ? "" : ", " + looser_in_words(step));
@@ -161,7 +161,7 @@ std::string patch_in(const Report& report) {
 }
 
 std::string drift_in(const Report& report) {
-  if (report.drifted.empty()) return {};
+  if (report.facts().drifted.empty()) return {};
   std::string items;
   for (const DriftRow& row : drift_rows(report))
     items += "<li>" + html::sentence(describe_drift(row)) + "</li>\n";
@@ -169,13 +169,13 @@ std::string drift_in(const Report& report) {
 }
 
 std::string gone_from(const Report& report) {
-  if (!report.gone || report.gone->empty()) return {};
+  if (!report.facts().gone || report.facts().gone->empty()) return {};
   std::string items;
-  for (const GoneFailure& gone : *report.gone)
+  for (const GoneFailure& gone : *report.facts().gone)
     items += "<li>" + html::code(gone.test) + fate_of(gone) + "</li>";
   return fmt::format(
       R"(<section><details class="more"><summary>Gone since the baseline: {}</summary><ul>{}</ul></details></section>)",
-      counted(report.gone->size(), "test"), items);
+      counted(report.facts().gone->size(), "test"), items);
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ void fill_suggestion(JsonWriter& json, const Suggestion* suggestion, const Findi
   object.add("factor", suggestion->factor);
   object.add("headroom", suggestion->headroom);
   object.add("times_looser", suggestion->times_looser);
-  object.add("only_on", finding.fails_on());
+  object.add("only_on", finding.facts.fails_on());
   object.add("notes", suggestion->notes);
 }
 
@@ -109,14 +109,14 @@ void add_verdict(JsonObject& object, const Judgement& judgement, const Measureme
 }
 
 void fill_assessment(JsonWriter& json, const Assessment& assessment, const Finding& finding) {
-  const Comparison& comparison = *assessment.comparison;
+  const Comparison& comparison = *assessment.facts.comparison;
   JsonObject object(json);
   object.add("assertion", comparison.family);
   object.add("subtest", or_null(comparison.subtest));
   fill_frame(object.member("location"),
              comparison.frames.empty() ? nullptr : &comparison.frames.front());
-  add_verdict(object, assessment.judgement, &assessment.measured);
-  fill_observed(object.member("observed"), assessment.measured.observed);
+  add_verdict(object, assessment.judgement, &assessment.facts.measured);
+  fill_observed(object.member("observed"), assessment.facts.measured.observed);
   fill_tolerance(object.member("tolerance"), comparison.tolerance);
   fill_suggestion(object.member("suggestion"),
                   assessment.suggestion ? &*assessment.suggestion : nullptr, finding);
@@ -125,9 +125,9 @@ void fill_assessment(JsonWriter& json, const Assessment& assessment, const Findi
 void add_judgement(JsonObject& object, const Finding& finding) {
   static const Comparison kNone;
   const std::span<const Assessment> assessments = finding.assessments;
-  const Comparison& deciding = assessments.empty() ? kNone : *assessments.front().comparison;
+  const Comparison& deciding = assessments.empty() ? kNone : *assessments.front().facts.comparison;
   add_verdict(object, finding.judgement(),
-              assessments.empty() ? nullptr : &assessments.front().measured);
+              assessments.empty() ? nullptr : &assessments.front().facts.measured);
   const std::string next_step = next_step_of(finding);
   object.add("next_step", or_null(next_step));
   object.add("tf32", finding.judgement().tf32);
@@ -143,7 +143,7 @@ void add_judgement(JsonObject& object, const Finding& finding) {
 }
 
 void add_experiment(JsonObject& object, const Finding& finding) {
-  const std::optional<Experiment>& experiment = finding.failure->experiment;
+  const std::optional<Experiment>& experiment = finding.facts.failure->experiment;
   if (!experiment) return;
   object.add("blame", experiment->blame);
   object.member("culprits")
@@ -161,7 +161,7 @@ void add_experiment(JsonObject& object, const Finding& finding) {
 }
 
 void fill_finding(JsonWriter& json, const Finding& finding, const Evidence& evidence) {
-  const Failure& failure = *finding.failure;
+  const Failure& failure = *finding.facts.failure;
   JsonObject object(json);
   object.add("test", or_null(failure.test));
   object.add("suite", or_null(failure.suite));
@@ -169,33 +169,33 @@ void fill_finding(JsonWriter& json, const Finding& finding, const Evidence& evid
   object.add("outcome", failure.flaky ? "flaky" : "failed");
   object.add("crashed", failure.crashed);
   const bool has_released_source =
-      if_released(finding.dtype) && finding.dtype_source < DtypeSource::configuration;
-  object.add("dtype", if_released(finding.dtype));
-  object.add("dtype_source", has_released_source ? finding.dtype_source : std::nullopt);
-  object.add("op", or_null(finding.op));
-  object.add("op_source", finding.op_source);
-  object.add("platform", or_null(finding.platform.label));
-  object.add("os", or_null(finding.platform.os));
-  object.add("arch", or_null(finding.platform.arch));
-  object.add("accelerator", or_null(finding.platform.accelerator));
-  object.add("accelerator_is_a_guess", finding.platform.accelerator_is_a_guess);
+      if_released(finding.facts.dtype) && finding.facts.dtype_source < DtypeSource::configuration;
+  object.add("dtype", if_released(finding.facts.dtype));
+  object.add("dtype_source", has_released_source ? finding.facts.dtype_source : std::nullopt);
+  object.add("op", or_null(finding.facts.op));
+  object.add("op_source", finding.facts.op_source);
+  object.add("platform", or_null(finding.facts.platform.label));
+  object.add("os", or_null(finding.facts.platform.os));
+  object.add("arch", or_null(finding.facts.platform.arch));
+  object.add("accelerator", or_null(finding.facts.platform.accelerator));
+  object.add("accelerator_is_a_guess", finding.facts.platform.accelerator_is_a_guess);
   add_judgement(object, finding);
   object.add("message", or_null(failure.message));
   fill_frame(object.member("location"), finding.location);
   fill_frame(object.member("helper"), finding.helper);
-  fill_place(object.member("log"), failure.log.empty() ? finding.run->source : failure.log,
+  fill_place(object.member("log"), failure.log.empty() ? finding.facts.run->source : failure.log,
              failure.log_line);
-  object.add("job", or_null(finding.run->job));
-  object.add("run", finding.run - evidence.runs.data());
-  object.add("runs_seen", finding.runs_seen);
-  object.add("runs_failed", finding.repeats.failed);
-  object.add("runs_total", finding.repeats.total);
-  object.add("error_spread", finding.repeats.spread);
-  object.add("variation", finding.repeats.variation);
-  object.add("passes_on", finding.passes_on());
-  object.add("baseline", finding.novelty);
-  object.add("baseline_pass", finding.baseline_pass);
-  object.add("error_growth", finding.error_growth);
+  object.add("job", or_null(finding.facts.run->job));
+  object.add("run", finding.facts.run - evidence.runs.data());
+  object.add("runs_seen", finding.facts.runs_seen);
+  object.add("runs_failed", finding.facts.repeats.failed);
+  object.add("runs_total", finding.facts.repeats.total);
+  object.add("error_spread", finding.facts.repeats.spread);
+  object.add("variation", finding.facts.repeats.variation);
+  object.add("passes_on", finding.facts.passes_on());
+  object.add("baseline", finding.facts.novelty);
+  object.add("baseline_pass", finding.facts.baseline_pass);
+  object.add("error_growth", finding.facts.error_growth);
   add_experiment(object, finding);
 }
 
@@ -216,8 +216,8 @@ void fill_run(JsonWriter& json, const Run& run) {
   JsonObject object(json);
   object.add("source", run.source);
   object.member("other_records")
-      .write_list(run.other_records,
-                  [](JsonWriter& name, const OtherRecord& record) { name.write(record.source); });
+      .write_list(run.other_files,
+                  [](JsonWriter& name, const OtherFile& record) { name.write(record.source); });
   object.add("job", or_null(run.job));
   object.add("commit", or_null(origin.commit));
   object.add("time", or_null(origin.time));
@@ -295,12 +295,12 @@ void write_json(const Report& report, const Sink& sink) {
       },
       safe, [](const Finding& it) { return it.assessments.size(); });
   start_member("drifted");
-  write_json_list(report.drifted, fill_drift, safe);
+  write_json_list(report.facts().drifted, fill_drift, safe);
   start_member("clusters");
   write_json_list(report.clusters, fill_cluster, safe);
   write_member("matrix", json_of(report.matrix, fill_matrix));
   start_member("gone");
-  report.gone ? write_json_list(*report.gone, fill_gone, safe) : safe("null");
+  report.facts().gone ? write_json_list(*report.facts().gone, fill_gone, safe) : safe("null");
   start_member("runs");
   write_json_list(report.evidence->runs, fill_run, safe);
   start_member("compared_with");

@@ -23,7 +23,7 @@ std::string beside(double figure, double other) {
   return format_brief(figure);
 }
 
-struct Totals {
+struct RecordTotals {
   std::set<std::string_view> tests;
   size_t assertions = 0;
   size_t measured = 0;
@@ -65,7 +65,7 @@ std::string describe_movement(const Movement& movement) {
 std::vector<DriftRow> drift_rows(const Report& report) {
   std::vector<DriftRow> rows;
   std::map<std::pair<std::string_view, uint64_t>, size_t> places;
-  for (const Drift& drift : report.drifted) {
+  for (const Drift& drift : report.facts().drifted) {
     const auto [known, is_new] =
         places.try_emplace({drift.location->file, drift.location->line}, rows.size());
     if (is_new) rows.push_back({&drift, 0});
@@ -85,7 +85,7 @@ std::string describe_drift(const DriftRow& row) {
 }
 
 std::vector<std::string> describe_recordings(const Report& report) {
-  Totals totals;
+  RecordTotals totals;
   for (const Run& run : report.evidence->runs) {
     for (const Recording& recording : run.recordings) totals.add(recording);
   }

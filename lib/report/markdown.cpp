@@ -63,7 +63,7 @@ std::string endings_of(std::span<const RunEnding> endings) {
 
 std::string opening(const Report& report, const RunLinker& link) {
   std::string text = "**" + gfm::sentence(headline(report)) + "**\n";
-  if (report.gone) text += "\n" + against_baseline(report, link) + "\n";
+  if (report.facts().gone) text += "\n" + against_baseline(report, link) + "\n";
   const std::vector<std::string> notices = notices_of(report);
   if (!notices.empty()) text += "\n" + gfm::bullet_list(notices, kNoticesUnfolded, as_is);
   return text + endings_of(std::span(report.endings).first(unfolded_endings(report)));
@@ -92,7 +92,7 @@ std::string closing(const Report& report) {
     paragraphs.push_back(report.patterns.front());
   paragraphs.push_back(describe_coverage(report));
   std::string text;
-  if (!report.drifted.empty())
+  if (!report.facts().drifted.empty())
     text = fmt::format("\n#### {}\n\n{}", kDriftHeading, drift_list(report, kDriftUnfolded));
   for (const std::string& paragraph : paragraphs)
     text += paragraph.empty() ? "" : "\n" + gfm::sentence(paragraph) + "\n";
@@ -124,12 +124,12 @@ std::string extras(const Report& report) {
   if (const PlatformMatrix matrix = known_part_of(report.matrix); !matrix.platforms.empty())
     text +=
         "\n" + gfm::details("Failing tests by platform", std::string(trim(matrix_table(matrix))));
-  if (report.gone && !report.gone->empty()) {
-    text += "\n" +
-            gfm::details("Gone since the baseline",
-                         gfm::bullet_list(*report.gone, kMostListed, [](const GoneFailure& gone) {
-                           return gfm::code_span(gone.test) + fate_of(gone);
-                         }));
+  if (report.facts().gone && !report.facts().gone->empty()) {
+    text += "\n" + gfm::details("Gone since the baseline",
+                                gfm::bullet_list(*report.facts().gone, kMostListed,
+                                                 [](const GoneFailure& gone) {
+                                                   return gfm::code_span(gone.test) + fate_of(gone);
+                                                 }));
   }
   if (drift_rows(report).size() > kDriftUnfolded)
     text += "\n" + gfm::details("All that moved", drift_list(report, 2 * kMostListed));

@@ -46,8 +46,8 @@ std::string suggested_for(const Finding& finding) {
                          ? gfm::figure(step_of(finding.assessments.front()).suggested)
                          : gfm::code_span(suggestion->change);
   if (suggestion->guarantee == Guarantee::lower_bound) text = "at least " + text;
-  if (!finding.fails_on().empty())
-    text += " on " + gfm::code_span(join(finding.fails_on(), ", ")) + " only";
+  if (!finding.facts.fails_on().empty())
+    text += " on " + gfm::code_span(join(finding.facts.fails_on(), ", ")) + " only";
   return text;
 }
 
@@ -72,9 +72,9 @@ std::string culprit_in_a_list(const Row& row, Detail detail, const Linker& link)
 
 std::string edit_in_a_table(const Row& row, const Linker& link) {
   const Finding& worst = row.worst();
-  const Step step = step_of(worst.assessments.front());
+  const KnobChange step = step_of(worst.assessments.front());
   std::string where = own_place_of(worst, link);
-  if (where.empty()) where = gfm::code_span(worst.failure->id.function);
+  if (where.empty()) where = gfm::code_span(worst.facts.failure->id.function);
   // A file's name stands in the place already.
   if (row.culprit != nullptr) {
     where += (row.culprit->places.front().is_in_a_test ? "<br>after the test's edit at "
@@ -85,7 +85,7 @@ std::string edit_in_a_table(const Row& row, const Linker& link) {
     where = gfm::code_span(title) + (where.empty() ? "" : "<br>") + where;
   }
   std::string tests = std::to_string(count_tests(row.findings));
-  if (worst.novelty == Novelty::added) tests += " (new)";
+  if (worst.facts.novelty == Novelty::added) tests += " (new)";
   if (const std::string edits = count_of_edits(row); !edits.empty())
     tests += " (" + gfm::figure(edits) + ")";
   if (const std::string platforms = platforms_of(row); !platforms.empty())
@@ -133,7 +133,7 @@ std::string summary_of(const Row& row, Detail detail, const Linker& link) {
 }
 
 std::string details_of(const Row& row, const Linker& link) {
-  const std::vector<Advice> groups = advice_of(row);
+  const std::vector<AdviceGroup> groups = advice_of(row);
   constexpr size_t kLongestExcerpt = 700;
   const Finding& worst = row.worst();
   std::string text =
@@ -143,7 +143,7 @@ std::string details_of(const Row& row, const Linker& link) {
   if (row.verdict <= Verdict::rounding) text += ": " + gfm::sentence(explanation_of(row));
   text += "\n\n";
   if (row.culprit != nullptr) text += fenced_diff_of(*row.culprit) + "\n";
-  for (const Advice& advice : std::span(groups).first(std::min(kMostAdvice, groups.size()))) {
+  for (const AdviceGroup& advice : std::span(groups).first(std::min(kMostAdvice, groups.size()))) {
     if (advice.assessment != nullptr) {
       const Suggestion& suggestion = advice.suggestion();
       const bool has_own_line =
@@ -162,13 +162,13 @@ std::string details_of(const Row& row, const Linker& link) {
   }
   if (groups.size() > kMostAdvice)
     text += fmt::format("And {} more assertions.\n\n", groups.size() - kMostAdvice);
-  if (worst.failure->message.empty()) return text;
+  if (worst.facts.failure->message.empty()) return text;
   const std::string place = worst.location == nullptr || worst.suggestion() != nullptr
                                 ? ""
                                 : (worst.location_is_shared ? ", via " : ", at ") +
                                       linked(spell_location(worst.location), worst.location, link);
   return text + fmt::format("From {}{}:\n\n{}\n", gfm::code_span(log_position(worst)), place,
-                            gfm::fenced(shorten(worst.failure->message, kLongestExcerpt)));
+                            gfm::fenced(shorten(worst.facts.failure->message, kLongestExcerpt)));
 }
 
 }  // namespace nearmiss

@@ -46,32 +46,32 @@ std::string_view tf32_switch_of(const Judgement& judgement) {
          "False` in PyTorch, or `NVIDIA_TF32_OVERRIDE=0` in the environment";
 }
 
-std::string how_to_settle(Settler settler, const Judgement& judgement) {
+std::string how_to_settle(NextStep settler, const Judgement& judgement) {
   switch (settler) {
-    case Settler::baseline:
+    case NextStep::baseline:
       return "To settle it, give a green run of this platform as --baseline: if the test passed "
              "there, the code has changed.";
-    case Settler::dtype:
+    case NextStep::dtype:
       return "To settle it, give the dtype: with --dtype, in .nearmiss.toml, or in the test's "
              "parameters.";
-    case Settler::f64_run:
+    case NextStep::f64_run:
       return "To settle it, run the test in f64: rounding shrinks, and a bug stays.";
-    case Settler::values:
+    case NextStep::values:
       return "To settle it, keep the whole message in the log, or use an assertion that prints its "
              "values in full.";
-    case Settler::gpu:
+    case NextStep::gpu:
       return fmt::format("To settle it, name the GPU with --platform, or turn TF32 off ({}).",
                          tf32_switch_of(judgement));
-    case Settler::code_change:
+    case NextStep::code_change:
       return "To settle it, let `nearmiss explain` find what has changed since the baseline.";
-    case Settler::reference:
+    case NextStep::reference:
       return "To settle it, compare both sides with a reference in higher precision.";
-    case Settler::same_code:
+    case NextStep::same_code:
       return "To settle it, add --only-platform-changed if this code passes on another machine or "
              "toolchain, or give that job's log too.";
-    case Settler::pattern:
+    case NextStep::pattern:
       return "To settle it, describe this message under [[assertions]] in .nearmiss.toml.";
-    case Settler::other_failure:
+    case NextStep::other_failure:
       break;
   }
   return "Fix the other failure first.";

@@ -20,14 +20,14 @@ std::string as_percentage(double share) {
 }
 
 /// A reason's figures, ready to stand in a sentence. An error and its limit share their unit.
-struct Figures {
+struct ReasonFigures {
   std::string measured;
   std::string limit;
   std::string error;
   std::string error_limit;
   std::string_view dtype;
 
-  explicit Figures(const Reason& reason) {
+  explicit ReasonFigures(const Reason& reason) {
     const double size = reason.measured.value_or(0);
     const double bound = reason.limit.value_or(0);
     measured = format_brief(size);
@@ -41,10 +41,10 @@ struct Figures {
     if (share == error_limit && size != bound)
       share.insert(0, size < bound ? "just under " : "just over ");
     const std::string_view data =
-        reason.yardstick == Yardstick::shown ? "data's" : "data's assumed";
+        reason.scale_basis == ScaleBasis::shown ? "data's" : "data's assumed";
     error = size >= 1 ? fmt::format("The error reaches the {} size", data)
                       : fmt::format("The error is {} of the {} size", share, data);
-    if (size >= 1 && reason.yardstick == Yardstick::shown)
+    if (size >= 1 && reason.scale_basis == ScaleBasis::shown)
       error = "The error is as large as the data";
     dtype = reason.dtype ? name_of(*reason.dtype) : "";
   }
@@ -86,7 +86,7 @@ std::string word_movement(const Reason& reason) {
 }
 
 std::string word(const Reason& reason, Verdict verdict) {
-  const auto [measured, limit, error, error_limit, dtype] = Figures(reason);
+  const auto [measured, limit, error, error_limit, dtype] = ReasonFigures(reason);
   const std::string& subject = reason.subject;
   const bool is_exact = reason.measured == HUGE_VAL;
   switch (reason.rule) {
@@ -300,10 +300,10 @@ std::string word_assumptions(const Reason& reason) {
   if (reason.dtype_is_assumed)
     text += fmt::format(" The log does not show the precision, so {} is a guess.",
                         name_of(reason.dtype.value_or(Dtype::f64)));
-  if (reason.yardstick == Yardstick::shown) return text;
+  if (reason.scale_basis == ScaleBasis::shown) return text;
   return fmt::format("{} The log does not show the data's size, so it is taken to be {}{}.", text,
-                     reason.yardstick == Yardstick::sum ? kAssumedSum : 1,
-                     reason.yardstick == Yardstick::sum ? ", as of a sum" : "");
+                     reason.scale_basis == ScaleBasis::sum ? kAssumedSum : 1,
+                     reason.scale_basis == ScaleBasis::sum ? ", as of a sum" : "");
 }
 
 }  // namespace
@@ -327,7 +327,7 @@ std::vector<std::string> word_reasons(const Judgement& judgement) {
 std::vector<std::string> assumptions_of(const Reason& reason) {
   std::vector<std::string> names;
   if (reason.dtype_is_assumed) names.emplace_back("dtype");
-  if (reason.yardstick != Yardstick::shown) names.emplace_back("scale");
+  if (reason.scale_basis != ScaleBasis::shown) names.emplace_back("scale");
   return names;
 }
 

@@ -46,14 +46,14 @@ std::string without_its_start(std::string_view text, size_t width) {
 
 }  // namespace
 
-void Lines::add(size_t indent, std::string_view line, std::string_view style) {
+void TerminalLines::add(size_t indent, std::string_view line, std::string_view style) {
   const std::string safe = without_commands(line);
   text_.append(indent, ' ')
       .append(has_colour_ && !style.empty() ? fmt::format("\x1B[{}m{}\x1B[0m", style, safe)
                                             : safe) += '\n';
 }
 
-void Lines::quote(size_t indent, std::string_view lines, std::string_view style) {
+void TerminalLines::quote(size_t indent, std::string_view lines, std::string_view style) {
   // Making a line safe can add a column or two.
   const size_t width = kWidth - indent - 2;
   const std::string clean = replace_all(printable(lines), "##[", "## [");
@@ -63,7 +63,8 @@ void Lines::quote(size_t indent, std::string_view lines, std::string_view style)
   }
 }
 
-void Lines::write(size_t indent, std::string_view text, std::string_view style, size_t hanging) {
+void TerminalLines::write(size_t indent, std::string_view text, std::string_view style,
+                          size_t hanging) {
   const std::string clean = cleaned(text);
   for (std::string_view rest = clean; !rest.empty(); indent += std::exchange(hanging, 0)) {
     std::string_view line =
@@ -77,7 +78,7 @@ void Lines::write(size_t indent, std::string_view text, std::string_view style, 
   }
 }
 
-void Lines::write_table(std::vector<std::vector<std::string>> rows) {
+void TerminalLines::write_table(std::vector<std::vector<std::string>> rows) {
   constexpr size_t kGap = 2;
   constexpr size_t kLongestCell = 200;
   constexpr size_t kLeastFirst = 16;
@@ -107,7 +108,7 @@ void Lines::write_table(std::vector<std::vector<std::string>> rows) {
   }
 }
 
-size_t Lines::count() const {
+size_t TerminalLines::count() const {
   return static_cast<size_t>(std::ranges::count(text_, '\n'));
 }
 

@@ -7,7 +7,7 @@
 namespace nearmiss {
 
 /// Lines for a terminal: at most 100 columns, and no text that could steer it or a workflow.
-class Lines {
+class TerminalLines {
  public:
   static constexpr size_t kWidth = 100;
   // Select Graphic Rendition parameters.
@@ -15,7 +15,7 @@ class Lines {
   static constexpr std::string_view kDim = "2";
   static constexpr std::string_view kCode = "36";
 
-  explicit Lines(bool has_colour) : has_colour_(has_colour) {}
+  explicit TerminalLines(bool has_colour) : has_colour_(has_colour) {}
 
   /// Wraps at spaces, though not between a number and its unit, and a long name between its parts.
   void write(size_t indent, std::string_view text, std::string_view style = {}, size_t hanging = 0);
@@ -24,7 +24,7 @@ class Lines {
   /// Aligned columns, each row on one line; the first row is the head. The first column gives way.
   void write_table(std::vector<std::vector<std::string>> rows);
   void skip() { text_ += '\n'; }
-  void append(const Lines& more) { text_ += more.text_; }
+  void append(const TerminalLines& more) { text_ += more.text_; }
 
   size_t count() const;
   std::string text() && { return std::move(text_); }

@@ -29,8 +29,8 @@ class Page {
       : report_(report), options_(options), rows_(rows_of(report)) {}
 
   std::string render() const {
-    Lines page = opening();
-    const Lines end = ending();
+    TerminalLines page = opening();
+    const TerminalLines end = ending();
     std::vector<Detail> details(rows_.size(), Detail::full);
     // Headings and the lines that count what is left out depend on the rows, so the room is tried.
     for (size_t room = kScreen; !options_.lists_all && room > 0; --room) {
@@ -58,15 +58,16 @@ class Page {
   }
 
   /// A list whose items take at most this many lines, and a line that counts the others.
-  Lines listing(const std::vector<std::string>& items, size_t most_lines, std::string_view noun,
-                std::string_view style, size_t indent = 0, size_t longest = kLongestItem) const {
-    Lines lines(options_.colour);
+  TerminalLines listing(const std::vector<std::string>& items, size_t most_lines,
+                        std::string_view noun, std::string_view style, size_t indent = 0,
+                        size_t longest = kLongestItem) const {
+    TerminalLines lines(options_.colour);
     for (size_t i = 0; i < items.size(); ++i) {
       if (!options_.lists_all && lines.count() >= most_lines) {
         lines.write(indent,
                     fmt::format("and {} ({})",
                                 counted(items.size() - i, "more " + std::string(noun)), kSeeAll),
-                    Lines::kDim);
+                    TerminalLines::kDim);
         break;
       }
       lines.write(indent, options_.lists_all ? items[i] : shorten(items[i], longest), style);
@@ -75,17 +76,17 @@ class Page {
     return lines;
   }
 
-  Lines opening() const {
+  TerminalLines opening() const {
     constexpr size_t kLongestHeadline = 400;
-    Lines lines(options_.colour);
-    lines.write(0, shorten(headline(report_), kLongestHeadline), Lines::kBold);
+    TerminalLines lines(options_.colour);
+    lines.write(0, shorten(headline(report_), kLongestHeadline), TerminalLines::kBold);
     lines.write(0, baseline_summary(report_));
     lines.skip();
     return lines;
   }
 
-  Lines sections(const std::vector<Detail>& details) const {
-    Lines lines(options_.colour);
+  TerminalLines sections(const std::vector<Detail>& details) const {
+    TerminalLines lines(options_.colour);
     for (size_t first = 0, end = 0; first < rows_.size(); first = end) {
       const Row& lead = rows_[first];
       lines.write(0, heading_for(lead), style_for(lead.verdict));
@@ -101,21 +102,22 @@ class Page {
       }
       if (table.size() > 1) lines.write_table(table);
       const std::string hidden = describe_hidden(rows_, details, lead);
-      if (!hidden.empty()) lines.write(2, fmt::format("and {} ({})", hidden, kSeeAll), Lines::kDim);
+      if (!hidden.empty())
+        lines.write(2, fmt::format("and {} ({})", hidden, kSeeAll), TerminalLines::kDim);
       if (!hidden.empty() || !ends_with_a_gap) lines.skip();
     }
     if (std::ranges::any_of(details, [](Detail detail) { return detail != Detail::full; })) {
       lines.write(0,
                   "Each row shows its worst test. --all, or --format html, has every test and the "
                   "code to paste.",
-                  Lines::kDim);
+                  TerminalLines::kDim);
       lines.skip();
     }
     return lines;
   }
 
-  Lines ending() const {
-    Lines lines(options_.colour);
+  TerminalLines ending() const {
+    TerminalLines lines(options_.colour);
     std::vector<std::string> drift;
     for (const DriftRow& row : drift_rows(report_)) drift.push_back(describe_drift(row));
     if (!drift.empty()) lines.write(0, kDriftHeading, style_for(Verdict::unclear));
@@ -125,14 +127,14 @@ class Page {
     if (const std::string coverage = describe_coverage(report_); !coverage.empty())
       lines.append(listing({coverage}, 1, "", {}));
     lines.append(matrix());
-    if (report_.gone && !report_.gone->empty()) {
+    if (report_.facts().gone && !report_.facts().gone->empty()) {
       std::vector<std::string> gone;
-      for (const GoneFailure& failure : *report_.gone)
+      for (const GoneFailure& failure : *report_.facts().gone)
         gone.push_back(failure.test + fate_of(failure));
-      lines.write(0, "Gone since the baseline", Lines::kBold);
-      lines.append(listing(gone, 3, "test", Lines::kDim, 2));
+      lines.write(0, "Gone since the baseline", TerminalLines::kBold);
+      lines.append(listing(gone, 3, "test", TerminalLines::kDim, 2));
     }
-    lines.write(0, join(report_.caveats, " "), Lines::kDim);
+    lines.write(0, join(report_.caveats, " "), TerminalLines::kDim);
     if (!report_.caveats.empty()) lines.skip();
     lines.append(
         listing(with_lead("Not read: ", messages_of(report_.evidence->errors)), 3, "error", "31"));
@@ -141,12 +143,12 @@ class Page {
     return lines;
   }
 
-  Lines endings() const {
+  TerminalLines endings() const {
     const size_t room = options_.lists_all ? SIZE_MAX : rows_.empty() ? 3 : 1;
-    Lines lines(options_.colour);
+    TerminalLines lines(options_.colour);
     for (const RunEnding& ending :
          std::span(report_.endings).first(std::min(room, report_.endings.size()))) {
-      lines.write(0, "The last lines of " + ending.run, Lines::kBold);
+      lines.write(0, "The last lines of " + ending.run, TerminalLines::kBold);
       lines.quote(2, ending.lines);
       lines.skip();
     }
@@ -158,14 +160,14 @@ class Page {
     return items;
   }
 
-  Lines matrix() const {
+  TerminalLines matrix() const {
     constexpr size_t kAcross = 3;
     constexpr size_t kMostOps = 5;
     constexpr size_t kLongestLabel = 22;
     const PlatformMatrix known = known_part_of(report_.matrix);
-    Lines lines(options_.colour);
+    TerminalLines lines(options_.colour);
     if (known.platforms.empty()) return lines;
-    lines.write(0, "Failing tests by platform", Lines::kBold);
+    lines.write(0, "Failing tests by platform", TerminalLines::kBold);
     const size_t platforms =
         options_.lists_all ? known.platforms.size() : std::min(known.platforms.size(), kAcross);
     const size_t ops = options_.lists_all ? known.ops.size() : std::min(known.ops.size(), kMostOps);
@@ -184,7 +186,7 @@ class Page {
       lines.write(2,
                   fmt::format("of {} on {} ({})", counted(known.ops.size(), "op"),
                               counted(known.platforms.size(), "platform"), kSeeAll),
-                  Lines::kDim);
+                  TerminalLines::kDim);
     lines.skip();
     return lines;
   }

@@ -34,7 +34,7 @@ class RowWriter {
   RowWriter(const Row& row, const TextOptions& options)
       : row_(row), options_(options), lines_(options.colour) {}
 
-  Lines brief() && {
+  TerminalLines brief() && {
     if (row_.culprit != nullptr) {
       write_culprit();
       return std::move(lines_);
@@ -47,39 +47,41 @@ class RowWriter {
     const std::string about = heading_after(" (" + describe_row(row_) + ")") + ending;
     // The title gives way, so that the row keeps to one line.
     constexpr size_t kLeastTitle = 24;
-    lines_.write(2,
-                 without_its_middle(
-                     title, std::max(Lines::kWidth - 2 - std::min(about.size(), Lines::kWidth - 2),
-                                     kLeastTitle + 1) -
-                                1) +
-                     about,
-                 {}, 2);
+    lines_.write(
+        2,
+        without_its_middle(title, std::max(TerminalLines::kWidth - 2 -
+                                               std::min(about.size(), TerminalLines::kWidth - 2),
+                                           kLeastTitle + 1) -
+                                      1) +
+            about,
+        {}, 2);
     return std::move(lines_);
   }
 
-  Lines explained() && {
+  TerminalLines explained() && {
     write_heading();
     write_tests(4, {&row_.worst()}, row_.worst().location, 1);
     if (row_.worst().suggestion() != nullptr) {
-      const Step step = step_of(row_.worst().assessments.front());
+      const KnobChange step = step_of(row_.worst().assessments.front());
       lines_.write(4,
                    fmt::format("If it is rounding: {}{}{}", step.suggested,
                                count_of_edits(row_).empty() ? "" : " for this test",
                                step.looser.empty() ? "" : ", " + looser_in_words(step)),
-                   Lines::kCode, 2);
+                   TerminalLines::kCode, 2);
     }
     lines_.skip();
     return std::move(lines_);
   }
 
-  Lines full() && {
+  TerminalLines full() && {
     if (row_.verdict == Verdict::no_details && row_.culprit == nullptr) {
       write_tests(2, row_.findings, nullptr, 3 * kTestsInText);
     } else {
       write_heading();
-      const std::vector<Advice> groups = advice_of(row_);
+      const std::vector<AdviceGroup> groups = advice_of(row_);
       const size_t shown = shown_of(groups.size(), kAdviceInText);
-      std::for_each_n(groups.begin(), shown, [&](const Advice& advice) { write_advice(advice); });
+      std::for_each_n(groups.begin(), shown,
+                      [&](const AdviceGroup& advice) { write_advice(advice); });
       write_more(4, groups.size() - shown, "assertions");
     }
     lines_.skip();
@@ -95,7 +97,7 @@ class RowWriter {
   void write_more(size_t indent, size_t hidden, std::string_view noun) {
     if (hidden > 0)
       lines_.write(indent, fmt::format("and {} more {} (--all lists them)", hidden, noun),
-                   Lines::kDim);
+                   TerminalLines::kDim);
   }
 
   std::string heading_after(const std::string& lead) const {
@@ -104,7 +106,8 @@ class RowWriter {
   }
 
   void write_culprit() {
-    lines_.write(2, fmt::format("{}: {}", title_of(row_), describe_row(row_)), Lines::kBold, 2);
+    lines_.write(2, fmt::format("{}: {}", title_of(row_), describe_row(row_)), TerminalLines::kBold,
+                 2);
     for (const std::string_view line : split(row_.culprit->places.front().diff, "\n")) {
       if (!line.empty()) lines_.quote(4, line, line.starts_with('-') ? "31" : "32");
     }
@@ -117,20 +120,21 @@ class RowWriter {
     }
     const Finding& worst = row_.worst();
     const bool is_alone = row_.verdict == Verdict::not_numeric && row_.findings.size() == 1 &&
-                          !worst.failure->message.empty();
+                          !worst.facts.failure->message.empty();
     const std::string title =
-        is_alone ? shorten(one_line(first_paragraph(worst.failure->message)), 180) : title_of(row_);
-    lines_.write(2, heading_after(fmt::format("{} ({})", title, describe_row(row_))), Lines::kBold,
-                 2);
+        is_alone ? shorten(one_line(first_paragraph(worst.facts.failure->message)), 180)
+                 : title_of(row_);
+    lines_.write(2, heading_after(fmt::format("{} ({})", title, describe_row(row_))),
+                 TerminalLines::kBold, 2);
     if (row_.verdict != Verdict::not_numeric) lines_.write(4, explanation_of(row_));
   }
 
-  void write_advice(const Advice& advice) {
+  void write_advice(const AdviceGroup& advice) {
     if (advice.assessment != nullptr) {
       const Suggestion& suggestion = advice.suggestion();
       std::string_view lead = suggestion.guarantee == Guarantee::lower_bound ? "At least:" : "Use:";
       if (suggestion.needs_review) lead = "If it is rounding:";
-      lines_.write(4, fmt::format("{} {}", lead, advice_in(suggestion)), Lines::kCode, 4);
+      lines_.write(4, fmt::format("{} {}", lead, advice_in(suggestion)), TerminalLines::kCode, 4);
       lines_.write(6, describe_cost(*advice.assessment));
       lines_.write(6, join(remarks_on(advice), " "));
     }
@@ -146,45 +150,45 @@ class RowWriter {
       const std::string tags = tags_of(*finding, &row_);
       const std::string name = name_of_test(*finding) + (tags.empty() ? "" : " (" + tags + ")");
       // Further cases of a test that fills the line are shown by their parameters alone.
-      const std::string_view body = before(finding->failure->test, "[");
+      const std::string_view body = before(finding->facts.failure->test, "[");
       const bool is_further_case = std::exchange(previous, body) == body &&
-                                   body.size() > Lines::kWidth / 2 &&
-                                   body.size() < finding->failure->test.size();
+                                   body.size() > TerminalLines::kWidth / 2 &&
+                                   body.size() < finding->facts.failure->test.size();
       lines_.write(indent + (is_further_case ? 2 : 0),
-                   name.substr(is_further_case ? body.size() : 0), Lines::kDim, 2);
+                   name.substr(is_further_case ? body.size() : 0), TerminalLines::kDim, 2);
       const std::vector<std::string> subtests = describe_subtests(*finding);
       const size_t listed = shown_of(subtests.size(), most);
       for (const std::string& subtest : std::span(subtests).first(listed))
-        lines_.write(indent + 2, subtest, Lines::kDim, 2);
+        lines_.write(indent + 2, subtest, TerminalLines::kDim, 2);
       write_more(indent + 2, subtests.size() - listed, "subtests");
     }
     write_more(indent, findings.size() - shown, "tests");
     if (findings.front()->judgement().verdict == Verdict::no_details) return;
-    if (row_.culprit != nullptr || findings.front()->failure->log_line == 0)
+    if (row_.culprit != nullptr || findings.front()->facts.failure->log_line == 0)
       return lines_.write(indent, location == nullptr ? "" : "at " + spell_location(location),
-                          Lines::kDim, 2);
+                          TerminalLines::kDim, 2);
     std::string log = "log " + log_position(*findings.front());
     if (location != nullptr) {
       const std::string source =
           (findings.front()->location_is_shared ? "via " : "at ") + spell_location(location);
       // A place that is wrapped cannot be clicked.
-      if (indent + source.size() + 2 + log.size() <= Lines::kWidth) {
+      if (indent + source.size() + 2 + log.size() <= TerminalLines::kWidth) {
         log = source + ", " + log;
       } else {
-        lines_.write(indent, source, Lines::kDim, 2);
+        lines_.write(indent, source, TerminalLines::kDim, 2);
       }
     }
-    lines_.write(indent, log, Lines::kDim, 2);
+    lines_.write(indent, log, TerminalLines::kDim, 2);
   }
 
   const Row& row_;
   const TextOptions& options_;
-  Lines lines_;
+  TerminalLines lines_;
 };
 
 }  // namespace
 
-Lines lines_of(const Row& row, Detail detail, const TextOptions& options) {
+TerminalLines lines_of(const Row& row, Detail detail, const TextOptions& options) {
   RowWriter writer(row, options);
   if (detail == Detail::brief) return std::move(writer).brief();
   return detail == Detail::explained ? std::move(writer).explained() : std::move(writer).full();
@@ -196,10 +200,10 @@ std::vector<std::string> table_head_of_edits() {
 
 std::vector<std::string> table_cells_of(const Row& row) {
   const Finding& worst = row.worst();
-  const Step step = step_of(worst.assessments.front());
+  const KnobChange step = step_of(worst.assessments.front());
   const bool may_need_more =
       worst.suggestion() != nullptr && worst.suggestion()->guarantee == Guarantee::lower_bound;
-  return {worst.has_own_line() ? place_of(worst) : worst.failure->id.function,
+  return {worst.has_own_line() ? place_of(worst) : worst.facts.failure->id.function,
           types_of(row),
           std::to_string(count_tests(row.findings)),
           std::string(after(runs_of(row), "fails in ")),

@@ -10,7 +10,7 @@
 /// One row of the text report, at each level of detail.
 namespace nearmiss {
 
-Lines lines_of(const Row& row, Detail detail, const TextOptions& options);
+TerminalLines lines_of(const Row& row, Detail detail, const TextOptions& options);
 
 /// Rounding in brief is a table. This is its head, and a row of it.
 std::vector<std::string> table_head_of_edits();

@@ -32,7 +32,7 @@ std::set<std::string> each_of(const Row& row, Part part) {
 
 /// Runs that may have passed it in silence would make "3 of 3" say too much.
 std::string describe_runs(const Finding& finding) {
-  const Repeats& repeats = finding.repeats;
+  const Repeats& repeats = finding.facts.repeats;
   if (repeats.total < 2) return {};
   return repeats.silent > 0 && repeats.failed == repeats.total
              ? fmt::format("fails in {} runs", repeats.failed)
@@ -59,10 +59,10 @@ std::string heading_for(const Row& row) {
 std::string title_of(const Row& row) {
   if (row.culprit != nullptr) return spell_lines(row.culprit->places.front());
   if (row.cluster != nullptr && !row.cluster->example.empty()) return row.cluster->example;
-  const std::set<std::string> ops = each_of(row, &Finding::op);
+  const std::set<std::string> ops = each_of(row, [](const Finding& it) { return it.facts.op; });
   const std::set<std::string> homes = each_of(row, home_of);
   const std::set<std::string> classes =
-      each_of(row, [](const Finding& it) { return it.failure->id.innermost_scope(); });
+      each_of(row, [](const Finding& it) { return it.facts.failure->id.innermost_scope(); });
   constexpr size_t kMostNamed = 3;
   if (!ops.contains("") && (ops.size() == 1 || (ops.size() <= kMostNamed && homes.size() > 1)))
     return join({ops.begin(), ops.end()}, ", ");
@@ -74,9 +74,9 @@ std::string title_of(const Row& row) {
 }
 
 std::string types_of(const Row& row) {
-  std::set<std::string> types =
-      each_of(row, [](const Finding& it) { return it.dtype ? name_of(*it.dtype) : ""; });
-  if (!row.worst().dtype) return {};
+  std::set<std::string> types = each_of(
+      row, [](const Finding& it) { return it.facts.dtype ? name_of(*it.facts.dtype) : ""; });
+  if (!row.worst().facts.dtype) return {};
   types.erase("");
 
   return types.size() > 2 ? "mixed" : join({types.begin(), types.end()}, "/");
@@ -93,7 +93,7 @@ std::string describe_row(const Row& row) {
   if (row.cluster != nullptr && row.cluster->numbers_vary) parts.emplace_back("numbers vary");
   if (row.shares_its_blame) {
     parts.push_back(tag_of_experiments(row));
-  } else if (row.worst().novelty == Novelty::added) {
+  } else if (row.worst().facts.novelty == Novelty::added) {
     parts.emplace_back("new");
   }
   std::erase(parts, "");
@@ -106,7 +106,7 @@ std::string runs_of(const Row& row) {
 
 std::string platforms_of(const Row& row) {
   const std::set<std::string> labels =
-      each_of(row, [](const Finding& it) { return it.platform.label; });
+      each_of(row, [](const Finding& it) { return it.facts.platform.label; });
   if (!row.names_platform || labels.contains("")) return {};
   return labels.size() > 2 ? counted(labels.size(), "platform")
                            : spell_platforms({labels.begin(), labels.end()});
@@ -114,11 +114,11 @@ std::string platforms_of(const Row& row) {
 
 std::string common_ground_of(const Row& row) {
   const size_t files = each_of(row, home_of).size();
-  const std::set<std::string> ops = each_of(row, &Finding::op);
+  const std::set<std::string> ops = each_of(row, [](const Finding& it) { return it.facts.op; });
   const std::set<std::string> helpers =
       each_of(row, [](const Finding& it) { return spell_location(it.helper); });
   const auto is_another_function = [&](const Finding* it) {
-    return it->function != row.worst().function;
+    return it->facts.function != row.worst().facts.function;
   };
   if (row.verdict >= Verdict::rounding || std::ranges::none_of(row.findings, is_another_function))
     return {};
@@ -140,7 +140,7 @@ std::string common_ground_of(const Row& row) {
 
 std::string describe_error(const Finding& finding, bool with_ulps) {
   if (finding.assessments.empty()) return {};
-  const Observed& observed = finding.assessments.front().measured.observed;
+  const Observed& observed = finding.assessments.front().facts.measured.observed;
   const Suggestion* suggestion = finding.suggestion();
   if (std::isnan(observed.max_abs.value_or(0))) return "NaN";
   std::vector<std::string> parts;
@@ -153,7 +153,8 @@ std::string describe_error(const Finding& finding, bool with_ulps) {
   if (is_partial) return parts.front() + (with_ulps ? " or more" : "");
   // ULPs are relative. Beside an absolute error, or one from another element, they would contradict
   // it.
-  const double share = observed.ulps.value_or(0) * epsilon(finding.dtype.value_or(Dtype::f64)) /
+  const double share = observed.ulps.value_or(0) *
+                       epsilon(finding.facts.dtype.value_or(Dtype::f64)) /
                        observed.max_rel.value_or(HUGE_VAL);
   constexpr double kMostUlps = 1e5;
   if (observed.ulps && (parts.empty() || (with_ulps && shows_rel && share > 0.4 && share < 5 &&
@@ -201,17 +202,17 @@ std::string describe_tolerance(const Tolerance& tolerance) {
 }
 
 std::string describe_tolerance(const Assessment& assessment) {
-  const std::string text = describe_tolerance(assessment.comparison->tolerance);
+  const std::string text = describe_tolerance(assessment.facts.comparison->tolerance);
   // One knob is 0, and the log does not show the other.
-  return text == "exact" && assessment.measured.over != HUGE_VAL ? "" : text;
+  return text == "exact" && assessment.facts.measured.over != HUGE_VAL ? "" : text;
 }
 
 std::vector<std::string> describe_subtests(const Finding& finding) {
   std::vector<std::string> lines;
   for (const Assessment& assessment : finding.assessments) {
-    const std::string& subtest = assessment.comparison->subtest;
-    const auto& [max_abs, max_rel, ulps, mismatched, total] = assessment.measured.observed;
-    const Precision& precision = assessment.measured.precision;
+    const std::string& subtest = assessment.facts.comparison->subtest;
+    const auto& [max_abs, max_rel, ulps, mismatched, total] = assessment.facts.measured.observed;
+    const Precision& precision = assessment.facts.measured.precision;
     if (subtest.empty()) continue;
     std::vector<std::string> facts;
     if (precision.source) facts.emplace_back(name_of(precision.dtype));
@@ -222,8 +223,8 @@ std::vector<std::string> describe_subtests(const Finding& finding) {
   return lines;
 }
 
-Step step_of(const Assessment& assessment) {
-  const Tolerance& now = assessment.comparison->tolerance;
+KnobChange step_of(const Assessment& assessment) {
+  const Tolerance& now = assessment.facts.comparison->tolerance;
   if (!assessment.suggestion) return {describe_tolerance(assessment)};
   const Suggestion& suggestion = *assessment.suggestion;
   const auto moving = [&](const Tolerance& whole) -> Tolerance {
@@ -234,7 +235,7 @@ Step step_of(const Assessment& assessment) {
   const auto size_of = [](const Tolerance& part) {
     return part.ulps.value_or(part.rtol.value_or(part.atol.value_or(0)));
   };
-  const Tolerance before = moving(as_written(now, *assessment.comparison));
+  const Tolerance before = moving(as_written(now, *assessment.facts.comparison));
   const Tolerance after = moving(suggestion.tolerance);
   // The factor is that of the two figures beside it, unless the knob had little say until now.
   constexpr double kLittleSay = 4;
@@ -254,7 +255,7 @@ std::string advice_in(const Suggestion& suggestion) {
   return suggestion.code.empty() ? std::string(before(suggestion.change, " (")) : suggestion.code;
 }
 
-std::string looser_in_words(const Step& step) {
+std::string looser_in_words(const KnobChange& step) {
   return step.looser.empty() ? "" : replace_all(step.looser, "x", "x looser");
 }
 
@@ -276,7 +277,7 @@ std::string explanation_of(const Row& row) {
 
 std::string count_of_edits(const Row& row) {
   const auto edits = std::ranges::count_if(
-      advice_of(row), [](const Advice& it) { return it.assessment != nullptr; });
+      advice_of(row), [](const AdviceGroup& it) { return it.assessment != nullptr; });
   return edits > 1 ? counted(static_cast<uint64_t>(edits), "edit") : "";
 }
 
@@ -303,7 +304,7 @@ std::string describe_cost(const Assessment& assessment) {
   return join(parts, "; ");
 }
 
-std::vector<std::string> remarks_on(const Advice& advice) {
+std::vector<std::string> remarks_on(const AdviceGroup& advice) {
   const Suggestion& suggestion = advice.suggestion();
   const Finding& finding = *advice.findings.front();
   std::vector<std::string> remarks;
@@ -311,10 +312,10 @@ std::vector<std::string> remarks_on(const Advice& advice) {
     remarks.push_back(fmt::format("The test asserts through a helper, at {}.",
                                   backticked(spell_location(finding.helper))));
   }
-  if (!finding.fails_on().empty()) {
+  if (!finding.facts.fails_on().empty()) {
     remarks.push_back(fmt::format("It passes on {}, so loosen it on {} only.",
-                                  spell_platforms(finding.passes_on()),
-                                  spell_platforms(finding.fails_on())));
+                                  spell_platforms(finding.facts.passes_on()),
+                                  spell_platforms(finding.facts.fails_on())));
   }
   remarks.insert(remarks.end(), suggestion.notes.begin(), suggestion.notes.end());
   return remarks;
@@ -332,30 +333,32 @@ std::string fate_of(const GoneFailure& gone) {
 }
 
 std::string name_of_test(const Finding& finding) {
-  const Failure& failure = *finding.failure;
+  const Failure& failure = *finding.facts.failure;
   const std::string test = failure.test.empty() ? "(unnamed test)" : failure.test;
   return failure.suite.empty() ? test : fmt::format("{} in {}", test, failure.suite);
 }
 
 std::string tags_of(const Finding& finding, const Row* row) {
   std::vector<std::string> tags;
-  if (row != nullptr && row->names_platform && !finding.platform.label.empty())
-    tags.push_back("on " + spell_platform(finding.platform.label));
-  if (finding.failure->flaky) tags.emplace_back("flaky");
-  if (finding.failure->crashed) tags.emplace_back("did not finish");
-  if (finding.novelty && !finding.failure->experiment) tags.emplace_back(name_of(*finding.novelty));
+  if (row != nullptr && row->names_platform && !finding.facts.platform.label.empty())
+    tags.push_back("on " + spell_platform(finding.facts.platform.label));
+  if (finding.facts.failure->flaky) tags.emplace_back("flaky");
+  if (finding.facts.failure->crashed) tags.emplace_back("did not finish");
+  if (finding.facts.novelty && !finding.facts.failure->experiment)
+    tags.emplace_back(name_of(*finding.facts.novelty));
   if (const std::string tag = tag_of_experiment(finding, row); !tag.empty()) tags.push_back(tag);
-  if (finding.has_worsened) tags.emplace_back("far worse than in the baseline");
-  if (finding.error_growth)
-    tags.push_back("error grew " + format_brief(*finding.error_growth) + "x");
-  if (finding.repeats.total > 1 &&
+  if (finding.facts.has_worsened) tags.emplace_back("far worse than in the baseline");
+  if (finding.facts.error_growth)
+    tags.push_back("error grew " + format_brief(*finding.facts.error_growth) + "x");
+  if (finding.facts.repeats.total > 1 &&
       (row == nullptr || !row->shares_its_runs || row->verdict == Verdict::no_details))
     tags.push_back(describe_runs(finding));
-  if (finding.runs_seen > finding.repeats.failed)
-    tags.push_back(fmt::format("{} failed attempts", finding.runs_seen));
+  if (finding.facts.runs_seen > finding.facts.repeats.failed)
+    tags.push_back(fmt::format("{} failed attempts", finding.facts.runs_seen));
   const Suggestion* suggestion = finding.suggestion();
-  if (!finding.passes_on().empty() && (suggestion == nullptr || finding.fails_on().empty())) {
-    tags.push_back("passes on " + spell_platforms(finding.passes_on()));
+  if (!finding.facts.passes_on().empty() &&
+      (suggestion == nullptr || finding.facts.fails_on().empty())) {
+    tags.push_back("passes on " + spell_platforms(finding.facts.passes_on()));
   }
   return join(tags, ", ");
 }
@@ -369,10 +372,10 @@ std::string place_of(const Finding& finding) {
 }
 
 std::string log_position(const Finding& finding) {
-  const Failure& failure = *finding.failure;
-  if (failure.log_line == 0) return finding.run->source;
+  const Failure& failure = *finding.facts.failure;
+  if (failure.log_line == 0) return finding.facts.run->source;
   return fmt::format("{}:{}",
-                     after_last(failure.log.empty() ? finding.run->source : failure.log, "/"),
+                     after_last(failure.log.empty() ? finding.facts.run->source : failure.log, "/"),
                      failure.log_line);
 }
 

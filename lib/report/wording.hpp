@@ -52,14 +52,14 @@ std::string describe_tolerance(const Assessment& assessment);
 /// "`(n=3)`: f32, abs 0.16" for each subtest that failed, the worst first.
 std::vector<std::string> describe_subtests(const Finding& finding);
 /// The knob that the advice moves: "rtol 1e-3", "rtol 5e-3", "5x". Unknown parts are empty.
-struct Step {
+struct KnobChange {
   std::string now;
   std::string suggested;
   std::string looser;
 };
-Step step_of(const Assessment& assessment);
+KnobChange step_of(const Assessment& assessment);
 /// "5x looser"; "1.5x looser in all" where the other knob allows most. May be empty.
-std::string looser_in_words(const Step& step);
+std::string looser_in_words(const KnobChange& step);
 /// The code to paste, or else the figure.
 std::string advice_in(const Suggestion& suggestion);
 /// How many failures the patch covers; empty without a checkout, or with no advice.
@@ -67,7 +67,7 @@ std::string describe_coverage(const Report& report);
 /// "now rtol 1e-3; 5x looser; headroom 2.9x"
 std::string describe_cost(const Assessment& assessment);
 /// The suggestion's notes, its scope and its helper.
-std::vector<std::string> remarks_on(const Advice& advice);
+std::vector<std::string> remarks_on(const AdviceGroup& advice);
 
 /// "3 failed, 2 passed", or "not seen".
 std::string describe_cell(const PlatformMatrix::Cell& cell);

@@ -75,7 +75,7 @@ class Boost : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_boost(Transcript& transcript) {
+std::unique_ptr<Runner> make_boost(Transcript& transcript, Wrapped& /*wrapped*/) {
   return std::make_unique<Boost>(transcript);
 }
 

@@ -89,7 +89,7 @@ class Catch2 : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_catch2(Transcript& transcript) {
+std::unique_ptr<Runner> make_catch2(Transcript& transcript, Wrapped& /*wrapped*/) {
   return std::make_unique<Catch2>(transcript);
 }
 

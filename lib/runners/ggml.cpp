@@ -76,7 +76,7 @@ class Ggml : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_ggml(Transcript& transcript) {
+std::unique_ptr<Runner> make_ggml(Transcript& transcript, Wrapped& /*wrapped*/) {
   return std::make_unique<Ggml>(transcript);
 }
 

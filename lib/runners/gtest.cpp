@@ -181,7 +181,7 @@ class Gtest : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_gtest(Transcript& transcript) {
+std::unique_ptr<Runner> make_gtest(Transcript& transcript, Wrapped& /*wrapped*/) {
   return std::make_unique<Gtest>(transcript);
 }
 

@@ -65,7 +65,7 @@ class Headless : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_headless(Transcript& transcript) {
+std::unique_ptr<Runner> make_headless(Transcript& transcript, Wrapped& /*wrapped*/) {
   return std::make_unique<Headless>(transcript);
 }
 

@@ -13,7 +13,11 @@
 
 namespace nearmiss {
 
-constexpr size_t kRunnerCount = 12;
+/// A line is offered to them in this order, so wrappers stand first and the catch-all last.
+constexpr std::array kRunnerTable{make_ctest,   make_bazel,    make_pytest, make_nextest,
+                                  make_libtest, make_unittest, make_gtest,  make_catch2,
+                                  make_doctest, make_boost,    make_ggml,   make_headless};
+constexpr size_t kRunnerCount = kRunnerTable.size();
 constexpr size_t kMostStreams = 1024;
 
 /// The output of one program, or of several in turn.
@@ -22,13 +26,9 @@ class Stream : public Wrapped {
   Stream(JobReader& job, std::string name)
       : job_(job),
         name_(std::move(name)),
-        transcript_(job.events_, job.recent_, after_last(name_, "/")),
-        runners_{make_ctest(transcript_, *this), make_bazel(transcript_, *this),
-                 make_pytest(transcript_),       make_nextest(transcript_),
-                 make_libtest(transcript_),      make_unittest(transcript_),
-                 make_gtest(transcript_),        make_catch2(transcript_),
-                 make_doctest(transcript_),      make_boost(transcript_),
-                 make_ggml(transcript_),         make_headless(transcript_)} {}
+        transcript_(job.events_, job.recent_, after_last(name_, "/")) {
+    for (size_t i = 0; i < kRunnerCount; ++i) runners_[i] = kRunnerTable[i](transcript_, *this);
+  }
 
   // The bits after those of the runners.
   static constexpr ReaderSet kClueReader = 1U << kRunnerCount;
@@ -36,6 +36,7 @@ class Stream : public Wrapped {
   static constexpr ReaderSet kOriginReader = kHaltReader << 1U;
   static constexpr ReaderSet kSecretReader = kOriginReader << 1U;
   static constexpr ReaderSet kDiffReader = kSecretReader << 1U;
+  static_assert(kDiffReader != 0, "ReaderSet needs more bits");
 
   /// Every stream has the same runners, so they share one table.
   const CueTable& cue_table() const {

@@ -10,7 +10,7 @@
 #include <pugixml.hpp>
 
 #include "input/escapes.hpp"
-#include "input/imprint.hpp"
+#include "input/fingerprint.hpp"
 #include "input/line_reader.hpp"
 #include "runners/job_reader.hpp"
 #include "runners/pytest_ids.hpp"

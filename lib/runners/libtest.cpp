@@ -27,13 +27,13 @@ bool has_room(size_t waiting, std::string_view name) {
   return waiting < 1024 && name.size() < 4096;
 }
 
-struct Binary {
+struct TestBinary {
   std::string name;
   std::string hash;  ///< Differs between feature sets.
 };
 
 /// `Running unittests src/lib.rs (target/debug/deps/name-0123456789abcdef.exe)`
-std::optional<Binary> binary_in(std::string_view line) {
+std::optional<TestBinary> binary_in(std::string_view line) {
   constexpr size_t kHashDigits = 16;
   consume_suffix(line, ")");
   std::string_view name = before(file_name(line), ".");
@@ -42,7 +42,7 @@ std::optional<Binary> binary_in(std::string_view line) {
     return std::nullopt;
   name.remove_suffix(hash.size());
   if (!consume_suffix(name, "-") || name.empty() || contains(name, " ")) return std::nullopt;
-  return Binary{std::string(name), std::string(hash)};
+  return TestBinary{std::string(name), std::string(hash)};
 }
 
 class Libtest : public Runner {
@@ -117,8 +117,8 @@ class Libtest : public Runner {
   /// cargo names a binary on stderr, which can overtake the results of the binaries before it.
   bool read_binary(std::string_view body, bool follows_binary) {
     if (!starts_with_any(body, {"Running ", "Doc-tests "})) return false;
-    std::optional<Binary> binary =
-        body.front() == 'R' ? binary_in(body) : Binary{.name = std::string(body)};
+    std::optional<TestBinary> binary =
+        body.front() == 'R' ? binary_in(body) : TestBinary{.name = std::string(body)};
     if (!binary) return false;
     // A binary with a harness of its own never starts a session.
     if (!follows_binary && !out().in_session_of(kCargo)) binaries_.clear();
@@ -255,7 +255,7 @@ class Libtest : public Runner {
     crash_is_named_ = true;
   }
 
-  std::deque<Binary> binaries_;
+  std::deque<TestBinary> binaries_;
   std::string running_;
   std::string just_failed_;
   std::set<std::string, std::less<>> slow_;
@@ -268,7 +268,7 @@ class Libtest : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_libtest(Transcript& transcript) {
+std::unique_ptr<Runner> make_libtest(Transcript& transcript, Wrapped& /*wrapped*/) {
   return std::make_unique<Libtest>(transcript);
 }
 

@@ -213,7 +213,7 @@ class Nextest : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_nextest(Transcript& transcript) {
+std::unique_ptr<Runner> make_nextest(Transcript& transcript, Wrapped& /*wrapped*/) {
   return std::make_unique<Nextest>(transcript);
 }
 

@@ -379,7 +379,7 @@ class Pytest : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_pytest(Transcript& transcript) {
+std::unique_ptr<Runner> make_pytest(Transcript& transcript, Wrapped& /*wrapped*/) {
   return std::make_unique<Pytest>(transcript);
 }
 

@@ -56,20 +56,20 @@ class Wrapped {
   virtual bool end_stream(std::string_view tag, bool passed) = 0;
 };
 
-std::unique_ptr<Runner> make_bazel(Transcript& transcript, Wrapped& wrapped);
-std::unique_ptr<Runner> make_ctest(Transcript& transcript, Wrapped& wrapped);
-
-std::unique_ptr<Runner> make_boost(Transcript& transcript);
-std::unique_ptr<Runner> make_catch2(Transcript& transcript);
-std::unique_ptr<Runner> make_doctest(Transcript& transcript);
-std::unique_ptr<Runner> make_ggml(Transcript& transcript);
-std::unique_ptr<Runner> make_gtest(Transcript& transcript);
-std::unique_ptr<Runner> make_libtest(Transcript& transcript);
-std::unique_ptr<Runner> make_nextest(Transcript& transcript);
-std::unique_ptr<Runner> make_pytest(Transcript& transcript);
-std::unique_ptr<Runner> make_unittest(Transcript& transcript);
+using MakeRunner = std::unique_ptr<Runner>(Transcript& transcript, Wrapped& wrapped);
+MakeRunner make_bazel;
+MakeRunner make_boost;
+MakeRunner make_catch2;
+MakeRunner make_ctest;
+MakeRunner make_doctest;
+MakeRunner make_ggml;
+MakeRunner make_gtest;
+MakeRunner make_libtest;
+MakeRunner make_nextest;
+MakeRunner make_pytest;
+MakeRunner make_unittest;
 /// Picks up messages that stand under no runner, as in a paste.
-std::unique_ptr<Runner> make_headless(Transcript& transcript);
+MakeRunner make_headless;
 
 /// Whether the line is at least `length` repetitions of `mark` and nothing else.
 inline bool is_rule(std::string_view text, char mark, size_t length) {

@@ -179,7 +179,7 @@ class Unittest : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> make_unittest(Transcript& transcript) {
+std::unique_ptr<Runner> make_unittest(Transcript& transcript, Wrapped& /*wrapped*/) {
   return std::make_unique<Unittest>(transcript);
 }
 

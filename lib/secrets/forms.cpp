@@ -30,7 +30,7 @@ const std::vector<std::string> kForms = {
     R"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:[^-]|-[^-])+)|)"
     R"(((?:[A-Za-z0-9+/=]{4,}(?:\s|\\[rn]|['"])*)+)-----END [A-Z ]*PRIVATE KEY)"};
 
-void find_forms(std::string_view text, std::vector<Found>& found) {
+void find_forms(std::string_view text, std::vector<FoundSecret>& found) {
   static const std::vector<Pattern> kPatterns(kForms.begin(), kForms.end());
   for (const Pattern& pattern : kPatterns) {
     for (const Match& match : pattern.find_all(text))
@@ -45,8 +45,8 @@ std::string_view without_scheme(std::string_view value) {
 }
 
 /// The value that `rest` starts with, where it follows this name.
-Found value_after(std::string_view name, std::string_view rest, bool follows_colon,
-                  bool is_quoted) {
+FoundSecret value_after(std::string_view name, std::string_view rest, bool follows_colon,
+                        bool is_quoted) {
   static const Pattern kQuoted(
       R"re(^(?:Some\(|\[?b?)\\?(?:'([^'\n]*?)(?:\\?'|\n|$)|"([^"\n]*?)(?:\\?"|\n|$)))re");
   if (const Match quoted = kQuoted.find(rest))
@@ -65,7 +65,7 @@ Found value_after(std::string_view name, std::string_view rest, bool follows_col
   return {is_expression || is_sentence ? std::string_view{} : value, true};
 }
 
-void find_named(std::string_view text, std::vector<Found>& found) {
+void find_named(std::string_view text, std::vector<FoundSecret>& found) {
   static const Pattern kName(
       R"(([A-Za-z][\w-]*)\\?["']?\]? *(=>|[:=]) *|--([A-Za-z][\w-]*) +|(?:\(b?["']|["']--)([\w-]+)["'], )");
   for (const Match& match : kName.find_all(text)) {
@@ -73,7 +73,7 @@ void find_named(std::string_view text, std::vector<Found>& found) {
     const Secrecy secrecy = secrecy_of(name);
     if (secrecy == Secrecy::none) continue;
     const std::string_view rest = text.substr(offset_in(text, match[0]) + match[0].size());
-    const Found value =
+    const FoundSecret value =
         value_after(name, rest, match[2] == ":", contains_any(match[0], {"'", "\""}));
     const bool is_next_flag = !match[3].empty() && value.value.starts_with('-');
     if (is_secret(secrecy, value.value) && !is_next_flag && !(value.is_bare && !match[4].empty()))
@@ -92,17 +92,17 @@ void find_named(std::string_view text, std::vector<Found>& found) {
 
 }  // namespace
 
-std::vector<Found> find_in(std::string_view text) {
+std::vector<FoundSecret> find_in(std::string_view text) {
   // Nearly all text has none, and one pass shows that.
   static const Pattern kHint(
       kTokens +
       R"(|@|PRIVATE KEY|add-mask|curl |Pwd|_(?:PASS|PWD|PAT|DSN|WEBHOOK)|)"
       "(?i:secret|passw|passphrase|token|key|auth|credential|cookie|sig(?:n|=)|jwt|bearer)");
-  std::vector<Found> found;
+  std::vector<FoundSecret> found;
   if (!kHint.occurs_in(text)) return found;
   find_forms(text, found);
   find_named(text, found);
-  std::erase_if(found, [](const Found& it) { return it.value.empty() || it.value == "***"; });
+  std::erase_if(found, [](const FoundSecret& it) { return it.value.empty() || it.value == "***"; });
   return found;
 }
 

@@ -6,7 +6,7 @@
 /// Secrets that their own form, or the text around them, gives away.
 namespace nearmiss::secrets {
 
-struct Found {
+struct FoundSecret {
   std::string_view value;  ///< A view into the searched text.
   /// Only its name says so, and it has no quotes. In source code, that is an expression.
   bool is_bare = false;
@@ -14,6 +14,6 @@ struct Found {
 
 /// Values under secret names, passwords in URLs, authorization headers, private keys and tokens of
 /// well-known formats. They come in no order, and may overlap.
-std::vector<Found> find_in(std::string_view text);
+std::vector<FoundSecret> find_in(std::string_view text);
 
 }  // namespace nearmiss::secrets

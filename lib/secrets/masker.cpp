@@ -55,7 +55,7 @@ std::string with_stars(std::string_view text, std::vector<std::string_view> part
 
 std::vector<std::string> values_in(std::string_view text) {
   std::vector<std::string> values;
-  for (const Found& found : find_in(text)) {
+  for (const FoundSecret& found : find_in(text)) {
     // In `connect(password=given)`, the value is a variable's name.
     const bool is_code =
         found.is_bare && strength_of(found.value) == Strength::word &&
@@ -150,7 +150,7 @@ void Masker::find_ends(std::string_view text, Parts& parts) const {
 void Masker::mask(std::string& text, Strength least, bool is_code) const {
   if (text.size() < kShortest) return;
   Parts parts;
-  for (const Found& found : find_in(text)) {
+  for (const FoundSecret& found : find_in(text)) {
     if (strength_of(found.value) >= least && !(is_code && found.is_bare))
       parts.push_back(found.value);
   }

@@ -20,6 +20,8 @@ class Checkout {
  public:
   static Result<Checkout> open(const std::string& root);
 
+  const std::string& root() const { return root_; }
+
   /// The files that a path on the CI machine most likely means; several if they fit equally well.
   const std::vector<std::string>& paths_for(std::string_view logged_path);
 

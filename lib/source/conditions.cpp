@@ -9,16 +9,16 @@
 namespace nearmiss::source {
 namespace {
 
-using Truth = std::optional<bool>;
+using MaybeTrue = std::optional<bool>;
 
-Truth negated(Truth truth) {
-  return truth ? Truth(!*truth) : truth;
+MaybeTrue negated(MaybeTrue truth) {
+  return truth ? MaybeTrue(!*truth) : truth;
 }
 
 /// `deciding` is the value of one part that settles the whole: true for `or`.
-Truth joined(const std::vector<Truth>& parts, bool deciding) {
-  if (std::ranges::count(parts, Truth(deciding)) > 0) return deciding;
-  return std::ranges::count(parts, Truth{}) > 0 ? Truth{} : Truth(!deciding);
+MaybeTrue joined(const std::vector<MaybeTrue>& parts, bool deciding) {
+  if (std::ranges::count(parts, MaybeTrue(deciding)) > 0) return deciding;
+  return std::ranges::count(parts, MaybeTrue{}) > 0 ? MaybeTrue{} : MaybeTrue(!deciding);
 }
 
 /// numpy's codes, in which `f8` has eight bytes.
@@ -31,8 +31,8 @@ std::string_view name_for_code(std::string_view code) {
   return code;
 }
 
-Truth is_among(const Span& listed, const Variant& variant, bool by_class) {
-  std::vector<Truth> each;
+MaybeTrue is_among(const Span& listed, const Variant& variant, bool by_class) {
+  std::vector<MaybeTrue> each;
   for (const Span& item : as_sequence(listed).value_or(std::vector{listed})) {
     const std::string type = type_named(item);
     if (by_class && variant.type_of_self != nullptr) {
@@ -40,14 +40,14 @@ Truth is_among(const Span& listed, const Variant& variant, bool by_class) {
                         variant.type_of_self->name.text());
     } else {
       const bool is_known = !by_class && !type.empty() && !variant.element_type.empty();
-      each.push_back(is_known ? Truth(type == variant.element_type) : Truth{});
+      each.push_back(is_known ? MaybeTrue(type == variant.element_type) : MaybeTrue{});
     }
   }
   return joined(each, true);
 }
 
 /// `dtype.itemsize == 4`, `sizeof(T) < 8`, `np.finfo(dtype).bits == 32`.
-Truth size_holds(const Binary& comparison, const Variant& variant) {
+MaybeTrue size_holds(const Binary& comparison, const Variant& variant) {
   const std::optional<Dtype> dtype = from_name<Dtype>(variant.element_type);
   const std::optional<double> given = as_number(comparison.right);
   if (!dtype || !given || *dtype == Dtype::f80) return std::nullopt;
@@ -65,7 +65,7 @@ Truth size_holds(const Binary& comparison, const Variant& variant) {
 }
 
 /// `np.issubdtype(dtype, np.floating)`, `dtype.is_complex`.
-Truth kind_holds(const Span& condition, const Variant& variant) {
+MaybeTrue kind_holds(const Span& condition, const Variant& variant) {
   if (variant.element_type.empty()) return std::nullopt;
   const std::optional<Dtype> dtype = from_name<Dtype>(variant.element_type);
   const bool is_complex = dtype && real_part(*dtype) != *dtype;
@@ -76,16 +76,16 @@ Truth kind_holds(const Span& condition, const Variant& variant) {
   return std::nullopt;
 }
 
-Truth comparison_holds(const Binary& comparison, const Variant& variant) {
+MaybeTrue comparison_holds(const Binary& comparison, const Variant& variant) {
   if (as_number(comparison.right)) return size_holds(comparison, variant);
   if (contains_any(comparison.sign.text(), {"<", ">"})) return std::nullopt;
   const bool is_reversed = !type_named(comparison.left).empty();
-  const Truth is_equal = is_among(is_reversed ? comparison.left : comparison.right, variant,
-                                  squeezed(comparison.left.text()).starts_with("type(self)"));
+  const MaybeTrue is_equal = is_among(is_reversed ? comparison.left : comparison.right, variant,
+                                      squeezed(comparison.left.text()).starts_with("type(self)"));
   return comparison.sign.mentions({"!=", "not"}) ? negated(is_equal) : is_equal;
 }
 
-Truth test_holds(const Span& test, const Variant& variant) {
+MaybeTrue test_holds(const Span& test, const Variant& variant) {
   if (const std::optional<Binary> comparison = as_comparison(test))
     return comparison_holds(*comparison, variant);
   const size_t same = test.find({"is_same", "is_same_v", "same_as"});
@@ -135,13 +135,13 @@ std::set<std::string> types_in(const Span& span) {
   return types;
 }
 
-Truth holds_for(const Span& condition, const Variant& variant) {
+MaybeTrue holds_for(const Span& condition, const Variant& variant) {
   if (condition.is_group("(")) return holds_for(condition.inside(), variant);
   for (const bool is_or : {true, false}) {
     const std::vector<Span> parts =
         is_or ? condition.split({"or", "||"}) : condition.split({"and", "&&"});
     if (parts.size() < 2) continue;
-    std::vector<Truth> each;
+    std::vector<MaybeTrue> each;
     each.reserve(parts.size());
     for (const Span& part : parts) each.push_back(holds_for(part, variant));
     return joined(each, is_or);
@@ -155,8 +155,9 @@ Truth holds_for(const Span& condition, const Variant& variant) {
   return test_holds(is_one_test ? named : condition, variant);
 }
 
-Truth holds_for(const Scope& branch, const Variant& variant) {
-  std::vector<Truth> needs{branch.condition ? holds_for(branch.condition, variant) : Truth(true)};
+MaybeTrue holds_for(const Scope& branch, const Variant& variant) {
+  std::vector<MaybeTrue> needs{branch.condition ? holds_for(branch.condition, variant)
+                                                : MaybeTrue(true)};
   for (const Scope* earlier = branch.alternative; earlier != nullptr;
        earlier = earlier->alternative)
     needs.push_back(negated(holds_for(earlier->condition, variant)));

@@ -120,7 +120,7 @@ std::vector<Call> calls_in(const Span& span) {
   return calls;
 }
 
-std::optional<Choice> as_choice(const Span& span) {
+std::optional<Conditional> as_conditional(const Span& span) {
   if (!span) return std::nullopt;
   const bool is_cpp = span.language() == Language::cpp;
   const size_t first = span.find({is_cpp ? "?" : "if"});
@@ -130,11 +130,11 @@ std::optional<Choice> as_choice(const Span& span) {
   if (second == kNotFound) return std::nullopt;
   const Span middle = rest.upto(second);
   const Span otherwise = rest.from(second + 1);
-  if (is_cpp) return Choice{span.upto(first), middle, otherwise};
-  if (span.language() == Language::python) return Choice{middle, span.upto(first), otherwise};
+  if (is_cpp) return Conditional{span.upto(first), middle, otherwise};
+  if (span.language() == Language::python) return Conditional{middle, span.upto(first), otherwise};
   const Span block = middle.last_tree();
   if (first > 0) return std::nullopt;
-  return Choice{middle.upto(middle.size() - block.size()), block, otherwise};
+  return Conditional{middle.upto(middle.size() - block.size()), block, otherwise};
 }
 
 std::optional<Binary> as_comparison(const Span& span) {
@@ -147,7 +147,7 @@ std::optional<Binary> as_comparison(const Span& span) {
 }
 
 std::optional<Binary> as_arithmetic(const Span& span) {
-  if (as_choice(span) || as_comparison(span) ||
+  if (as_conditional(span) || as_comparison(span) ||
       span.find({",", "or", "and", "lambda"}) != kNotFound)
     return std::nullopt;
   if (auto sum = split_at_last(span, {"+", "-"})) return sum;

@@ -39,12 +39,12 @@ std::optional<Call> as_call(const Span& span);
 std::vector<Call> calls_in(const Span& span);
 
 /// A conditional expression. A further `else if` stands in `otherwise`.
-struct Choice {
+struct Conditional {
   Span condition;
   Span then;
   Span otherwise;
 };
-std::optional<Choice> as_choice(const Span& span);
+std::optional<Conditional> as_conditional(const Span& span);
 
 struct Binary {
   Span left;

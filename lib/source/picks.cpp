@@ -57,7 +57,7 @@ bool Tracer::visit_gtest_parameter(Walk& walk, const Span& value) {
 /// The literal that a parameter has in this case; empty if the key is anything else.
 Span Tracer::argument_of_the_case(const Levels& level, const Span& key) {
   const auto bindings = key.file->outline.bindings(scope_of(key).owner(), key.text());
-  if (case_.failure == nullptr || bindings.size() != 1 || bindings.front().how != Bound::parameter)
+  if (case_.logged == nullptr || bindings.size() != 1 || bindings.front().how != Bound::parameter)
     return {};
   const size_t known = trails_.size();
   visit({.trail = {.level = level}}, key);
@@ -109,10 +109,10 @@ bool Tracer::take_pick(const Walk& holding, const Span& value) {
     return true;
   }
   if (pick.kind == Pick::Kind::type_if_table || pick.kind == Pick::Kind::key) return false;
-  const RowFinder* rows = pick.column && case_.failure != nullptr
+  const RowFinder* rows = pick.column && case_.logged != nullptr
                               ? names_.row_finder(*pick.column, value, is_whole_list(holding))
                               : nullptr;
-  if (const auto elements = rows != nullptr ? rows->rows_for(*case_.failure) : as_sequence(value)) {
+  if (const auto elements = rows != nullptr ? rows->rows_for(*case_.logged) : as_sequence(value)) {
     take_element(walk, *elements, pick);
     return true;
   }

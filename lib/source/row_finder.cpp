@@ -54,17 +54,17 @@ RowFinder::RowFinder(const Column& column, std::vector<Span> rows, bool is_numbe
   }
 }
 
-std::vector<Span> RowFinder::rows_for(const Failure& failure) const {
+std::vector<Span> RowFinder::rows_for(const TestCase& test) const {
   std::vector<Span> found;
-  for (const size_t i : candidates(failure)) {
-    if (column_.may_be(rows_[i], is_numbered_ ? std::optional(i) : std::nullopt, ids_[i], failure))
+  for (const size_t i : candidates(test)) {
+    if (column_.may_be(rows_[i], is_numbered_ ? std::optional(i) : std::nullopt, ids_[i], test))
       found.push_back(rows_[i]);
   }
   return found;
 }
 
 /// By the cell that tells most rows apart.
-std::vector<size_t> RowFinder::candidates(const Failure& failure) const {
+std::vector<size_t> RowFinder::candidates(const TestCase& test) const {
   std::vector<const std::vector<size_t>*> fewest;
   size_t least = rows_.size() + 1;
   const auto consider = [&](const Marks& marks, const std::vector<std::string>& shown) {
@@ -77,17 +77,17 @@ std::vector<size_t> RowFinder::candidates(const Failure& failure) const {
     if (count < least) fewest = std::move(lists);
     least = std::min(least, count);
   };
-  const std::vector<std::string> parts = parts_of_id(failure.id.parameters);
+  const std::vector<std::string> parts = parts_of_id(test.id.parameters);
   for (size_t i = 0; i < column_.names.size(); ++i) {
-    if (!failure.id.parameters.empty()) consider(in_id_[i], parts);
+    if (!test.id.parameters.empty()) consider(in_id_[i], parts);
     // pytest names a value that it cannot print after its parameter and its row.
     for (std::string_view part :
          is_numbered_ && !column_.ids ? parts : std::vector<std::string>{}) {
       const auto number = consume(part, column_.names[i]) ? parse_count(part) : std::nullopt;
       if (number && *number < rows_.size() && in_id_[i].size() == 1) return {*number};
     }
-    const auto logged = std::ranges::find(failure.arguments, column_.names[i], &Argument::name);
-    if (logged == failure.arguments.end()) continue;
+    const auto logged = std::ranges::find(test.arguments, column_.names[i], &Argument::name);
+    if (logged == test.arguments.end()) continue;
     if (const auto number = parse_number(logged->value))
       consider(in_arguments_[i], {"", mark_of(number)});
   }

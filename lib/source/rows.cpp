@@ -129,16 +129,16 @@ std::string_view Column::word_in_id(const Span& cell) {
 }
 
 bool Column::may_be(const Span& row, std::optional<size_t> number, const Span& listed_id,
-                    const Failure& failure) const {
-  const std::string& id = failure.id.parameters;
+                    const TestCase& test) const {
+  const std::string& id = test.id.parameters;
   if (const auto text = own_id(row, listed_id); text && !id.empty()) return has_part(id, *text);
 
   const std::vector<Span> cells = cells_of(row);
   for (size_t i = 0; i < std::min(cells.size(), names.size()); ++i) {
     // A figure that differs from the log is to be found out, and not passed over.
     if (i == index && as_number(cells[i])) continue;
-    const auto logged = std::ranges::find(failure.arguments, names[i], &Argument::name);
-    if (logged != failure.arguments.end() && !fits_argument(cells[i], logged->value)) return false;
+    const auto logged = std::ranges::find(test.arguments, names[i], &Argument::name);
+    if (logged != test.arguments.end() && !fits_argument(cells[i], logged->value)) return false;
     if (ids || id.empty()) continue;
     const std::string_view word = word_in_id(cells[i]);
     if (!word.empty() ? !has_part(id, word) : number && !fits_number(id, names[i], *number))

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/evidence.hpp"
+#include "model/test_case.hpp"
 #include "source/outline.hpp"
 
 namespace nearmiss::source {
@@ -21,7 +21,7 @@ struct Column {
   std::vector<Span> cells_of(const Span& row) const;
   /// Whether the log's id and arguments allow that this row, the `number`th, is the failing one.
   bool may_be(const Span& row, std::optional<size_t> number, const Span& listed_id,
-              const Failure& failure) const;
+              const TestCase& test) const;
   /// The id that a row gives itself, or else the one that is listed for it.
   static std::optional<std::string_view> own_id(const Span& row, const Span& listed);
   /// The part of an id that a cell is sure to become; empty if pytest prints it another way.

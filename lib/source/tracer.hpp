@@ -34,7 +34,7 @@ struct Walk {
 
 class Tracer {
  public:
-  Tracer(Names& names, const Case& which) : names_(names), case_(which) {}
+  Tracer(Names& names, const TracedCase& which) : names_(names), case_(which) {}
 
   std::vector<Trail> trails() && { return std::move(trails_); }
 
@@ -46,7 +46,7 @@ class Tracer {
   static bool is_whole(const Walk& walk);
   static void record(Walk& walk, const Span& value);
   void finish(Walk walk, const Span& end);
-  void visit_choice(const Walk& walk, const Choice& choice);
+  void visit_conditional(const Walk& walk, const Conditional& choice);
   void visit_name(Walk walk, const Span& path);
   bool is_for_another_type(const Binding& binding) const;
   void visit_field(Walk walk, const Span& path);
@@ -68,7 +68,7 @@ class Tracer {
                   const Pick& pick);
 
   Names& names_;
-  const Case& case_;
+  const TracedCase& case_;
   std::vector<Trail> trails_;
   size_t visits_ = 0;
 };

@@ -10,7 +10,7 @@
 namespace nearmiss::source {
 namespace {
 
-bool is_set_apart(const Case& which, const Span& condition) {
+bool is_set_apart(const TracedCase& which, const Span& condition) {
   if (which.set_apart_by.empty()) return false;
   for (size_t i = 0; i < condition.size(); ++i) {
     const Span token = condition.from(i).upto(1);
@@ -21,18 +21,18 @@ bool is_set_apart(const Case& which, const Span& condition) {
 }
 
 /// Whether a case gets into a scope.
-enum class Passage : uint8_t { closed, set_apart, possible, certain };
+enum class Reach : uint8_t { closed, set_apart, possible, certain };
 
-Passage passage_to(const Scope* scope, const Span& outside, const Case& which) {
-  Passage least = Passage::certain;
+Reach reach_into(const Scope* scope, const Span& outside, const TracedCase& which) {
+  Reach least = Reach::certain;
   for (; scope != scope->owner() && !scope->body.holds(outside); scope = scope->parent) {
-    if (scope->kind == ScopeKind::loop) least = std::min(least, Passage::possible);
+    if (scope->kind == ScopeKind::loop) least = std::min(least, Reach::possible);
     if (scope->kind != ScopeKind::branch) continue;
     const std::optional<bool> holds = holds_for(*scope, which.variant);
-    if (holds == false) return Passage::closed;
+    if (holds == false) return Reach::closed;
     for (const Scope* branch = scope; !holds && branch != nullptr; branch = branch->alternative)
-      least = std::min(
-          least, is_set_apart(which, branch->condition) ? Passage::set_apart : Passage::possible);
+      least = std::min(least,
+                       is_set_apart(which, branch->condition) ? Reach::set_apart : Reach::possible);
   }
   return least;
 }
@@ -46,7 +46,7 @@ Span defaulting_of(const Binding& binding) {
       if (branch->condition.mentions({name})) return branch->condition;
     }
   }
-  const std::optional<Choice> choice = as_choice(binding.value);
+  const std::optional<Conditional> choice = as_conditional(binding.value);
   if (choice && choice->condition.mentions({name})) return choice->condition;
   return binding.value[0] == name && binding.value[1] == "or" ? binding.value : Span{};
 }
@@ -67,7 +67,8 @@ void Tracer::visit(Walk walk, const Span& written) {
   if (!value || walk.trail.steps.size() > kMostSteps || ++visits_ > kMostVisits)
     return finish(std::move(walk), {});
   record(walk, value);
-  if (const std::optional<Choice> choice = as_choice(value)) return visit_choice(walk, *choice);
+  if (const std::optional<Conditional> choice = as_conditional(value))
+    return visit_conditional(walk, *choice);
   if (!walk.picks.empty() && take_pick(walk, value)) return;
   if (value.language() == Language::python && value[1] == "or")
     return visit(std::move(walk), value.upto(1));
@@ -125,7 +126,7 @@ void Tracer::finish(Walk walk, const Span& end) {
   trails_.push_back(std::move(walk.trail));
 }
 
-void Tracer::visit_choice(const Walk& walk, const Choice& choice) {
+void Tracer::visit_conditional(const Walk& walk, const Conditional& choice) {
   const std::optional<bool> holds = holds_for(choice.condition, case_.variant);
   if (!holds && is_set_apart(case_, choice.condition)) return finish(walk, {});
   if (holds != false) visit(walk, choice.then);
@@ -140,10 +141,10 @@ void Tracer::visit_name(Walk walk, const Span& path) {
   drop_defaulting(bindings, walk.trail);
   walk.next.use = path;
   for (const Binding* binding : bindings) {
-    const Passage passage = passage_to(binding->scope, path, case_);
-    if (passage == Passage::set_apart) return finish(std::move(walk), {});
-    if (passage != Passage::closed) visit_binding(walk, *binding);
-    if (passage == Passage::certain && binding->scope->kind == ScopeKind::branch) return;
+    const Reach passage = reach_into(binding->scope, path, case_);
+    if (passage == Reach::set_apart) return finish(std::move(walk), {});
+    if (passage != Reach::closed) visit_binding(walk, *binding);
+    if (passage == Reach::certain && binding->scope->kind == ScopeKind::branch) return;
   }
 }
 
@@ -235,29 +236,29 @@ bool Trail::is_left_out() const {
   return std::ranges::any_of(steps, [](const Step& step) { return !step.omitted.empty(); });
 }
 
-std::vector<Trail> follow(Names& names, const Case& which, Trail trail, const Span& value,
+std::vector<Trail> follow(Names& names, const TracedCase& which, Trail trail, const Span& value,
                           Shape shape) {
   Tracer tracer(names, which);
   tracer.visit(walk_from(std::move(trail), shape), value);
   return std::move(tracer).trails();
 }
 
-std::vector<Trail> follow(Names& names, const Case& which, const Levels& level, const Call& call,
-                          const Slot& slot, Shape shape) {
+std::vector<Trail> follow(Names& names, const TracedCase& which, const Levels& level,
+                          const Call& call, const Slot& slot, Shape shape) {
   Tracer tracer(names, which);
   tracer.visit_operand(walk_from({.level = level}, shape), call, slot, {});
   return std::move(tracer).trails();
 }
 
-std::vector<Trail> follow(Names& names, const Case& which, const Levels& level,
+std::vector<Trail> follow(Names& names, const TracedCase& which, const Levels& level,
                           const Binding& binding) {
   Tracer tracer(names, which);
   tracer.visit_binding({.trail = {.level = level}}, binding);
   return std::move(tracer).trails();
 }
 
-bool reaches(const Case& which, const Span& statement) {
-  return passage_to(&scope_of(statement), {}, which) >= Passage::possible;
+bool reaches(const TracedCase& which, const Span& statement) {
+  return reach_into(&scope_of(statement), {}, which) >= Reach::possible;
 }
 
 }  // namespace nearmiss::source

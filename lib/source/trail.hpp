@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/evidence.hpp"
+#include "model/test_case.hpp"
 #include "source/conditions.hpp"
 #include "source/names.hpp"
 
@@ -23,10 +23,10 @@ struct Level {
 using Levels = std::shared_ptr<const Level>;
 
 /// The case of the test that a value is followed for.
-struct Case {
+struct TracedCase {
   Variant variant;
-  /// What the log says of its parameters; null for a case that did not fail.
-  const Failure* failure = nullptr;
+  /// What the log says of its parameters; null for a case that asks for no edit.
+  const TestCase* logged = nullptr;
   /// For such a case of unknown type: a branch on this name is taken to leave it out.
   std::string_view set_apart_by;
 };
@@ -76,15 +76,15 @@ enum class Shape : uint8_t {
 };
 
 /// Every way in which the trail can go on from its end, where that is `value`.
-std::vector<Trail> follow(Names& names, const Case& which, Trail trail, const Span& value,
+std::vector<Trail> follow(Names& names, const TracedCase& which, Trail trail, const Span& value,
                           Shape shape = Shape::single);
-std::vector<Trail> follow(Names& names, const Case& which, const Levels& level, const Call& call,
-                          const Slot& slot, Shape shape = Shape::single);
+std::vector<Trail> follow(Names& names, const TracedCase& which, const Levels& level,
+                          const Call& call, const Slot& slot, Shape shape = Shape::single);
 /// The values that a parameter or a loop's variable takes.
-std::vector<Trail> follow(Names& names, const Case& which, const Levels& level,
+std::vector<Trail> follow(Names& names, const TracedCase& which, const Levels& level,
                           const Binding& binding);
 
 /// Whether the case can get to a statement, by the branches around it.
-bool reaches(const Case& which, const Span& statement);
+bool reaches(const TracedCase& which, const Span& statement);
 
 }  // namespace nearmiss::source

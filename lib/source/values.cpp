@@ -49,7 +49,7 @@ Figures as_epsilon(const Span& span) {
 
 class Evaluator {
  public:
-  Evaluator(Names& names, const Case& which) : names_(names), case_(which) {}
+  Evaluator(Names& names, const TracedCase& which) : names_(names), case_(which) {}
 
   Figures of(const Levels& level, const Span& expression) {
     Figures all;
@@ -146,18 +146,19 @@ class Evaluator {
   }
 
   Names& names_;
-  const Case& case_;
+  const TracedCase& case_;
   size_t terms_ = 0;
   size_t factors_ = 0;
 };
 
 }  // namespace
 
-Figures figures_of(Names& names, const Case& which, const Levels& level, const Span& expression) {
+Figures figures_of(Names& names, const TracedCase& which, const Levels& level,
+                   const Span& expression) {
   return Evaluator(names, which).of(level, expression);
 }
 
-std::vector<Derivation> derive(Names& names, const Case& which, std::vector<Trail> trails) {
+std::vector<Derivation> derive(Names& names, const TracedCase& which, std::vector<Trail> trails) {
   std::vector<Derivation> found;
   for (Trail& trail : trails) Evaluator(names, which).derive({std::move(trail)}, {1}, found);
   return found;

@@ -10,7 +10,8 @@ namespace nearmiss::source {
 /// for each type, and whatever cannot be worked out gives NaN.
 using Figures = std::vector<double>;
 
-Figures figures_of(Names& names, const Case& which, const Levels& level, const Span& expression);
+Figures figures_of(Names& names, const TracedCase& which, const Levels& level,
+                   const Span& expression);
 
 /// A trail that goes on through arithmetic, with what the value at its start comes to.
 struct Derivation {
@@ -21,6 +22,6 @@ struct Derivation {
 
 /// Takes each trail on from a product to the factor that a helper's caller gives, as from
 /// `1.5 * 10**-decimal` to `decimal`.
-std::vector<Derivation> derive(Names& names, const Case& which, std::vector<Trail> trails);
+std::vector<Derivation> derive(Names& names, const TracedCase& which, std::vector<Trail> trails);
 
 }  // namespace nearmiss::source

@@ -37,15 +37,16 @@ std::vector<Group> finest_of(const Group& findings, std::initializer_list<Key> k
 }
 
 std::string_view type_of(const Finding& finding) {
-  return finding.dtype ? name_of(*finding.dtype) : "";
+  return finding.facts.dtype ? name_of(*finding.facts.dtype) : "";
 }
 
 std::string op_or_file(const Finding& finding) {
-  return finding.op.empty() ? "/" + std::string(home_of(finding)) : finding.op;
+  return finding.facts.op.empty() ? "/" + std::string(home_of(finding)) : finding.facts.op;
 }
 
 std::string op_and_type(const Finding& finding) {
-  return fmt::format("{}|{}", op_or_file(finding), finding.op.empty() ? "" : type_of(finding));
+  return fmt::format("{}|{}", op_or_file(finding),
+                     finding.facts.op.empty() ? "" : type_of(finding));
 }
 
 /// A sign such as a NaN is a cause wherever it turns up.
@@ -59,7 +60,7 @@ std::string sign_or_file(const Finding& finding) {
 std::string assertion_and_type(const Finding& finding) {
   const Suggestion* suggestion = finding.suggestion();
   return fmt::format("{}|{}|{}|{}", home_of(finding),
-                     finding.has_own_line() ? finding.location->line : finding.function,
+                     finding.has_own_line() ? finding.location->line : finding.facts.function,
                      type_of(finding), suggestion == nullptr ? "" : suggestion->family);
 }
 
@@ -110,18 +111,18 @@ std::vector<Group> by_edit(const Group& findings) {
 }
 
 std::string_view home_of(const Finding& finding) {
-  const TestId& id = finding.failure->id;
+  const TestId& id = finding.facts.failure->id;
   if (!id.file.empty()) return id.file;
   if (finding.has_own_line()) return finding.location->file;
-  return id.innermost_scope().empty() ? finding.failure->suite : id.innermost_scope();
+  return id.innermost_scope().empty() ? finding.facts.failure->suite : id.innermost_scope();
 }
 
 std::optional<double> share_of_error(const Finding& finding) {
   if (finding.assessments.empty() || finding.judgement().rule() == Rule::non_finite)
     return std::nullopt;
-  const std::optional<ScaledError>& error = finding.assessments.front().measured.error;
+  const std::optional<ScaledError>& error = finding.assessments.front().facts.measured.error;
   if (!error) return std::nullopt;
-  // As in the reasons: the lenient reading condemns, and the strict one excuses.
+  // As in the reasons: a bug is shown by its lenient figure, and rounding by its strict one.
   const double share =
       finding.judgement().verdict == Verdict::suspect ? error->lenient : error->strict;
   return std::isnormal(share) ? std::optional(share) : std::nullopt;

@@ -56,14 +56,14 @@ std::vector<Cluster> cluster(const std::vector<Finding>& findings, std::span<con
     const Verdict verdict = finding.judgement().verdict;
     Cluster own;
     if (verdict == Verdict::not_numeric) {
-      const std::string lead = lead_of(trim(finding.failure->message));
+      const std::string lead = lead_of(trim(finding.facts.failure->message));
       own.message = pattern_of(lead);
       own.example = fitted(lead);
     } else {
-      if (groups_by(GroupKey::dtype)) own.dtype = finding.dtype;
-      if (groups_by(GroupKey::op)) own.op = finding.op;
+      if (groups_by(GroupKey::dtype)) own.dtype = finding.facts.dtype;
+      if (groups_by(GroupKey::op)) own.op = finding.facts.op;
     }
-    if (groups_by(GroupKey::platform)) own.platform = finding.platform.label;
+    if (groups_by(GroupKey::platform)) own.platform = finding.facts.platform.label;
     if (groups_by(GroupKey::verdict) || verdict == Verdict::not_numeric) own.verdict = verdict;
     const Key key{!own.message.empty(), own.op, own.dtype, own.platform, own.verdict, own.message};
     Cluster& group = by_key.try_emplace(key, own).first->second;

@@ -11,7 +11,7 @@ std::vector<Row> rows_by_culprit(const Report& report) {
   for (const Finding& finding : report.findings) {
     if (finding.is_repeat) continue;
     const Verdict verdict = finding.judgement().verdict;
-    for (const Culprit& culprit : finding.culprits()) {
+    for (const Culprit& culprit : finding.facts.culprits()) {
       Row& row = by_culprit[culprit.key()][verdict];
       row.verdict = verdict;
       // The one that needs the fewest other hunks says most.

@@ -8,12 +8,13 @@
 
 #include "facts/location.hpp"
 #include "support/brackets.hpp"
+#include "support/echoed_call.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
 namespace {
 
-using Cases = std::vector<const Finding*>;
+using FailedCases = std::vector<const Finding*>;
 
 /// The values in `test[a-b--1-1e-05]`: a, b, -1 and 1e-05.
 std::vector<std::string_view> parameters_of(std::string_view test) {
@@ -32,11 +33,11 @@ std::vector<std::string_view> parameters_of(std::string_view test) {
 }
 
 /// The argument that the id's value stands for, from the arguments that every failure shares.
-std::string spell_parameter(const Cases& failures, std::string_view value, size_t position,
+std::string spell_parameter(const FailedCases& failures, std::string_view value, size_t position,
                             bool is_unique) {
-  std::vector<Argument> shared = failures.front()->failure->arguments;
+  std::vector<Argument> shared = failures.front()->facts.failure->arguments;
   for (const Finding* finding : failures) {
-    const std::vector<Argument>& own = finding->failure->arguments;
+    const std::vector<Argument>& own = finding->facts.failure->arguments;
     std::erase_if(shared, [&](const Argument& argument) {
       return std::ranges::find(own, argument) == own.end();
     });
@@ -53,12 +54,12 @@ std::string spell_parameter(const Cases& failures, std::string_view value, size_
   return fmt::format("{} in place {} of their id", backticked(value), position + 1);
 }
 
-std::string separating_parameter(std::string_view body, const Cases& failures,
+std::string separating_parameter(std::string_view body, const FailedCases& failures,
                                  const std::set<std::string_view>& passes) {
-  const std::vector<std::string_view> first = parameters_of(failures.front()->failure->test);
+  const std::vector<std::string_view> first = parameters_of(failures.front()->facts.failure->test);
   std::vector<bool> shared(first.size(), true);
   for (const Finding* finding : failures) {
-    const std::vector<std::string_view> own = parameters_of(finding->failure->test);
+    const std::vector<std::string_view> own = parameters_of(finding->facts.failure->test);
     if (own.size() != first.size()) return {};
     for (size_t i = 0; i < own.size(); ++i) shared[i] = shared[i] && own[i] == first[i];
   }
@@ -88,7 +89,7 @@ std::string separating_parameter(std::string_view body, const Cases& failures,
 /// Whether the log shows that the test's own line gives no tolerance, or the figures are a
 /// preset's.
 bool uses_a_default(const Assessment& assessment) {
-  const Comparison& comparison = *assessment.comparison;
+  const Comparison& comparison = *assessment.facts.comparison;
   if (!(comparison.tolerance.atol > 0 || comparison.tolerance.rtol > 0)) return false;
   if (comparison.dtype && comparison.dtype_source == DtypeSource::default_tolerance) return true;
   const Frame* own = own_frame(comparison.frames);
@@ -101,7 +102,7 @@ bool uses_a_default(const Assessment& assessment) {
     return false;
   // A third argument without a name may be a tolerance.
   const std::vector<std::string_view> arguments =
-      call_arguments(source, after_last(source.substr(0, open), "."));
+      first_call_of(after_last(source.substr(0, open), "."), source).arguments;
   return arguments.size() < 3 || contains(arguments[2], "=");
 }
 
@@ -116,10 +117,10 @@ std::string spell_tolerance(const Tolerance& tolerance) {
 
 std::vector<std::string> separating_parameters(const std::vector<Finding>& findings) {
   constexpr size_t kFewestFailures = 3;
-  std::map<const Run*, std::map<std::string_view, Cases>> failures;
+  std::map<const Run*, std::map<std::string_view, FailedCases>> failures;
   for (const Finding& finding : findings) {
-    const std::string& test = finding.failure->test;
-    if (test.ends_with(']')) failures[finding.run][before(test, "[")].push_back(&finding);
+    const std::string& test = finding.facts.failure->test;
+    if (test.ends_with(']')) failures[finding.facts.run][before(test, "[")].push_back(&finding);
   }
   std::set<std::string> sentences;
   for (const auto& [run, bodies] : failures) {
@@ -145,18 +146,19 @@ std::vector<std::string> failing_defaults(const std::vector<Finding>& findings) 
   std::map<std::tuple<Dtype, std::string, std::string>, Sharers> groups;
   for (const Finding& finding : findings) {
     const Suggestion* suggestion = finding.suggestion();
-    if (finding.judgement().verdict != Verdict::rounding || suggestion == nullptr || !finding.dtype)
+    if (finding.judgement().verdict != Verdict::rounding || suggestion == nullptr ||
+        !finding.facts.dtype)
       continue;
     const Assessment& assessment = finding.assessments.front();
     if (!uses_a_default(assessment)) continue;
-    const Comparison& comparison = *assessment.comparison;
+    const Comparison& comparison = *assessment.facts.comparison;
     // Two helpers can have the same figures, and each its own default.
     const std::string owner = finding.helper == nullptr ? comparison.family
                                                         : fmt::format("{}:{}", finding.helper->file,
                                                                       finding.helper->line);
-    Sharers& group = groups[{*finding.dtype, owner, spell_tolerance(comparison.tolerance)}];
-    group.functions.insert(finding.function);
-    group.tests.insert(finding.identity);
+    Sharers& group = groups[{*finding.facts.dtype, owner, spell_tolerance(comparison.tolerance)}];
+    group.functions.insert(finding.facts.function);
+    group.tests.insert(finding.facts.identity);
     group.may_need_more = group.may_need_more || suggestion->guarantee == Guarantee::lower_bound;
     group.widest.atol = std::max(group.widest.atol, suggestion->tolerance.atol);
     group.widest.rtol = std::max(group.widest.rtol, suggestion->tolerance.rtol);

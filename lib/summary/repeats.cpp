@@ -14,14 +14,14 @@ namespace nearmiss {
 namespace {
 
 auto gravity_of(const Finding& finding) {
-  return std::tuple(!finding.failure->flaky, !finding.judgement().is_taken_over(),
+  return std::tuple(!finding.facts.failure->flaky, !finding.judgement().is_taken_over(),
                     finding.observed.max_abs, finding.observed.max_rel);
 }
 
 Group advised_with(Variation variation, const std::vector<Finding>& findings) {
   Group advised;
   for (const Finding& finding : findings) {
-    if (finding.repeats.variation == variation && finding.repeats.total > 1 &&
+    if (finding.facts.repeats.variation == variation && finding.facts.repeats.total > 1 &&
         finding.suggestion() != nullptr)
       advised.push_back(&finding);
   }
@@ -36,10 +36,10 @@ void mark_repeats(Report& report) {
   for (const Cluster& cluster : report.clusters) {
     for (const size_t index : cluster.findings) {
       Finding* finding = &report.findings[index];
-      if (finding->repeats.failed < 2) continue;
+      if (finding->facts.repeats.failed < 2) continue;
       const uint64_t line = finding->location == nullptr ? 0 : finding->location->line;
       const auto [known, is_first] =
-          worst.try_emplace({finding->identity, finding->platform.label,
+          worst.try_emplace({finding->facts.identity, finding->facts.platform.label,
                              finding->judgement().verdict, line, cluster.message},
                             finding);
       if (is_first) continue;
@@ -54,12 +54,12 @@ std::vector<std::string> varying_errors(const std::vector<Finding>& findings) {
   std::vector<std::string> sentences;
   if (const Group wide = advised_with(Variation::heavy_tail, findings); !wide.empty()) {
     const Finding& widest =
-        *std::ranges::max(wide, {}, [](const Finding* it) { return it->repeats.spread; });
+        *std::ranges::max(wide, {}, [](const Finding* it) { return it->facts.repeats.spread; });
     const size_t others = count_tests(wide) - 1;
     sentences.push_back(fmt::format(
         "No tolerance is safe for {}, whose failing errors span a factor of {}{}: fix the seed.",
-        backticked(shorten(after_last(widest.failure->test, "::"), kLongestName)),
-        format_brief(widest.repeats.spread.value_or(0)),
+        backticked(shorten(after_last(widest.facts.failure->test, "::"), kLongestName)),
+        format_brief(widest.facts.repeats.spread.value_or(0)),
         others == 0 ? "" : fmt::format(", or for {} like it", counted(others, "other test"))));
   }
   if (const Group narrow = advised_with(Variation::varies, findings); !narrow.empty()) {

@@ -33,7 +33,7 @@ void lead_with_loosest_edit(Row& row) {
 
 bool has_several_platforms(const Report& report) {
   return std::ranges::any_of(report.findings, [&](const Finding& finding) {
-    return finding.platform.label != report.findings.front().platform.label;
+    return finding.facts.platform.label != report.findings.front().facts.platform.label;
   });
 }
 
@@ -45,18 +45,19 @@ std::vector<Row> in_order(std::vector<Row> rows) {
       const bool tells_of_the_culprit = row.culprit != nullptr && movement && movement->noise;
       // What a test with several culprits shows is not of one alone.
       return std::tuple(judgement.verdict == row.verdict, !judgement.is_taken_over(),
-                        finding->culprits().size() < 2,
+                        finding->facts.culprits().size() < 2,
                         tells_of_the_culprit ? movement->times_noise() : 0,
                         size_of_error(*finding));
     });
-    const std::optional<Experiment>& experiment = row.worst().failure->experiment;
+    const std::optional<Experiment>& experiment = row.worst().facts.failure->experiment;
     row.shares_its_blame = experiment && std::ranges::all_of(row.findings, [&](const Finding* it) {
-                             return it->is_blamed_on(experiment->blame);
+                             return it->facts.is_blamed_on(experiment->blame);
                            });
     lead_with_loosest_edit(row);
     row.shares_its_runs = std::ranges::all_of(row.findings, [&](const Finding* finding) {
-      const Repeats& first = row.worst().repeats;
-      return finding->repeats.failed == first.failed && finding->repeats.total == first.total;
+      const Repeats& first = row.worst().facts.repeats;
+      return finding->facts.repeats.failed == first.failed &&
+             finding->facts.repeats.total == first.total;
     });
   }
   std::ranges::stable_sort(rows, {}, [](const Row& row) {
@@ -64,7 +65,7 @@ std::vector<Row> in_order(std::vector<Row> rows) {
                       -static_cast<double>(row.findings.size()));
   });
   for (size_t i = 1; i < rows.size(); ++i) {
-    const std::optional<Settler>& settler = rows[i].worst().judgement().settled_by;
+    const std::optional<NextStep>& settler = rows[i].worst().judgement().settled_by;
     rows[i].is_settled_like_the_last =
         settler && settler == rows[i - 1].worst().judgement().settled_by;
   }
@@ -73,14 +74,14 @@ std::vector<Row> in_order(std::vector<Row> rows) {
 
 }  // namespace
 
-const Suggestion& Advice::suggestion() const {
+const Suggestion& AdviceGroup::suggestion() const {
   static const Suggestion kNone;
   return assessment != nullptr && assessment->suggestion ? *assessment->suggestion : kNone;
 }
 
 std::string_view part_of_cluster(const Finding& finding, const Report& report) {
   const bool is_parted =
-      finding.op.empty() && !finding.assessments.empty() && !report.is_grouped_on_request;
+      finding.facts.op.empty() && !finding.assessments.empty() && !report.is_grouped_on_request;
   return is_parted ? home_of(finding) : "";
 }
 
@@ -92,10 +93,10 @@ std::vector<Row> rows_by_cluster(const Report& report) {
     std::map<std::tuple<bool, Verdict, std::string_view>, Row> parts;
     for (const size_t index : cluster.findings) {
       const Finding& finding = report.findings[index];
-      if (finding.is_repeat || (!finding.culprits().empty() && !report.is_grouped_on_request))
+      if (finding.is_repeat || (!finding.facts.culprits().empty() && !report.is_grouped_on_request))
         continue;
       const Verdict verdict = finding.judgement().verdict;
-      const bool is_known = finding.novelty == Novelty::known;
+      const bool is_known = finding.facts.novelty == Novelty::known;
       Row& row = verdict == Verdict::no_details
                      ? silent[is_known]
                      : parts[{is_known, verdict, part_of_cluster(finding, report)}];
@@ -125,8 +126,8 @@ std::vector<Row> rows_of(const Report& report) {
   std::map<std::pair<bool, Verdict>, Group> sections;
   for (const Finding& finding : report.findings) {
     const Verdict verdict = finding.judgement().verdict;
-    if (verdict <= Verdict::rounding && !finding.is_repeat && finding.culprits().empty())
-      sections[{finding.novelty == Novelty::known, verdict}].push_back(&finding);
+    if (verdict <= Verdict::rounding && !finding.is_repeat && finding.facts.culprits().empty())
+      sections[{finding.facts.novelty == Novelty::known, verdict}].push_back(&finding);
   }
   for (const auto& [section, findings] : sections) {
     const Verdict verdict = section.second;
@@ -136,11 +137,11 @@ std::vector<Row> rows_of(const Report& report) {
   return in_order(std::move(rows));
 }
 
-std::vector<Advice> advice_of(const Row& row) {
-  std::vector<Advice> groups;
+std::vector<AdviceGroup> advice_of(const Row& row) {
+  std::vector<AdviceGroup> groups;
   std::map<std::tuple<std::string_view, uint64_t, std::string_view, std::string_view>, size_t>
       places;
-  const auto add = [&](Advice advice, const Finding* finding) {
+  const auto add = [&](AdviceGroup advice, const Finding* finding) {
     // Tests without advice are one group, wherever they stand.
     const Frame* at = advice.assessment == nullptr ? nullptr : advice.location;
     const decltype(places)::key_type key(at == nullptr ? std::string_view{} : at->file,
@@ -155,7 +156,7 @@ std::vector<Advice> advice_of(const Row& row) {
     if (finding->suggestion() == nullptr) add({.location = finding->location}, finding);
     for (const Assessment& assessment : finding->assessments) {
       if (!assessment.suggestion || finding->suggestion() == nullptr) continue;
-      const std::vector<Frame>& frames = assessment.comparison->frames;
+      const std::vector<Frame>& frames = assessment.facts.comparison->frames;
       const bool is_first = &assessment == finding->assessments.data();
       const Frame* location = is_first || frames.empty() ? finding->location : &frames.front();
       add({&assessment, location}, finding);

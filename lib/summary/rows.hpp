@@ -9,7 +9,7 @@
 namespace nearmiss {
 
 /// Tests that get the same advice, or none.
-struct Advice {
+struct AdviceGroup {
   const Assessment* assessment = nullptr;  ///< Null where there is no suggestion.
   const Frame* location = nullptr;
   std::vector<const Finding*> findings;
@@ -30,7 +30,7 @@ struct Row {
 
   const Finding& worst() const { return *findings.front(); }
   /// Its tests fail in the baseline too.
-  bool is_known() const { return worst().novelty == Novelty::known; }
+  bool is_known() const { return worst().facts.novelty == Novelty::known; }
   /// The rows of a section stand under one heading. New failures come first.
   std::pair<bool, Verdict> section() const { return {is_known(), verdict}; }
 };
@@ -45,6 +45,6 @@ std::vector<Row> rows_by_cluster(const Report& report);
 /// The same with a row for each culprit, cause or edit, unless the user has chosen the clusters.
 std::vector<Row> rows_of(const Report& report);
 
-std::vector<Advice> advice_of(const Row& row);
+std::vector<AdviceGroup> advice_of(const Row& row);
 
 }  // namespace nearmiss

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "summary/clusters.hpp"
+#include "summary/findings.hpp"
 #include "summary/gaps.hpp"
 #include "summary/matrix.hpp"
 #include "summary/patterns.hpp"
@@ -25,10 +26,10 @@ std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
   };
   const auto scales_by_sum = [](const Finding& finding) {
     return finding.observed.max_rel &&
-           finding.assessments.front().comparison->rule.scale == Scale::sum;
+           finding.assessments.front().facts.comparison->rule.scale == Scale::sum;
   };
   const auto went_past_misses = [](const Finding& finding) {
-    return std::ranges::any_of(finding.run->recordings, &Recording::goes_past_misses);
+    return std::ranges::any_of(finding.facts.run->recordings, &Recording::goes_past_misses);
   };
   std::vector<std::string> caveats;
   if (any_advice([](const Suggestion&) { return true; })) {
@@ -46,8 +47,9 @@ std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
         std::ranges::find(caveats, suggestion->caveat) == caveats.end())
       caveats.push_back(suggestion->caveat);
   }
-  if (std::ranges::any_of(
-          findings, [](const Finding& it) { return it.is_repeat && it.repeats.silent > 0; })) {
+  if (std::ranges::any_of(findings, [](const Finding& it) {
+        return it.is_repeat && it.facts.repeats.silent > 0;
+      })) {
     caveats.emplace_back(
         "A run that does not name its passing tests counts only where the test failed; pytest "
         "names them with -v or --junitxml.");
@@ -64,8 +66,8 @@ std::vector<std::string> caveats_of(const std::vector<Finding>& findings) {
 std::string describe_copies(const std::vector<Run>& runs) {
   uint64_t copies = 0;
   for (const Run& run : runs) {
-    for (const OtherRecord& record : run.other_records)
-      copies += record.text == run.imprint.text ? 1U : 0U;
+    for (const OtherFile& record : run.other_files)
+      copies += record.text == run.fingerprint.text ? 1U : 0U;
   }
   if (copies == 0) return {};
   return fmt::format("{} the same as another, and not counted as a run.",
@@ -75,7 +77,7 @@ std::string describe_copies(const std::vector<Run>& runs) {
 void warn_of_overruled_dtypes(Report& report) {
   std::map<std::pair<DtypeSource, Dtype>, std::vector<const Finding*>> by_claim;
   for (const Finding& finding : report.findings) {
-    if (const auto& given = finding.overruled_dtype)
+    if (const auto& given = finding.facts.overruled_dtype)
       by_claim[{given->source, given->dtype}].push_back(&finding);
   }
   for (const auto& [claim, findings] : by_claim) {
@@ -84,8 +86,8 @@ void warn_of_overruled_dtypes(Report& report) {
     report.warnings.push_back(fmt::format(
         "{} gives {}, but by its parameters or its values {} is in {}{}{}",
         is_option ? "--dtype" : "the configuration", name_of(claim.second),
-        first.failure->test.empty() ? "a test" : backticked(first.failure->test),
-        name_of(first.dtype.value_or(Dtype::f64)),
+        first.facts.failure->test.empty() ? "a test" : backticked(first.facts.failure->test),
+        name_of(first.facts.dtype.value_or(Dtype::f64)),
         findings.size() > 1 ? fmt::format(" ({} tests differ so)", findings.size()) : "",
         is_option ? "" : "; --dtype outranks a parameter"));
   }
@@ -93,7 +95,11 @@ void warn_of_overruled_dtypes(Report& report) {
 
 }  // namespace
 
-void summarise(Report& report, std::span<const GroupKey> group_by) {
+Report summarise(std::shared_ptr<const Conclusions> conclusions, std::span<const GroupKey> group_by,
+                 std::shared_ptr<const Patch> patch) {
+  Report report{conclusions->facts->evidence, std::move(conclusions), std::move(patch)};
+  report.findings = findings_in(*report.conclusions, report.patch.get());
+  report.warnings = report.facts().warnings;
   report.is_grouped_on_request = !group_by.empty();
   report.clusters = cluster(report.findings, group_by.empty() ? kDefaultGroupKeys : group_by);
   report.matrix = matrix_of(report);
@@ -117,6 +123,7 @@ void summarise(Report& report, std::span<const GroupKey> group_by) {
   std::ranges::copy(report.evidence->baseline.warnings, std::back_inserter(report.warnings));
   if (std::string copies = describe_copies(report.evidence->runs); !copies.empty())
     report.caveats.push_back(std::move(copies));
+  return report;
 }
 
 }  // namespace nearmiss

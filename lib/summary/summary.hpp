@@ -6,8 +6,9 @@
 
 namespace nearmiss {
 
-/// Adds what holds for several findings or for the whole report: clusters, patterns, the matrix,
-/// caveats and warnings.
-void summarise(Report& report, std::span<const GroupKey> group_by);
+/// The findings, and what holds for several or for all: clusters, patterns, the matrix, caveats and
+/// warnings.
+Report summarise(std::shared_ptr<const Conclusions> conclusions, std::span<const GroupKey> group_by,
+                 std::shared_ptr<const Patch> patch = {});
 
 }  // namespace nearmiss

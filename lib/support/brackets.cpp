@@ -64,25 +64,4 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text,
   return parts;
 }
 
-std::vector<std::string_view> call_arguments(std::string_view text, std::string_view name) {
-  for (size_t at = find_word(text, name); at != kNotFound; at = find_word(text, name, at + 1)) {
-    std::string_view rest = text.substr(at + name.size());
-    consume(rest, "!");
-    rest = trim_left(rest);
-    if (!rest.starts_with('(')) continue;
-    return split_outside_brackets(rest.substr(0, closing_bracket(rest, 0)).substr(1), ",");
-  }
-  return {};
-}
-
-std::string_view keyword_argument(const std::vector<std::string_view>& arguments,
-                                  std::string_view keyword) {
-  for (std::string_view argument : arguments) {
-    if (!consume(argument, keyword)) continue;
-    argument = trim_left(argument);
-    if (consume(argument, "=") && !argument.starts_with('=')) return trim(argument);
-  }
-  return {};
-}
-
 }  // namespace nearmiss

@@ -20,11 +20,4 @@ size_t find_outside_brackets(std::string_view text, std::string_view mark);
 std::vector<std::string_view> split_outside_brackets(std::string_view text,
                                                      std::string_view separator);
 
-/// The arguments of the first call of `name`; those that are shown, if the call is cut short.
-std::vector<std::string_view> call_arguments(std::string_view text, std::string_view name);
-
-/// The value of `keyword=value` among the arguments; empty if it is not there.
-std::string_view keyword_argument(const std::vector<std::string_view>& arguments,
-                                  std::string_view keyword);
-
 }  // namespace nearmiss

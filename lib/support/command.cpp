@@ -30,11 +30,10 @@ using namespace std::chrono_literals;
 // command with, or this, which leaves the servers that the command has started.
 constexpr int kLeaveThem = -1;
 
-int spawn_shell(const ShellCommand& command, std::array<int, 2> outputs, pid_t& shell) {
+int spawn_shell(const ShellCommand& command, int input, std::array<int, 2> outputs, pid_t& shell) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  if (!command.is_in_front)
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!command.is_in_front) posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, outputs[0], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, outputs[1], STDERR_FILENO);
   posix_spawnattr_t attributes;
@@ -57,14 +56,14 @@ int spawn_shell(const ShellCommand& command, std::array<int, 2> outputs, pid_t& 
 
 /// Runs in a helper process, below which all that the command starts can be found. A process group
 /// would not do: it cannot read the terminal, and `timeout` and others leave it.
-void supervise(const ShellCommand& command, int output, const Channel& owner) {
+void supervise(const ShellCommand& command, int input, int output, const Channel& owner) {
   process_tree::adopt_orphans();
   (void)std::signal(SIGCHLD, SIG_DFL);
   for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
   if (!command.folder.empty() && chdir(command.folder.c_str()) != 0) return owner.send(-errno);
   pid_t shell = 0;
   Tee tee(output, command.is_in_front);
-  if (const int error = spawn_shell(command, tee.inlets(), shell)) return owner.send(-error);
+  if (const int error = spawn_shell(command, input, tee.inlets(), shell)) return owner.send(-error);
   bool is_running = true;
   while (!owner.is_ready(command.is_in_front ? 0ms : 5ms)) {
     tee.copy(5ms);
@@ -149,11 +148,15 @@ Result<CommandResult> run_command(const ShellCommand& command) {
   // A file, where a pipe would stay open for as long as any server that the tests leave behind.
   CommandResult result;
   result.output.reset(std::tmpfile());
-  if (!result.output) return system_error("a temporary file");
+  const decltype(result.output) input(std::tmpfile(), std::fclose);
+  if (!result.output || !input ||
+      pwrite(fileno(input.get()), command.input.data(), command.input.size(), 0) !=
+          std::ssize(command.input))
+    return system_error("a temporary file");
   const int output = fileno(result.output.get());
   const SavedTerminal terminal;
-  auto supervisor =
-      HelperProcess::start([&](const Channel& owner) { supervise(command, output, owner); });
+  auto supervisor = HelperProcess::start(
+      [&](const Channel& owner) { supervise(command, fileno(input.get()), output, owner); });
   if (!supervisor) return supervisor.error();
   const Channel& channel = (*supervisor)->channel();
 

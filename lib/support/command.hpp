@@ -18,6 +18,7 @@ struct ShellCommand {
   std::map<std::string, std::string> environment;  ///< Set on top of this process's own.
   std::chrono::milliseconds time_limit = std::chrono::hours(1);
   bool is_in_front = false;  ///< It gets this process's input, and its output is passed through.
+  std::string_view input;    ///< What it reads otherwise.
 };
 
 struct CommandResult {

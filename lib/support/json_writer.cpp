@@ -7,7 +7,6 @@
 
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
-#include <utf8.h>
 
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -61,13 +60,8 @@ void JsonWriter::close_list() {
 void JsonWriter::write_text(std::string_view text) {
   if (all_bytes(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }))
     return write_unescaped(text);
-  std::string valid;
-  if (!is_plain(text) && !utf8::is_valid(text.begin(), text.end())) {
-    // With something after it, a character that is cut short is replaced like any other.
-    valid = utf8::replace_invalid(std::string(text) + " ");
-    text = std::string_view(valid).substr(0, valid.size() - 1);
-  }
-  state_->writer.String(text.data(), static_cast<rapidjson::SizeType>(text.size()));
+  const std::string valid = as_valid_utf8(text);
+  state_->writer.String(valid.data(), static_cast<rapidjson::SizeType>(valid.size()));
 }
 
 /// RapidJSON copies a byte at a time, so here it only writes the comma or colon that is due.

@@ -61,6 +61,18 @@ std::string printable(std::string_view text) {
   return clean;
 }
 
+std::string as_valid_utf8(std::string_view text) {
+  std::string valid;
+  valid.reserve(text.size());
+  while (true) {
+    valid += consume_while(text, [](char byte) { return (byte & 0x80) == 0; });
+    if (text.empty()) return valid;
+    const std::string_view start = text;
+    const bool is_malformed = take_code_point(text) == kReplacement;
+    valid += is_malformed ? "\uFFFD" : start.substr(0, start.size() - text.size());
+  }
+}
+
 size_t display_width(std::string_view text) {
   size_t width = 0;
   while (!text.empty()) width += columns_of(take_code_point(text));

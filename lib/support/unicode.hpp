@@ -17,6 +17,9 @@ bool is_plain(std::string_view text);
 /// characters become U+FFFD, a tab becomes a space, and line feeds stay.
 std::string printable(std::string_view text);
 
+/// With U+FFFD for each malformed byte, and all else as it is.
+std::string as_valid_utf8(std::string_view text);
+
 /// The columns that valid UTF-8 takes on a terminal.
 size_t display_width(std::string_view text);
 

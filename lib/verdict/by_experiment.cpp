@@ -5,57 +5,57 @@
 
 #include <fmt/format.h>
 
-#include "verdict/case.hpp"
+#include "verdict/verdict_input.hpp"
 
 namespace nearmiss {
 namespace {
 
-void make_at_least(const Judgement& judgement, Finding& finding) {
-  for (Assessment& assessment : finding.assessments) {
-    if (assessment.judgement.verdict > judgement.verdict) assessment.judgement = judgement;
+void make_at_least(const Judgement& judgement, FailureVerdict& verdict) {
+  for (JudgedComparison& comparison : verdict.comparisons) {
+    if (comparison.judgement.verdict > judgement.verdict) comparison.judgement = judgement;
   }
 }
 
 /// A test stops at its first miss, which may be a harmless one.
-void judge_by_culprits_alone(Finding& finding) {
-  for (const Culprit& culprit : finding.culprits()) {
+void judge_by_culprits_alone(FailureVerdict& verdict) {
+  for (const Culprit& culprit : verdict.facts->culprits()) {
     if (culprit.own_verdict.value_or(Verdict::rounding) == Verdict::rounding) continue;
     const ChangedLines& lines = culprit.places.front();
     Judgement judgement{
         Verdict::suspect,
         {{.rule = Rule::worse_alone, .subject = fmt::format("{}:{}", lines.file, lines.line)}}};
     if (culprit.own_verdict == Verdict::unclear)
-      judgement = {Verdict::unclear, judgement.reasons, Settler::other_failure};
-    make_at_least(judgement, finding);
+      judgement = {Verdict::unclear, judgement.reasons, NextStep::other_failure};
+    make_at_least(judgement, verdict);
   }
 }
 
-bool has_a_suspect_assertion(const Finding& finding) {
-  return std::ranges::any_of(finding.assessments, [](const Assessment& it) {
+bool has_a_suspect_assertion(const FailureVerdict& verdict) {
+  return std::ranges::any_of(verdict.comparisons, [](const JudgedComparison& it) {
     return it.judgement.verdict == Verdict::suspect;
   });
 }
 
 }  // namespace
 
-void judge_by_experiments(std::vector<Finding>& findings) {
-  std::map<CulpritKey, const Finding*> bugs;
-  for (Finding& finding : findings) {
-    judge_by_culprits_alone(finding);
-    for (const Culprit& culprit : finding.culprits()) {
-      if (has_a_suspect_assertion(finding) && !culprit.places.front().is_in_a_test)
-        bugs.emplace(culprit.key(), &finding);
+void judge_by_experiments(std::vector<FailureVerdict>& verdicts) {
+  std::map<CulpritKey, const FailureFacts*> bugs;
+  for (FailureVerdict& verdict : verdicts) {
+    judge_by_culprits_alone(verdict);
+    for (const Culprit& culprit : verdict.facts->culprits()) {
+      if (has_a_suspect_assertion(verdict) && !culprit.places.front().is_in_a_test)
+        bugs.emplace(culprit.key(), verdict.facts);
     }
   }
   // A bug's effect on some of the tests that it breaks can be as small as rounding.
-  for (Finding& finding : findings) {
-    for (const Culprit& culprit : finding.culprits()) {
+  for (FailureVerdict& verdict : verdicts) {
+    for (const Culprit& culprit : verdict.facts->culprits()) {
       const auto bug = bugs.find(culprit.key());
-      if (bug == bugs.end() || bug->second == &finding) continue;
+      if (bug == bugs.end() || bug->second == verdict.facts) continue;
       make_at_least(
           {Verdict::suspect,
            {{.rule = Rule::same_culprit, .subject = short_name_of(bug->second->failure->test)}}},
-          finding);
+          verdict);
     }
   }
 }

@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "verdict/case.hpp"
+#include "verdict/verdict_input.hpp"
 
 namespace nearmiss {
 
 /// Why an error that is within its budget is still not shown to be rounding.
-std::optional<Reason> find_doubt(const Case& facts);
+std::optional<Reason> find_doubt(const VerdictInput& input);
 
 }  // namespace nearmiss

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "facts/location.hpp"
 #include "support/parallel.hpp"
 #include "verdict/by_record.hpp"
 #include "verdict/remarks.hpp"
@@ -25,42 +24,41 @@ Judgement judge_without_numbers(const Failure& failure) {
   return {Verdict::not_numeric, {{Rule::not_numeric}}};
 }
 
-void judge_alone(Finding& finding, const Families& families) {
-  if (finding.assessments.empty())
-    finding.without_numbers = judge_without_numbers(*finding.failure);
-  for (Assessment& assessment : finding.assessments) {
-    const Case facts(finding, assessment);
-    assessment.judgement = judge_by_record(facts, judge(facts));
-    add_remarks(facts, families.syntax(facts.comparison.family), assessment.judgement);
+FailureVerdict judge_alone(const FailureFacts& failure, const Families& families) {
+  if (failure.comparisons.empty()) return {&failure, {}, judge_without_numbers(*failure.failure)};
+  FailureVerdict verdict{&failure};
+  verdict.comparisons.reserve(failure.comparisons.size());
+  for (const ComparisonFacts& comparison : failure.comparisons) {
+    const VerdictInput input(failure, comparison);
+    Judgement judgement = judge_by_record(input, judge(input));
+    add_remarks(input, families.syntax(input.comparison.family), judgement);
+    verdict.comparisons.push_back({&comparison, std::move(judgement)});
   }
+  return verdict;
 }
 
 /// Of the assertions that have their verdict on their own account, the largest error decides.
-void put_deciding_first(Finding& finding) {
-  if (finding.assessments.empty()) return;
-  std::ranges::stable_sort(finding.assessments, {}, [](const Assessment& assessment) {
-    const Observed& observed = assessment.measured.observed;
+void put_deciding_first(FailureVerdict& verdict) {
+  std::ranges::stable_sort(verdict.comparisons, {}, [](const JudgedComparison& it) {
+    const Observed& observed = it.facts->measured.observed;
     const double error = observed.max_abs.value_or(observed.max_rel.value_or(0));
-    return std::pair(assessment.judgement.is_taken_over(), std::isnan(error) ? -HUGE_VAL : -error);
+    return std::pair(it.judgement.is_taken_over(), std::isnan(error) ? -HUGE_VAL : -error);
   });
-  const Assessment& deciding = finding.assessments.front();
-  finding.observed.mismatched = deciding.measured.observed.mismatched;
-  finding.observed.total = deciding.measured.observed.total;
-  const std::vector<Frame>& frames = deciding.comparison->frames;
-  if (frames.empty()) return;
-  finding.location = own_frame(frames);
-  if (finding.location != &frames.back()) finding.helper = &frames.back();
 }
 
 }  // namespace
 
-void judge_findings(std::vector<Finding>& findings, const Families& families) {
-  for_each_in_parallel(findings.size(), [&](size_t i) { judge_alone(findings[i], families); });
-  judge_together(findings);
-  for (Finding& finding : findings) {
-    put_deciding_first(finding);
-    for (Assessment& assessment : finding.assessments) add_variation(finding, assessment);
+std::vector<FailureVerdict> judge_failures(const Facts& facts, const Families& families) {
+  std::vector<FailureVerdict> verdicts(facts.failures.size());
+  for_each_in_parallel(verdicts.size(),
+                       [&](size_t i) { verdicts[i] = judge_alone(facts.failures[i], families); });
+  judge_together(verdicts);
+  for (FailureVerdict& verdict : verdicts) {
+    put_deciding_first(verdict);
+    for (JudgedComparison& comparison : verdict.comparisons)
+      add_variation({*verdict.facts, *comparison.facts}, comparison.judgement);
   }
+  return verdicts;
 }
 
 }  // namespace nearmiss

@@ -3,11 +3,11 @@
 #include <vector>
 
 #include "assertions/family.hpp"
-#include "model/report.hpp"
+#include "model/verdicts.hpp"
 
 namespace nearmiss {
 
-/// Gives every finding its verdict, and puts the assertion that decides it first.
-void judge_findings(std::vector<Finding>& findings, const Families& families);
+/// One for each failure, in their order. They point into the facts.
+std::vector<FailureVerdict> judge_failures(const Facts& facts, const Families& families);
 
 }  // namespace nearmiss

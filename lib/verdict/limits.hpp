@@ -51,7 +51,7 @@ double budget(Dtype dtype, std::optional<uint64_t> terms = {});
 /// The same for the worst of many results of an op that adds or solves.
 double budget_of_sums(Dtype dtype, std::optional<uint64_t> terms = {});
 /// The same with room for conditioning. It excuses only where the code is known to be the same, and
-/// an error is condemned only past it.
+/// an error is called a bug only past it.
 double wide_budget(Dtype dtype, std::optional<uint64_t> terms = {});
 
 /// Past this, an error matters to a user of the result, however near the miss.

@@ -7,17 +7,17 @@
 #include <unordered_map>
 
 #include "verdict/by_experiment.hpp"
-#include "verdict/case.hpp"
+#include "verdict/verdict_input.hpp"
 
 namespace nearmiss {
 namespace {
 
 struct Member {
-  const Finding* finding;
-  Assessment* assessment;
+  const FailureFacts* test;
+  JudgedComparison* comparison;
 
-  Case facts() const { return {*finding, *assessment}; }
-  Judgement& judgement() const { return assessment->judgement; }
+  VerdictInput input() const { return {*test, *comparison->facts}; }
+  Judgement& judgement() const { return comparison->judgement; }
 };
 using Members = std::vector<Member>;
 
@@ -29,29 +29,29 @@ void compare_precisions(const Members& members) {
   };
   std::map<double, Worst> by_epsilon;
   for (const Member& member : members) {
-    const Case facts = member.facts();
+    const VerdictInput input = member.input();
     const bool is_measured = member.judgement().reasons.front().movement.has_value();
-    if (is_measured || facts.is_assumed() || !facts.measured.error ||
-        !facts.measured.explains_failure)
+    if (is_measured || input.is_assumed() || !input.measured.error ||
+        !input.measured.explains_failure)
       continue;
-    const double step = epsilon(facts.measured.precision.dtype);
+    const double step = epsilon(input.measured.precision.dtype);
     Worst& worst = by_epsilon[step];
-    const double epsilons = std::max(facts.error().lenient / step, 1.0);
+    const double epsilons = std::max(input.error().lenient / step, 1.0);
     if (epsilons >= worst.epsilons) worst = {&member, epsilons};
   }
   if (by_epsilon.size() < 2) return;
   const Worst& finest = by_epsilon.begin()->second;
-  const Case facts = finest.member->facts();
+  const VerdictInput input = finest.member->input();
   // Narrow types often compute in a wider one, and so cost fewer epsilons than their share. The
   // finest must therefore be past its own budget too.
   if (finest.member->judgement().verdict == Verdict::suspect ||
-      facts.error().lenient <= facts.lenient_budget())
+      input.error().lenient <= input.lenient_budget())
     return;
   for (auto coarser = std::next(by_epsilon.begin()); coarser != by_epsilon.end(); ++coarser) {
     const double limit = kAcrossPrecisions * coarser->second.epsilons;
     if (finest.epsilons <= limit) continue;
-    Reason reason = facts.about_error(Rule::same_size_in_coarser_dtype, finest.epsilons, limit);
-    reason.subject = name_of(coarser->second.member->facts().measured.precision.dtype);
+    Reason reason = input.about_error(Rule::same_size_in_coarser_dtype, finest.epsilons, limit);
+    reason.subject = name_of(coarser->second.member->input().measured.precision.dtype);
     finest.member->judgement() = {Verdict::suspect, {std::move(reason)}};
     return;
   }
@@ -62,7 +62,7 @@ void compare_precisions(const Members& members) {
 void doubt_beside_bugs(const Members& in_file) {
   std::set<double> errors_of_bugs;
   for (const Member& member : in_file) {
-    const double error = member.facts().error().lenient;
+    const double error = member.input().error().lenient;
     if (member.judgement().verdict == Verdict::suspect && std::isnormal(error))
       errors_of_bugs.insert(error);
   }
@@ -70,31 +70,31 @@ void doubt_beside_bugs(const Members& in_file) {
     Judgement& judgement = member.judgement();
     const bool rests_on_tolerance =
         judgement.rule() == Rule::near_miss ||
-        (judgement.rule() == Rule::precision && member.facts().is_guessed_from_tolerance());
-    const double error = member.facts().error().strict;
+        (judgement.rule() == Rule::precision && member.input().is_guessed_from_tolerance());
+    const double error = member.input().error().strict;
     const auto alike = errors_of_bugs.lower_bound(error / kAlikeErrors);
     if (!rests_on_tolerance || alike == errors_of_bugs.end() || *alike > error * kAlikeErrors)
       continue;
     judgement.verdict = Verdict::unclear;
     judgement.reasons.push_back({Rule::bug_nearby, error, *alike});
-    judgement.settled_by = Settler::other_failure;
+    judgement.settled_by = NextStep::other_failure;
   }
 }
 
 void share_the_gravest(const Members& members) {
   const Member& decider = *std::ranges::min_element(members, {}, [](const Member& member) {
-    return std::pair(member.judgement().verdict, -member.facts().error().lenient);
+    return std::pair(member.judgement().verdict, -member.input().error().lenient);
   });
   const Judgement& gravest = decider.judgement();
-  const std::string& test = decider.finding->failure->test;
+  const std::string& test = decider.test->failure->test;
   for (const Member& member : members) {
     if (member.judgement().verdict == gravest.verdict) continue;
     Reason reason{.rule = Rule::other_case};
-    if (member.finding->failure->test != test) {
+    if (member.test->failure->test != test) {
       reason.subject = short_name_of(test);
-    } else if (member.finding != decider.finding) {
+    } else if (member.test != decider.test) {
       reason.rule = Rule::other_run;
-      reason.subject = decider.finding->platform.label;
+      reason.subject = decider.test->platform.label;
     }
     member.judgement() = {gravest.verdict, {std::move(reason)}, gravest.settled_by};
   }
@@ -102,19 +102,20 @@ void share_the_gravest(const Members& members) {
 
 }  // namespace
 
-void judge_together(std::vector<Finding>& findings) {
+void judge_together(std::vector<FailureVerdict>& verdicts) {
   std::unordered_map<uint64_t, Members> functions;
   std::map<std::pair<const Run*, std::string_view>, Members> files;
-  for (Finding& finding : findings) {
-    for (Assessment& assessment : finding.assessments) {
-      functions[finding.function].push_back({&finding, &assessment});
-      if (finding.has_own_line())
-        files[{finding.run, finding.location->file}].push_back({&finding, &assessment});
+  for (FailureVerdict& verdict : verdicts) {
+    const FailureFacts& test = *verdict.facts;
+    for (JudgedComparison& comparison : verdict.comparisons) {
+      functions[test.function].push_back({&test, &comparison});
+      if (test.has_own_line())
+        files[{test.run, test.location->file}].push_back({&test, &comparison});
     }
   }
   for (const auto& [function, members] : functions) compare_precisions(members);
   for (const auto& [file, members] : files) doubt_beside_bugs(members);
-  judge_by_experiments(findings);
+  judge_by_experiments(verdicts);
   for (const auto& [function, members] : functions) share_the_gravest(members);
 }
 

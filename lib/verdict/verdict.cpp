@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "verdict/doubts.hpp"
-#include "verdict/settle.hpp"
+#include "verdict/next_step.hpp"
 #include "verdict/signs.hpp"
 
 namespace nearmiss {
@@ -19,135 +19,137 @@ struct Check {
   Reason reason;
 };
 
-Check check_precision(const Case& facts) {
-  const double error = facts.error().strict;
-  if (error <= facts.own_budget()) {
-    if (std::optional<Reason> doubt = find_doubt(facts)) return {false, std::move(*doubt)};
+Check check_precision(const VerdictInput& input) {
+  const double error = input.error().strict;
+  if (error <= input.own_budget()) {
+    if (std::optional<Reason> doubt = find_doubt(input)) return {false, std::move(*doubt)};
     // A precision that is guessed from the tolerance is only the near miss in another form.
-    const bool blames_code = facts.code_has_changed() ||
-                             (facts.finding.fails_alike_everywhere && !facts.finding.same_code);
-    const bool holds = !(facts.is_guessed_from_tolerance() && blames_code);
-    return {holds, facts.about_error(holds ? Rule::precision : Rule::precision_is_a_guess, error,
-                                     facts.own_budget())};
+    const bool blames_code =
+        input.code_has_changed() || (input.test.fails_alike_everywhere && !input.test.same_code);
+    const bool holds = !(input.is_guessed_from_tolerance() && blames_code);
+    return {holds, input.about_error(holds ? Rule::precision : Rule::precision_is_a_guess, error,
+                                     input.own_budget())};
   }
-  const double of_tf32 = facts.budget_in(Dtype::f16);
-  if (facts.tf32() == Tf32Support::no || error > of_tf32 || facts.code_has_changed())
-    return {false, facts.about_error(Rule::beyond_precision, error, facts.own_budget())};
-  const bool holds = facts.tf32() == Tf32Support::yes;
-  Reason reason = facts.about_error(holds ? Rule::tf32 : Rule::tf32_possible, error, of_tf32);
-  reason.subject = facts.finding.platform.accelerator;
+  const double of_tf32 = input.budget_in(Dtype::f16);
+  if (input.tf32() == Tf32Support::no || error > of_tf32 || input.code_has_changed())
+    return {false, input.about_error(Rule::beyond_precision, error, input.own_budget())};
+  const bool holds = input.tf32() == Tf32Support::yes;
+  Reason reason = input.about_error(holds ? Rule::tf32 : Rule::tf32_possible, error, of_tf32);
+  reason.subject = input.test.platform.accelerator;
   return {holds, reason};
 }
 
 /// The author already allows nearly this much, for conditioning that the log cannot show. A small
 /// bug looks the same, so the code must be known not to have changed.
-Check check_near_miss(const Case& facts) {
-  const std::optional<double>& over = facts.measured.over;
-  const std::optional<SameCode>& same_code = facts.finding.same_code;
+Check check_near_miss(const VerdictInput& input) {
+  const std::optional<double>& over = input.measured.over;
+  const std::optional<SameCode>& same_code = input.test.same_code;
   const bool passes_somewhere = same_code && *same_code <= SameCode::passes_elsewhere;
   const double nearest = passes_somewhere ? kNearMissIfItPassesElsewhere : kNearMiss;
-  const double material = material_error(facts.own_budget());
-  if (facts.code_has_changed()) {
-    const bool is_named = facts.finding.baseline_pass == BaselinePass::named;
+  const double material = material_error(input.own_budget());
+  if (input.code_has_changed()) {
+    const bool is_named = input.test.baseline_pass == BaselinePass::named;
     return {false, {is_named ? Rule::passed_in_baseline : Rule::green_baseline, over}};
   }
-  if (facts.finding.fails_alike_everywhere && !passes_somewhere)
+  if (input.test.fails_alike_everywhere && !passes_somewhere)
     return {false, {Rule::same_on_every_platform, over}};
   if (!over) return {false, {Rule::no_tolerance}};
   if (!(*over <= nearest)) return {false, {Rule::beyond_near_miss, over, nearest}};
-  if (facts.error().strict > material)
+  if (input.error().strict > material)
     return {false,
-            facts.about_error(Rule::too_large_for_near_miss, facts.error().strict, material)};
-  const std::optional<double>& share = facts.measured.mismatched_share;
-  if (facts.comparison.total >= kFewestForAShare && share > kShiftedShare)
+            input.about_error(Rule::too_large_for_near_miss, input.error().strict, material)};
+  const std::optional<double>& share = input.measured.mismatched_share;
+  if (input.comparison.total >= kFewestForAShare && share > kShiftedShare)
     return {false, {Rule::most_elements_miss, share, kShiftedShare}};
   if (!same_code) return {false, {Rule::near_miss_alone, over, nearest}};
-  const Yardstick yardstick = facts.measured.relative.value_or(HUGE_VAL) <= material
-                                  ? Yardstick::shown
-                                  : facts.error().yardstick;
-  return {true,
-          {.rule = Rule::near_miss, .measured = over, .limit = nearest, .yardstick = yardstick}};
+  const ScaleBasis scale_basis = input.measured.relative.value_or(HUGE_VAL) <= material
+                                     ? ScaleBasis::shown
+                                     : input.error().scale_basis;
+  return {
+      true,
+      {.rule = Rule::near_miss, .measured = over, .limit = nearest, .scale_basis = scale_basis}};
 }
 
 /// Whether the error is over the limit by more than a guess of the data's size can account for.
 /// The test's own tolerance is a second guide to that size, and a close one if it has held here.
-bool is_surely_over(const Case& facts, double limit) {
-  const ScaledError error = facts.error();
-  const bool is_guessed = error.yardstick == Yardstick::unit || error.yardstick == Yardstick::sum;
-  const double telling = facts.code_has_changed() ? kNearMiss : kUnseenScale;
-  const bool is_in_doubt = is_guessed && !(facts.measured.over > telling);
+bool is_surely_over(const VerdictInput& input, double limit) {
+  const ScaledError error = input.error();
+  const bool is_guessed =
+      error.scale_basis == ScaleBasis::unit || error.scale_basis == ScaleBasis::sum;
+  const double telling = input.code_has_changed() ? kNearMiss : kUnseenScale;
+  const bool is_in_doubt = is_guessed && !(input.measured.over > telling);
   return error.lenient > (is_in_doubt ? kUnseenScale : 1) * limit;
 }
 
-bool is_gross(const Case& facts) {
+bool is_gross(const VerdictInput& input) {
   // One element in millions that is barely over is the tail that the tolerance was set for.
-  const bool is_tail = facts.measured.mismatched_share.value_or(1) <= kRareShare;
+  const bool is_tail = input.measured.mismatched_share.value_or(1) <= kRareShare;
   // A test of quantised results can allow an error that is gross by any other measure.
-  const bool is_own_measure = facts.comparison.metric != Metric::elements;
-  if (facts.measured.over.value_or(HUGE_VAL) <= kNearMiss && (is_tail || is_own_measure))
+  const bool is_own_measure = input.comparison.metric != Metric::elements;
+  if (input.measured.over.value_or(HUGE_VAL) <= kNearMiss && (is_tail || is_own_measure))
     return false;
-  return is_surely_over(facts, gross_error(facts.lenient_budget()));
+  return is_surely_over(input, gross_error(input.lenient_budget()));
 }
 
-double doubt_of_a_residual(const Case& facts) {
-  return facts.error().yardstick == Yardstick::residual ? kUnseenScale : 1;
+double doubt_of_a_residual(const VerdictInput& input) {
+  return input.error().scale_basis == ScaleBasis::residual ? kUnseenScale : 1;
 }
 
-bool is_far_from_both(const Case& facts) {
-  return facts.measured.over > kFarOver &&
-         facts.error().lenient > kFarBudgets * doubt_of_a_residual(facts) * facts.lenient_budget();
+bool is_far_from_both(const VerdictInput& input) {
+  return input.measured.over > kFarOver &&
+         input.error().lenient > kFarBudgets * doubt_of_a_residual(input) * input.lenient_budget();
 }
 
 /// The same arithmetic passed this test, so neither conditioning nor TF32 is an excuse.
-double limit_after_a_pass(const Case& facts) {
-  return kFarBudgets * doubt_of_a_residual(facts) *
-         budget(facts.measured.precision.coarsest, facts.finding.terms);
+double limit_after_a_pass(const VerdictInput& input) {
+  return kFarBudgets * doubt_of_a_residual(input) *
+         budget(input.measured.precision.coarsest, input.test.terms);
 }
 
-std::optional<Judgement> judge_by_size(const Case& facts, const Reason& of_near_miss) {
-  const double error = facts.error().lenient;
-  if (is_gross(facts)) {
-    const double limit = gross_error(facts.lenient_budget());
-    return Judgement{Verdict::suspect, {facts.about_error(Rule::gross, error, limit)}};
+std::optional<Judgement> judge_by_size(const VerdictInput& input, const Reason& of_near_miss) {
+  const double error = input.error().lenient;
+  if (is_gross(input)) {
+    const double limit = gross_error(input.lenient_budget());
+    return Judgement{Verdict::suspect, {input.about_error(Rule::gross, error, limit)}};
   }
-  if (is_far_from_both(facts)) {
+  if (is_far_from_both(input)) {
     return Judgement{Verdict::suspect,
-                     {facts.about_error(Rule::beyond_precision, error, facts.own_budget()),
-                      {Rule::far_from_both, facts.measured.over, kFarOver}}};
+                     {input.about_error(Rule::beyond_precision, error, input.own_budget()),
+                      {Rule::far_from_both, input.measured.over, kFarOver}}};
   }
-  const double limit = limit_after_a_pass(facts);
-  if (!facts.code_has_changed() || !is_surely_over(facts, limit)) return std::nullopt;
+  const double limit = limit_after_a_pass(input);
+  if (!input.code_has_changed() || !is_surely_over(input, limit)) return std::nullopt;
   return Judgement{Verdict::suspect,
-                   {facts.about_error(Rule::far_after_a_pass, error, limit), of_near_miss}};
+                   {input.about_error(Rule::far_after_a_pass, error, limit), of_near_miss}};
 }
 
 }  // namespace
 
-Judgement judge(const Case& facts) {
-  if (const auto sign = find_sign_of_a_bug(facts)) return {Verdict::suspect, {*sign}};
-  if (!facts.measured.error)
-    return {Verdict::unclear, {{Rule::no_error_size}}, what_would_show_figures(facts)};
-  if (!facts.measured.explains_failure)
+Judgement judge(const VerdictInput& input) {
+  if (const auto sign = find_sign_of_a_bug(input)) return {Verdict::suspect, {*sign}};
+  if (!input.measured.error)
+    return {Verdict::unclear, {{Rule::no_error_size}}, what_would_show_figures(input)};
+  if (!input.measured.explains_failure)
     return {Verdict::unclear,
-            {{Rule::figures_pass, facts.measured.over, 1}},
-            what_would_show_figures(facts)};
+            {{Rule::figures_pass, input.measured.over, 1}},
+            what_would_show_figures(input)};
 
-  const Check precision = check_precision(facts);
-  const Check near_miss = check_near_miss(facts);
+  const Check precision = check_precision(input);
+  const Check near_miss = check_near_miss(input);
   if (precision.holds || near_miss.holds) {
-    const Failure& failure = *facts.finding.failure;
+    const Failure& failure = *input.test.failure;
     const Reason& reason = precision.holds ? precision.reason : near_miss.reason;
     if (failure.crashed || !failure.other_failure.empty())
       return {Verdict::unclear,
               {{.rule = Rule::also_failed, .subject = failure.other_failure}, reason},
-              Settler::other_failure};
+              NextStep::other_failure};
     return {Verdict::rounding, {reason}};
   }
-  if (std::optional<Judgement> by_size = judge_by_size(facts, near_miss.reason))
+  if (std::optional<Judgement> by_size = judge_by_size(input, near_miss.reason))
     return std::move(*by_size);
   return {Verdict::unclear,
           {precision.reason, near_miss.reason},
-          what_would_settle(facts, precision.reason.rule, near_miss.reason.rule)};
+          what_would_settle(input, precision.reason.rule, near_miss.reason.rule)};
 }
 
 }  // namespace nearmiss

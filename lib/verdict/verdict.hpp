@@ -1,10 +1,10 @@
 #pragma once
 
-#include "verdict/case.hpp"
+#include "verdict/verdict_input.hpp"
 
 namespace nearmiss {
 
-/// The verdict on one comparison, before the other cases of its function are heard.
-Judgement judge(const Case& facts);
+/// The verdict on one comparison, before it is held against the other cases of its function.
+Judgement judge(const VerdictInput& input);
 
 }  // namespace nearmiss

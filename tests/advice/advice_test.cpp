@@ -83,9 +83,9 @@ TEST(Runs, AdviceIsScopedToThePlatformThatFails) {
                                            {"t.py::test_exp PASSED\n", "linux"},
                                            {"t.py::test_other PASSED\n", "windows"}});
   const Finding& finding = report.findings.at(0);
-  EXPECT_FALSE(finding.failure->flaky);
-  EXPECT_THAT(finding.passes_on(), ElementsAre("linux"));
-  EXPECT_THAT(finding.fails_on(), ElementsAre("mac"));
+  EXPECT_FALSE(finding.facts.failure->flaky);
+  EXPECT_THAT(finding.facts.passes_on(), ElementsAre("linux"));
+  EXPECT_THAT(finding.facts.fails_on(), ElementsAre("mac"));
   EXPECT_THAT(report.matrix.platforms, ElementsAre("linux", "mac", "windows"));
   const std::vector<PlatformMatrix::Cell>& row = report.matrix.ops.at("exp");
   EXPECT_THAT((std::vector{row[0].passed, row[1].failed, row[2].passed + row[2].failed}),
@@ -97,7 +97,7 @@ TEST(Runs, OfOneTestUseTheWorstError) {
                                            {torch_failure("test_exp", 1e-5, 3e-6), "mac"}});
   ASSERT_EQ(report.findings.size(), 2U);
   for (const Finding& finding : report.findings) {
-    EXPECT_EQ(finding.runs_seen, 2U);
+    EXPECT_EQ(finding.facts.runs_seen, 2U);
     EXPECT_EQ(finding.suggestion()->tolerance.rtol, 5e-6);
   }
 }
@@ -135,12 +135,12 @@ TEST(Baseline, MarksFailuresAsNewKnownOrGone) {
           torch_failure("test_absent", 1e-5, 3e-6),
       "t.py::test_fixed PASSED\n" + torch_failure("test_known", 4e-5, 3e-6) +
           torch_failure("test_new", 1e-5, 3e-6));
-  EXPECT_EQ(finding_named(now, "test_new").novelty, Novelty::added);
-  EXPECT_EQ(finding_named(now, "test_known").novelty, Novelty::known);
-  EXPECT_NEAR(finding_named(now, "test_known").error_growth.value_or(0), 4, 1e-9);
-  ASSERT_EQ(now.gone->size(), 2U);
-  EXPECT_TRUE(now.gone->at(0).passed);
-  EXPECT_FALSE(now.gone->at(1).passed);
+  EXPECT_EQ(finding_named(now, "test_new").facts.novelty, Novelty::added);
+  EXPECT_EQ(finding_named(now, "test_known").facts.novelty, Novelty::known);
+  EXPECT_NEAR(finding_named(now, "test_known").facts.error_growth.value_or(0), 4, 1e-9);
+  ASSERT_EQ(now.facts().gone->size(), 2U);
+  EXPECT_TRUE(now.facts().gone->at(0).passed);
+  EXPECT_FALSE(now.facts().gone->at(1).passed);
 }
 
 TEST(Clusters, OfOtherFailuresGoByTheMessageWithNumbersMasked) {

@@ -44,8 +44,8 @@ TEST(Fixtures, EachTestGetsTheVerdictInItsName) {
     const Report report = analysed_on_a_new_platform(fixture(log.path));
     EXPECT_EQ(report.findings.size(), log.failures) << log.path;
     for (const Finding& finding : report.findings) {
-      SCOPED_TRACE(std::string(log.path) + ": " + finding.failure->test);
-      const Verdict promised = verdict_promised_by(finding.failure->test);
+      SCOPED_TRACE(std::string(log.path) + ": " + finding.facts.failure->test);
+      const Verdict promised = verdict_promised_by(finding.facts.failure->test);
       EXPECT_EQ(name_of(finding.judgement().verdict), name_of(promised));
       EXPECT_EQ(finding.suggestion() != nullptr, promised == Verdict::rounding);
       EXPECT_FALSE(finding.judgement().reasons.empty());
@@ -108,7 +108,7 @@ TEST(Approx, AddingAbsKeepsTheRelativeToleranceOn) {
 TEST(Approx, ThePrintedBoundOutranksTheEchoedCall) {
   const Report report =
       of_message("assert 0.30003 == 0.3 ± 1.0e-05", "assert x == approx(0.3, abs=1e-3)");
-  EXPECT_EQ(report.findings.at(0).failure->comparisons.at(0).tolerance.atol, 1e-5);
+  EXPECT_EQ(report.findings.at(0).facts.failure->comparisons.at(0).tolerance.atol, 1e-5);
 }
 
 TEST(Numpy, AnRtolCannotReachAMismatchAtZero) {

@@ -25,7 +25,7 @@ Outcome outcome_of(const std::string& log) {
   const Report report = analysed(log);
   const Finding& finding = finding_named(report, "");
   const Suggestion* suggestion = finding.suggestion();
-  return {finding.judgement().verdict, finding.dtype, finding.observed,
+  return {finding.judgement().verdict, finding.facts.dtype, finding.observed,
           suggestion == nullptr ? "" : suggestion->code_or_change()};
 }
 

@@ -89,7 +89,8 @@ TEST(Chains, AreBoundsLikeAnyOther) {
 TEST(Approx, ItsScaleIsPartOfItsRule) {
   const Report report = analysed(catch2_message(
       "CHECK( x == Approx(1.0).epsilon(1e-9).scale(999) )", "1.000002 == Approx( 1.0 )"));
-  EXPECT_THAT(report.findings.at(0).assessments.at(0).measured.over, Optional(DoubleNear(2, 0.01)));
+  EXPECT_THAT(report.findings.at(0).assessments.at(0).facts.measured.over,
+              Optional(DoubleNear(2, 0.01)));
 }
 
 TEST(Names, AWordWithAnEverydayMeaningExcusesNothing) {

@@ -50,11 +50,11 @@ TEST(Config, DeclaresTheDtypeOfAProjectOrAPath) {
       "FAILED tests/test_a.py::test_plain\nFAILED src/tests/half/test_a.py::test_folder\n"
       "FAILED tests/half/test_b16.py::test_glob\nFAILED tests/halfway/test_a.py::test_beside\n"
       "FAILED tests/half/test_a.py::test_parameter[float64]\n");
-  EXPECT_EQ(finding_named(report, "plain").dtype, Dtype::f32);
-  EXPECT_EQ(finding_named(report, "folder").dtype, Dtype::f16);
-  EXPECT_EQ(finding_named(report, "glob").dtype, Dtype::bf16);
-  EXPECT_EQ(finding_named(report, "beside").dtype, Dtype::f32);
-  EXPECT_EQ(finding_named(report, "parameter").dtype, Dtype::f64);
+  EXPECT_EQ(finding_named(report, "plain").facts.dtype, Dtype::f32);
+  EXPECT_EQ(finding_named(report, "folder").facts.dtype, Dtype::f16);
+  EXPECT_EQ(finding_named(report, "glob").facts.dtype, Dtype::bf16);
+  EXPECT_EQ(finding_named(report, "beside").facts.dtype, Dtype::f32);
+  EXPECT_EQ(finding_named(report, "parameter").facts.dtype, Dtype::f64);
 }
 
 TEST(Config, ADeclaredDtypeDecidesTheVerdict) {
@@ -69,10 +69,10 @@ TEST(Config, AliasesNameOpsDtypesAndPlatforms) {
       "[aliases]\nop.fused_mlp = 'matmul'\ndtype.lowp = 'bf16'\nplatform.big-box = 'linux-h100'",
       "FAILED a.py::test_fused_mlp[lowp]\n");
   const Finding& finding = report.findings.at(0);
-  EXPECT_EQ(finding.op, "matmul");
-  EXPECT_EQ(finding.dtype, Dtype::bf16);
-  EXPECT_EQ(finding.platform.label, "linux-h100");
-  EXPECT_EQ(finding.platform.accelerator, "h100");
+  EXPECT_EQ(finding.facts.op, "matmul");
+  EXPECT_EQ(finding.facts.dtype, Dtype::bf16);
+  EXPECT_EQ(finding.facts.platform.label, "linux-h100");
+  EXPECT_EQ(finding.facts.platform.accelerator, "h100");
 }
 
 TEST(Config, TeachesAProjectsOwnAssertion) {
@@ -87,7 +87,7 @@ code = "expect_no_drift(out, ref, budget=$rtol)"
 )toml",
       pytest_failure("test_x", "DriftError: drifted: 2.50006 from 2.5 in float32, budget 1e-05"));
   const Finding& finding = report.findings.at(0);
-  EXPECT_EQ(finding.dtype, Dtype::f32);
+  EXPECT_EQ(finding.facts.dtype, Dtype::f32);
   EXPECT_EQ(finding.suggestion()->code, "expect_no_drift(out, ref, budget=5e-5)");
   EXPECT_EQ(finding.suggestion()->guarantee, Guarantee::sufficient);
 }

@@ -21,7 +21,7 @@ std::string pytest_run(const std::string& result, const std::string& rank = "") 
 
 bool is_flaky(const std::string& log) {
   const Report report = analysed(log);
-  return report.findings.size() == 1 && report.findings.front().failure->flaky;
+  return report.findings.size() == 1 && report.findings.front().facts.failure->flaky;
 }
 
 bool is_a_retry(const std::string& before, const std::string& between) {

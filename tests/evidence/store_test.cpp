@@ -60,7 +60,7 @@ TEST(Store, AReportOfTheFirstVersionOpensWhole) {
   EXPECT_EQ(report.findings.size(), 13U);
   EXPECT_EQ(finding_named(report, "sum_rule").suggestion()->code,
             ".set_half_precision_relative(2e-3)");
-  const auto& run = *finding_named(report, "sum_rule").run;
+  const auto& run = *finding_named(report, "sum_rule").facts.run;
   EXPECT_THAT(run.passes, testing::ElementsAre(
                               test_hash("backend", "tests::tensor::f16_ty::tanh::tests::passes")));
 }

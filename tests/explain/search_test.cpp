@@ -148,7 +148,7 @@ std::vector<std::pair<size_t, size_t>> steps_in(const std::vector<double>& error
   };
   const std::vector<SoughtTest> tests{{0, at(0)[0], at(errors.size() - 1)[0]}};
   std::vector<std::pair<size_t, size_t>> steps;
-  for (const Step& step : find_steps(errors.size() - 1, tests, {at}))
+  for (const CommitRange& step : find_steps(errors.size() - 1, tests, {at}))
     steps.emplace_back(step.from, step.to);
   return steps;
 }

@@ -59,7 +59,7 @@ TEST(Names, GiveTheOpAndTheDtype) {
 TEST(Dtypes, SayWhereTheyCameFrom) {
   const auto source_in = [](const char* log, const char* test) {
     const Report report = analysed(fixture(log));
-    return finding_named(report, test).dtype_source;
+    return finding_named(report, test).facts.dtype_source;
   };
   EXPECT_EQ(source_in("logs/pytest-numpy.log", "near_zero"), DtypeSource::operands);
   EXPECT_EQ(source_in("written/burn.log", "sum_rule"), DtypeSource::name);
@@ -73,9 +73,9 @@ TEST(Dtypes, ComeFromArgumentsAndNeverFromEchoedSource) {
       " KeyError\n";
   EXPECT_EQ(analysed("___ test_x[dtype0] ___\n\nshape = (1, 2), dtype = torch.bfloat16\n\n" + body)
                 .findings.at(0)
-                .dtype,
+                .facts.dtype,
             Dtype::bf16);
-  EXPECT_EQ(analysed("___ test_x[dtype0] ___\n\n" + body).findings.at(0).dtype, std::nullopt);
+  EXPECT_EQ(analysed("___ test_x[dtype0] ___\n\n" + body).findings.at(0).facts.dtype, std::nullopt);
 }
 
 std::string platform_of(const std::string& header, const std::string& source = "ci.log") {
@@ -109,12 +109,12 @@ TEST(Platforms, StayUnknownWithoutEvidence) {
 
 TEST(Platforms, IncludeTheTestsOwnDevice) {
   const Report bazel = analysed(fixture("written/bazel.log"));
-  EXPECT_EQ(finding_named(bazel, "xla").platform.label, "x86_64-h100");
+  EXPECT_EQ(finding_named(bazel, "xla").facts.platform.label, "x86_64-h100");
   EXPECT_EQ(analysed("FAILED a.py::TestOpsCUDA::test_compare_cpu_add_cuda\n")
                 .findings.at(0)
-                .platform.accelerator,
+                .facts.platform.accelerator,
             "cuda");
-  EXPECT_EQ(analysed("FAILED a.py::test_add_cuda\n", "My rig").findings.at(0).platform.label,
+  EXPECT_EQ(analysed("FAILED a.py::test_add_cuda\n", "My rig").findings.at(0).facts.platform.label,
             "My rig");
 }
 

@@ -1,11 +1,11 @@
-#include "fix/figures.hpp"
+#include "fix/write/figures.hpp"
 
 #include <cmath>
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "fix/diff.hpp"
+#include "fix/write/diff.hpp"
 
 namespace nearmiss::fix {
 namespace {

@@ -1,4 +1,4 @@
-#include "fix/merge.hpp"
+#include "fix/write/merge.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck.h>

@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "fix/diff.hpp"
-#include "fix/operands.hpp"
-#include "fix/rewrite.hpp"
+#include "fix/write/diff.hpp"
+#include "fix/write/operands.hpp"
+#include "fix/write/rewrite.hpp"
 #include "source/values.hpp"
 
 namespace nearmiss {
@@ -24,7 +24,7 @@ source::Checkout& empty_checkout() {
 void follow_arguments(source::Names& names, const source::Call& call) {
   const auto level =
       std::make_shared<const source::Level>(source::Level{source::scope_of(call.name).owner()});
-  const source::Case which{{nullptr, "f32"}};
+  const source::TracedCase which{{nullptr, "f32"}};
   derive(names, which, follow(names, which, level, call, {"rtol", 2, "rtol=$value"}));
   for (const source::Binding* binding : names.resolve(call.callee)) names.uses(*binding);
 }
@@ -32,7 +32,7 @@ void follow_arguments(source::Names& names, const source::Call& call) {
 /// Only the call's own statement may change, and the file must read as it did.
 void add_an_argument(const source::File& file, const source::Call& call) {
   const source::Span statement = source::statement_of(call.name);
-  const fix::Style style{.line_limit = 40, .is_block = file.text.size() % 2 == 0, .list_limit = 24};
+  const fix::Style style{.line_limit = 40, .is_block = file.text.size() % 2 == 0};
   if (!statement.holds(call.brackets)) return;
   const auto text =
       fix::edited_statement(statement, fix::appending(call.brackets, {"tol=1e-5"}), style);

@@ -26,11 +26,11 @@ inline std::vector<std::string> outcomes_in(std::string_view log) {
   std::vector<std::string> outcomes;
   for (const Finding& finding : analysed(log).findings) {
     const Suggestion* suggestion = finding.suggestion();
-    outcomes.push_back(
-        join({finding.failure->test, std::string(name_of(finding.judgement().verdict)), finding.op,
-              std::string(finding.dtype ? name_of(*finding.dtype) : ""),
-              suggestion == nullptr ? "" : suggestion->code},
-             " | "));
+    outcomes.push_back(join(
+        {finding.facts.failure->test, std::string(name_of(finding.judgement().verdict)),
+         finding.facts.op, std::string(finding.facts.dtype ? name_of(*finding.facts.dtype) : ""),
+         suggestion == nullptr ? "" : suggestion->code},
+        " | "));
   }
   return outcomes;
 }

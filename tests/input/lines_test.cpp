@@ -67,7 +67,7 @@ TEST(Lines, AnOverlongOneIsCutAndReadingGoesOn) {
   const Report report =
       analysed(std::string(3 * limits::kLineBytes, 'x') + "\ntest a::b ... FAILED\n");
   EXPECT_THAT(tests_in(report), ElementsAre("a::b"));
-  EXPECT_EQ(report.findings.at(0).failure->log_line, 2U);
+  EXPECT_EQ(report.findings.at(0).facts.failure->log_line, 2U);
   EXPECT_THAT(report.warnings,
               testing::Contains(testing::HasSubstr("1 line longer than the limit")));
 }

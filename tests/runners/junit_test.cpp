@@ -33,7 +33,7 @@ TEST(Junit, ASuiteMayFailOutsideItsCases) {
   const Report report = analysed(
       "<testsuite name='K' errors='1'><testcase name='a'/><error message='no kiln'/></testsuite>");
   EXPECT_THAT(tests_in(report), ElementsAre("K"));
-  EXPECT_EQ(report.findings.at(0).failure->message, "no kiln");
+  EXPECT_EQ(report.findings.at(0).facts.failure->message, "no kiln");
   EXPECT_THAT(report.warnings, IsEmpty());
 }
 
@@ -60,7 +60,7 @@ TEST(Junit, CtestHasEachProgramsOutputInItsCase) {
                test("off", "disabled", "") + "</testsuite>");
   EXPECT_THAT(tests_in(report), ElementsAre("K.Hot in kiln", "script", "gone"));
   EXPECT_EQ(finding_named(report, "K.Hot").observed.max_abs, 3e-6);
-  EXPECT_EQ(finding_named(report, "K.Hot").failure->log_line, 2U);
+  EXPECT_EQ(finding_named(report, "K.Hot").facts.failure->log_line, 2U);
   EXPECT_EQ(finding_named(report, "script").observed.max_abs, 0.5);
   EXPECT_EQ(report.passed, 0U);
 }

@@ -21,7 +21,7 @@ TEST(OutsideTests, ARunnerThatBreaksDownIsAFailure) {
                            "[  FAILED  ] 0 tests, listed below:"}) {
     const Report report = analysed(std::string(kGreen) + line + "\n");
     ASSERT_EQ(report.findings.size(), 1) << line;
-    EXPECT_EQ(report.findings[0].failure->message, line);
+    EXPECT_EQ(report.findings[0].facts.failure->message, line);
   }
 }
 

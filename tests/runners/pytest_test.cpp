@@ -49,7 +49,7 @@ TEST(Xdist, ACrashedWorkerFailsItsTest) {
       "=== FAILURES ===\n___ test_k.py ___\n[gw0] linux -- Python 3.11.2\n"
       "worker 'gw0' crashed while running 'test_k.py::test_die'\n=== 1 failed in 1.0s ===\n");
   EXPECT_THAT(tests_in(report), ElementsAre("test_k.py::test_die"));
-  EXPECT_TRUE(report.findings.at(0).failure->crashed);
+  EXPECT_TRUE(report.findings.at(0).facts.failure->crashed);
 }
 
 TEST(Pytest, TotalsAloneAreNotGreen) {

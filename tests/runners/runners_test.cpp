@@ -27,7 +27,7 @@ TEST(Pytest, EveryStyleGivesEachTestOnceWithItsMessage) {
                                                        "test_runner.py::TestGroup::test_method",
                                                        "test_runner.py::test_setup",
                                                        "test_runner.py::test_teardown_too"));
-    EXPECT_THAT(finding_named(report, "test_method").failure->message, HasSubstr("KeyError"));
+    EXPECT_THAT(finding_named(report, "test_method").facts.failure->message, HasSubstr("KeyError"));
     EXPECT_NE(finding_named(report, "two words").suggestion(), nullptr);
     EXPECT_THAT(report.warnings, IsEmpty());
   }
@@ -46,7 +46,7 @@ TEST(Pytest, GivesTheSourceLocationAndTheLogLine) {
   EXPECT_EQ(finding.location->file, "test_kernels.py");
   EXPECT_THAT(split(fixture("example/test_kernels.py"), "\n").at(finding.location->line - 1),
               HasSubstr("assert_allclose(kernels.matmul"));
-  EXPECT_THAT(split(log, "\n").at(finding.failure->log_line - 1),
+  EXPECT_THAT(split(log, "\n").at(finding.facts.failure->log_line - 1),
               HasSubstr("_ test_matmul_fp32 _"));
 }
 
@@ -69,8 +69,8 @@ TEST(Pytest, TestsOfOneNameInTwoFilesKeepTheirOwnMessages) {
       "___\na.py:3: in test_sum\nE   KeyError: 'a'\n"
       "=== short test summary info ===\nFAILED a.py::test_sum\nFAILED b.py::test_sum\n=== 2 failed "
       "in 1.0s ===\n");
-  EXPECT_EQ(finding_named(report, "a.py").failure->message, "KeyError: 'a'");
-  EXPECT_EQ(finding_named(report, "b.py").failure->message, "KeyError: 'b'");
+  EXPECT_EQ(finding_named(report, "a.py").facts.failure->message, "KeyError: 'a'");
+  EXPECT_EQ(finding_named(report, "b.py").facts.failure->message, "KeyError: 'b'");
 }
 
 TEST(Pytest, ASessionInCapturedOutputIsNotCounted) {
@@ -125,7 +125,7 @@ TEST(Libtest, TheLocationIsThePanicsWhereAMacroMadeTheTest) {
   const Report report = analysed(
       "---- sum_gpu stdout ----\nthread 'sum_gpu' panicked at tests/ops.rs:262:5:\nno\n"
       "stack backtrace:\n   3: ops::sum_gpu\n             at ./src/test_utils.rs:29\n");
-  EXPECT_EQ(report.findings.at(0).failure->frames.size(), 2U);
+  EXPECT_EQ(report.findings.at(0).facts.failure->frames.size(), 2U);
   EXPECT_EQ(report.findings.at(0).location->line, 262U);
 }
 
@@ -143,7 +143,7 @@ TEST(Nextest, RetriesAndInnerReportsCountOnce) {
   EXPECT_THAT(tests_in(report), Contains("tests::passes_on_retry in suite::second (flaky)"));
   EXPECT_THAT(tests_in(report),
               testing::UnorderedElementsAreArray(tests_in(of_fixture("logs/junit-nextest.xml"))));
-  EXPECT_EQ(finding_named(report, "rounding_abs_diff").runs_seen, 2U);
+  EXPECT_EQ(finding_named(report, "rounding_abs_diff").facts.runs_seen, 2U);
 }
 
 TEST(Nextest, AStatusLineMayHaveTriesAndCounters) {
@@ -169,7 +169,7 @@ TEST(Gtest, TypedAndParameterisedNamesWithOrWithoutRunLines) {
   for (const char* name : {"logs/gtest-names.log", "logs/gtest-brief.log"}) {
     const Report report = of_fixture(name);
     EXPECT_THAT(tests_in(report), ElementsAre("Typed/0.Sum", "Small/Sized.Mean/1")) << name;
-    EXPECT_EQ(finding_named(report, "Typed").dtype, Dtype::f32) << name;
+    EXPECT_EQ(finding_named(report, "Typed").facts.dtype, Dtype::f32) << name;
     EXPECT_NEAR(finding_named(report, "Mean").observed.max_abs.value_or(0), 3e-9, 1e-15) << name;
   }
 }
@@ -183,7 +183,7 @@ TEST(Crashes, AreFailuresOfTheRunningTest) {
   for (const char* name :
        {"logs/gtest-crash.log", "logs/pytest-crash.log", "logs/cargo.log", "logs/nextest.log"}) {
     const Report report = of_fixture(name);
-    EXPECT_TRUE(finding_named(report, "borts").failure->crashed) << name;
+    EXPECT_TRUE(finding_named(report, "borts").facts.failure->crashed) << name;
   }
 }
 
@@ -282,7 +282,7 @@ TEST(Logs, AnEndlessBlockKeepsItsMessage) {
   std::string log = "---- a::b stdout ----\n";
   while (log.size() < 2 * limits::kFailureTextBytes) log += std::string(4000, 'x') + "\n";
   const Report report = analysed(log + "thread 'a::b' panicked at a.rs:1:1:\nout of cheese\n");
-  EXPECT_EQ(report.findings.at(0).failure->message, "out of cheese");
+  EXPECT_EQ(report.findings.at(0).facts.failure->message, "out of cheese");
   EXPECT_THAT(report.warnings, Contains(HasSubstr("its middle was cut")));
 }
 
@@ -304,8 +304,8 @@ TEST(Jobs, InOneStreamStayApart) {
   const Report report = analysed("macos-14" + stamp + "test a::b ... FAILED\nubuntu-24.04" + stamp +
                                  "test a::b ... ok\n");
   EXPECT_THAT(tests_in(report), ElementsAre("a::b"));
-  EXPECT_EQ(report.findings.at(0).platform.label, "macos-arm64");
-  EXPECT_THAT(report.findings.at(0).passes_on(), ElementsAre("linux"));
+  EXPECT_EQ(report.findings.at(0).facts.platform.label, "macos-arm64");
+  EXPECT_THAT(report.findings.at(0).facts.passes_on(), ElementsAre("linux"));
 }
 
 }  // namespace

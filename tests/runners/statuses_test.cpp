@@ -30,7 +30,8 @@ TEST(NextestStatuses, ThoseThatFail) {
     EXPECT_THAT(tests_in(analysed(nextest_line(status))), ElementsAre("t::glaze in kiln"))
         << status;
   }
-  EXPECT_EQ(analysed(nextest_line("TRY 2 TRAP")).findings.at(0).failure->message, "crashed: TRAP");
+  EXPECT_EQ(analysed(nextest_line("TRY 2 TRAP")).findings.at(0).facts.failure->message,
+            "crashed: TRAP");
 }
 
 TEST(NextestStatuses, ASetupScriptCountsOnlyWhenItFails) {
@@ -59,7 +60,7 @@ TEST(NextestStatuses, AStartIsNoAttempt) {
       "START [         ] kiln t::fire\n  command: kiln --exact t::fire\n" +
       nextest_line("FAIL") + "thread 't::glaze' panicked at a.rs:1:1:\ncracked\n");
   EXPECT_THAT(tests_in(report), ElementsAre("t::glaze in kiln"));
-  EXPECT_EQ(report.findings.at(0).failure->attempts, 1U);
+  EXPECT_EQ(report.findings.at(0).facts.failure->attempts, 1U);
 }
 
 std::string catch2_run(const std::vector<std::string>& failing, const std::string& totals) {

@@ -36,7 +36,7 @@ TEST(Rounding, ANearMissAloneIsUnclearAndStillShowsItsTolerance) {
   const Report report = analysed(lone("test_x[float64]", 0.7 + 2e-7, 0.7, 1e-7));
   const Finding& finding = report.findings.at(0);
   EXPECT_EQ(ruling_of(finding), "unclear: beyond_precision near_miss_alone");
-  EXPECT_EQ(finding.judgement().settled_by, Settler::same_code);
+  EXPECT_EQ(finding.judgement().settled_by, NextStep::same_code);
   ASSERT_NE(finding.suggestion(), nullptr);
   EXPECT_TRUE(finding.suggestion()->needs_review);
 }
@@ -159,7 +159,7 @@ TEST(Scale, AnExplicitZeroAtolAndTinyDataAreRespected) {
 }
 
 Precision precision_in(const std::string& log) {
-  return analysed(log).findings.at(0).assessments.at(0).measured.precision;
+  return analysed(log).findings.at(0).assessments.at(0).facts.measured.precision;
 }
 
 TEST(Precisions, InDoubtAreTheFinestThatTheToleranceImplies) {
@@ -167,8 +167,8 @@ TEST(Precisions, InDoubtAreTheFinestThatTheToleranceImplies) {
        {std::pair{1e-9, Dtype::f64}, {1e-5, Dtype::f32}, {2e-3, Dtype::f16}}) {
     const Report report = analysed(torch_failure("test_x", 7.3e-3, 7.3e-3, 20, rtol, 1e-9));
     const Finding& finding = report.findings.at(0);
-    EXPECT_EQ(finding.assessments.at(0).measured.precision.dtype, dtype);
-    EXPECT_EQ(finding.dtype, std::nullopt);
+    EXPECT_EQ(finding.assessments.at(0).facts.measured.precision.dtype, dtype);
+    EXPECT_EQ(finding.facts.dtype, std::nullopt);
     EXPECT_THAT(reasons_of(finding.judgement()),
                 HasSubstr(fmt::format("{} is a guess", name_of(dtype))));
   }
@@ -344,12 +344,12 @@ TEST(Unclear, NeverAsksForARunThatTheLogHolds) {
   const auto settler_of = [](const std::string& log) {
     return analysed(log).findings.at(0).judgement().settled_by;
   };
-  EXPECT_EQ(settler_of(single), Settler::f64_run);
-  EXPECT_NE(settler_of("t.py::test_x[float64] PASSED\n" + single), Settler::f64_run);
+  EXPECT_EQ(settler_of(single), NextStep::f64_run);
+  EXPECT_NE(settler_of("t.py::test_x[float64] PASSED\n" + single), NextStep::f64_run);
 }
 
 TEST(Unclear, ShowsAToleranceAndNamesWhatWouldSettleIt) {
-  std::vector<std::optional<Settler>> settlers;
+  std::vector<std::optional<NextStep>> settlers;
   for (const std::string& log :
        {lone("test_x[float64]", 0.7 + 9e-7, 0.7, 1e-7),
         torch_failure("test_x[float32]", 4e-4, 4e-4), torch_failure("test_x", 4e-4, 4e-4)}) {
@@ -362,7 +362,7 @@ TEST(Unclear, ShowsAToleranceAndNamesWhatWouldSettleIt) {
     EXPECT_THAT(reasons_of(finding.judgement()),
                 AllOf(HasSubstr("explains only"), HasSubstr("times the tolerance")));
   }
-  EXPECT_THAT(settlers, ElementsAre(Settler::baseline, Settler::f64_run, Settler::dtype));
+  EXPECT_THAT(settlers, ElementsAre(NextStep::baseline, NextStep::f64_run, NextStep::dtype));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
-#include "support/brackets.hpp"
+#include "support/echoed_call.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
@@ -24,9 +24,9 @@ Reading read_approx_macro(const Message& message) {
 
   const std::string_view from_call = text.substr(offset_in(text, macro[0]));
   const std::string_view call = trim(before(from_call, "left  ="));
-  const std::vector<std::string_view> arguments = call_arguments(call, macro[1]);
-  const std::string_view absolute = keyword_argument(arguments, "epsilon");
-  const std::string_view relative = keyword_argument(arguments, "max_relative");
+  const EchoedCall echoed = first_call_of(macro[1], call);
+  const std::string_view absolute = echoed.value_of("epsilon");
+  const std::string_view relative = echoed.value_of("max_relative");
   Comparison comparison{
       .family = "approx." + std::string(macro[1]),
       .rule = {.combine = Combine::max, .scale = Scale::larger},
@@ -45,11 +45,11 @@ Syntax macro_named(const std::string& name) {
   return {.id = "approx." + name,
           .language = Language::rust,
           .calls = {name},
-          .home = "approx",
           .form = name + "!($actual, $expected, $tolerance)",
           .rtol = {name == "assert_relative_eq" ? "max_relative = $value" : ""},
           .atol = {"epsilon = $value"},
-          .rule = {.combine = Combine::max, .scale = Scale::larger}};
+          .advice = {.rule = {.combine = Combine::max, .scale = Scale::larger}},
+          .edits = {.home = "approx"}};
 }
 
 }  // namespace

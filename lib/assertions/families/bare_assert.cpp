@@ -10,6 +10,7 @@
 #include "assertions/statement.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
+#include "support/echoed_call.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
@@ -154,17 +155,17 @@ Reading read_inequality(const Message& message, std::string_view left, std::stri
 }
 
 Reading read_closeness(const Message& message, std::string_view function, std::string_view call) {
-  const std::vector<std::string_view> arguments =
-      split_outside_brackets(call.substr(0, closing_bracket(call, 0)).substr(1), ",");
+  const EchoedCall echoed = call_in_brackets(call);
+  const std::vector<std::string_view>& arguments = echoed.arguments;
   const bool is_math = contains(function, "built-in function isclose");
   const bool is_torch = contains(call, "tensor(");
   const auto knob = [&](std::string_view keyword, size_t position, double otherwise) {
     if (position < arguments.size() && parse_number(arguments[position])) {
       return parse_number(arguments[position]);
     }
-    const std::string_view given = keyword_argument(arguments, keyword);
+    const std::string_view given = echoed.value_of(keyword);
     if (!given.empty()) return evaluate(given);
-    return closing_bracket(call, 0) == kNotFound ? std::nullopt : std::optional(otherwise);
+    return echoed.is_whole ? std::optional(otherwise) : std::nullopt;
   };
   Comparison comparison{.family = is_math ? "math.isclose" : "python.allclose"};
   if (is_math) {
@@ -265,26 +266,27 @@ Reading read_assert(const Message& message) {
 }  // namespace
 
 Family bare_assert_family() {
-  Family family{
-      read_assert,
-      {{.id = "python.allclose",
-        .calls = {"allclose", "isclose"},
-        .form = "assert allclose($actual, $expected, $tolerance)",
-        .rtol = {"rtol=$value", 2},
-        .atol = {"atol=$value", 3}},
-       {.id = "math.isclose",
-        .calls = {"isclose"},
-        .form = "assert math.isclose($actual, $expected, $tolerance)",
-        .rtol = {"rel_tol=$value"},
-        .atol = {"abs_tol=$value"}},
-       {.id = "python.equal", .replacement = "pytest.no_longer_exact", .is_an_equality = true},
-       {.id = "python.equal_tensors",
-        .replacement = "pytest.no_longer_exact",
-        .note = "Take `.item()` of each tensor first."},
-       {.id = "bound.two_sided",
-        .rtol = {"a limit of $value on both sides"},
-        .atol = {"a limit of $value on both sides"},
-        .takes_arguments = false}}};
+  Family family{read_assert,
+                {{.id = "python.allclose",
+                  .calls = {"allclose", "isclose"},
+                  .form = "assert allclose($actual, $expected, $tolerance)",
+                  .rtol = {"rtol=$value", 2},
+                  .atol = {"atol=$value", 3}},
+                 {.id = "math.isclose",
+                  .calls = {"isclose"},
+                  .form = "assert math.isclose($actual, $expected, $tolerance)",
+                  .rtol = {"rel_tol=$value"},
+                  .atol = {"abs_tol=$value"}},
+                 {.id = "python.equal",
+                  .advice = {.replacement = "pytest.no_longer_exact"},
+                  .edits = {.is_an_equality = true}},
+                 {.id = "python.equal_tensors",
+                  .advice = {.replacement = "pytest.no_longer_exact",
+                             .note = "Take `.item()` of each tensor first."}},
+                 {.id = "bound.two_sided",
+                  .rtol = {"a limit of $value on both sides"},
+                  .atol = {"a limit of $value on both sides"},
+                  .takes_arguments = false}}};
   std::ranges::move(bound_syntaxes(), std::back_inserter(family.syntaxes));
   return family;
 }

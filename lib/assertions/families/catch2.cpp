@@ -8,6 +8,7 @@
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
+#include "support/echoed_call.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
@@ -67,7 +68,7 @@ std::optional<Expansion> expansion_in(std::string_view text) {
 /// The argument of `.epsilon(...)` or `.margin(...)`, where the expression shows the Approx itself.
 std::optional<double> setting(std::string_view expression, std::string_view name,
                               double otherwise) {
-  const std::vector<std::string_view> given = call_arguments(expression, name);
+  const std::vector<std::string_view> given = first_call_of(name, expression).arguments;
   if (!given.empty()) return parse_number(given.front());
   return contains(expression, "Approx(") ? std::optional(otherwise) : std::nullopt;
 }
@@ -130,7 +131,8 @@ std::optional<Comparison> read_matcher(const Expansion& shown) {
     add_only_pair(comparison, parse_pair(ulps[1], ulps[3], shown.digits()));
   } else if (const Match within = kAbsolute.find(shown.values)) {
     comparison.family = "catch2.within_abs";
-    const std::vector<std::string_view> written = call_arguments(shown.expression, "WithinAbs");
+    const std::vector<std::string_view> written =
+        first_call_of("WithinAbs", shown.expression).arguments;
     const auto literal = written.size() == 2 ? parse_number(written[1]) : std::nullopt;
     comparison.tolerance.atol = literal ? literal : parse_number(within[2]);
     add_only_pair(comparison, parse_pair(within[1], within[3], shown.digits()));
@@ -201,40 +203,40 @@ Syntax chained(const std::string& id, const std::string& form, const std::string
   return {.id = id,
           .language = Language::cpp,
           .calls = {std::string(after_last(before(form, "("), "::"))},
-          .home = form.starts_with("doctest") ? "doctest" : "Catch::Matchers",
           .form = form,
           .rtol = {rtol, 1},
           .atol = {atol, 1},
           .takes_arguments = false,
-          .rule = rule,
-          .largest_rtol = 0.5};
+          .advice = {.rule = rule, .largest_rtol = 0.5},
+          .edits = {.home = form.starts_with("doctest") ? "doctest" : "Catch::Matchers"}};
 }
 
 }  // namespace
 
 Family catch2_family() {
-  return {read_expansion,
-          {chained("catch2.approx", "Approx($expected)$tolerance", ".epsilon($value)",
-                   ".margin($value)"),
-           chained("catch2.vector_approx", "Catch::Matchers::Approx($expected)$tolerance",
-                   ".epsilon($value)", ".margin($value)", kApproxRule),
-           {.id = "catch2.vector_equal",
-            .language = Language::cpp,
-            .replacement = "catch2.vector_approx",
-            .note = "The matcher takes a `std::vector`; copy another container into one."},
-           chained("catch2.within_abs", "WithinAbs($expected, $tolerance)", "", "$value"),
-           chained("catch2.within_rel", "WithinRel($expected, $tolerance)", "$value", ""),
-           chained("doctest.approx", "doctest::Approx($expected)$tolerance", ".epsilon($value)", "",
-                   {.scale = Scale::larger_plus_one, .strict = true, .in_double = true}),
-           {.id = "catch2.equal",
-            .language = Language::cpp,
-            .calls = {"WithinULP"},
-            .takes_arguments = false,
-            .replacement = "catch2.within_abs"},
-           {.id = "doctest.equal",
-            .language = Language::cpp,
-            .replacement = "doctest.approx",
-            .is_an_equality = true}}};
+  return {
+      read_expansion,
+      {chained("catch2.approx", "Approx($expected)$tolerance", ".epsilon($value)",
+               ".margin($value)"),
+       chained("catch2.vector_approx", "Catch::Matchers::Approx($expected)$tolerance",
+               ".epsilon($value)", ".margin($value)", kApproxRule),
+       {.id = "catch2.vector_equal",
+        .language = Language::cpp,
+        .advice = {.replacement = "catch2.vector_approx",
+                   .note = "The matcher takes a `std::vector`; copy another container into one."}},
+       chained("catch2.within_abs", "WithinAbs($expected, $tolerance)", "", "$value"),
+       chained("catch2.within_rel", "WithinRel($expected, $tolerance)", "$value", ""),
+       chained("doctest.approx", "doctest::Approx($expected)$tolerance", ".epsilon($value)", "",
+               {.scale = Scale::larger_plus_one, .strict = true, .in_double = true}),
+       {.id = "catch2.equal",
+        .language = Language::cpp,
+        .calls = {"WithinULP"},
+        .takes_arguments = false,
+        .advice = {.replacement = "catch2.within_abs"}},
+       {.id = "doctest.equal",
+        .language = Language::cpp,
+        .advice = {.replacement = "doctest.approx"},
+        .edits = {.is_an_equality = true}}}};
 }
 
 }  // namespace nearmiss

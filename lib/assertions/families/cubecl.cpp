@@ -51,7 +51,7 @@ Family cubecl_family() {
             .language = Language::rust,
             .atol = {"$value"},
             .takes_arguments = false,
-            .note = "The epsilon is the last argument of `assert_equals_approx`."}}};
+            .advice = {.note = "The epsilon is the last argument of `assert_equals_approx`."}}}};
 }
 
 }  // namespace nearmiss

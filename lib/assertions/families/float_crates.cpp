@@ -35,25 +35,28 @@ Reading read_float_crate(const Message& message) {
 }  // namespace
 
 Family float_crates_family() {
-  return {read_float_crate,
-          {{.id = "float_cmp",
-            .language = Language::rust,
-            .form = "assert_approx_eq!(F, $actual, $expected, $tolerance, ulps = 4)",
-            .atol = {"epsilon = $value"},
-            .takes_arguments = false,
-            .note = "Naming one of float-cmp's options sets the other to zero, so keep `ulps`."},
-           {.id = "assert_approx_eq",
-            .language = Language::rust,
-            .calls = {"assert_approx_eq"},
-            .form = "assert_approx_eq!($actual, $expected, $tolerance)",
-            .atol = {"$value", 2}},
-           {.id = "float_eq",
-            .language = Language::rust,
-            .form = "assert_float_eq!($actual, $expected, $tolerance)",
-            .rtol = {"rmax <= $value"},
-            .atol = {"abs <= $value"},
-            .takes_arguments = false,
-            .note = "Add this check to those that are there: any one that passes is enough."}}};
+  return {
+      read_float_crate,
+      {{.id = "float_cmp",
+        .language = Language::rust,
+        .form = "assert_approx_eq!(F, $actual, $expected, $tolerance, ulps = 4)",
+        .atol = {"epsilon = $value"},
+        .takes_arguments = false,
+        .advice =
+            {.note = "Naming one of float-cmp's options sets the other to zero, so keep `ulps`."}},
+       {.id = "assert_approx_eq",
+        .language = Language::rust,
+        .calls = {"assert_approx_eq"},
+        .form = "assert_approx_eq!($actual, $expected, $tolerance)",
+        .atol = {"$value", 2}},
+       {.id = "float_eq",
+        .language = Language::rust,
+        .form = "assert_float_eq!($actual, $expected, $tolerance)",
+        .rtol = {"rmax <= $value"},
+        .atol = {"abs <= $value"},
+        .takes_arguments = false,
+        .advice = {.note =
+                       "Add this check to those that are there: any one that passes is enough."}}}};
 }
 
 }  // namespace nearmiss

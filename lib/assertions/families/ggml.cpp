@@ -40,7 +40,7 @@ Syntax limit_in(const std::string& id, const std::string& method) {
           .form = "double " + method + "() override { return $tolerance; }",
           .rtol = {"$value"},
           .takes_arguments = false,
-          .note = "The inputs are random on every run, so this error is one sample."};
+          .advice = {.note = "The inputs are random on every run, so this error is one sample."}};
 }
 
 }  // namespace

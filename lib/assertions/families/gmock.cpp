@@ -152,11 +152,12 @@ Family gmock_family() {
       .id = "gmock.near",
       .language = Language::cpp,
       .calls = {"DoubleNear", "FloatNear", "NanSensitiveDoubleNear", "NanSensitiveFloatNear"},
-      .exact_calls = {"DoubleEq", "FloatEq", "NanSensitiveDoubleEq", "NanSensitiveFloatEq"},
-      .home = "testing",
       .form = "$matcher($expected, $tolerance)",
       .atol = {"$value", 1},
-      .takes_arguments = false};
+      .takes_arguments = false,
+      .edits = {
+          .exact_calls = {"DoubleEq", "FloatEq", "NanSensitiveDoubleEq", "NanSensitiveFloatEq"},
+          .home = "testing"}};
   Syntax pointwise = near;
   pointwise.id = "gmock.pointwise";
   pointwise.form = "Pointwise($matcher($tolerance), $expected)";
@@ -172,7 +173,7 @@ Family gmock_family() {
             .takes_arguments = false},
            {.id = "gmock.container_equal",
             .language = Language::cpp,
-            .replacement = "gmock.pointwise"}}};
+            .advice = {.replacement = "gmock.pointwise"}}}};
 }
 
 }  // namespace nearmiss

@@ -14,24 +14,24 @@
 namespace nearmiss {
 namespace {
 
-struct Operand {
+struct PrintedOperand {
   std::string_view expression;
   std::string_view value;
 };
 
 /// `Which is:` is left out where the value reads like the expression.
-Operand operand(std::string_view expression, std::string_view value) {
+PrintedOperand operand(std::string_view expression, std::string_view value) {
   return {trim(expression), trim(value.empty() ? expression : value)};
 }
 
 /// EXPECT_EQ prints 6 digits, FLOAT_EQ 8 and DOUBLE_EQ 17, and each drops trailing zeros.
-int digits_of(const Operand& first, const Operand& second) {
+int digits_of(const PrintedOperand& first, const PrintedOperand& second) {
   const int shown = std::max(significant_digits(first.value), significant_digits(second.value));
   if (shown > 9) return 17;
   return shown > 6 ? 8 : 6;
 }
 
-Reading read_equality(const Operand& first, const Operand& second) {
+Reading read_equality(const PrintedOperand& first, const PrintedOperand& second) {
   static const Pattern kFloating(R"(\b(?:double|float)\b|\d\.\d)");
   const std::string call = fmt::format("EXPECT_EQ({}, {})", first.expression, second.expression);
   const int digits = digits_of(first, second);
@@ -75,8 +75,8 @@ Reading read_equality_of_rows(std::string_view text) {
 }
 
 Reading read_ordering(const Match& match) {
-  Operand small{match[1], match[4]};
-  Operand large{match[3], match[5]};
+  PrintedOperand small{match[1], match[4]};
+  PrintedOperand large{match[3], match[5]};
   const bool reversed = match[2].starts_with('>');
   if (reversed) std::swap(small, large);
   const bool strict = match[2].size() == 1;
@@ -133,7 +133,7 @@ Family gtest_compare_family() {
             .language = Language::cpp,
             .calls = {"EXPECT_FLOAT_EQ", "ASSERT_FLOAT_EQ", "EXPECT_DOUBLE_EQ", "ASSERT_DOUBLE_EQ",
                       "EXPECT_EQ", "ASSERT_EQ"},
-            .replacement = "gtest.near"},
+            .advice = {.replacement = "gtest.near"}},
            {.id = "gtest.less",
             .language = Language::cpp,
             .calls = {"EXPECT_LE", "ASSERT_LE", "EXPECT_LT", "ASSERT_LT"},

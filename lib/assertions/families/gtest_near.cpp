@@ -73,13 +73,13 @@ Family gtest_near_family() {
             .calls = {"EXPECT_NEAR", "ASSERT_NEAR"},
             .form = "EXPECT_NEAR($actual, $expected, $tolerance)",
             .atol = {"$value", 2},
-            .rule = kRule},
+            .advice = {.rule = kRule}},
            {.id = "onnxruntime",
             .language = Language::cpp,
             .form = "test.SetOutputAbsErr(\"Y\", $tolerance);",
             .atol = {"$value"},
             .takes_arguments = false,
-            .note = "Set this on the test's own tester, for the output that failed."}}};
+            .advice = {.note = "Set this on the test's own tester, for the output that failed."}}}};
 }
 
 }  // namespace nearmiss

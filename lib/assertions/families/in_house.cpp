@@ -96,8 +96,8 @@ Family in_house_family() {
             .rtol = {"a relative tolerance of $value"},
             .atol = {"an absolute tolerance of $value"},
             .takes_arguments = false,
-            .is_an_inequality = true,
-            .rule_is_unknown = true}}};
+            .in_log = {.rule_is_unknown = true},
+            .edits = {.is_an_inequality = true}}}};
 }
 
 }  // namespace nearmiss

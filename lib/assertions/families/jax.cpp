@@ -50,7 +50,7 @@ Reading read_jax(const Message& message) {
 }
 
 Syntax per_dtype(Syntax syntax) {
-  syntax.without_dtype = syntax.id + ".any_dtype";
+  syntax.advice.without_dtype = syntax.id + ".any_dtype";
   syntax.rtol = {.text = "rtol={jnp.$dtype: $value}", .shared_keyword = "tol"};
   syntax.atol = {.text = "atol={jnp.$dtype: $value}", .shared_keyword = "tol"};
   return syntax;
@@ -74,12 +74,14 @@ Family jax_family() {
       .id = "jax.check_grads",
       .calls = {"check_grads", "check_close", "check_jvp", "check_vjp"},
       .form = "check_grads(f, args, order, $tolerance)",
-      .note = "JAX multiplies this by the number of elements, so it is smaller than the log's."};
+      .advice = {
+          .note =
+              "JAX multiplies this by the number of elements, so it is smaller than the log's."}};
   Family family{read_jax,
                 {per_dtype(values), any_dtype(values), per_dtype(gradients), any_dtype(gradients)}};
   for (Syntax& syntax : family.syntaxes) {
-    syntax.takes_none = true;
-    syntax.tf32_switch = R"(`jax.config.update("jax_default_matmul_precision", "highest")`)";
+    syntax.edits.takes_none = true;
+    syntax.advice.tf32_switch = R"(`jax.config.update("jax_default_matmul_precision", "highest")`)";
   }
   return family;
 }

@@ -61,13 +61,16 @@ Family paddle_family() {
         .calls = {"check_output", "check_output_with_place"},
         .form = "self.check_output($tolerance)",
         .atol = {"atol=$value"},
-        .note = "OpTest ignores `rtol=`. For f64 it ignores `atol=` too, unless the op is in "
-                "`op_threshold_white_list`."},
+        .advice =
+            {.note = "OpTest ignores `rtol=`. For f64 it ignores `atol=` too, unless the op is in "
+                     "`op_threshold_white_list`."}},
        {.id = "paddle.check_grad",
         .calls = {"check_grad", "check_grad_with_place"},
         .form = "self.check_grad(inputs, output, $tolerance)",
         .rtol = {"max_relative_error=$value"},
-        .note = "For f64, OpTest ignores this unless the op is in `op_threshold_white_list`."}}};
+        .advice = {
+            .note =
+                "For f64, OpTest ignores this unless the op is in `op_threshold_white_list`."}}}};
 }
 
 }  // namespace nearmiss

@@ -3,6 +3,7 @@
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
+#include "support/echoed_call.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
@@ -12,11 +13,12 @@ constexpr PassRule kPandasRule{.combine = Combine::max, .scale = Scale::larger};
 
 Tolerance pandas_tolerance_in(std::string_view source) {
   for (const std::string_view call : {"assert_frame_equal", "assert_series_equal"}) {
-    const std::vector<std::string_view> arguments = call_arguments(source, call);
-    if (arguments.empty() || !source.ends_with(')') || contains(source, "check_less_precise"))
+    const EchoedCall echoed = first_call_of(call, source);
+    if (echoed.arguments.empty() || !source.ends_with(')') ||
+        contains(source, "check_less_precise"))
       continue;
-    const std::string_view atol = keyword_argument(arguments, "atol");
-    const std::string_view rtol = keyword_argument(arguments, "rtol");
+    const std::string_view atol = echoed.value_of("atol");
+    const std::string_view rtol = echoed.value_of("rtol");
     return {.atol = atol.empty() ? 1e-8 : parse_number(atol),
             .rtol = rtol.empty() ? 1e-5 : parse_number(rtol)};
   }
@@ -108,20 +110,20 @@ Family pandas_family() {
   switched.id = "pandas.no_longer_exact";
   switched.written = Written::both;
   switched.enabling_argument = "check_exact=False";
-  switched.rule = kPandasRule;
+  switched.advice.rule = kPandasRule;
   const std::string keep_exact =
       "A tolerance holds for integer columns and the index too. Keep a second, exact assertion on "
       "`.index`, or on `.select_dtypes(exclude=\"floating\")` of a frame.";
   Syntax with_exact_parts = inexact;
   with_exact_parts.id = "pandas.with_exact_parts";
-  with_exact_parts.note = keep_exact;
+  with_exact_parts.advice.note = keep_exact;
   with_exact_parts.calls.clear();
   return {read_pandas,
           {inexact,
            switched,
            with_exact_parts,
-           {.id = "pandas.all_exact", .replacement = switched.id, .note = keep_exact},
-           {.id = "pandas.exact", .calls = inexact.calls, .replacement = switched.id}}};
+           {.id = "pandas.all_exact", .advice = {.replacement = switched.id, .note = keep_exact}},
+           {.id = "pandas.exact", .calls = inexact.calls, .advice = {.replacement = switched.id}}}};
 }
 
 }  // namespace nearmiss

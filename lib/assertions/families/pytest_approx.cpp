@@ -6,7 +6,7 @@
 
 #include "assertions/families/all.hpp"
 #include "assertions/values.hpp"
-#include "support/brackets.hpp"
+#include "support/echoed_call.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
@@ -17,14 +17,12 @@ constexpr double kDefaultAbs = 1e-12;
 
 /// The tolerance in the echoed call, if it is all literals.
 std::optional<Tolerance> tolerance_in(std::string_view source) {
-  const std::vector<std::string_view> arguments = call_arguments(source, "approx");
-  const size_t open = source.find("approx(");
-  if (arguments.empty() || open == kNotFound || closing_bracket(source, open + 6) == kNotFound) {
-    return std::nullopt;
-  }
+  const EchoedCall echoed = first_call_of("approx", source);
+  const std::vector<std::string_view>& arguments = echoed.arguments;
+  if (arguments.empty() || !echoed.is_whole) return std::nullopt;
   const auto given = [&](std::string_view keyword, size_t position) {
     const bool by_position = position < arguments.size() && !contains(arguments[position], "=");
-    return by_position ? arguments[position] : keyword_argument(arguments, keyword);
+    return by_position ? arguments[position] : echoed.value_of(keyword);
   };
   const std::string_view rel = given("rel", 1);
   const std::string_view abs = given("abs", 2);
@@ -158,14 +156,13 @@ Reading read_pytest_approx(const Message& message) {
 Family pytest_approx_family() {
   const Syntax approx{.id = "pytest.approx",
                       .calls = {"approx"},
-                      .home = "pytest",
                       .form = "assert $actual == pytest.approx($expected, $tolerance)",
                       .rtol = {"rel=$value", 1},
                       .atol = {"abs=$value", 2},
                       .written = Written::rtol_with_atol,
-                      .rule = {.combine = Combine::max},
-                      .is_an_operand = true,
-                      .takes_none = true};
+                      .in_log = {.is_an_operand = true},
+                      .advice = {.rule = {.combine = Combine::max}},
+                      .edits = {.home = "pytest", .takes_none = true}};
   // Its default of abs=1e-12 would hide an error far larger than an exact comparison needs.
   Syntax switched = approx;
   switched.id = "pytest.no_longer_exact";

@@ -33,16 +33,17 @@ Reading read_assert_eq(const Message& message) {
 }  // namespace
 
 Family rust_assert_family() {
-  return {read_assert_eq,
-          {{.id = "rust.assert_eq",
-            .language = Language::rust,
-            .calls = {"assert_eq"},
-            .replacement = "approx.no_longer_exact",
-            .note = "The macro is from the `approx` crate."},
-           {.id = "rust.assert_eq_nested",
-            .language = Language::rust,
-            .replacement = "approx.no_longer_exact",
-            .note = "The macro is from the `approx` crate; for arrays, compare slices."}}};
+  return {
+      read_assert_eq,
+      {{.id = "rust.assert_eq",
+        .language = Language::rust,
+        .calls = {"assert_eq"},
+        .advice = {.replacement = "approx.no_longer_exact",
+                   .note = "The macro is from the `approx` crate."}},
+       {.id = "rust.assert_eq_nested",
+        .language = Language::rust,
+        .advice = {.replacement = "approx.no_longer_exact",
+                   .note = "The macro is from the `approx` crate; for arrays, compare slices."}}}};
 }
 
 }  // namespace nearmiss

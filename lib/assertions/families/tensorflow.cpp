@@ -81,7 +81,7 @@ Family tensorflow_family() {
                  according_to_type("bfloat16"),
                  according_to_type("float")}};
   for (Syntax& syntax : family.syntaxes)
-    syntax.tf32_switch = "`tf.config.experimental.enable_tensor_float_32_execution(False)`";
+    syntax.advice.tf32_switch = "`tf.config.experimental.enable_tensor_float_32_execution(False)`";
   return family;
 }
 

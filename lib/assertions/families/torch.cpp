@@ -36,13 +36,13 @@ std::string syntax_of(const Message& message) {
 }
 
 /// `0.05 at index (0, 1) (up to 1e-05 allowed)`; a scalar has no index, and `equal` no allowance.
-struct Greatest {
+struct LargestDifference {
   std::string_view figure;
   std::string_view index;
   std::string_view allowed;
 };
 
-Greatest greatest_after(std::string_view text, std::string_view label) {
+LargestDifference greatest_after(std::string_view text, std::string_view label) {
   const std::string_view line = before(before(after(text, label), "\n"), "Greatest");
   const std::string_view allowance = after(line, "(up to ");
   return {before(line, " "), before(after(line, " at "), " (up"),
@@ -61,8 +61,8 @@ Reading read_torch(const Message& message) {
     return Unrecognised{};
   }
   static const Pattern kScalars(R"(Expected {num} but got {num})");
-  const Greatest absolute = greatest_after(text, "bsolute difference: ");
-  const Greatest relative = greatest_after(text, "elative difference: ");
+  const LargestDifference absolute = greatest_after(text, "bsolute difference: ");
+  const LargestDifference relative = greatest_after(text, "elative difference: ");
 
   Comparison comparison{
       .family = syntax_of(message),
@@ -92,37 +92,40 @@ Reading read_torch(const Message& message) {
 }  // namespace
 
 Family torch_family() {
-  return {read_torch,
-          {{.id = "torch.assert_close",
-            .calls = {"assert_close", "assert_allclose"},
-            .form = "torch.testing.assert_close($actual, $expected, $tolerance)",
-            .rtol = {"rtol=$value", 2, {1e-3, 1.6e-2, 1.3e-6, 1e-7}},
-            .atol = {"atol=$value", 3, {1e-5, 1e-7}},
-            .written = Written::both,
-            .takes_none = true},
-           {.id = "torch.nested",
-            .form = "torch.testing.assert_close($actual, $expected, $tolerance)",
-            .rtol = {"rtol=$value"},
-            .atol = {"atol=$value"},
-            .written = Written::both,
-            .note = "Compare this item by itself: a tolerance for the whole would hold for its "
-                    "integers and finer dtypes too."},
-           {.id = "torch.assertEqual",
-            .calls = {"assertEqual"},
-            .form = "self.assertEqual($actual, $expected, $tolerance)",
-            .rtol = {"rtol=$value"},
-            .atol = {"atol=$value"},
-            .written = Written::both,
-            .takes_none = true},
-           {.id = "torch.opinfo",
-            .form = "toleranceOverride({torch.$dtype: tol(atol=$atol, rtol=$rtol)})",
-            .rtol = {"rtol=$value"},
-            .atol = {"atol=$value"},
-            .written = Written::both,
-            .takes_arguments = false,
+  return {
+      read_torch,
+      {{.id = "torch.assert_close",
+        .calls = {"assert_close", "assert_allclose"},
+        .form = "torch.testing.assert_close($actual, $expected, $tolerance)",
+        .rtol = {"rtol=$value", 2, {1e-3, 1.6e-2, 1.3e-6, 1e-7}},
+        .atol = {"atol=$value", 3, {1e-5, 1e-7}},
+        .written = Written::both,
+        .edits = {.takes_none = true}},
+       {.id = "torch.nested",
+        .form = "torch.testing.assert_close($actual, $expected, $tolerance)",
+        .rtol = {"rtol=$value"},
+        .atol = {"atol=$value"},
+        .written = Written::both,
+        .advice = {.note =
+                       "Compare this item by itself: a tolerance for the whole would hold for its "
+                       "integers and finer dtypes too."}},
+       {.id = "torch.assertEqual",
+        .calls = {"assertEqual"},
+        .form = "self.assertEqual($actual, $expected, $tolerance)",
+        .rtol = {"rtol=$value"},
+        .atol = {"atol=$value"},
+        .written = Written::both,
+        .edits = {.takes_none = true}},
+       {.id = "torch.opinfo",
+        .form = "toleranceOverride({torch.$dtype: tol(atol=$atol, rtol=$rtol)})",
+        .rtol = {"rtol=$value"},
+        .atol = {"atol=$value"},
+        .written = Written::both,
+        .takes_arguments = false,
+        .advice = {
             .without_dtype = "torch.assertEqual",
             .note = "Wrap the override in a `DecorateInfo` that names this test and device type. "
-                    "Samples after the failing one did not run."}}};
+                    "Samples after the failing one did not run."}}}};
 }
 
 }  // namespace nearmiss

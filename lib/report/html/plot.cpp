@@ -150,12 +150,12 @@ std::string plot_of(const Report& report) {
     if (finding.judgement().is_taken_over() || finding.is_repeat) continue;
     const std::optional<double> share = share_of_error(finding);
 
-    if (!share && !finding.assessments.empty()) without_size.insert(finding.function);
+    if (!share && !finding.assessments.empty()) without_size.insert(finding.facts.function);
     if (!share) continue;
-    const Measurement& measured = finding.assessments.front().measured;
+    const Measurement& measured = finding.assessments.front().facts.measured;
     const Dtype dtype = real_part(measured.precision.dtype);
     const Point point{&finding, measured.over.value_or(HUGE_VAL), *share / epsilon(dtype)};
-    Point& known = worst[dtype].try_emplace(finding.function, point).first->second;
+    Point& known = worst[dtype].try_emplace(finding.facts.function, point).first->second;
     if (point.epsilons > known.epsilons) known = point;
   }
   std::string panels;

@@ -16,11 +16,11 @@ namespace {
 constexpr std::string_view kUnknown = "unknown";
 
 std::string_view dtype_of(const Finding& finding) {
-  return finding.dtype ? name_of(*finding.dtype) : kUnknown;
+  return finding.facts.dtype ? name_of(*finding.facts.dtype) : kUnknown;
 }
 
 std::string_view platform_of(const Finding& finding) {
-  return finding.platform.label.empty() ? kUnknown : finding.platform.label;
+  return finding.facts.platform.label.empty() ? kUnknown : finding.facts.platform.label;
 }
 
 /// Each value with its words. One value leaves nothing to choose.
@@ -66,10 +66,10 @@ std::string advice_for(const Finding& finding, const Assessment& assessment) {
 std::string entry_of(const Finding& finding, const Report& report) {
   constexpr size_t kMostAdvice = 10;
   const Judgement& judgement = finding.judgement();
-  std::vector<std::string> facts{finding.dtype ? std::string(dtype_of(finding)) : "",
-                                 describe_error(finding),
-                                 report.platforms.size() > 1 ? finding.platform.label : "",
-                                 replace_all(tags_of(finding), "`", "")};
+  std::vector<std::string> facts{
+      finding.facts.dtype ? std::string(dtype_of(finding)) : "", describe_error(finding),
+      report.facts().platforms.size() > 1 ? finding.facts.platform.label : "",
+      replace_all(tags_of(finding), "`", "")};
   std::erase(facts, "");
   std::string body =
       fmt::format("<p>{}</p>", sentence(trim(reasons_of(judgement) + " " + next_step_of(finding))));
@@ -85,8 +85,8 @@ std::string entry_of(const Finding& finding, const Report& report) {
                         code(spell_location(finding.location)));
   body += fmt::format(R"(<p class="note">{}{}</p>)", place.empty() ? "From " : place,
                       code(log_position(finding)));
-  if (!finding.failure->message.empty())
-    body += "<pre>" + text(finding.failure->message) + "</pre>";
+  if (!finding.facts.failure->message.empty())
+    body += "<pre>" + text(finding.facts.failure->message) + "</pre>";
   // A browser opens the fold when a link leads inside it.
   return fmt::format(
       R"(<details data-verdict="{}" data-dtype="{}" data-platform="{}"><summary>{}{}<span class="facts">{}</span>)"

@@ -1,0 +1,248 @@
+#include "fix/choose/branches.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "support/lists.hpp"
+#include "verdict/limits.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+using source::ScopeKind;
+using source::Variant;
+
+double epsilon_of(const TracedRequest& traced) {
+  return epsilon(traced.measured().precision.dtype);
+}
+
+bool is_in(ScopeKind kind, const Span& span) {
+  const Scope* scope = span ? &source::scope_of(span) : nullptr;
+  while (scope != nullptr && scope != scope->owner() && scope->kind != kind) scope = scope->parent;
+  return scope != nullptr && scope->kind == kind;
+}
+
+/// Whether cases of another type may get to the step, with nothing to tell them by.
+bool may_serve_other_types(const EditCandidate& candidate) {
+  const TracedRequest& traced = *candidate.traced;
+  const Cases& cases = traced.cases();
+  if (!cases.selector.empty() || is_for_some_cases(candidate) || takes_a_table(*traced.from))
+    return false;
+  const bool is_python = traced.test().name.language() == Language::python;
+  // A tolerance that rounding in this type misses by so much was written for a finer one.
+  const double over = traced.measured().over.value_or(0);
+  const bool is_for_finer = is_python && epsilon_of(traced) > epsilon(Dtype::f64) &&
+                            std::isfinite(over) && over > kFarOver;
+  const bool has_own_class =
+      cases.variants.size() > 1 && traced.request->test.id.parameters.empty();
+  return (cases.may_hide_types || is_for_finer) &&
+         ((is_python && is_in(ScopeKind::loop, traced.site.in_test)) ||
+          (!has_own_class && may_have_passing_cases(cases, *traced.request)));
+}
+
+/// Candidates share a value unless a selector parts their types, or one would get far more than it
+/// needs because another is of a coarser type.
+std::vector<EditCandidates> grouped(const EditCandidates& candidates) {
+  constexpr double kTolerableExcess = 10;
+  const auto [least, most] = std::ranges::minmax(
+      candidates, {}, [](const EditCandidate& it) { return it.traced->target; });
+  const bool are_alike = most.traced->target <= kTolerableExcess * least.traced->target;
+  // Coarse types first, as authors write them.
+  std::map<std::pair<double, std::string>, EditCandidates> groups;
+  for (const EditCandidate& candidate : candidates) {
+    const TracedRequest& traced = *candidate.traced;
+    const bool has_selector = !traced.cases().selector.empty() || takes_a_table(*traced.from);
+    const std::string& type = traced.variant.element_type;
+    const double step = has_selector && !type.empty()
+                            ? epsilon(from_name<Dtype>(type).value_or(Dtype::f64))
+                            : epsilon_of(traced);
+    groups[{has_selector || !are_alike ? -step : 0, has_selector ? type : ""}].push_back(candidate);
+  }
+  std::vector<EditCandidates> all;
+  for (auto& [key, group] : groups) {
+    const auto widest = [](const EditCandidates& some) {
+      return std::ranges::max(some, {}, [](const EditCandidate& it) { return it.traced->target; })
+          .traced->target;
+    };
+    if (all.empty() || widest(all.back()) != widest(group) ||
+        takes_a_table(*group.front().traced->from))
+      all.emplace_back();
+    move_to_end(all.back(), group);
+  }
+  return all;
+}
+
+std::string membership(std::string_view subject, std::string_view sign,
+                       const std::vector<std::string>& names) {
+  if (names.size() == 1) return fmt::format("{} {} {}", subject, sign, names.front());
+  return fmt::format("{} in ({})", subject, join(names, ", "));
+}
+
+// Each of the next two is empty if one of the types or classes cannot be named in the file.
+
+std::string test_for_types(const Cases& cases, const std::vector<std::string>& types,
+                           Language language) {
+  std::vector<std::string> names;
+  for (const std::string& type : types) {
+    const auto spelling = cases.spellings.find(type);
+    if (spelling == cases.spellings.end() || spelling->second.empty()) return {};
+    names.push_back(language == Language::python ? spelling->second
+                                                 : fmt::format("std::is_same<{}, {}>::value",
+                                                               cases.selector, spelling->second));
+  }
+  return language == Language::python ? membership(cases.selector, "==", names)
+                                      : join(names, " || ");
+}
+
+std::string test_for_classes(const std::vector<const Scope*>& classes, const source::File& file) {
+  if (std::ranges::count(classes, nullptr) > 0) return {};
+  const bool can_name_them = std::ranges::all_of(classes, [&](const Scope* type) {
+    return type->name.file == &file && type->parent->parent == nullptr;
+  });
+  std::vector<std::string> names;
+  names.reserve(classes.size());
+  for (const Scope* type : classes)
+    names.push_back(fmt::format("{0}{1}{0}", can_name_them ? "" : "\"", type->name.text()));
+  return can_name_them ? membership("type(self)", "is", names)
+                       : membership("type(self).__name__", "==", names);
+}
+
+/// The test that holds for these variants and for none of the others; empty if there is none.
+std::string test_for(const std::set<Variant>& own, const std::set<Variant>& others,
+                     const EditCandidate& candidate) {
+  const Cases& cases = candidate.traced->cases();
+  std::vector<std::string> types;
+  std::vector<const Scope*> classes;
+  for (const Variant& variant : own) {
+    types.push_back(variant.element_type);
+    classes.push_back(variant.type_of_self);
+  }
+  sort_and_drop_repeats(types);
+  sort_and_drop_repeats(classes);
+  std::ranges::sort(classes, {},
+                    [](const Scope* type) { return type == nullptr ? 0 : type->head.begin; });
+  bool by_type = false;
+  bool by_class = false;
+  for (const Variant& other : others) {
+    const bool has_other_type =
+        !cases.selector.empty() && !std::ranges::binary_search(types, other.element_type);
+    if (!has_other_type && std::ranges::count(classes, other.type_of_self) > 0) return {};
+    (has_other_type ? by_type : by_class) = true;
+  }
+  const Span& place = candidate.step().value;
+  std::vector<std::string> tests;
+  if (by_class) tests.push_back(test_for_classes(classes, *place.file));
+  if (by_type)
+    tests.push_back(
+        cases.selector_scope.holds(place) ? test_for_types(cases, types, place.language()) : "");
+  const bool knows_self = !by_class || candidate.traced->test().body.holds(place);
+  return knows_self && std::ranges::count(tests, "") == 0 ? join(tests, " and ") : "";
+}
+
+std::set<Variant> variants_of(const EditCandidates& candidates) {
+  std::set<Variant> variants;
+  for (const EditCandidate& candidate : candidates) variants.insert(candidate.traced->variant);
+  return variants;
+}
+
+}  // namespace
+
+bool is_for_some_cases(const EditCandidate& candidate) {
+  const std::vector<source::Step>& steps = candidate.traced->way.trail.steps;
+  for (size_t i = 0; i <= candidate.index; ++i) {
+    const Span& value = steps[i].value;
+    if (i < candidate.index &&
+        (value.is_group("[") || value.is_group("(") || source::as_conditional(value) ||
+         source::as_sequence(value) || source::as_table(value)))
+      return true;
+    if (steps[i].binding != nullptr && steps[i].binding->scope->kind == ScopeKind::branch)
+      return true;
+  }
+  return is_in(ScopeKind::branch, candidate.traced->site.in_test);
+}
+
+std::set<Variant> CaseSplitter::unasking_variants_of(const EditCandidates& candidates) {
+  std::map<std::pair<Span, Span>, EditCandidates> by_site;
+  for (const EditCandidate& candidate : candidates)
+    by_site[{candidate.traced->site.anchor(), candidate.traced->site.in_test}].push_back(candidate);
+  std::set<Variant> unasking;
+  for (const auto& [site, alike] : by_site) {
+    const std::set<Variant> asking = variants_of(alike);
+    const TracedRequest& traced = *alike.front().traced;
+    for (const Variant& variant : traced.cases().variants) {
+      // A type that another test gives the helper gets to nothing outside the helper.
+      const bool is_kept_out = !traced.cases().type_in_helper.empty() &&
+                               variant.element_type != traced.variant.element_type &&
+                               !alike.front().step().level->caller;
+      if (asking.contains(variant) || is_kept_out) continue;
+      const auto [known, is_new] =
+          reached_.try_emplace({site.first, site.second, traced.knob, variant});
+      for (const source::Derivation& way :
+           is_new ? ways_for(project_, traced, variant) : std::vector<source::Derivation>{}) {
+        for (const source::Step& step : way.trail.steps)
+          known->second.emplace(step.value, step.omitted);
+      }
+      if (known->second.contains({alike.front().step().value, alike.front().step().omitted}))
+        unasking.insert(variant);
+    }
+  }
+  return unasking;
+}
+
+OrDeclined<std::vector<Branch>> CaseSplitter::branches_for(const EditCandidates& candidates) {
+  const TracedRequest& first = *candidates.front().traced;
+  if (first.method == Method::setter) return std::vector<Branch>{{"", candidates}};
+  const bool is_by_type_already =
+      takes_a_table(*first.to) && !candidates.front().step().omitted.empty();
+  std::vector<EditCandidates> groups = grouped(candidates);
+  std::vector<Branch> branches;
+  if (is_by_type_already) {
+    for (EditCandidates& group : groups) branches.push_back({"", std::move(group)});
+    return branches;
+  }
+  const auto is_of_that_type = [&](const EditCandidate& candidate) {
+    return candidate.traced->dtype() == first.dtype();
+  };
+  const bool is_told_apart = is_one_type_ && std::ranges::all_of(candidates, is_of_that_type);
+  std::set<Variant> unasking = unasking_variants_of(candidates);
+  // The user's condition stands in where the test has no word for a type.
+  if (is_told_apart && first.cases().selector.empty()) {
+    std::erase_if(unasking, [&](const Variant& other) {
+      return other.type_of_self == first.variant.type_of_self;
+    });
+  }
+  if (first.method == Method::replacement) {
+    const auto has_passing_cases = [](const EditCandidate& candidate) {
+      return may_have_passing_cases(candidate.traced->cases(), *candidate.traced->request) &&
+             !is_in(ScopeKind::branch, candidate.traced->site.in_test);
+    };
+    if (!unasking.empty() || (!is_told_apart && std::ranges::any_of(candidates, has_passing_cases)))
+      return Declined{Refusal::exact_cases};
+    if (groups.size() > 1) return Declined{Refusal::several_types};
+  }
+  if (!is_told_apart && std::ranges::any_of(candidates, may_serve_other_types))
+    return Declined{Refusal::several_types};
+
+  const auto is_another_test = [&](const EditCandidate& candidate) {
+    const Span& scope = candidate.traced->cases().selector_scope;
+    return &candidate.traced->test() != &first.test() &&
+           !(scope && scope == first.cases().selector_scope);
+  };
+  const bool has_one_test = std::ranges::none_of(candidates, is_another_test);
+  for (size_t i = 0; i < groups.size(); ++i) {
+    std::set<Variant> others = unasking;
+    for (size_t later = i + 1; later < groups.size(); ++later)
+      others.merge(variants_of(groups[later]));
+    const std::string condition = others.empty() || !has_one_test
+                                      ? ""
+                                      : test_for(variants_of(groups[i]), others, groups[i].front());
+    if (!others.empty() && condition.empty()) return Declined{Refusal::several_types};
+    branches.push_back({condition, std::move(groups[i])});
+  }
+  if (!unasking.empty()) branches.emplace_back();
+  return branches;
+}
+
+}  // namespace nearmiss::fix

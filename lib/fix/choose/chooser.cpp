@@ -1,0 +1,232 @@
+#include "fix/choose/chooser.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "fix/choose/condition.hpp"
+#include "fix/choose/siblings.hpp"
+#include "fix/choose/small_values.hpp"
+#include "numeric/dtype_names.hpp"
+#include "support/lists.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+using Place = std::tuple<Span, std::string>;
+
+Place place_of(const EditCandidate& candidate) {
+  const TracedRequest& traced = *candidate.traced;
+  if (traced.method == Method::setter)
+    return {candidate.step().value, std::string(precision_name(*traced.dtype()))};
+  return {candidate.step().value, candidate.step().omitted};
+}
+
+/// The next step towards the assertion that could take an edit. A `None` or a default cannot be
+/// multiplied on its way, so only its own place can.
+std::optional<EditCandidate> next_after(const TracedRequest& traced, size_t index) {
+  const source::Trail& trail = traced.way.trail;
+  if (trail.is_blank() && index < trail.steps.size()) return std::nullopt;
+  while (index-- > 0) {
+    if (trail.steps[index].is_editable) return EditCandidate{&traced, index};
+  }
+  return std::nullopt;
+}
+
+/// A figure that cannot be checked against the log may be one that an earlier edit wrote, and must
+/// not grow again. The log's echo of the text rules that out too.
+bool is_known_to_be_current(const EditCandidate& candidate) {
+  const TracedRequest& traced = *candidate.traced;
+  const Span& value = candidate.step().value;
+  if (traced.is_verified || !candidate.step().omitted.empty() || value.text() == "None")
+    return true;
+  if (value.language() == Language::python)
+    return std::ranges::any_of(traced.assertion->sites.echoed,
+                               [&](const Span& echoed) { return echoed.holds(value); });
+  return source::statement_of(traced.site.anchor()).holds(value) &&
+         contains(source::squeezed(traced.comparison().call), source::squeezed(value.text()));
+}
+
+class Chooser {
+ public:
+  Chooser(Project& project, const Policy& policy, const ChoiceOptions& options)
+      : project_(project),
+        policy_(policy),
+        options_(options),
+        splitter_(project, asks_for_a_type(options.condition)) {}
+
+  ChosenEdits choose(const std::vector<TracedRequest>& requests) && {
+    std::map<Place, EditCandidates> open;
+    for (const TracedRequest& traced : requests) {
+      const EditCandidate deepest = *next_after(traced, traced.way.trail.steps.size());
+      open[place_of(deepest)].push_back(deepest);
+    }
+    while (!open.empty()) open = try_all(open);
+    add_companions();
+    // Candidates that came to one place in different turns are one edit.
+    for (const auto& [place, candidates] : settled_) {
+      OrDeclined<ChosenEdit> choice = choice_for(candidates);
+      if (choice) choices_.made.push_back(std::move(*choice));
+      for (const EditCandidate& candidate : choice ? EditCandidates{} : candidates)
+        choices_.declined.emplace_back(candidate.traced, choice.error());
+    }
+    for (const std::vector<ChosenEdit*>& group : siblings_among(choices_.made))
+      give_one_figure(group);
+    return std::move(choices_);
+  }
+
+ private:
+  /// Settles the candidates that their place can serve, and moves the others a step back.
+  std::map<Place, EditCandidates> try_all(std::map<Place, EditCandidates>& open) {
+    std::map<Place, EditCandidates> next;
+    for (auto& [place, candidates] : open) {
+      const OrDeclined<ChosenEdit> choice = choice_for(candidates);
+      if (choice) move_to_end(settled_[place], candidates);
+      for (const EditCandidate& candidate : choice ? EditCandidates{} : candidates) {
+        // The reason at the test's own call says most; those from inside its helpers follow from
+        // it.
+        if (!candidate.step().level->caller || !reasons_.contains(candidate.traced))
+          reasons_.insert_or_assign(candidate.traced, choice.error());
+        if (const std::optional<EditCandidate> back =
+                next_after(*candidate.traced, candidate.index)) {
+          next[place_of(*back)].push_back(*back);
+        } else {
+          choices_.declined.emplace_back(candidate.traced, reasons_.at(candidate.traced));
+        }
+      }
+    }
+    return next;
+  }
+
+  void add_companions() {
+    EditCandidates added;
+    for (const auto& [place, candidates] : settled_) {
+      for (const EditCandidate& candidate : candidates) {
+        if (std::optional<TracedRequest> other =
+                companion_of(project_, *candidate.traced, candidate.step())) {
+          const TracedRequest& kept = choices_.companions.emplace_back(std::move(*other));
+          added.push_back({&kept, kept.way.trail.steps.size() - 1});
+        }
+      }
+    }
+    for (const EditCandidate& candidate : added) settled_[place_of(candidate)].push_back(candidate);
+  }
+
+  void give_one_figure(const std::vector<ChosenEdit*>& group) {
+    for (ChosenEdit* choice : group) {
+      ChosenEdit alike = *choice;
+      alike.branches.front().siblings = group.front()->branches.front().candidates;
+      OrDeclined<SourceChange> change = change_for(project_, alike.branches, alike.condition);
+      if (change) alike.change = std::move(*change);
+      if (change && is_within_policy(alike)) *choice = std::move(alike);
+    }
+  }
+
+  /// Whether a job that passes the test gets the new figure too.
+  bool reaches_other_jobs(const ChosenEdit& choice, const EditCandidate& candidate) const {
+    const TracedRequest& traced = *candidate.traced;
+    const bool is_by_type = choice.branches.size() > 1 || takes_a_table(*traced.to) ||
+                            traced.method == Method::setter || is_for_some_cases(candidate);
+    return traced.passes_in_another_job() && options_.condition.empty() &&
+           (!is_by_type || traced.request->other_cases.passes_elsewhere);
+  }
+
+  /// Why the choice would weaken the test for values or for jobs that did not ask.
+  std::optional<Refusal> what_else_it_weakens(ChosenEdit& choice) const {
+    for (const Branch& branch : choice.branches) {
+      for (const EditCandidate& candidate : branch.candidates) {
+        const TracedRequest& traced = *candidate.traced;
+        const bool is_reached = reaches_other_jobs(choice, candidate);
+        choice.loosens_other_jobs = choice.loosens_other_jobs || is_reached;
+        const bool has_own_figure = traced.method == Method::setter || is_for_some_cases(candidate);
+        if (is_reached && traced.is_a_large_step() && !has_own_figure && !options_.edits_shared)
+          return Refusal::other_jobs;
+      }
+      if (!branch.candidates.empty() && !choice.change.is_relative &&
+          std::ranges::any_of(branch.candidates, [](const EditCandidate& it) {
+            return hides_small_values(*it.traced);
+          }))
+        return Refusal::small_values;
+    }
+    return std::nullopt;
+  }
+
+  OrDeclined<ChosenEdit> choice_for(const EditCandidates& candidates) {
+    if (!options_.is_log_fresh && !std::ranges::all_of(candidates, is_known_to_be_current))
+      return Declined{Refusal::may_be_stale};
+    // In rounds, the next run shows what the later assertions need.
+    ChosenEdit choice{.other_uses = other_uses_of(project_, candidates, !options_.is_log_fresh)};
+    if (choice.other_uses.computes) return Declined{Refusal::computes};
+    const Span& place = candidates.front().step().value;
+    const bool is_in_test = candidates.front().traced->test().body.holds(place);
+    if (!options_.edits_shared && (!choice.other_uses.others.empty() || choice.other_uses.is_open))
+      return Declined{Refusal::shared};
+    if (!options_.edits_shared && choice.other_uses.is_a_large_step &&
+        !choice.other_uses.beside.empty())
+      return Declined{Refusal::shared_in_helper};
+
+    OrDeclined<std::vector<Branch>> branches = splitter_.branches_for(candidates);
+    choice.loosens_other_cases = !branches && branches.error().refusal == Refusal::several_types &&
+                                 !is_in_test && options_.edits_shared;
+    if (!branches && !choice.loosens_other_cases) return branches.error();
+    if (branches) choice.branches = std::move(*branches);
+    if (!branches) choice.branches.push_back({"", candidates});
+    choice.other_tests = tests_behind(project_, choice.other_uses.others);
+    if (choice.loosens_other_cases) {
+      for (const EditCandidate& candidate : candidates)
+        choice.other_tests.push_back(&candidate.traced->test());
+    }
+    for (const Scope* test : choice.other_tests) {
+      if (const auto bar = options_.barred.find(test); bar != options_.barred.end())
+        return Declined{bar->second, title_of(*test)};
+    }
+    return with_change(std::move(choice));
+  }
+
+  OrDeclined<ChosenEdit> with_change(ChosenEdit choice) {
+    OrDeclined<std::string> condition = condition_to_write(
+        project_, options_.condition, choice.branches.front().candidates.front());
+    if (!condition) return condition.error();
+    choice.condition = std::move(*condition);
+    OrDeclined<SourceChange> change = change_for(project_, choice.branches, choice.condition);
+    if (!change) return change.error();
+    choice.change = std::move(*change);
+    if (const std::optional<Refusal> harm = what_else_it_weakens(choice)) return Declined{*harm};
+    if (!is_within_policy(choice)) return Declined{Refusal::too_coarse};
+    return choice;
+  }
+
+  /// The advice has kept to the policy, but digits and whole factors can go past the advice.
+  bool is_within_policy(const ChosenEdit& choice) const {
+    constexpr double kSlack = 1.001;
+    for (size_t i = 0; i < choice.branches.size(); ++i) {
+      const double factor = choice.change.factors[i];
+      for (const auto& [traced, index] : choice.branches[i].candidates) {
+        const double value = traced->current * factor;
+        if (!(value > traced->target * kSlack)) continue;
+        const auto ceiling =
+            traced->dtype() ? policy_.ceilings.find(*traced->dtype()) : policy_.ceilings.end();
+        if (factor > policy_.max_loosening.value_or(HUGE_VAL) * kSlack ||
+            (ceiling != policy_.ceilings.end() && value > ceiling->second * kSlack))
+          return false;
+      }
+    }
+    return true;
+  }
+
+  Project& project_;
+  const Policy& policy_;
+  const ChoiceOptions& options_;
+  CaseSplitter splitter_;
+  std::map<Place, EditCandidates> settled_;
+  std::map<const TracedRequest*, Declined> reasons_;
+  ChosenEdits choices_;
+};
+
+}  // namespace
+
+ChosenEdits choose_edits(Project& project, const Policy& policy,
+                         const std::vector<TracedRequest>& requests, const ChoiceOptions& options) {
+  return Chooser(project, policy, options).choose(requests);
+}
+
+}  // namespace nearmiss::fix

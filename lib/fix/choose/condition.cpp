@@ -1,0 +1,88 @@
+#include "fix/choose/condition.hpp"
+
+#include <fmt/format.h>
+
+#include "fix/write/imports.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+/// The first name in a Python condition that means nothing at the place; empty if there is none.
+std::string_view unknown_name(Project& project, const Span& condition, const Span& place) {
+  for (size_t i = 0; i < condition.size(); ++i) {
+    const std::string_view name = condition[i];
+    const bool is_built_in = is_one_of(
+        name, {"and",     "or",    "not", "in",         "is",         "if",      "else",   "None",
+               "True",    "False", "any", "all",        "bool",       "float",   "int",    "str",
+               "complex", "type",  "len", "isinstance", "issubclass", "getattr", "hasattr"});
+    if (!condition.has(i, source::TokenKind::name) || is_built_in || condition[i + 1] == "=" ||
+        (i > 0 && condition[i - 1] == "."))
+      continue;
+    if (!project.names.is_known(place, name) && !can_be_imported(*place.file, name)) return name;
+  }
+  return {};
+}
+
+/// As far as its tokens show: it assigns nothing, and each sign has an operand on both sides.
+bool is_an_expression(Span code) {
+  while (code && code.has(code.size() - 1, source::TokenKind::line_end))
+    code = code.upto(code.size() - 1);
+  const auto needs_an_operand = [](std::string_view token) {
+    return token.find_first_not_of("=<>&|.,*/%^") == kNotFound ||
+           is_one_of(token, {"and", "or", "in", "is", "!=", "if", "else"});
+  };
+  return code && code.find({"=", ";", ":"}) >= code.find({"?", "lambda"}) &&
+         !needs_an_operand(code[0]) && !needs_an_operand(code[code.size() - 1]) &&
+         !is_one_of(code[code.size() - 1], {"not", "!", "+", "-"});
+}
+
+}  // namespace
+
+std::string conditional(std::string_view condition, std::string_view then,
+                        std::string_view otherwise, Language language) {
+  if (language == Language::python)
+    return fmt::format("{} if {} else {}", then, condition, otherwise);
+  if (language == Language::cpp) return fmt::format("{} ? {} : {}", condition, then, otherwise);
+  return fmt::format("if {} {{ {} }} else {{ {} }}", condition, then, otherwise);
+}
+
+std::string both_of(std::string_view users, std::string_view ours, Language language) {
+  if (users.empty() || ours.empty()) return std::string(users).append(ours);
+  const auto bound = [](std::string_view test) {
+    return contains_any(test, {" or ", "||"}) ? fmt::format("({})", test) : std::string(test);
+  };
+  return fmt::format("{} {} {}", bound(users), language == Language::python ? "and" : "&&",
+                     bound(ours));
+}
+
+bool asks_for_a_type(std::string_view condition) {
+  return contains_any(lower(condition), {"type", "precision", "float", "double", "half", "autocast",
+                                         "x64", "f16", "fp16", "f32", "fp32"});
+}
+
+OrDeclined<std::string> condition_to_write(Project& project, std::string_view condition,
+                                           const EditCandidate& candidate) {
+  if (condition.empty()) return std::string();
+  const std::vector<source::Step>& steps = candidate.traced->way.trail.steps;
+  const std::string asked = source::squeezed(condition);
+  for (size_t i = 0; i < steps.size(); ++i) {
+    const std::optional<source::Conditional> choice = source::as_conditional(steps[i].value);
+    const std::string there = choice ? source::squeezed(choice->condition.text()) : "";
+    if (!contains(there, asked) || i + 1 == steps.size()) continue;
+    if (choice->then.holds(steps[i + 1].value) && i < candidate.index) return std::string();
+    if (there == asked && choice->otherwise.holds(steps[i + 1].value))
+      return Declined{Refusal::condition_is_false};
+  }
+  const Span& place = candidate.step().value;
+  const auto parsed = source::read_file("", std::string(condition), place.language());
+  if (!parsed || !is_an_expression((*parsed)->all())) return Declined{Refusal::bad_condition};
+  const bool binds_loosely = (*parsed)->all().find({"if", "?", "lambda", ":=", ","}) != kNotFound;
+  const std::string bound = fmt::format(fmt::runtime(binds_loosely ? "({})" : "{}"), condition);
+  // A macro or a `cfg!` can come from anywhere, and the compiler says if one is missing.
+  if (place.language() != Language::python) return bound;
+  const std::string_view unknown = unknown_name(project, (*parsed)->all(), place);
+  if (!unknown.empty()) return Declined{Refusal::unknown_in_condition, std::string(unknown)};
+  return bound;
+}
+
+}  // namespace nearmiss::fix

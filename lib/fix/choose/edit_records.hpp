@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "fix/choose/chooser.hpp"
+#include "fix/edit.hpp"
+
+namespace nearmiss::fix {
+
+/// What the choices in one statement come to, in terms that outlast the checkout's reading.
+std::vector<Edit> record_of(const Span& statement, const std::vector<const ChosenEdit*>& choices);
+
+}  // namespace nearmiss::fix

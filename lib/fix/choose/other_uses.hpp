@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "fix/find/traced_request.hpp"
+
+namespace nearmiss::fix {
+
+/// A place where a requested tolerance could be edited: one step of its trail.
+struct EditCandidate {
+  const TracedRequest* traced;
+  size_t index;
+
+  const source::Step& step() const { return traced->way.trail.steps[index]; }
+};
+using EditCandidates = std::vector<EditCandidate>;
+
+/// What an edit at one step reaches besides the assertions that ask for it.
+struct OtherUses {
+  std::vector<Span> others;      ///< Uses that passed, or belong to tests that did not ask.
+  std::vector<Span> later;       ///< Assertions further on in the failing tests, which did not run.
+  std::vector<Span> beside;      ///< Other assertions of a helper that the value is given to.
+  bool is_a_large_step = false;  ///< The value grows too much for those to take it on trust.
+  bool is_open = false;          ///< Files that were not searched may use it too.
+  bool computes = false;         ///< It is passed to code that is not an assertion.
+};
+
+/// The candidates are all at the same step. Without `trusts_later`, what did not run is among the
+/// others.
+OtherUses other_uses_of(Project& project, const EditCandidates& candidates, bool trusts_later);
+
+/// The tests that get to these uses, through any helpers.
+std::vector<const Scope*> tests_behind(Project& project, const std::vector<Span>& uses);
+
+}  // namespace nearmiss::fix

@@ -1,0 +1,44 @@
+#include "fix/messages.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "numeric/printed.hpp"
+
+namespace nearmiss::fix {
+
+std::string message_for(const Edit& edit) {
+  const std::string factor = !std::isfinite(edit.factor) ? ""
+                             : edit.factor < 1 ? format_brief(1 / edit.factor) + "x tighter, "
+                                               : format_brief(edit.factor) + "x looser, ";
+  return fmt::format("{}:{}: {} ({}{}){}{}", edit.statement.path, edit.line, edit.description,
+                     factor, counted(edit.tests, "test"), edit.remarks.empty() ? "" : "; ",
+                     join(edit.remarks, "; "));
+}
+
+std::vector<std::string> messages_for(const std::vector<Leftover>& leftovers) {
+  std::vector<std::string> paragraphs;
+  for (auto first = leftovers.begin(); first != leftovers.end();) {
+    const Refusal refusal = first->why.refusal;
+    const auto end = std::find_if(first, leftovers.end(),
+                                  [&](const Leftover& it) { return it.why.refusal != refusal; });
+    const RefusalWords words = words_for(refusal);
+    std::string text = fmt::format("{} not edited: {}.\n    {}",
+                                   counted(static_cast<size_t>(end - first), "assertion"),
+                                   words.reason, words.remedy);
+    for (; first != end; ++first) {
+      const std::string& detail = first->why.detail;
+      text += fmt::format("\n      {} ({}{}{})", first->place, counted(first->tests, "test"),
+                          detail.empty() ? "" : "; ", detail);
+      // Advice for a stale log, or beside a bug, is not to be pasted.
+      if (refusal != Refusal::changed && refusal != Refusal::beside_a_bug)
+        text += ": " + first->advice;
+    }
+    paragraphs.push_back(std::move(text));
+  }
+  return paragraphs;
+}
+
+}  // namespace nearmiss::fix

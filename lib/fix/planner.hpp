@@ -1,0 +1,69 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "fix/choose/chooser.hpp"
+#include "fix/edit.hpp"
+#include "fix/find/source_tolerance.hpp"
+#include "model/policy.hpp"
+
+namespace nearmiss::fix {
+
+struct Options {
+  std::string root;
+  bool writes = false;  ///< The edits are for the files, and not for a patch.
+  bool includes_unclear = false;
+  bool edits_shared = false;
+  std::string condition;  ///< The user's own test for the job that needs the edits.
+  bool is_log_fresh = false;
+  std::set<std::string> untouchable;  ///< Files in which an edit has broken the run.
+};
+
+/// Turns requests into edits. It writes nothing.
+class Planner {
+ public:
+  Planner(Project& project, const Families& families, const Policy& policy, const Options& options);
+
+  /// Keeps every edit from the request's test, also one that `edits_shared` would allow.
+  void protect(const EditRequest& request, Refusal why);
+
+  /// What the source says of a tolerance that the request lacks; empty if it says nothing.
+  OrDeclined<std::optional<SourceTolerance>> read_tolerance(const EditRequest& request);
+
+  void add(EditRequest request);
+  /// Lists a request that its maker has turned down, beside those that cannot be met.
+  void add_declined(EditRequest request, const Declined& why);
+
+  Fixes finish() &&;
+
+ private:
+  using FoundAssertion = OrDeclined<std::shared_ptr<const Assertion>>;
+
+  OrDeclined<TracedRequest> start(const EditRequest& request);
+  FoundAssertion find_assertion(const EditRequest& request, const Syntax& syntax);
+  const EditRequest& keep(EditRequest request);
+  void decline(const TracedRequest& traced, const Declined& why);
+  void decline(const std::vector<const ChosenEdit*>& choices, Refusal refusal);
+  void edit_file(const std::vector<const ChosenEdit*>& choices);
+
+  Project& project_;
+  const Families& families_;
+  const Policy& policy_;
+  const Options& options_;
+  ChoiceOptions choice_options_;
+  std::map<std::string, FoundAssertion> assertions_;
+  std::deque<EditRequest> requests_;
+  std::map<const EditRequest*, size_t> numbers_;
+  std::vector<TracedRequest> traced_;
+  std::map<std::tuple<Refusal, std::string, std::string>, size_t> leftover_numbers_;
+  std::set<std::pair<size_t, uint64_t>> counted_;  ///< Each leftover with each of its tests.
+  Fixes fixes_;
+};
+
+}  // namespace nearmiss::fix

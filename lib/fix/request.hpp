@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/facts.hpp"
+#include "model/test_case.hpp"
+
+/// What `lib/fix/` is asked to do. It knows nothing of why: the advice on a failure and the audit
+/// of a passing test make the same request.
+namespace nearmiss::fix {
+
+enum class Direction : uint8_t { looser, tighter };
+
+/// A tolerance to write.
+struct NewTolerance {
+  std::string family;       ///< The assertion to write it in; another one if this has no such knob.
+  Tolerance tolerance;      ///< All of it, as the source spells it.
+  bool moves_rtol = false;  ///< Else atol, or the digits or ULPs if it has those.
+  double room = 1;          ///< It may be this many times less, for a simpler figure.
+  double headroom = 1;      ///< Over what the values need.
+  /// For an expression that shrinks to nothing near zero: what to add to it.
+  std::optional<double> addend;
+  std::string code;                  ///< For the user to paste, if no edit is made.
+  std::vector<std::string> remarks;  ///< To list beside the edit.
+};
+
+/// The runs of a test that do not ask for the edit.
+struct OtherCases {
+  std::span<const std::string>
+      passed;                        ///< Ids from the same run; those of other tests are ignored.
+  bool are_all_named = false;        ///< The run names all that passed.
+  bool pass_in_another_job = false;  ///< Some case of its body does.
+  bool passes_elsewhere = false;     ///< This very case, on another platform.
+  bool passes_at_times = false;      ///< This very case, on this platform.
+  std::vector<std::string> needing_jobs;  ///< The platforms that ask, if they are known.
+};
+
+/// Give one assertion another tolerance, for one case of its test.
+struct EditRequest {
+  TestCase test;
+  uint64_t identity = 0;  ///< The same for this case in every run.
+  uint64_t function = 0;  ///< The same for all cases of its body.
+  /// The assertion's frames and call, and the values that it was seen to compare.
+  ComparisonFacts seen;
+  bool line_is_shared = false;  ///< The test's frame is a helper's line or a macro's call site.
+  OtherCases other_cases;
+
+  Tolerance now;  ///< As the source spells it.
+  Direction direction = Direction::looser;
+  NewTolerance wanted;
+  /// With the other knob moved, in case the first is out of the test's reach.
+  std::optional<NewTolerance> fallback;
+};
+
+}  // namespace nearmiss::fix

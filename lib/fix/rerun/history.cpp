@@ -1,0 +1,273 @@
+#include "fix/rerun/history.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "fix/find/knobs.hpp"
+#include "fix/find/traced_request.hpp"
+#include "fix/write/formatter.hpp"
+#include "fix/write/merge.hpp"
+
+namespace nearmiss::fix {
+namespace {
+
+const source::File* file_of(Project& project, const StatementId& id) {
+  const Result<const source::File*> file =
+      project.checkout.file_at(id.path, source::language_of(id.path).value_or(Language::cpp));
+  return file ? *file : nullptr;
+}
+
+/// Undoes one loosening in a comparison, if it is the one that took effect there.
+bool tighten(Comparison& comparison, const Loosening& loosening) {
+  const KnobKind knob = loosening.knob == KnobKind::digits ? KnobKind::atol : loosening.knob;
+  Tolerance& tolerance = comparison.tolerance;
+  const std::optional<double> now = part_of(tolerance, knob);
+  const std::optional<double> before = part_of(loosening.before, knob);
+  const bool was_set = before > 0 && std::isfinite(loosening.factor);
+  // Another assertion in the same helper, or another row, has its own tolerance.
+  if (loosening.is_constant && was_set && now &&
+      std::abs(*now / (*before * loosening.factor) - 1) > 0.1)
+    return false;
+  if (loosening.is_constant || !was_set) {
+    tolerance = loosening.before;
+  } else if (now) {
+    (knob == KnobKind::rtol ? tolerance.rtol : tolerance.atol) = *now / loosening.factor;
+  }
+  for (Pair& pair : comparison.mismatches)
+    pair.allowed =
+        pair.allowed && was_set ? std::optional(*pair.allowed / loosening.factor) : std::nullopt;
+  return true;
+}
+
+void tighten_once(Comparison& comparison, std::optional<Dtype> dtype,
+                  const std::vector<const Loosening*>& in_round) {
+  for (const Loosening* loosening : in_round) {
+    if ((!loosening->only_for || loosening->only_for == dtype) && tighten(comparison, *loosening))
+      return;
+  }
+}
+
+std::vector<std::string_view> statements_in(const source::File& file) {
+  std::vector<std::string_view> texts;
+  texts.reserve(file.outline.statement_count());
+  for (size_t i = 0; i < file.outline.statement_count(); ++i)
+    texts.push_back(file.outline.statement(i).text());
+  return texts;
+}
+
+}  // namespace
+
+void EditHistory::record(Fixes round) {
+  for (const EditedFile& file : round.files)
+    texts_.try_emplace(file.path, Texts{file.before}).first->second.last = file.after;
+  rounds_.push_back(std::move(round.edits));
+}
+
+void EditHistory::renumber(const source::File& old, const source::File& now) {
+  const std::vector<std::string_view> before = statements_in(old);
+  const std::vector<std::string_view> after = statements_in(now);
+  const auto is_found = [&](StatementId& id) {
+    if (id.path != now.path) return true;
+    const auto number = id.number < before.size()
+                            ? find_again(before, id.number, id.number + 1, after)
+                            : std::nullopt;
+    id.number = number.value_or(0);
+    return number.has_value();
+  };
+  for (std::vector<Edit>& round : rounds_) {
+    std::vector<Edit> kept;
+    for (Edit& edit : round) {
+      for (Loosening& loosening : edit.loosenings) {
+        std::set<StatementId> assertions;
+        for (StatementId id : loosening.assertions) {
+          if (is_found(id)) assertions.insert(std::move(id));
+        }
+        loosening.assertions = std::move(assertions);
+      }
+      if (is_found(edit.statement)) kept.push_back(std::move(edit));
+    }
+    round = std::move(kept);
+  }
+}
+
+void EditHistory::follow(Project& project) {
+  for (auto& [path, texts] : texts_) {
+    const source::File* now = file_of(project, {path});
+    if (now == nullptr || now->text == texts.last) continue;
+    if (const auto old = source::read_file(path, texts.last, now->language)) renumber(**old, *now);
+    if (texts.unedited) {
+      auto unedited = merged({path, texts.last, *texts.unedited}, now->text);
+      texts.unedited = unedited ? std::optional(std::move(*unedited)) : std::nullopt;
+    }
+    texts.last = now->text;
+  }
+}
+
+std::optional<Evidence> EditHistory::as_at_start(Project& project, const Facts& facts,
+                                                 const Families& families) const {
+  // By statement, then by round with the latest first.
+  std::map<StatementId, std::map<size_t, std::vector<const Loosening*>, std::greater<>>> loosened;
+  for (size_t round = 0; round < rounds_.size(); ++round) {
+    for (const Edit& edit : rounds_[round]) {
+      for (const Loosening& loosening : edit.loosenings) {
+        for (const StatementId& id : loosening.assertions)
+          loosened[id][round].push_back(&loosening);
+      }
+    }
+  }
+  std::optional<Evidence> evidence;
+  for (const FailureFacts& test :
+       loosened.empty() ? std::span<const FailureFacts>{} : facts.failures) {
+    for (const ComparisonFacts& compared : test.comparisons) {
+      const OrDeclined<Sites> sites = find_sites(project, test.failure->id, *compared.comparison,
+                                                 families.syntax(compared.comparison->family));
+      if (!sites) continue;
+      const std::vector<StatementId> ids = statements_of(*sites);
+      const auto edited =
+          std::ranges::find_if(ids, [&](const StatementId& id) { return loosened.contains(id); });
+      if (edited == ids.end()) continue;
+      if (!evidence) evidence = *facts.evidence;
+      Run& run = evidence->runs[static_cast<size_t>(test.run - facts.evidence->runs.data())];
+      Failure& failure =
+          run.failures[static_cast<size_t>(test.failure - test.run->failures.data())];
+      for (const auto& [round, loosenings] : loosened.at(*edited)) {
+        tighten_once(failure.comparisons[static_cast<size_t>(&compared - test.comparisons.data())],
+                     compared.dtype, loosenings);
+      }
+    }
+  }
+  return evidence;
+}
+
+std::set<StatementId> EditHistory::statements_for(const std::set<uint64_t>& functions) const {
+  std::set<StatementId> statements;
+  const auto is_for_one = [&](const Loosening& it) { return functions.contains(it.function); };
+  for (const std::vector<Edit>& round : rounds_) {
+    for (const Edit& edit : round) {
+      if (std::ranges::any_of(edit.loosenings, is_for_one)) statements.insert(edit.statement);
+    }
+  }
+  return statements;
+}
+
+std::vector<EditedFile> EditHistory::without_edits_for(Project& project,
+                                                       const std::set<uint64_t>& functions) const {
+  const std::set<StatementId> doubted = statements_for(functions);
+  std::map<const source::File*, std::map<Span, std::string>> originals;
+  std::set<std::string> keep_edits;
+  for (const std::vector<Edit>& round : rounds_) {
+    for (const Edit& edit : round) {
+      if (!doubted.contains(edit.statement)) {
+        keep_edits.insert(edit.statement.path);
+      } else if (const source::File* file = file_of(project, edit.statement)) {
+        originals[file].try_emplace(file->outline.statement(edit.statement.number),
+                                    edit.old_statement);
+      }
+    }
+  }
+  std::vector<EditedFile> files;
+  for (const auto& [file, statements] : originals) {
+    const std::optional<std::string>& unedited = texts_.at(file->path).unedited;
+    std::optional<EditedFile> restored =
+        unedited && !keep_edits.contains(file->path)
+            ? EditedFile{file->path, file->text, *unedited}
+            : with_statements(*file, statements, style_of(project.checkout, *file));
+    if (restored) files.push_back(std::move(*restored));
+  }
+  return files;
+}
+
+void EditHistory::forget(const EditedFile& file, const std::set<uint64_t>& functions) {
+  const std::set<StatementId> doubted = statements_for(functions);
+  for (std::vector<Edit>& round : rounds_) {
+    std::erase_if(round, [&](const Edit& edit) {
+      return edit.statement.path == file.path && doubted.contains(edit.statement);
+    });
+  }
+  texts_.at(file.path).last = file.after;
+}
+
+std::vector<EditHistory::Revision> EditHistory::with_siblings_alike(Project& project) const {
+  std::map<StatementId, size_t> counts;
+  std::map<std::string, std::vector<const Edit*>> siblings;
+  for (const std::vector<Edit>& round : rounds_) {
+    for (const Edit& edit : round) {
+      ++counts[edit.statement];
+      if (!edit.sibling_key.empty()) siblings[edit.sibling_key].push_back(&edit);
+    }
+  }
+  std::map<const source::File*, std::pair<std::map<Span, std::string>, std::vector<Edit>>> changes;
+  for (const auto& [sibling_key, edits] : siblings) {
+    const Edit& widest = *std::ranges::max(edits, {}, &Edit::factor);
+    for (const Edit* edit : edits) {
+      const source::File* file = file_of(project, edit->statement);
+      if (file == nullptr || counts[edit->statement] > 1 || edit->new_text == widest.new_text ||
+          widest.factor > kLargestStep * edit->factor)
+        continue;
+      const Span statement = file->outline.statement(edit->statement.number);
+      const size_t at = find_last(statement.text(), edit->new_text);
+      if (at == kNotFound || at != statement.text().find(edit->new_text)) continue;
+      auto text = edited_statement(
+          statement, {{statement.offset() + at, edit->new_text.size(), widest.new_text}},
+          style_of(project.checkout, *file));
+      if (!text) continue;
+      changes[file].first.emplace(statement, std::move(*text));
+      Edit& alike = changes[file].second.emplace_back(*edit);
+      alike.description = widest.description;
+      alike.factor = widest.factor;
+    }
+  }
+  std::vector<Revision> revisions;
+  for (auto& [file, change] : changes) {
+    if (auto edited = with_statements(*file, change.first, style_of(project.checkout, *file)))
+      revisions.emplace_back(with_formatting(project.checkout, *file, std::move(*edited)),
+                             std::move(change.second));
+  }
+  return revisions;
+}
+
+void EditHistory::revise(const EditedFile& file, const std::vector<Edit>& edits) {
+  for (std::vector<Edit>& round : rounds_) {
+    for (Edit& edit : round) {
+      const auto revised = std::ranges::find(edits, edit.statement, &Edit::statement);
+      if (revised != edits.end()) edit = *revised;
+    }
+  }
+  texts_.at(file.path).last = file.after;
+}
+
+std::vector<Edit> EditHistory::in_sum(Project& project) const {
+  using Knob = std::tuple<StatementId, KnobKind, std::optional<Dtype>>;
+  std::map<StatementId, Edit> sums;
+  std::map<Knob, double> factors;
+  for (const std::vector<Edit>& round : rounds_) {
+    std::map<Knob, double> in_round;
+    for (const Edit& edit : round) {
+      const auto [known, is_new] = sums.try_emplace(edit.statement, edit);
+      Edit& sum = known->second;
+      if (!is_new) sum.description += ", then " + edit.description;
+      sum.tests = std::max(sum.tests, edit.tests);
+      sum.remarks = edit.remarks;
+      for (const Loosening& loosening : edit.loosenings) {
+        double& factor = in_round[{edit.statement, loosening.knob, loosening.only_for}];
+        factor = std::max(factor, loosening.factor);
+      }
+    }
+    for (const auto& [knob, factor] : in_round) {
+      double& total = factors.try_emplace(knob, 1).first->second;
+      total *= factor;
+      Edit& sum = sums.at(std::get<StatementId>(knob));
+      sum.factor = std::max(sum.factor, total);
+    }
+  }
+  std::vector<Edit> all;
+  for (auto& [id, edit] : sums) {
+    if (const source::File* file = file_of(project, id))
+      edit.line = file->outline.statement(id.number).line();
+    all.push_back(std::move(edit));
+  }
+  return all;
+}
+
+}  // namespace nearmiss::fix

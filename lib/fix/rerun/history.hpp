@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "assertions/family.hpp"
+#include "fix/edit.hpp"
+#include "model/facts.hpp"
+
+namespace nearmiss::fix {
+
+/// The edits of earlier rounds. Judged against the last round alone, any error is a near miss in
+/// the end; this lets each round be judged against the first.
+class EditHistory {
+ public:
+  void record(Fixes round);
+
+  /// Finds the edited statements again in files that something else has changed. One that was
+  /// changed itself is no longer ours, and is forgotten.
+  void follow(Project& project);
+
+  /// The evidence with the tolerances that its assertions had before any edit. Nothing if
+  /// no edited assertion is among its failures.
+  std::optional<Evidence> as_at_start(Project& project, const Facts& facts,
+                                      const Families& families) const;
+
+  /// The files without the edits of statements that were edited for these functions.
+  std::vector<EditedFile> without_edits_for(Project& project,
+                                            const std::set<uint64_t>& functions) const;
+  /// Notes that one of those has been written.
+  void forget(const EditedFile& file, const std::set<uint64_t>& functions);
+
+  /// The files in which siblings of different rounds get the widest one's figure, each with the
+  /// edits as they then are.
+  using Revision = std::pair<EditedFile, std::vector<Edit>>;
+  std::vector<Revision> with_siblings_alike(Project& project) const;
+  /// Notes that one of those has been written.
+  void revise(const EditedFile& file, const std::vector<Edit>& edits);
+
+  /// One entry for each statement, at the line that it has now, with the factor of all rounds.
+  std::vector<Edit> in_sum(Project& project) const;
+
+ private:
+  struct Texts {
+    std::optional<std::string> unedited;  ///< Empty once our edits cannot be told from the user's.
+    std::string last;
+  };
+
+  std::set<StatementId> statements_for(const std::set<uint64_t>& functions) const;
+  void renumber(const source::File& old, const source::File& now);
+
+  std::vector<std::vector<Edit>> rounds_;
+  std::map<std::string, Texts> texts_;
+};
+
+}  // namespace nearmiss::fix

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "assertions/spelling.hpp"
+#include "fix/write/style.hpp"
+
+namespace nearmiss::fix {
+
+struct EditedFile {
+  std::string path;  ///< From the root.
+  std::string before;
+  std::string after;
+};
+
+/// A statement with these edits made and its lines laid out. Nothing if the edits overlap, or the
+/// result is not well formed.
+std::optional<std::string> edited_statement(const source::Span& statement,
+                                            std::vector<TextEdit> edits, const Style& style);
+
+/// The file with other texts for some statements, and the imports that those need. Nothing if the
+/// result does not read as the same statements in the same scopes.
+std::optional<EditedFile> with_statements(const source::File& file,
+                                          const std::map<source::Span, std::string>& statements,
+                                          const Style& style);
+
+}  // namespace nearmiss::fix

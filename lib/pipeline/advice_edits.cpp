@@ -1,0 +1,151 @@
+#include "pipeline/advice_edits.hpp"
+
+#include <algorithm>
+
+#include "advice/advise.hpp"
+#include "advice/suggest.hpp"
+#include "facts/location.hpp"
+#include "fix/write/diff.hpp"
+#include "pipeline/other_jobs.hpp"
+
+namespace nearmiss {
+namespace {
+
+fix::NewTolerance new_tolerance(const Suggestion& suggestion, const FailureFacts& failure) {
+  fix::NewTolerance wanted{
+      suggestion.family,   suggestion.tolerance, suggestion.moves_rtol,      suggestion.room,
+      suggestion.headroom, suggestion.addend,    suggestion.code_or_change()};
+  if (suggestion.guarantee == Guarantee::lower_bound)
+    wanted.remarks.emplace_back("only a lower bound: the test may need more");
+  if (suggestion.needs_review) wanted.remarks.emplace_back("unclear: check that it covers no bug");
+  if (failure.repeats.variation == Variation::heavy_tail)
+    wanted.remarks.emplace_back(
+        "no tolerance is safe for errors that vary this much: fix the seed");
+  return wanted;
+}
+
+class Requester {
+ public:
+  Requester(fix::Project& project, const Report& report, const Families& families,
+            const Policy& policy, const fix::Options& options)
+      : report_(report),
+        families_(families),
+        policy_(policy),
+        options_(options),
+        other_jobs_(report.facts()),
+        planner_(project, families, policy, options) {}
+
+  AdviceEdits plan() && {
+    for (const Finding& finding : report_.findings) {
+      for (const Assessment& assessment : finding.assessments) note_verdict(finding, assessment);
+    }
+    std::vector<const Finding*> askers;
+    for (const Finding& finding : report_.findings) {
+      for (size_t i = 0; i < finding.assessments.size(); ++i) {
+        if (!finding.assessments[i].suggestion) continue;
+        ask(finding, i);
+        askers.push_back(&finding);
+      }
+    }
+    fix::Fixes fixes = std::move(planner_).finish();
+    Patch patch = patch_of(fixes, askers);
+    return {std::move(fixes), std::move(patch)};
+  }
+
+ private:
+  std::optional<fix::Refusal> refusal_for(Verdict verdict) const {
+    if (verdict == Verdict::suspect) return fix::Refusal::beside_a_bug;
+    if (verdict == Verdict::unclear && !options_.includes_unclear) return fix::Refusal::unclear;
+    return std::nullopt;
+  }
+
+  void note_verdict(const Finding& finding, const Assessment& assessment) {
+    const Verdict verdict = assessment.judgement.verdict;
+    const std::string site = assertion_site(finding.facts, *assessment.facts.comparison);
+    Verdict& gravest = gravest_.try_emplace(site, verdict).first->second;
+    gravest = std::min(gravest, verdict);
+    if (const auto refusal = refusal_for(verdict))
+      planner_.protect({.test = finding.facts.failure->test_case(), .seen = assessment.facts},
+                       *refusal);
+  }
+
+  fix::EditRequest request_for(const FailureFacts& failure, const Assessment& assessment) const {
+    const Run& run = *failure.run;
+    const Comparison& comparison = *assessment.facts.comparison;
+    return {.test = failure.failure->test_case(),
+            .identity = failure.identity,
+            .function = failure.function,
+            .seen = assessment.facts,
+            .line_is_shared = failure.location_is_shared,
+            .other_cases = {run.passed_siblings, run.passed == 0 || !run.passes.empty(),
+                            other_jobs_.pass(failure), !failure.passes_on().empty(),
+                            failure.repeats.total > failure.repeats.failed, failure.fails_on()},
+            .now = as_written(comparison.tolerance, comparison),
+            .wanted = new_tolerance(*assessment.suggestion, failure)};
+  }
+
+  std::optional<fix::NewTolerance> advice_within(const SourceLimits& limits, const Finding& finding,
+                                                 size_t index) const {
+    const std::optional<Suggestion> suggestion = advise_within(
+        limits, finding.facts, finding.verdict.comparisons[index], families_, policy_);
+    return suggestion ? std::optional(new_tolerance(*suggestion, finding.facts)) : std::nullopt;
+  }
+
+  void ask(const Finding& finding, size_t index) {
+    const Assessment& assessment = finding.assessments[index];
+    fix::EditRequest request = request_for(finding.facts, assessment);
+    std::optional<fix::Refusal> refusal =
+        refusal_for(gravest_.at(assertion_site(finding.facts, *assessment.facts.comparison)));
+    if (!refusal && assessment.judgement.tf32 == Tf32::likely && options_.condition.empty())
+      refusal = fix::Refusal::tf32;
+    if (refusal) return planner_.add_declined(std::move(request), {*refusal});
+
+    // Advice on a tolerance that the log lacks is only a guess, until the source shows it.
+    const auto in_source = planner_.read_tolerance(request);
+    if (!in_source) return planner_.add_declined(std::move(request), in_source.error());
+    SourceLimits limits;
+    if (const std::optional<fix::SourceTolerance>& found = *in_source) {
+      limits = {found->tolerance, found->is_a_limit ? std::optional(Move::atol) : std::nullopt};
+      std::optional<fix::NewTolerance> wanted = advice_within(limits, finding, index);
+      if (!wanted) return planner_.add_declined(std::move(request), {fix::Refusal::too_coarse});
+      request.now = found->tolerance;
+      request.wanted = std::move(*wanted);
+    }
+    limits.only = request.wanted.moves_rtol ? Move::atol : Move::rtol;
+    request.fallback = advice_within(limits, finding, index);
+    planner_.add(std::move(request));
+  }
+
+  Patch patch_of(const fix::Fixes& fixes, const std::vector<const Finding*>& askers) const {
+    Patch patch{unified_diff(fixes.files)};
+    std::set<const Finding*> left_red;
+    for (size_t i = 0; i < askers.size(); ++i) {
+      const auto& [is_met, statement] = fixes.outcomes[i];
+      if (!is_met) left_red.insert(askers[i]);
+      if (statement && !askers[i]->has_own_line())
+        patch.own_lines.try_emplace(&askers[i]->facts, *statement);
+    }
+    for (const Finding& finding : report_.findings) {
+      if (finding.suggestion() != nullptr && !finding.is_repeat && !left_red.contains(&finding))
+        ++patch.covered;
+    }
+    return patch;
+  }
+
+  const Report& report_;
+  const Families& families_;
+  const Policy& policy_;
+  const fix::Options& options_;
+  OtherJobs other_jobs_;
+  fix::Planner planner_;
+  std::map<std::string, Verdict> gravest_;  ///< By the assertion's site.
+};
+
+}  // namespace
+
+AdviceEdits edits_for_advice(fix::Project& project, const Report& report, const Families& families,
+                             const Policy& policy, const fix::Options& options) {
+  return Requester(project, report, families, policy, options).plan();
+}
+
+}  // namespace nearmiss
