@@ -7,7 +7,7 @@ set -uo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp -r "$here/example" "$here"/suites/* "$work"
+cp -r "$here/example" "$here/guide" "$here"/suites/* "$work"
 unset CI
 export PYTHONDONTWRITEBYTECODE=1 COLUMNS=80 RUST_BACKTRACE=0
 current=${CURRENT_PYTHON:-}
@@ -25,6 +25,15 @@ mkdir -p "$here/logs"
 
 cd "$work/example" || exit
 record example.log "${pytest[@]}" -v
+
+cd "$work/guide" || exit
+mkdir -p "$here/guide/runs"
+for variant in main arm pr half; do
+  VARIANT=$variant record "../guide/$variant.log" "${pytest[@]}" -v --tb=short test_kernels.py
+done
+for run in 1 2 3 4 5 6; do
+  record "../guide/runs/$run.log" "${pytest[@]}" -v --tb=short test_random.py
+done
 
 cd "$work/python" || exit
 for suite in numpy torch plain pandas tf32; do

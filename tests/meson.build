@@ -23,14 +23,14 @@ sources = {
   'evidence': ['gaps_test', 'hash_set_test', 'retries_test', 'store_test'],
   'explain': ['search_test', 'selection_test'],
   'facts': ['labels_test'],
-  'fix': ['figures_test', 'merge_test'],
+  'fix': ['figures_test', 'merge_test', 'planner_test', 'write_test'],
   'github': ['addresses_test', 'api_error_test'],
   'input': ['archive_limits_test', 'lines_test', 'saved_logs_test'],
   'numeric': ['numeric_test'],
   'runners': ['junit_test', 'outside_tests_test', 'pytest_test', 'runners_test', 'statuses_test'],
   'secrets': ['masker_test'],
-  'source': ['repository_path_test', 'tokens_test'],
-  'support': ['command_test', 'threads_test'],
+  'source': ['outline_test', 'repository_path_test', 'tokens_test', 'trail_test'],
+  'support': ['command_test', 'echoed_call_test', 'threads_test'],
   'verdict': ['properties_test', 'verdict_test'],
 }
 

@@ -199,9 +199,8 @@ std::string word(const Reason& reason, Verdict verdict) {
                       : fmt::format("It is also {}.", over_by(reason));
     case Rule::same_size_in_coarser_dtype:
       return fmt::format(
-          "The error is {} epsilons in {}, and by its error in {} it should be under {}: it does "
-          "not shrink with the precision, as rounding would.",
-          measured, dtype, subject, limit);
+          "The error shrinks too little from {} to {}. Rounding would shrink with the precision.",
+          subject, dtype);
     case Rule::within_noise:
     case Rule::same_result:
     case Rule::near_noise:

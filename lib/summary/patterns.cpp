@@ -51,7 +51,10 @@ std::string spell_parameter(const FailedCases& failures, std::string_view value,
   // The test's own arguments come first, and those of its helpers after them.
   if (!shared.empty() && is_unique)
     return backticked(shared.front().name + "=" + shared.front().value);
-  return fmt::format("{} in place {} of their id", backticked(value), position + 1);
+  // A bare number says little, and a value that stands twice must be told from its twin.
+  const bool speaks_for_itself = is_unique && !parse_number(value);
+  return speaks_for_itself ? backticked(value)
+                           : fmt::format("{} as parameter {}", backticked(value), position + 1);
 }
 
 std::string separating_parameter(std::string_view body, const FailedCases& failures,
@@ -78,10 +81,10 @@ std::string separating_parameter(std::string_view body, const FailedCases& failu
     size_t alike = 0;
     for (size_t j = 0; j < first.size(); ++j) alike += shared[j] && first[j] == first[i] ? 1U : 0U;
     return fmt::format(
-        "All {} failures of {} have {}. {} cases with other values passed{}.", failures.size(),
+        "In {}, only {} fails: {} cases with it failed, and {} with other values passed{}.",
         backticked(after_last(body, "::")), spell_parameter(failures, first[i], i, alike == 1),
-        others,
-        passes_alike[i] == 0 ? "" : fmt::format(", as did {} with this value", passes_alike[i]));
+        failures.size(), others,
+        passes_alike[i] == 0 ? "" : fmt::format(", as did {} with it", passes_alike[i]));
   }
   return {};
 }

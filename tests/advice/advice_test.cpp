@@ -114,8 +114,8 @@ TEST(Patterns, NameTheParameterThatSeparatesFailuresFromPasses) {
   }
   EXPECT_THAT(
       analysed(statuses + reports).patterns,
-      ElementsAre(
-          "All 3 failures of `test_x` have `fused=True`. 3 cases with other values passed."));
+      ElementsAre("In `test_x`, only `fused=True` fails: 3 cases with it failed, and 3 with other "
+                  "values passed."));
   EXPECT_THAT(analysed("t.py::test_x[4-1e-05-True] PASSED\n" + statuses + reports).patterns,
               IsEmpty());
 }

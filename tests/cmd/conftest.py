@@ -1,10 +1,12 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from wording import Wording
 
 ROOT = Path(__file__).resolve().parents[2]
 PYTEST = [sys.executable, "-B", "-m", "pytest", "-v", "-p", "no:cacheprovider"]
@@ -45,6 +47,14 @@ class Nearmiss:
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         return done
 
+    def install(self, programs):
+        """Leaves only these on nearmiss's PATH, each under the name that is its key."""
+        folder = self.folder / ".programs"
+        folder.mkdir()
+        for name, program in programs.items():
+            (folder / name).symlink_to(shutil.which(program))
+        self.environment["PATH"] = str(folder)
+
     def report(self, *arguments, status=0, **keywords):
         done = self("--format", "json", *arguments, **keywords)
         assert done.returncode == status, done.stderr
@@ -59,3 +69,19 @@ def nearmiss(tmp_path):
 @pytest.fixture
 def example(nearmiss):
     return nearmiss.logs / "example.log"
+
+
+@pytest.fixture
+def says(request, tmp_path):
+    name = request.path.stem.removeprefix("test_")
+    return Wording(ROOT / f"testdata/wording/{name}.json", request.node.name, tmp_path)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "says" in item.fixturenames:
+            item.add_marker("wording")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "wording: ./dev bless rewrites its expected sentences")

@@ -472,7 +472,9 @@ def test_the_manual_names_every_input_and_output_and_uses_no_other(runner, nearm
     assert all(step.get("with", {}).keys() <= runner.action["inputs"].keys() for step in uses)
 
 
-def test_explain_blames_a_line_in_the_job_that_runs_the_tests_and_nowhere_else(runner, nearmiss):
+def test_explain_blames_a_line_in_the_job_that_runs_the_tests_and_nowhere_else(
+    runner, nearmiss, says
+):
     checkout = Checkout(nearmiss, runner.workspace.name).with_air()
     checkout.edit("pkg/air.py", BUG)
     runner.environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
@@ -486,7 +488,7 @@ def test_explain_blames_a_line_in_the_job_that_runs_the_tests_and_nowhere_else(r
 
     done = runner(logs="test.log", explain=command, explain_base="nowhere")
     assert (done.status, done.outputs["failed"]) == (0, "2")
-    assert "::warning title=nearmiss::the experiments could not be run" in done.log
+    assert says(done.log)
 
     for event in ["workflow_run", "pull_request_target"]:
         runner.environment["GITHUB_EVENT_NAME"] = event

@@ -125,11 +125,11 @@ def test_a_missing_input_does_not_stop_the_others(nearmiss, example):
 
 
 @pytest.mark.parametrize("log", [b"", b"error: linker failed\n"])
-def test_no_test_output_is_never_called_green(nearmiss, log):
+def test_no_test_output_is_never_called_green(nearmiss, log, says):
     done = nearmiss("-", stdin=log)
     assert done.returncode == 0
-    assert done.stdout.startswith("No test output was found.")
-    assert "no test output" in done.stderr
+    assert says(done.stdout)
+    assert says(done.stderr)
 
 
 def test_hostile_bytes_stay_text(nearmiss):
@@ -184,18 +184,18 @@ def test_the_condition_that_holds_is_named(nearmiss, example):
     assert "--fail-on suspect holds" in nearmiss("--fail-on", "unclear,suspect", example).stderr
 
 
-def test_help_is_a_command_and_a_mistyped_one_gets_a_hint(nearmiss, example):
+def test_help_is_a_command_and_a_mistyped_one_gets_a_hint(nearmiss, example, says):
     assert nearmiss("help", "fix").stdout == nearmiss("fix", "--help").stdout
-    assert "is analyze, comment, fix, record or explain" in nearmiss("analyse", example).stderr
+    assert says(nearmiss("analyse", example).stderr)
 
 
-def test_only_new_failures_fail_against_a_baseline(nearmiss, example):
+def test_only_new_failures_fail_against_a_baseline(nearmiss, example, says):
     nearmiss("-f", "json", "-o", "before.json", example)
     gate = ["--baseline", "before.json", "--fail-on", "new"]
     assert nearmiss(*gate, example).returncode == 0
     done = nearmiss(*gate, nearmiss.logs / "doctest.log")
     assert done.returncode == 1
-    assert "3 new, 0 known, 6 gone (6 not seen to pass)" in done.stdout
+    assert says(done.stdout)
     assert nearmiss("--baseline", "absent.json", example).returncode == 2
 
 

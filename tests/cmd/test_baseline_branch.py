@@ -203,13 +203,13 @@ def test_only_the_namesakes_of_failing_jobs_are_downloaded(nearmiss, github):
         ("1001/logs", Reply(200, b"error: could not compile `x`"), "ran no tests"),
     ],
 )
-def test_a_baseline_that_cannot_be_had_is_a_warning(nearmiss, github, ending, reply, words):
+def test_a_baseline_that_cannot_be_had_is_a_warning(nearmiss, github, ending, reply, words, says):
     add_green_run(github, 55)
     github.fail("GET", ending, reply, times=2)
     report = nearmiss.report(*FROM_MAIN, "--retries", 0)
     assert standing(report) == (None, None, "unclear")
     (warning,) = report["warnings"]
-    assert warning.startswith("baseline from branch main: ")
+    assert says(warning)
     assert words in warning
     assert (report["errors"], report["gone"]) == ([], None)
     nearmiss.report(*FROM_MAIN, "--retries", 0, "--fail-on", "new", status=1)
@@ -250,11 +250,11 @@ def test_no_other_job_stands_in_for_one_that_shows_nothing(nearmiss, github, loc
     assert (standing(report)[0], len(report["warnings"])) == (None, 1)
 
 
-def test_a_local_log_of_another_platform_has_no_baseline(nearmiss, github, local):
+def test_a_local_log_of_another_platform_has_no_baseline(nearmiss, github, local, says):
     add_green_run(github, 55)
     report = nearmiss.report(*local, "--platform", "macos-arm64")
     assert standing(report) == (None, None, "unclear")
-    assert "no job with the platform and the tests of test.log" in report["warnings"][0]
+    assert says(report["warnings"][0])
 
 
 @pytest.mark.parametrize(("file", "passed"), [("test.log", "inferred"), ("latest.log", None)])
@@ -265,10 +265,10 @@ def test_a_quiet_step_is_known_by_the_file_that_it_writes(nearmiss, github, loca
     assert standing(nearmiss.report(*local))[1] == passed
 
 
-def test_the_workflow_must_be_known(nearmiss, example):
+def test_the_workflow_must_be_known(nearmiss, example, says):
     done = nearmiss(example, "--baseline-branch", "main")
     assert (done.returncode, done.stdout) == (2, "")
-    assert "needs a run" in done.stderr
+    assert says(done.stderr)
     assert nearmiss(*FROM_MAIN, "--baseline", example).returncode == 2
 
 

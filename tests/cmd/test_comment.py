@@ -58,13 +58,13 @@ def bodies(github):
     return [comment["body"] for comment in github.comments]
 
 
-def test_the_comment_follows_the_pull_request_from_red_to_green(comment, github):
+def test_the_comment_follows_the_pull_request_from_red_to_green(comment, github, says):
     comment(GREEN)
     assert github.comments == []
     comment(RED)
     (body,) = bodies(github)
     assert body.startswith(MARKER + "\n**2 tests failed")
-    assert "up to date" in comment(RED).stderr
+    assert says(comment(RED).stderr)
     assert github.seen("PATCH") == []
     comment(GREEN)
     assert bodies(github) == [MARKER + "\n**No test failed; 3 passed.**\n"]
@@ -78,10 +78,10 @@ def test_input_that_could_not_be_read_leaves_the_comment_alone(comment, github):
     assert bodies(github) == before
 
 
-def test_a_log_without_tests_does_not_claim_a_pass(comment, github):
+def test_a_log_without_tests_does_not_claim_a_pass(comment, github, says):
     comment(RED)
     comment("the build broke\n")
-    assert "No test output was found" in bodies(github)[0]
+    assert says(bodies(github)[0])
 
 
 def test_it_is_found_on_a_late_page_and_not_mistaken_for_copies(comment, github):
@@ -148,16 +148,16 @@ def test_a_comment_deleted_meanwhile_is_posted_again(comment, github):
     assert len(github.seen("POST")) == 1
 
 
-def test_a_rejected_body_is_an_error_with_githubs_reason(comment, github):
+def test_a_rejected_body_is_an_error_with_githubs_reason(comment, github, says):
     reason = {"message": "Validation Failed", "errors": [{"message": "Body is too long"}]}
     github.fail("POST", "/comments", Reply(422, reason))
-    assert "422: Validation Failed; Body is too long" in comment(RED, status=2).stderr
+    assert says(comment(RED, status=2).stderr)
     assert len(github.seen("POST")) == 1
 
 
-def test_a_write_is_not_redirected_to_another_host(comment, github):
+def test_a_write_is_not_redirected_to_another_host(comment, github, says):
     github.fail("POST", "/comments", Reply(307, headers={"Location": github.storage.url}))
-    assert "away from the API" in comment(RED, status=2).stderr
+    assert says(comment(RED, status=2).stderr)
     assert github.storage.requests == []
 
 
@@ -194,7 +194,7 @@ def test_a_token_in_the_log_is_not_published(comment, github):
     assert TOKEN not in bodies(github)[0]
 
 
-def test_a_huge_report_drops_its_least_important_rows_and_says_so(comment, github):
+def test_a_huge_report_drops_its_least_important_rows_and_says_so(comment, github, says):
     comment(in_own_files(many_tests(1500) | {"test_zzz[float16]": BUG}))
     (body,) = bodies(github)
     assert 60_000 < len(body.encode()) < 65_536
@@ -202,14 +202,14 @@ def test_a_huge_report_drops_its_least_important_rows_and_says_so(comment, githu
     rows = [line for line in body.splitlines() if line.startswith("| `test_op")]
     assert rows and all(row.endswith("|") for row in rows)
     assert f"and {1500 - len(rows)} more rows" in body
-    assert "Left out to fit: the tests and reasons of" in body
+    assert says(body)
 
 
-def test_quoted_markers_cannot_push_it_over_the_limit(comment, github):
+def test_quoted_markers_cannot_push_it_over_the_limit(comment, github, says):
     names = many_tests(600)
     comment(pytest_log({name: f"ValueError: {name} " + MARKER * 8 for name in names}))
     assert bodies(github)[0].count(MARKER) == 1
-    assert "Left out to fit" in bodies(github)[0]
+    assert says(bodies(github)[0])
 
 
 @pytest.mark.parametrize(
@@ -265,12 +265,12 @@ def finished_run(sha, pulls=()):
     return {"repository": {"id": 1}, "workflow_run": run}
 
 
-def test_a_forks_pull_request_is_found_by_its_branch_and_commit(in_workflow, github):
+def test_a_forks_pull_request_is_found_by_its_branch_and_commit(in_workflow, github, says):
     github.add_job("test", RED)
     github.pulls = [{"number": 8, "head": {"label": "fork:fix/a&b#c", "sha": "new"}}]
     stale = in_workflow(finished_run("old"), "--run", RUN)
     assert (stale.returncode, github.comments) == (0, [])
-    assert "no open pull request" in stale.stderr
+    assert says(stale.stderr)
     in_workflow(finished_run("new"), "--run", RUN)
     assert [comment["pull"] for comment in github.comments] == [8]
     assert f"/actions/runs/{RUN})" in bodies(github)[0]

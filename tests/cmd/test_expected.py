@@ -1,9 +1,11 @@
 """Each log's report stands in a file beside it, so that a change of verdict shows as a diff.
 
-`./dev bless` rewrites those files, and the README's example with them.
+`./dev bless` rewrites those files, and the examples of the README and the guide with them.
 """
 
 import re
+import shlex
+import shutil
 
 import pytest
 from conftest import ROOT, hold_to
@@ -26,3 +28,19 @@ def test_the_readme_shows_what_its_first_command_prints(nearmiss, example):
     readme = ROOT / "README.md"
     before, _, after = re.split(r"(?s)(?<=```text\n)(.*?)(?=```)", readme.read_text(), maxsplit=1)
     hold_to(readme, before + nearmiss(example).stdout + after)
+
+
+def test_the_guide_shows_what_its_commands_print(nearmiss):
+    shutil.copytree(ROOT / "testdata/guide", nearmiss.folder, dirs_exist_ok=True)
+
+    def with_output(block):
+        done = nearmiss(*shlex.split(block[2]))
+        assert done.returncode == 0, done.stderr
+        return block[1] + done.stdout
+
+    guide = ROOT / "docs/guide.md"
+    text, count = re.subn(
+        r"(?s)(```console\n\$ nearmiss (.*?)\n).*?(?=```)", with_output, guide.read_text()
+    )
+    assert count > 0
+    hold_to(guide, text)

@@ -104,7 +104,7 @@ def test_a_bug_in_a_new_helper_is_named_with_the_line_that_calls_it(air, nearmis
     assert "together with `pkg/air.py:14`" in nearmiss(air.saved).stdout
 
 
-def test_a_failure_of_the_base_is_not_this_changes_doing(air, nearmiss):
+def test_a_failure_of_the_base_is_not_this_changes_doing(air, nearmiss, says):
     air.edit("pkg/air.py", BUG)
     air.commit()
     air.edit("pkg/air.py", HARMLESS, ("8434.5", "8000.0"))
@@ -114,7 +114,7 @@ def test_a_failure_of_the_base_is_not_this_changes_doing(air, nearmiss):
         "known",
         "new",
     )
-    assert "This change is not the cause." in nearmiss(air.saved).stdout
+    assert says(nearmiss(air.saved).stdout)
 
 
 @pytest.mark.parametrize("fails_in", [(0, 2, 4, 6, 8), (0, 1, 2, 3, 8, 10, 11)])
@@ -201,7 +201,7 @@ def test_one_bug_among_64_hunks_takes_at_most_20_runs_of_the_failing_test_alone(
     assert (ran.count("21") <= 20, ran.count("20")) == (True, 1)
 
 
-def test_at_the_end_of_the_budget_it_reports_what_it_has(air):
+def test_at_the_end_of_the_budget_it_reports_what_it_has(air, says):
     air.append(
         "tests/test_air.py",
         "\n@pytest.fixture(autouse=True)\ndef hang():\n"
@@ -210,10 +210,10 @@ def test_at_the_end_of_the_budget_it_reports_what_it_has(air):
     air.commit()
     air.edit("pkg/air.py", BUG)
     assert set(blamed(air.explain("--budget", "8")).values()) == {"out_of_time"}
-    assert "at the end of --budget" in air.report["warnings"][0]
+    assert says(air.report["warnings"][0])
 
 
-def test_changed_lines_are_masked_and_stay_text(air, nearmiss):
+def test_changed_lines_are_masked_and_stay_text(air, nearmiss, says):
     token = "ghp_" + "a1B2" * 9
     air.edit("pkg/air.py", ("101325.0", f"101300.0  # <script>``` ##[error] \x1b[31m {token}"))
     air.explain("--fail-on", "rounding")
@@ -224,7 +224,7 @@ def test_changed_lines_are_masked_and_stay_text(air, nearmiss):
     assert "\n  ````diff\n" in nearmiss("-f", "markdown", air.saved).stdout
 
     air.report["evidence"]["runs"][0]["failures"][0]["experiment"]["culprits"] = [{}]
-    assert "a culprit with a place" in nearmiss("-", stdin=json.dumps(air.report).encode()).stderr
+    assert says(nearmiss("-", stdin=json.dumps(air.report).encode()).stderr)
 
 
 def test_a_failure_of_the_base_does_not_hide_what_the_change_adds_to_it(nearmiss):

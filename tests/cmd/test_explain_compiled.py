@@ -103,7 +103,7 @@ def test_cargo_gets_its_noise_from_the_base_and_a_rename_that_does_not_build_is_
     assert not shared.exists()
 
 
-def test_a_cmake_build_of_the_checkout_goes_on_in_the_copy_with_the_recorder(nearmiss):
+def test_a_cmake_build_of_the_checkout_goes_on_in_the_copy_with_the_recorder(nearmiss, says):
     checkout = Checkout(nearmiss)
     for name, text in {"air.c": C, "air_test.cc": GTEST, "CMakeLists.txt": CMAKE}.items():
         checkout.write(name, text)
@@ -120,10 +120,10 @@ def test_a_cmake_build_of_the_checkout_goes_on_in_the_copy_with_the_recorder(nea
     assert rules(failures) == {"Air.Ratio": "beyond_noise", "Air.Total": "within_noise"}
     assert failures["Air.Total"]["location"]["file"] == f"{checkout.root}/air_test.cc"
 
-    assert "does not build air.c" in checkout.refusal(command=["build/air_test"])
+    assert says(checkout.refusal(command=["build/air_test"]))
 
 
-def test_an_extension_must_be_built_by_the_command(nearmiss):
+def test_an_extension_must_be_built_by_the_command(nearmiss, says):
     checkout = Checkout(nearmiss)
     checkout.write("air.c", C)
     checkout.write(
@@ -136,7 +136,7 @@ def test_an_extension_must_be_built_by_the_command(nearmiss):
     checkout.edit("air.c", ("101325.0", "101300.0"))
     build = "cc -shared -fPIC air.c -o air.so"
     subprocess.run(build, shell=True, cwd=checkout.root, check=True)
-    assert "does not build air.c" in checkout.refusal()
+    assert says(checkout.refusal())
     assert blamed(checkout.explain(command=[f"{build} && {' '.join(PYTEST)}"])) == {
         "test_ratio": ["air.c:2"]
     }

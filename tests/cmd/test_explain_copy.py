@@ -40,7 +40,7 @@ def installed(nearmiss):
 
 
 @pytest.mark.parametrize("how", ["path file", "finder", "copy", "variable", "command"])
-def test_an_installed_project_is_taken_from_the_copy(installed, how):
+def test_an_installed_project_is_taken_from_the_copy(installed, how, says):
     source, env = installed.root / "src", {}
     if how == "path file":
         (installed.packages / "pkg.pth").write_text(f"{source}\n")
@@ -57,7 +57,7 @@ def test_an_installed_project_is_taken_from_the_copy(installed, how):
         installed.command.append(installed.root / "tests")
     failures = installed.explain(command=installed.command, env=env)
     assert places(failures["test_ratio"]) == ["src/pkg/air.py:5"]
-    assert "2 hunks in 1 file" in installed.done.stderr
+    assert says(installed.done.stderr)
     assert str(installed.temp) not in installed.done.stdout
 
 
@@ -104,7 +104,7 @@ def test_a_bug_in_a_submodule_is_found_there(nearmiss):
     assert places(checkout.explain("--base", "HEAD~1")["test_ratio"]) == ["pkg/air.py:5"]
 
 
-def test_data_files_and_windows_line_endings_are_like_any_change(air):
+def test_data_files_and_windows_line_endings_are_like_any_change(air, says):
     air.write(".gitattributes", "*.py text eol=crlf\n")
     air.write("data/µ table.bin", "\0\1")
     air.append(
@@ -118,7 +118,7 @@ def test_data_files_and_windows_line_endings_are_like_any_change(air):
     air.write("data/µ table.bin", "\0\2")
     found = blamed(air.explain())
     assert (found["test_ratio"], found["test_table"]) == (["pkg/air.py:6"], ["data/µ table.bin:1"])
-    assert "3 hunks in 2 files" in air.done.stderr
+    assert says(air.done.stderr)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -174,7 +174,7 @@ def test_a_green_run_needs_no_experiment(air):
     assert "1 run in" in done.stderr
 
 
-def test_a_stale_file_does_not_make_the_base_look_guilty(air):
+def test_a_stale_file_does_not_make_the_base_look_guilty(air, says):
     air.write(".gitignore", "cache.txt\nmade.py\n")
     air.write("pkg/made.py.in", "X = 1\n")
     air.append(
@@ -196,4 +196,4 @@ def test_a_stale_file_does_not_make_the_base_look_guilty(air):
     air.commit()
     for name in ["made.py.in", "made.py"]:
         air.write(f"pkg/{name}", "X = 2\n")
-    assert "pkg/made.py.in has changed, and what was made of it may be stale" in air.refusal()
+    assert says(air.refusal())

@@ -197,12 +197,12 @@ def test_a_constant_that_another_file_imports_is_shared(project):
     assert "rtol=50 * TOL" in project.fix().stdout
 
 
-def test_digits_do_not_go_past_the_projects_limit(project):
+def test_digits_do_not_go_past_the_projects_limit(project, says):
     project.write("D = 13\ndef test_x():\n    assert_array_almost_equal(GOT - 1e-13, WANT, D)\n")
     project.red()
     assert "+D = 12" in project.fix().stdout
     (project.root / ".nearmiss.toml").write_text("max_loosening = 8\n")
-    assert "looser than the data or the configuration allows" in project.fix().stderr
+    assert says(project.fix().stderr)
 
 
 JAX = """\
@@ -239,7 +239,7 @@ def test_jax_tolerances_stay_tables_by_dtype(nearmiss):
 
 
 @pytest.mark.parametrize("comment", ["# plain", "# a\ttab", "# ##[group]", "# a\r"])
-def test_a_patch_in_markdown_applies_as_it_is_shown_or_is_left_out(project, comment):
+def test_a_patch_in_markdown_applies_as_it_is_shown_or_is_left_out(project, comment, says):
     project.write(
         f"def test_x():\n    {comment}\n    np.testing.assert_allclose(GOT, WANT, 1e-14)\n"
     )
@@ -252,7 +252,7 @@ def test_a_patch_in_markdown_applies_as_it_is_shown_or_is_left_out(project, comm
     if shown:
         subprocess.run(["git", "apply"], input=shown[1].encode(), cwd=project.root, check=True)
     else:
-        assert "`nearmiss fix` on the same logs prints it" in page
+        assert says(page)
 
 
 SIMPLE = "def test_x():\n    np.testing.assert_allclose(GOT, WANT, rtol=1e-14)\n"
@@ -261,13 +261,13 @@ SIMPLE = "def test_x():\n    np.testing.assert_allclose(GOT, WANT, rtol=1e-14)\n
 @pytest.mark.parametrize(
     "old, new", [("1e-14)", "2e-14)"), ("(GOT,", "(GOT * 2,"), ("def test", "\n\ndef test")]
 )
-def test_a_changed_file_is_declined(project, old, new):
+def test_a_changed_file_is_declined(project, old, new, says):
     project.write(SIMPLE)
     project.red()
     project.write(SIMPLE.replace(old, new))
     done = project.fix()
     assert done.stdout == ""
-    assert "the file has changed" in done.stderr
+    assert says(done.stderr)
 
 
 def fix_logged_path(nearmiss, path, *arguments):
@@ -309,13 +309,13 @@ def test_an_ambiguous_path_is_declined(nearmiss):
     assert "ambiguous" in fix_logged_path(nearmiss, "test_it.py").stderr
 
 
-def test_nothing_outside_the_root_is_touched(nearmiss):
+def test_nothing_outside_the_root_is_touched(nearmiss, says):
     outside = place(nearmiss.folder / "outside/test_it.py")
     (nearmiss.folder / "root").mkdir()
     (nearmiss.folder / "root/test_it.py").symlink_to(outside)
     (nearmiss.folder / "root/outside").symlink_to(outside.parent)
     for path in (outside, "../outside/test_it.py", "outside/test_it.py", "test_it.py"):
-        assert "not below the root" in fix_logged_path(nearmiss, path, "--write").stderr
+        assert says(fix_logged_path(nearmiss, path, "--write").stderr)
     assert outside.read_text() == PRELUDE + SIMPLE
 
 
@@ -346,7 +346,7 @@ mod tests {{
 ASSERT = "output.into_data().assert_approx_eq::<FT>(&expected, Tolerance::{});"
 
 
-def test_burn_tests_are_found_by_name_and_edited_per_dtype(nearmiss):
+def test_burn_tests_are_found_by_name_and_edited_per_dtype(nearmiss, says):
     half = "rel_abs(1e-5, 1e-5).set_half_precision_relative(1e-3)"
     sources = {
         ("tanh", "rounding_sum_rule"): ASSERT.format("strict()") + ASSERT.format(half),
@@ -365,5 +365,5 @@ def test_burn_tests_are_found_by_name_and_edited_per_dtype(nearmiss):
         ");",
         ASSERT.format("strict()") + ASSERT.format(half.replace("1e-3", "2e-3")),
     ]
-    assert "only a lower bound" in said
-    assert "fits several assertions" in said
+    assert says(said)
+    assert says(said)

@@ -77,6 +77,7 @@ def test_one_patch_turns_the_project_green_and_weakens_nothing_else(nearmiss, na
     log, failing = red()
     guards = red(REGRESSION="1")[1] - failing
     assert guards
+    nearmiss.install({"clang-format": "clang-format-19", "rustfmt": "rustfmt"})
     done = nearmiss("fix", "--only-platform-changed", "-", stdin=log.encode())
     hold_to(ROOT / f"testdata/fix/{name}.expected", done.stderr + "\n" + done.stdout)
 

@@ -137,7 +137,7 @@ def test_python(nearmiss, body, faults, is_edited):
             assert run(nearmiss.folder, PYTEST, FAULT=str(fault)).returncode == 1, fault
 
 
-def test_gtest_loops(nearmiss):
+def test_gtest_loops(nearmiss, says):
     (nearmiss.folder / "t.cc").write_text(
         CPP_HEAD
         + """
@@ -174,7 +174,7 @@ TEST(Declined, Pointwise) {
     assert run(nearmiss.folder, build).returncode == 0
     said = fixed(nearmiss, "./t")
     assert "4 edits written" in said, said
-    assert "would stop checking the small ones" in said
+    assert says(said)
     assert run(nearmiss.folder, build).returncode == 0
     assert run(nearmiss.folder, "./t --gtest_filter='Edited.*'").returncode == 0
     assert " 6 FAILED TESTS" in run(nearmiss.folder, "./t", FAULT="1").stdout

@@ -30,29 +30,29 @@ def rerun(nearmiss, *arguments, command=PYTEST, status=0):
     return done.stderr
 
 
-def test_it_goes_on_until_the_tests_pass(nearmiss):
+def test_it_goes_on_until_the_tests_pass(nearmiss, says):
     file = place(nearmiss, TWO_ASSERTIONS)
     said = rerun(nearmiss, "--fail-on", "any")
     assert file.read_text().count("rtol=5e-15") == file.read_text().count("rtol=5e-14") == 1
     assert "test_it.py:7: 1e-15 → 5e-14 (50x looser, 1 test)" in said
-    assert "2 edits written in 2 rounds: the tests pass" in said
+    assert says(said)
 
 
-def test_it_stops_at_the_limit_of_rounds(nearmiss):
+def test_it_stops_at_the_limit_of_rounds(nearmiss, says):
     place(nearmiss, TWO_ASSERTIONS)
     said = rerun(nearmiss, "--max-rounds", 1, "--fail-on", "any", status=1)
-    assert "1 edit written in 1 round, 1 test still red: that is the limit" in said
+    assert says(said)
 
 
-def test_a_log_gives_the_first_round(nearmiss):
+def test_a_log_gives_the_first_round(nearmiss, says):
     place(nearmiss, TWO_ASSERTIONS)
     subprocess.run(f"{PYTEST} >first.log", shell=True, cwd=nearmiss.folder, check=False)
     said = rerun(nearmiss, "first.log")
-    assert said.index("round 1") < said.index("run 1") and "the tests pass" in said
+    assert said.index("round 1") < said.index("run 1") and says(said)
 
 
 @pytest.mark.parametrize("tolerance", ["1e-10", "1e-10 * np.ptp([0, 1])"])
-def test_near_misses_do_not_add_up(nearmiss, tolerance):
+def test_near_misses_do_not_add_up(nearmiss, tolerance, says):
     # Each error is under ten times the tolerance that the one before it leads to.
     file = place(
         nearmiss,
@@ -61,12 +61,12 @@ def test_near_misses_do_not_add_up(nearmiss, tolerance):
     )
     before = file.read_text()
     said = rerun(nearmiss, "--only-platform-changed")
-    assert "it is unclear whether this is rounding" in said
-    assert "1 earlier edit taken back" in said
+    assert says(said)
+    assert says(said)
     assert file.read_text() == before
 
 
-def test_a_test_that_turns_out_to_have_a_bug_gets_its_tolerances_back(nearmiss):
+def test_a_test_that_turns_out_to_have_a_bug_gets_its_tolerances_back(nearmiss, says):
     source = (
         "from numpy.testing import assert_array_equal\n"
         "def test_exp():\n    assert_array_equal(X * (1 + 3e-15), X)\n    assert_allclose(-X, X)\n"
@@ -74,48 +74,48 @@ def test_a_test_that_turns_out_to_have_a_bug_gets_its_tolerances_back(nearmiss):
     file = place(nearmiss, source)
     other = place(nearmiss, TWO_ASSERTIONS, "test_other.py")
     said = rerun(nearmiss)
-    assert "1 test left red as a likely bug" in said
+    assert says(said)
     assert file.read_text() == HEAD + source
     assert "rtol=5e-14" in other.read_text()
 
 
-def test_what_is_still_red_takes_one_line_for_a_function(nearmiss):
+def test_what_is_still_red_takes_one_line_for_a_function(nearmiss, says):
     place(
         nearmiss,
         "import pytest\n@pytest.mark.parametrize('factor', [1 + 3e-15, -1, 1 + 4e-15])\n"
         "def test_exp(factor):\n    assert_allclose(X * factor, X, rtol=1e-15)\n",
     )
     said = rerun(nearmiss)
-    assert "3 tests left red as a likely bug:\n      test_it.py::test_exp[-1] and 2 other" in said
+    assert says(said)
     assert said.count("::test_exp") == 1
 
 
-def test_a_round_that_breaks_a_passing_test_is_taken_back_and_other_files_go_on(nearmiss):
+def test_a_round_that_breaks_a_passing_test_is_taken_back_and_other_files_go_on(nearmiss, says):
     reads_itself = "def test_source():\n    assert '5e' + '-15' not in open(__file__).read()\n"
     file = place(nearmiss, TWO_ASSERTIONS + reads_itself)
     other = place(nearmiss, TWO_ASSERTIONS, "test_other.py")
     said = rerun(nearmiss)
-    assert "round 1 is taken back: test_it.py::test_source passed, and now fails" in said
+    assert says(said)
     assert file.read_text() == HEAD + TWO_ASSERTIONS + reads_itself
     assert "rtol=5e-14" in other.read_text()
 
 
-def test_a_round_that_breaks_the_build_is_taken_back(nearmiss):
+def test_a_round_that_breaks_the_build_is_taken_back(nearmiss, says):
     file = place(nearmiss, TWO_ASSERTIONS)
     said = rerun(nearmiss, command=f"if grep -q 5e-15 *.py; then echo no build; else {PYTEST}; fi")
-    assert "the tests no longer build or run\n    no build" in said
+    assert says(said)
     assert file.read_text() == HEAD + TWO_ASSERTIONS
 
 
-def test_a_command_that_does_not_see_the_edits_is_found_out(nearmiss):
+def test_a_command_that_does_not_see_the_edits_is_found_out(nearmiss, says):
     file = place(nearmiss, TWO_ASSERTIONS)
     said = rerun(nearmiss, command=f"[ -f old.log ] || {PYTEST} >old.log; cat old.log")
-    assert "changed nothing in the output" in said
+    assert says(said)
     assert file.read_text() == HEAD + TWO_ASSERTIONS
 
 
-def test_a_command_that_runs_no_test_is_an_error(nearmiss):
-    assert "ended with status 127" in rerun(nearmiss, command="no-such-command", status=2)
+def test_a_command_that_runs_no_test_is_an_error(nearmiss, says):
+    assert says(rerun(nearmiss, command="no-such-command", status=2))
 
 
 def test_the_command_needs_write(nearmiss):
@@ -141,9 +141,9 @@ def test_only_a_run_that_ends_and_passes_them_says_so(nearmiss, after_the_edit, 
 @pytest.mark.parametrize(
     ("fails_in", "runs"), [("[2]", 4), ("range(2, 99)", 5)], ids=["once", "from then on"]
 )
-def test_a_flaky_test_does_not_take_a_round_back(nearmiss, fails_in, runs):
+def test_a_flaky_test_does_not_take_a_round_back(nearmiss, fails_in, runs, says):
     flaky = f"def test_flaky():\n    assert len(open('runs').read()) not in {fails_in}\n"
     file = place(nearmiss, TWO_ASSERTIONS + flaky)
     said = rerun(nearmiss, command=f"echo >>runs; {PYTEST}")
-    assert "2 edits written in 2 rounds" in said and "rtol=5e-14" in file.read_text()
+    assert says(said) and "rtol=5e-14" in file.read_text()
     assert len((nearmiss.folder / "runs").read_text()) == runs

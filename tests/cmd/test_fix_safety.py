@@ -49,28 +49,28 @@ def log(nearmiss, file):
     return nearmiss.folder / "red.log"
 
 
-def test_taking_a_round_back_keeps_what_was_saved_meanwhile(nearmiss, file):
+def test_taking_a_round_back_keeps_what_was_saved_meanwhile(nearmiss, file, says):
     save = "sed -i '1i # above' test_it.py; echo '# below' >>test_it.py; exit 1"
-    assert "is taken back" in rerun(nearmiss, command=once_edited(save))
+    assert says(rerun(nearmiss, command=once_edited(save)))
     assert file.read_text() == f"# above\n{SOURCE}# below\n"
 
 
-def test_a_file_whose_edited_line_was_changed_is_left_and_the_line_is_named(nearmiss, file):
+def test_a_file_whose_edited_line_was_changed_is_left_and_the_line_is_named(nearmiss, file, says):
     said = rerun(nearmiss, command=once_edited("sed -i s/5e-15/7e-15/ *.py; exit 1"), status=2)
-    assert "look at line 6" in said
+    assert says(said)
     assert file.read_text() == SOURCE.replace("1e-15", "7e-15", 1)
 
 
-def test_earlier_rounds_are_found_again_below_statements_that_were_added(nearmiss):
+def test_earlier_rounds_are_found_again_below_statements_that_were_added(nearmiss, says):
     body = TWO_ASSERTIONS + "    assert_allclose(-X, X)\n"
     file = place(nearmiss, body)
     save = "grep -q MINE test_it.py || sed -i '3a MINE = 1' test_it.py"
-    assert "2 earlier edits taken back" in rerun(nearmiss, command=once_edited(save))
+    assert says(rerun(nearmiss, command=once_edited(save)))
     assert file.read_text() == HEAD + "MINE = 1\n" + body
 
 
 @pytest.mark.parametrize("name", ["INT", "TERM", "HUP", "QUIT", "USR1", "ALRM", "ABRT", "KILL"])
-def test_every_signal_stops_the_command_and_takes_the_open_round_back(nearmiss, file, name):
+def test_every_signal_stops_the_command_and_takes_the_open_round_back(nearmiss, file, name, says):
     number = signal.Signals["SIG" + name]
     sleeps = STUBBORN if name in ("INT", "KILL") else "echo $$ >pid.new; mv pid.new pid; sleep 100"
     process = subprocess.Popen(
@@ -83,16 +83,16 @@ def test_every_signal_stops_the_command_and_takes_the_open_round_back(nearmiss, 
     )
     wait_for(nearmiss.folder / "pid", lambda: process.poll() is None)
     process.send_signal(number)
-    assert "were taken back" in process.communicate(timeout=60)[1]
+    assert says(process.communicate(timeout=60)[1])
     assert process.returncode == -number or name == "ABRT"  # A sanitizer may catch that one.
     assert file.read_text() == SOURCE
     assert has_ended(nearmiss.folder / "pid")
     assert [path.name for path in nearmiss.folder.glob("test_it*")] == ["test_it.py"]
 
 
-def test_a_command_is_killed_at_its_time_limit(nearmiss, file, log):
+def test_a_command_is_killed_at_its_time_limit(nearmiss, file, log, says):
     said = rerun(nearmiss, log, "--time-limit", 1, command=STUBBORN, status=2)
-    assert "stopped after 1 s" in said
+    assert says(said)
     assert file.read_text() == SOURCE and has_ended(nearmiss.folder / "pid")
 
 
@@ -130,9 +130,9 @@ def test_a_written_file_keeps_its_owner(nearmiss, file, log):
     assert (file.stat().st_uid, file.stat().st_gid) == (1234, 4321)
 
 
-def test_a_read_only_file_is_declined_but_gets_its_patch(nearmiss, file, log):
+def test_a_read_only_file_is_declined_but_gets_its_patch(nearmiss, file, log, says):
     file.chmod(0o444)
-    assert "the file is read-only" in nearmiss("fix", "--write", log).stderr
+    assert says(nearmiss("fix", "--write", log).stderr)
     assert file.read_text() == SOURCE
     assert "5e-15" in nearmiss("fix", log).stdout
 

@@ -55,12 +55,12 @@ def test_a_leap_is_declined_while_another_job_passes_and_made_with_a_condition(n
     assert run(nearmiss.folder, PYTEST, DT="float64", BUG="1e-9").returncode == 1
 
 
-def test_a_small_step_says_that_it_reaches_the_other_job(nearmiss):
+def test_a_small_step_says_that_it_reaches_the_other_job(nearmiss, says):
     write(nearmiss, "test_a.py", PORTED.replace("1e-12", "5e-6"))
     for name in ("float32", "float64"):
         write(nearmiss, f"{name}.log", run(nearmiss.folder, PYTEST, DT=name).stdout)
     done = nearmiss("fix", "--platform", "a", "float64.log", "--platform", "b", "float32.log")
-    assert "loosens every platform, and only b needs it" in done.stderr
+    assert says(done.stderr)
 
 
 def test_a_condition_that_is_written_already_is_not_written_again(nearmiss):
@@ -70,10 +70,10 @@ def test_a_condition_that_is_written_already_is_not_written_again(nearmiss):
     assert f"rtol=2e-5 if {condition} else 1e-12)" in path.read_text()
 
 
-def test_the_standard_modules_of_a_condition_are_imported_and_other_names_are_not(nearmiss):
+def test_the_standard_modules_of_a_condition_are_imported_and_other_names_are_not(nearmiss, says):
     path = write(nearmiss, "test_a.py", PORTED)
     said = fixed(nearmiss, PYTEST, "--when", "ON_GPU", DT="float32")
-    assert "cannot see a name in the condition" in said
+    assert says(said)
     assert "ON_GPU" in said
     fixed(nearmiss, PYTEST, "--when", "sys.platform == 'linux'", DT="float32")
     assert path.read_text().startswith("import os\nimport sys\n")

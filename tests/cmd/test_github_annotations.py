@@ -36,11 +36,11 @@ def test_green_has_none(nearmiss):
     assert annotations(nearmiss, GREEN) == []
 
 
-def test_a_cluster_with_two_verdicts_has_one_annotation_for_the_graver(nearmiss):
+def test_a_cluster_with_two_verdicts_has_one_annotation_for_the_graver(nearmiss, says):
     log = pytest_log({"test_sin[float16]": ROUNDING, "test_sin_wide[float16]": BUG})
     (only,) = annotations(nearmiss, log)
     assert only["level"] == "error"
-    assert "1 other test of this cluster" in only["message"]
+    assert says(only["message"])
 
 
 @pytest.mark.parametrize(
@@ -82,12 +82,12 @@ def test_a_macros_call_site_gets_no_line(nearmiss):
     assert only.keys() == {"level", "title", "message"}
 
 
-def test_the_limits_are_kept_and_the_rest_is_counted(nearmiss):
+def test_the_limits_are_kept_and_the_rest_is_counted(nearmiss, says):
     others = {name: f"ValueError: {name}" for name in many_tests(12, first=50)}
     log = in_own_files(many_tests(15) | many_tests(11, BUG, first=20) | others)
     found = annotations(nearmiss, log)
     assert Counter(one["level"] for one in found) == {"error": 10, "warning": 10, "notice": 10}
-    assert "9 clusters with 9 tests" in found[-1]["message"]
+    assert says(found[-1]["message"])
 
 
 def test_log_text_cannot_add_a_property_or_a_command(nearmiss):
@@ -99,8 +99,8 @@ def test_log_text_cannot_add_a_property_or_a_command(nearmiss):
     assert len(only["message"]) <= 4096
 
 
-def test_unread_and_empty_inputs_are_annotated(nearmiss):
+def test_unread_and_empty_inputs_are_annotated(nearmiss, says):
     error, warning = annotations(nearmiss, "no tests here", "-", "missing.log")
     assert error["level"] == "error"
     assert "missing.log" in error["message"]
-    assert "no test output" in warning["message"]
+    assert says(warning["message"])

@@ -71,14 +71,14 @@ def test_jobs_are_found_on_every_page_and_only_finished_ones_are_read(nearmiss, 
     assert report["warnings"] == []
 
 
-def test_a_passing_job_shows_where_a_test_passes(nearmiss, github):
+def test_a_passing_job_shows_where_a_test_passes(nearmiss, github, says):
     github.add_job("test (linux)", GREEN, conclusion="success", labels=["ubuntu-24.04"])
-    assert "It passes on linux-x86_64" in nearmiss("-f", "markdown", RUN_URL).stdout
+    assert says(nearmiss("-f", "markdown", RUN_URL).stdout)
 
 
-def test_a_job_that_failed_before_its_tests_is_not_taken_for_green(nearmiss, github):
+def test_a_job_that_failed_before_its_tests_is_not_taken_for_green(nearmiss, github, says):
     github.add_job("build", "error: no such compiler")
-    assert "build: no test output" in nearmiss.report(RUN_URL)["warnings"][0]
+    assert says(nearmiss.report(RUN_URL)["warnings"][0])
 
 
 @pytest.mark.parametrize(
@@ -102,10 +102,10 @@ def test_how_a_job_ended_is_asked_of_github_too(nearmiss, github, log, conclusio
         assert [gap["kind"] for run in report["runs"] for gap in run["gaps"]] == gaps
 
 
-def test_a_run_with_nothing_finished_is_a_warning(nearmiss, github):
+def test_a_run_with_nothing_finished_is_a_warning(nearmiss, github, says):
     github.jobs[0] |= {"status": "queued", "conclusion": None}
-    assert "no test output" in nearmiss.report(RUN_URL)["warnings"][0]
-    assert "has not finished" in failed(nearmiss, f"{RUN_URL}/job/1000")
+    assert says(nearmiss.report(RUN_URL)["warnings"][0])
+    assert says(failed(nearmiss, f"{RUN_URL}/job/1000"))
 
 
 def test_jobs_that_never_ran_need_no_log(nearmiss, github):
@@ -190,12 +190,12 @@ def test_each_refusal_has_its_own_message_and_is_not_repeated(
     assert len(github.seen("GET", ending)) == 1
 
 
-def test_a_missing_token_is_said_once_and_not_for_every_job(nearmiss, github):
+def test_a_missing_token_is_said_once_and_not_for_every_job(nearmiss, github, says):
     for _ in range(5):
         github.add_job("more", RED)
     message = failed(nearmiss, RUN_URL, "-j1", env={"GH_TOKEN": ""})
     assert message.count("no token: set GH_TOKEN or GITHUB_TOKEN") == 1
-    assert "5 more logs not tried" in message
+    assert says(message)
 
 
 def test_one_lost_log_does_not_hide_the_others(nearmiss, github):
@@ -238,9 +238,9 @@ def test_a_download_that_breaks_off_starts_again_from_a_fresh_address(nearmiss, 
     assert len(github.seen("GET", "/logs")) == 4
 
 
-def test_a_silent_server_times_out(nearmiss, github):
+def test_a_silent_server_times_out(nearmiss, github, says):
     github.fail("GET", "/jobs", HANG)
-    assert "timed out after 1 s" in failed(nearmiss, RUN_URL, "--timeout=1", "--retries=0")
+    assert says(failed(nearmiss, RUN_URL, "--timeout=1", "--retries=0"))
 
 
 def test_a_long_log_arrives_whole(nearmiss, github):

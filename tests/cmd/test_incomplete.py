@@ -45,9 +45,9 @@ def log_of(nearmiss, script):
         ("pytest; echo 'all:;@false' | make -f -", "a build failed"),
     ],
 )
-def test_the_headline_says_what_is_incomplete(nearmiss, script, words):
+def test_the_headline_says_what_is_incomplete(nearmiss, script, words, says):
     report = nearmiss.report("--fail-on", "any", stdin=log_of(nearmiss, script), status=1)
-    assert report["summary"]["headline"].startswith("No failure was found, but the run is incompl")
+    assert says(report["summary"]["headline"])
     assert words in report["summary"]["headline"]
 
 

@@ -88,20 +88,20 @@ ENDLESS = {
 
 
 @pytest.mark.parametrize("runner", ENDLESS)
-def test_a_block_that_never_ends_is_cut_even_when_gzipped(nearmiss, runner):
+def test_a_block_that_never_ends_is_cut_even_when_gzipped(nearmiss, runner, says):
     start, line = ENDLESS[runner]
     log = start + line * (9 * MIB // len(line))
     report = nearmiss.report("-", stdin=gzip.compress(log.encode(), 1))
     assert [failure["observed"]["max_abs"] > 0 for failure in report["failures"]] == [True]
-    assert "limit of 4 MiB for one failure" in report["warnings"][0]
+    assert says(report["warnings"][0])
 
 
-def test_a_long_failure_in_xml_is_cut_with_a_warning(nearmiss):
+def test_a_long_failure_in_xml_is_cut_with_a_warning(nearmiss, says):
     problem = f"<failure>{ROUNDING}\n{'x' * 5 * MIB}</failure>"
     xml = f'<testsuite><testcase name="a">{problem}</testcase></testsuite>'
     report = nearmiss.report("-", stdin=xml.encode())
     assert report["failures"][0]["observed"]["max_abs"] == 0.001953125
-    assert "limit of 4 MiB for one failure" in report["warnings"][0]
+    assert says(report["warnings"][0])
 
 
 def test_many_tests_of_one_name_each_get_their_own_report(nearmiss):
@@ -163,11 +163,11 @@ def test_a_closed_pipe_is_quiet(nearmiss):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
-def test_a_log_is_not_written_over_but_a_saved_report_may_be(nearmiss, tmp_path):
+def test_a_log_is_not_written_over_but_a_saved_report_may_be(nearmiss, tmp_path, says):
     (tmp_path / "red.log").write_text(RED)
     done = nearmiss("-o", "./red.log", "red.log")
     assert (done.returncode, (tmp_path / "red.log").read_text()) == (2, RED)
-    assert "one of the logs" in done.stderr
+    assert says(done.stderr)
     nearmiss("-f", "json", "-o", "all.json", "red.log")
     assert nearmiss("-f", "json", "-o", "all.json", "all.json", "red.log").returncode == 0
 

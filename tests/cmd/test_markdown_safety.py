@@ -115,15 +115,15 @@ def test_a_bar_does_not_move_a_tables_cells(nearmiss):
     assert "a|b.py:2" in page.code and page.prose.split()[-1] == "5x"
 
 
-def test_a_shortened_comment_leaves_nothing_open(nearmiss):
+def test_a_shortened_comment_leaves_nothing_open(nearmiss, says):
     body = nearmiss("comment", "--dry-run", stdin=in_own_files(many_tests(200)).encode()).stdout
-    assert "Left out to fit: the tests and reasons of" in Page(body).prose
+    assert says(Page(body).prose)
 
 
-def test_the_step_summary_keeps_within_the_room_that_is_left(nearmiss, tmp_path):
+def test_the_step_summary_keeps_within_the_room_that_is_left(nearmiss, tmp_path, says):
     summary = tmp_path / "summary.md"
     summary.write_text("x" * (2**20 - 5000))
     log = in_own_files(many_tests(200)).encode()
     nearmiss("--step-summary", stdin=log, env={"GITHUB_STEP_SUMMARY": str(summary)})
     assert summary.stat().st_size <= 2**20
-    assert "Left out to fit" in summary.read_text()
+    assert says(summary.read_text())

@@ -70,14 +70,14 @@ fn wrong() {
 """
 
 
-def test_without_a_recorder_an_error_that_no_direction_moves_is_a_bug(nearmiss):
+def test_without_a_recorder_an_error_that_no_direction_moves_is_a_bug(nearmiss, says):
     (nearmiss.folder / "Cargo.toml").write_text(
         '[package]\nname = "sums"\nversion = "0.1.0"\nedition = "2021"\n[lib]\npath = "lib.rs"\n'
     )
     (nearmiss.folder / "lib.rs").write_text(CRATE)
     done = nearmiss("record", "--noise", "-o", "red.json", "--", "cargo", "test", "--offline")
     assert done.returncode == 101
-    assert "passing comparisons are not seen" in done.stderr
+    assert says(done.stderr)
     failures = {it["test"]: it for it in nearmiss.report("red.json")["failures"]}
     rules = {name: [ground["rule"] for ground in it["grounds"]] for name, it in failures.items()}
     assert (failures["wrong"]["verdict"], rules["wrong"]) == ("suspect", ["error_stays"])

@@ -153,10 +153,10 @@ def test_the_plugin_records_by_itself(kernels):
         assert kernels.nearmiss.report(*inputs)["summary"]["failed"] == 1
 
 
-def test_no_other_file_is_written_over(kernels, nearmiss):
+def test_no_other_file_is_written_over(kernels, nearmiss, says):
     before = (kernels.folder / "kernels.py").read_text()
     assert nearmiss("record", "-o", "kernels.py", "--", "true").returncode == 2
-    assert "is no record" in kernels.run("--nearmiss-record=kernels.py", command=PLUGIN).stderr
+    assert says(kernels.run("--nearmiss-record=kernels.py", command=PLUGIN).stderr)
     assert (kernels.folder / "kernels.py").read_text() == before
 
 
@@ -230,7 +230,7 @@ def test_half():
     assert 0.1 < failure["observed"]["max_abs"] < 0.3
 
 
-def test_unseeded_tests_are_told_from_those_that_nothing_moves(project):
+def test_unseeded_tests_are_told_from_those_that_nothing_moves(project, says):
     project.write(
         """import random, pytest
 
@@ -243,7 +243,7 @@ def test_constant():
     )
     said = project.record("main.json", "--noise").stderr
     assert "1 test's results vary" in said
-    assert "not measured for 1" in said
+    assert says(said)
     margins = {name: it[0]["margins"][0] for name, it in project.recorded().items()}
     assert margins["test_unseeded"]["is_unseeded"]
     assert "noise" not in margins["test_constant"]

@@ -64,7 +64,7 @@ def test_runs_are_counted_and_each_has_the_advice_for_the_worst(nearmiss):
     assert counts(report) == {(3, 5, "varies")}
     assert [f["error_spread"] for f in report["failures"]] == [pytest.approx(2)] * 3
     assert [f["suggestion"]["rtol"] for f in report["failures"]] == [0.01] * 3
-    assert report["summary"]["headline"].startswith("1 test failed across 5 runs:")
+    assert "1 test failed across 5 runs:" in report["summary"]["headline"]
     assert report["summary"]["failed"] == 3
     for form in ("text", "markdown", "html", "github"):
         page = nearmiss("--format", form, *logs).stdout
@@ -94,10 +94,10 @@ def test_one_run_that_looks_like_a_bug_leaves_all_without_advice(nearmiss):
     assert {(f["verdict"], f["suggestion"]) for f in report["failures"]} == {("suspect", None)}
 
 
-def test_a_run_that_does_not_name_the_test_is_no_pass(nearmiss):
+def test_a_run_that_does_not_name_the_test_is_no_pass(nearmiss, says):
     logs = runs_with(nearmiss, [0.002, None, 0.003], quietly)
     assert counts(nearmiss.report(*logs)) == {(2, 2, "varies")}
-    assert "fails in 2 runs" in nearmiss(*logs).stdout
+    assert says(nearmiss(*logs).stdout)
 
 
 def stamped(log, second):

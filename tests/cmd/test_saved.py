@@ -50,7 +50,7 @@ def test_utf16_has_pairs_across_reads_and_halves_of_them(nearmiss, encoding):
         ("linked.log", ["--baseline", "linked.log", "logs/deep"]),
     ],
 )
-def test_no_log_is_written_over(nearmiss, tmp_path, output, arguments):
+def test_no_log_is_written_over(nearmiss, tmp_path, output, arguments, says):
     (tmp_path / "logs/deep").mkdir(parents=True)
     (tmp_path / "logs/deep/red.log").write_text(RED)
     (tmp_path / "logs/build.log").write_text("no tests here\n")
@@ -60,7 +60,7 @@ def test_no_log_is_written_over(nearmiss, tmp_path, output, arguments):
     before = (tmp_path / output).read_text()
     done = nearmiss("-o", output, *arguments)
     assert (done.returncode, (tmp_path / output).read_text()) == (2, before)
-    assert "one of the logs" in done.stderr
+    assert says(done.stderr)
 
 
 @pytest.mark.parametrize(
@@ -73,12 +73,12 @@ def test_no_log_is_written_over(nearmiss, tmp_path, output, arguments):
     ],
 )
 def test_test_output_that_is_no_input_is_not_written_over_either(
-    nearmiss, tmp_path, example, content
+    nearmiss, tmp_path, example, content, says
 ):
     (tmp_path / "linux").write_bytes(content)
     done = nearmiss("-o", "linux", example)
     assert (done.returncode, (tmp_path / "linux").read_bytes()) == (2, content)
-    assert "holds test output" in done.stderr
+    assert says(done.stderr)
 
 
 def test_a_forgotten_name_does_not_cost_the_first_shard(nearmiss, tmp_path, example):

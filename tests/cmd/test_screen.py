@@ -41,19 +41,19 @@ def test_the_text_keeps_to_80_lines_and_counts_the_rest(nearmiss):
     assert "more rows" not in nearmiss("--all", *arguments).stdout
 
 
-def test_the_unfolded_comment_keeps_to_4000_bytes(nearmiss):
+def test_the_unfolded_comment_keeps_to_4000_bytes(nearmiss, says):
     comment = nearmiss("comment", "--dry-run", *crowded(nearmiss)).stdout
     unfolded = re.sub(r"(?s)<details.*</details>", "", comment)
-    assert 3000 < len(unfolded.encode()) <= 4000 and "in the fold below" in unfolded
+    assert 3000 < len(unfolded.encode()) <= 4000 and says(unfolded)
 
 
-def test_errors_of_one_size_in_several_files_are_one_row(nearmiss):
+def test_errors_of_one_size_in_several_files_are_one_row(nearmiss, says):
     log = "".join(
         pytest_log({f"test_{word(n)}": off_by(error)}, file=f"test_{word(n)}.py")
         for n, error in enumerate([1.7e-6, 2e-6, 1.9e-6, 3e-3])
     )
     text = " ".join(nearmiss("-", stdin=log.encode()).stdout.split())
-    assert "These 3 tests in 3 files are all off by about 2e-6" in text
+    assert says(text)
     assert f"test_{word(3)}.py (" in text
 
 
@@ -69,7 +69,7 @@ def test_a_default_is_blamed_only_where_the_tests_use_it(nearmiss, call, is_said
     assert ("share a default" in nearmiss("-", stdin=log.encode()).stdout) == is_said
 
 
-def test_a_comment_links_each_place_to_the_commit_and_says_what_the_patch_covers(nearmiss):
+def test_a_comment_links_each_place_to_the_commit_and_says_what_the_patch_covers(nearmiss, says):
     (nearmiss.folder / "tests").mkdir()
     (nearmiss.folder / "tests/test_ops.py").write_text(SOURCE_OF_RED)
     workflow = {
@@ -82,5 +82,5 @@ def test_a_comment_links_each_place_to_the_commit_and_says_what_the_patch_covers
     comment = nearmiss(*arguments, stdin=RED.encode(), env=workflow).stdout
     address = "https://github.example/owner/name/blob/abc123/tests/test_ops.py#L2"
     assert f"[`test_ops.py:2`]({address})" in comment
-    assert "The patch covers 1 of the 2 failures" in comment
+    assert says(comment)
     assert "](" not in nearmiss(*arguments, stdin=RED.encode()).stdout

@@ -10,11 +10,9 @@ def said(nearmiss, format, failures):
     return " ".join(nearmiss("-f", format, "-", stdin=pytest_log(failures).encode()).stdout.split())
 
 
-def test_a_sign_is_claimed_only_for_the_tests_that_show_it(nearmiss, format):
+def test_a_sign_is_claimed_only_for_the_tests_that_show_it(nearmiss, format, says):
     failures = {"test_sin[0]": BUG, "test_sin[1]": mismatch(40.0), "test_sin[2]": mismatch(70.0)}
-    assert "holds for 1 of the 3 tests; the worst of the others has abs 70" in said(
-        nearmiss, format, failures
-    )
+    assert says(said(nearmiss, format, failures))
 
 
 def test_a_group_of_messages_is_shown_by_a_real_one(nearmiss, format):
@@ -26,10 +24,10 @@ def test_a_group_of_messages_is_shown_by_a_real_one(nearmiss, format):
     assert "2 tests, numbers vary" in said(nearmiss, format, varied)
 
 
-def test_messages_that_a_summary_cuts_short_are_one_group(nearmiss, format):
+def test_messages_that_a_summary_cuts_short_are_one_group(nearmiss, format, says):
     log = b"FAILED t.py::test_a - K...\nFAILED t.py::test_b - sq...\n"
     text = nearmiss("-f", format, "-", stdin=log).stdout
-    assert "the summary cuts short" in text and "2 tests" in text.split("cuts short")[1]
+    assert says(text) and "2 tests" in text.split("cuts short")[1]
 
 
 def test_the_matrix_leaves_out_a_platform_that_it_knows_nothing_of(nearmiss, format, tmp_path):

@@ -31,10 +31,13 @@ Words formatter_for(source::Checkout& checkout, const source::File& file) {
     return {"clang-format", "--assume-filename=" + whole(file.path)};
   }
   if (file.language == Language::python) {
-    const std::string project = join(checkout.texts_above(file.path, "pyproject.toml"), "\n");
-    if (contains(project, "[tool.black]"))
-      return {"black", "--quiet", "--stdin-filename", whole(file.path), "-"};
-    if (!contains(project, "[tool.ruff") && nearest({"ruff.toml", ".ruff.toml"}).empty()) return {};
+    const auto project_with = [&](std::string_view section) {
+      const std::vector<std::string> texts = checkout.texts_above(file.path, "pyproject.toml");
+      return !texts.empty() && contains(texts.front(), section);
+    };
+    if (project_with("[tool.black]"))
+      return {"black", "--quiet", "--config", nearest({"pyproject.toml"}), "-"};
+    if (!project_with("[tool.ruff") && nearest({"ruff.toml", ".ruff.toml"}).empty()) return {};
     return {"ruff", "format", "--no-cache", "--stdin-filename", whole(file.path), "-"};
   }
   static const Pattern kEdition(R"re((?m)^edition *= *["'](\d+))re");
