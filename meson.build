@@ -38,6 +38,8 @@ add_project_arguments(
   language: 'cpp',
 )
 
+quick_to_compile = get_option('optimization') == '2' ? ['optimization=1'] : []
+
 portable = get_option('portable')
 if portable
   # fmt, spdlog and toml++ have no static libraries in Debian, so they are used as headers.

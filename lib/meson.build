@@ -2,13 +2,14 @@
 sources = {
   'advice': ['advise', 'plan', 'suggest'],
   'assertions': [
-    'bounds', 'custom', 'decimal_comma', 'dissect_native', 'dissect_python', 'equality', 'family',
-    'figures', 'message', 'spelling', 'stated_values', 'statement', 'values',
-  ],
-  'assertions/families': [
-    'approx', 'bare_assert', 'boost', 'burn', 'catch2', 'cubecl', 'float_crates', 'ggml', 'gmock',
-    'gtest_compare', 'gtest_near', 'in_house', 'jax', 'numpy', 'paddle', 'pandas', 'pytest_approx',
-    'rust_assert', 'silent', 'tensorflow', 'torch', 'torch_legacy', 'unittest', 'xla',
+    'bounds', 'custom', 'decimal_comma', 'dissect_native', 'dissect_python', 'equality',
+    'families/approx', 'families/bare_assert', 'families/boost', 'families/burn', 'families/catch2',
+    'families/cubecl', 'families/float_crates', 'families/ggml', 'families/gmock',
+    'families/gtest_compare', 'families/gtest_near', 'families/in_house', 'families/jax',
+    'families/numpy', 'families/paddle', 'families/pandas', 'families/pytest_approx',
+    'families/rust_assert', 'families/silent', 'families/tensorflow', 'families/torch',
+    'families/torch_legacy', 'families/unittest', 'families/xla', 'family', 'figures', 'message',
+    'spelling', 'stated_values', 'statement', 'values',
   ],
   'change': [
     'file_kinds', 'files', 'git', 'hunks', 'moved_path', 'repository', 'scratch_copy',
@@ -30,18 +31,15 @@ sources = {
     'possible_counterparts', 'precision', 'recorded_facts', 'repeats', 'same_code', 'scaled_error',
     'times_over', 'twins', 'words',
   ],
-  'fix': ['edit', 'messages', 'planner', 'refusal'],
-  'fix/choose': [
-    'branches', 'chooser', 'condition', 'edit_records', 'other_uses', 'siblings', 'small_values',
-  ],
-  'fix/find': [
-    'cases', 'knobs', 'logged_values', 'members', 'site', 'source_tolerance', 'test_body',
-    'traced_request',
-  ],
-  'fix/rerun': ['awaited', 'breakage', 'first_verdicts', 'history'],
-  'fix/write': [
-    'diff', 'figures', 'formatter', 'imports', 'layout', 'line_breaks', 'manifest', 'merge',
-    'operands', 'rewrite', 'saving', 'source_change', 'style',
+  'fix': [
+    'choose/branches', 'choose/chooser', 'choose/condition', 'choose/edit_records',
+    'choose/other_uses', 'choose/siblings', 'choose/small_values', 'edit', 'find/cases',
+    'find/knobs', 'find/logged_values', 'find/members', 'find/site', 'find/source_tolerance',
+    'find/test_body', 'find/traced_request', 'messages', 'planner', 'refusal', 'rerun/awaited',
+    'rerun/breakage', 'rerun/first_verdicts', 'rerun/history', 'write/diff', 'write/figures',
+    'write/formatter', 'write/imports', 'write/layout', 'write/line_breaks', 'write/manifest',
+    'write/merge', 'write/operands', 'write/rewrite', 'write/saving', 'write/source_change',
+    'write/style',
   ],
   'github': [
     'api_error', 'artifacts', 'base_runs', 'client', 'comment', 'environment', 'http', 'payloads',
@@ -60,11 +58,10 @@ sources = {
   ],
   'record': ['recorders', 'steering'],
   'report': [
-    'annotations', 'culprits', 'fitting', 'gfm', 'headline', 'html', 'json', 'margins', 'markdown',
-    'markdown_rows', 'next_step', 'pages', 'reasons', 'safe_text', 'terminal', 'text', 'text_rows',
-    'wording',
+    'annotations', 'culprits', 'fitting', 'gfm', 'headline', 'html', 'html/markup', 'html/plot',
+    'html/tests', 'json', 'margins', 'markdown', 'markdown_rows', 'next_step', 'pages', 'reasons',
+    'safe_text', 'terminal', 'text', 'text_rows', 'wording',
   ],
-  'report/html': ['markup', 'plot', 'tests'],
   'runners': [
     'bazel', 'boost', 'catch2', 'ctest', 'cues', 'dialect', 'diff_hunks', 'doctest', 'ggml',
     'gtest', 'halts', 'headless', 'job_reader', 'junit', 'libtest', 'nextest', 'origin_reader',
@@ -156,6 +153,9 @@ else
   ]
 endif
 
+# These spend their time waiting for other programs, or run once.
+waiting_folders = ['change', 'config', 'explain', 'github', 'record']
+
 # One library a folder, so that the unity build compiles each folder as one file. They are internal:
 # neither they nor their headers are installed.
 parts = [static_library('embedded-files', assets, embedded, override_options: ['unity=off'])]
@@ -164,7 +164,12 @@ foreach folder, names : sources
   foreach name : names
     paths += folder / name + '.cpp'
   endforeach
-  parts += static_library(folder.underscorify(), paths, dependencies: libraries)
+  parts += static_library(
+    folder,
+    paths,
+    dependencies: libraries,
+    override_options: folder in waiting_folders ? quick_to_compile : [],
+  )
 endforeach
 
 core = declare_dependency(link_with: parts, include_directories: '.', dependencies: libraries)
