@@ -25,7 +25,7 @@ StatementId id_of(const Span& in_statement);
 std::vector<StatementId> statements_of(const Sites& sites);
 
 /// What an edit does to the assertions of one request.
-struct Loosening {
+struct EditEffect {
   uint64_t function = 0;             ///< Of the request.
   std::set<StatementId> assertions;  ///< The tests' statements that it has an effect on.
   std::optional<Dtype> only_for;     ///< Where other types keep their tolerance.
@@ -44,7 +44,7 @@ struct Edit {
   size_t tests = 0;
   bool changes_id = false;  ///< The figure is part of a test's name.
   std::vector<std::string> remarks;
-  std::vector<Loosening> loosenings;
+  std::vector<EditEffect> effects;
   /// If it overrides a shared value: what it has in common with its siblings, and its new text.
   std::string sibling_key;
   std::string new_text;

@@ -27,22 +27,26 @@ std::string assertion_key_of(const EditRequest& request) {
   return key;
 }
 
+TracedRequest untraced(const EditRequest& request) {
+  return {&request, &request.wanted};
+}
+
 /// The file and line, or else the test.
 std::string where_is(const TracedRequest& traced) {
   if (const Span& own = traced.site.in_test)
     return fmt::format("{}:{}", own.file->path, own.line());
   const Frame* frame = own_frame(traced.comparison().frames);
-  return frame == nullptr || traced.request->line_is_shared
+  return frame == nullptr || traced.request->location_is_shared
              ? traced.request->test.id.function
              : fmt::format("{}:{}", frame->file, frame->line);
 }
 
 /// A statement inside a closure is edited with the one around it, if that is edited too.
 std::map<Span, std::vector<const ChosenEdit*>> by_statement(
-    const std::vector<const ChosenEdit*>& choices) {
+    const std::vector<const ChosenEdit*>& all_chosen) {
   std::map<Span, std::vector<const ChosenEdit*>> all;
-  for (const ChosenEdit* choice : choices)
-    all[source::statement_of(choice->change.place)].push_back(choice);
+  for (const ChosenEdit* chosen : all_chosen)
+    all[source::statement_of(chosen->change.place)].push_back(chosen);
   for (auto outer = all.begin(); outer != all.end(); ++outer) {
     for (auto inner = std::next(outer); inner != all.end() && outer->first.holds(inner->first);
          inner = all.erase(inner))
@@ -51,15 +55,15 @@ std::map<Span, std::vector<const ChosenEdit*>> by_statement(
   return all;
 }
 
-std::vector<TextEdit> edits_of(std::vector<const ChosenEdit*> choices) {
+std::vector<TextEdit> edits_of(std::vector<const ChosenEdit*> all_chosen) {
   // Authors write rtol before atol.
-  std::ranges::stable_sort(choices, {}, [](const ChosenEdit* it) {
+  std::ranges::stable_sort(all_chosen, {}, [](const ChosenEdit* it) {
     return it->branches.front().candidates.front().traced->knob != KnobKind::rtol;
   });
   std::vector<TextEdit> edits;
   std::map<Span, std::vector<std::string>> appended;
-  for (const ChosenEdit* choice : choices) {
-    const SourceChange& change = choice->change;
+  for (const ChosenEdit* chosen : all_chosen) {
+    const SourceChange& change = chosen->change;
     edits.insert(edits.end(), change.edits.begin(), change.edits.end());
     for (const std::string& element : change.appended) appended[change.place].push_back(element);
   }
@@ -76,15 +80,14 @@ Planner::Planner(Project& project, const Families& families, const Policy& polic
       families_(families),
       policy_(policy),
       options_(options),
-      choice_options_{options.edits_shared, options.is_log_fresh, options.condition} {}
+      chooser_options_{options.edits_shared, options.is_log_fresh, options.condition} {}
 
-void Planner::protect(const EditRequest& request, Refusal why) {
+void Planner::protect(const TestId& test, const Comparison& comparison, Refusal why) {
   // Without that option, an edit reaches no test but those that ask for it.
   if (!options_.edits_shared) return;
-  const Comparison& comparison = *request.seen.comparison;
-  const auto frames = find_frames(project_, request.test.id, comparison,
-                                  families_.syntax(comparison.family).language);
-  if (frames) choice_options_.barred.emplace(frames->front().function, why);
+  const auto frames =
+      find_frames(project_, test, comparison, families_.syntax(comparison.family).language);
+  if (frames) chooser_options_.barred.emplace(frames->front().function, why);
 }
 
 Planner::FoundAssertion Planner::find_assertion(const EditRequest& request, const Syntax& syntax) {
@@ -123,7 +126,7 @@ void Planner::add(EditRequest request) {
   OrDeclined<TracedRequest> traced = start(kept);
   if (traced) traced = trace(project_, std::move(*traced));
   if (traced && may_get_exact_members(project_, *traced)) traced = Declined{Refusal::exact_cases};
-  if (!traced) return decline({&kept, &kept.wanted}, traced.error());
+  if (!traced) return decline(untraced(kept), traced.error());
   if (const Span& own = traced->site.in_test)
     fixes_.outcomes.back().statement = {own.file->path, own.line()};
   traced_.push_back(std::move(*traced));
@@ -131,7 +134,7 @@ void Planner::add(EditRequest request) {
 
 void Planner::add_declined(EditRequest request, const Declined& why) {
   const EditRequest& kept = keep(std::move(request));
-  decline({&kept, &kept.wanted}, why);
+  decline(untraced(kept), why);
 }
 
 void Planner::decline(const TracedRequest& traced, const Declined& why) {
@@ -145,25 +148,25 @@ void Planner::decline(const TracedRequest& traced, const Declined& why) {
     ++fixes_.leftovers[known->second].tests;
 }
 
-void Planner::decline(const std::vector<const ChosenEdit*>& choices, Refusal refusal) {
-  for (const ChosenEdit* choice : choices) {
-    for (const Branch& branch : choice->branches) {
+void Planner::decline(const std::vector<const ChosenEdit*>& all_chosen, Refusal refusal) {
+  for (const ChosenEdit* chosen : all_chosen) {
+    for (const Branch& branch : chosen->branches) {
       for (const EditCandidate& candidate : branch.candidates)
         decline(*candidate.traced, {refusal});
     }
   }
 }
 
-void Planner::edit_file(const std::vector<const ChosenEdit*>& choices) {
-  const source::File& file = *choices.front()->change.place.file;
-  if (options_.untouchable.contains(file.path)) return decline(choices, Refusal::broke_the_run);
+void Planner::edit_file(const std::vector<const ChosenEdit*>& all_chosen) {
+  const source::File& file = *all_chosen.front()->change.place.file;
+  if (options_.untouchable.contains(file.path)) return decline(all_chosen, Refusal::broke_the_run);
   if (options_.writes && is_read_only(options_.root + "/" + file.path))
-    return decline(choices, Refusal::read_only);
+    return decline(all_chosen, Refusal::read_only);
   const Style style = style_of(project_.checkout, file);
   std::map<Span, std::string> texts;
   std::vector<const ChosenEdit*> kept;
   std::vector<Edit> edits;
-  for (auto& [statement, in_statement] : by_statement(choices)) {
+  for (auto& [statement, in_statement] : by_statement(all_chosen)) {
     std::optional<std::string> text =
         statement ? edited_statement(statement, edits_of(in_statement), style) : std::nullopt;
     if (!text || *text == statement.text()) {
@@ -182,11 +185,11 @@ void Planner::edit_file(const std::vector<const ChosenEdit*>& choices) {
 }
 
 Fixes Planner::finish() && {
-  const ChosenEdits choices = choose_edits(project_, policy_, traced_, choice_options_);
-  for (const auto& [traced, why] : choices.declined) decline(*traced, why);
+  const ChosenEdits all_chosen = choose_edits(project_, policy_, traced_, chooser_options_);
+  for (const auto& [traced, why] : all_chosen.declined) decline(*traced, why);
   std::map<std::string, std::vector<const ChosenEdit*>> by_file;
-  for (const ChosenEdit& choice : choices.made)
-    by_file[choice.change.place.file->path].push_back(&choice);
+  for (const ChosenEdit& chosen : all_chosen.made)
+    by_file[chosen.change.place.file->path].push_back(&chosen);
   for (const auto& [path, in_file] : by_file) edit_file(in_file);
   std::ranges::stable_sort(fixes_.leftovers, {}, [](const Leftover& it) { return it.why.refusal; });
   return std::move(fixes_);

@@ -30,8 +30,8 @@ class Planner {
  public:
   Planner(Project& project, const Families& families, const Policy& policy, const Options& options);
 
-  /// Keeps every edit from the request's test, also one that `edits_shared` would allow.
-  void protect(const EditRequest& request, Refusal why);
+  /// No edit may loosen the test that made this comparison, not even with `edits_shared`.
+  void protect(const TestId& test, const Comparison& comparison, Refusal why);
 
   /// What the source says of a tolerance that the request lacks; empty if it says nothing.
   OrDeclined<std::optional<SourceTolerance>> read_tolerance(const EditRequest& request);
@@ -49,14 +49,14 @@ class Planner {
   FoundAssertion find_assertion(const EditRequest& request, const Syntax& syntax);
   const EditRequest& keep(EditRequest request);
   void decline(const TracedRequest& traced, const Declined& why);
-  void decline(const std::vector<const ChosenEdit*>& choices, Refusal refusal);
-  void edit_file(const std::vector<const ChosenEdit*>& choices);
+  void decline(const std::vector<const ChosenEdit*>& all_chosen, Refusal refusal);
+  void edit_file(const std::vector<const ChosenEdit*>& all_chosen);
 
   Project& project_;
   const Families& families_;
   const Policy& policy_;
   const Options& options_;
-  ChoiceOptions choice_options_;
+  ChooserOptions chooser_options_;
   std::map<std::string, FoundAssertion> assertions_;
   std::deque<EditRequest> requests_;
   std::map<const EditRequest*, size_t> numbers_;

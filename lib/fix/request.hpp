@@ -31,11 +31,11 @@ struct NewTolerance {
 /// The runs of a test that do not ask for the edit.
 struct OtherCases {
   std::span<const std::string>
-      passed;                        ///< Ids from the same run; those of other tests are ignored.
-  bool are_all_named = false;        ///< The run names all that passed.
-  bool pass_in_another_job = false;  ///< Some case of its body does.
-  bool passes_elsewhere = false;     ///< This very case, on another platform.
-  bool passes_at_times = false;      ///< This very case, on this platform.
+      passed;                          ///< Ids from the same run; those of other tests are ignored.
+  bool are_all_named = false;          ///< The run names all that passed.
+  bool body_passes_elsewhere = false;  ///< Some case of this test, in another job.
+  bool case_passes_elsewhere = false;  ///< This very case, on another platform.
+  bool case_passes_at_times = false;   ///< This very case, on this platform.
   std::vector<std::string> needing_jobs;  ///< The platforms that ask, if they are known.
 };
 
@@ -43,10 +43,10 @@ struct OtherCases {
 struct EditRequest {
   TestCase test;
   uint64_t identity = 0;  ///< The same for this case in every run.
-  uint64_t function = 0;  ///< The same for all cases of its body.
+  uint64_t function = 0;  ///< A hash, the same for all cases of its body.
   /// The assertion's frames and call, and the values that it was seen to compare.
   ComparisonFacts seen;
-  bool line_is_shared = false;  ///< The test's frame is a helper's line or a macro's call site.
+  bool location_is_shared = false;  ///< The test's frame is a helper's line or a macro's call site.
   OtherCases other_cases;
 
   Tolerance now;  ///< As the source spells it.

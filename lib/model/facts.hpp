@@ -80,7 +80,7 @@ struct FailureFacts {
   Platform platform;
   std::string job_platform;         ///< The label of the whole job, without the test's own device.
   uint64_t identity = 0;            ///< The same for this test in every run.
-  uint64_t function = 0;            ///< The same for all cases of one test body and op.
+  uint64_t function = 0;            ///< A hash, the same for all cases of one test body and op.
   const Frame* location = nullptr;  ///< The test's own frame.
   bool location_is_shared = false;  ///< It is a helper's line or a macro's call site.
   Observed observed;                ///< The worst of each error.

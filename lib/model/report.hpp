@@ -46,16 +46,16 @@ struct Assessment {
 /// All that is said of one failure. Its place and its counts are those of the deciding assertion.
 struct Finding {
   const FailureFacts& facts;
-  const FailureVerdict& verdict;
+  const FailureVerdict& judged;
   std::vector<Assessment> assessments;  ///< The deciding one first.
   Observed observed;
-  const Frame* location = nullptr;  ///< The test's own frame.
+  const Frame* location = nullptr;  ///< The test's frame at the deciding assertion.
   const Frame* helper = nullptr;    ///< The project's helper that made the assertion.
   bool location_is_shared = false;  ///< It is a helper's line or a macro's call site.
   bool is_repeat = false;  ///< A worse run of the same failure stands for it where people read.
 
   const Judgement& judgement() const {
-    return assessments.empty() ? verdict.without_numbers : assessments.front().judgement;
+    return assessments.empty() ? judged.without_numbers : assessments.front().judgement;
   }
 
   const Suggestion* suggestion() const {

@@ -11,14 +11,14 @@
 namespace nearmiss {
 namespace {
 
-fix::NewTolerance new_tolerance(const Suggestion& suggestion, const FailureFacts& failure) {
+fix::NewTolerance new_tolerance(const Suggestion& suggestion, const FailureFacts& test) {
   fix::NewTolerance wanted{
       suggestion.family,   suggestion.tolerance, suggestion.moves_rtol,      suggestion.room,
       suggestion.headroom, suggestion.addend,    suggestion.code_or_change()};
   if (suggestion.guarantee == Guarantee::lower_bound)
     wanted.remarks.emplace_back("only a lower bound: the test may need more");
   if (suggestion.needs_review) wanted.remarks.emplace_back("unclear: check that it covers no bug");
-  if (failure.repeats.variation == Variation::heavy_tail)
+  if (test.repeats.variation == Variation::heavy_tail)
     wanted.remarks.emplace_back(
         "no tolerance is safe for errors that vary this much: fix the seed");
   return wanted;
@@ -65,29 +65,31 @@ class Requester {
     Verdict& gravest = gravest_.try_emplace(site, verdict).first->second;
     gravest = std::min(gravest, verdict);
     if (const auto refusal = refusal_for(verdict))
-      planner_.protect({.test = finding.facts.failure->test_case(), .seen = assessment.facts},
-                       *refusal);
+      planner_.protect(finding.facts.failure->id, *assessment.facts.comparison, *refusal);
   }
 
-  fix::EditRequest request_for(const FailureFacts& failure, const Assessment& assessment) const {
-    const Run& run = *failure.run;
+  fix::EditRequest request_for(const FailureFacts& test, const Assessment& assessment) const {
+    const Run& run = *test.run;
     const Comparison& comparison = *assessment.facts.comparison;
-    return {.test = failure.failure->test_case(),
-            .identity = failure.identity,
-            .function = failure.function,
+    return {.test = test.failure->test_case(),
+            .identity = test.identity,
+            .function = test.function,
             .seen = assessment.facts,
-            .line_is_shared = failure.location_is_shared,
-            .other_cases = {run.passed_siblings, run.passed == 0 || !run.passes.empty(),
-                            other_jobs_.pass(failure), !failure.passes_on().empty(),
-                            failure.repeats.total > failure.repeats.failed, failure.fails_on()},
+            .location_is_shared = test.location_is_shared,
+            .other_cases = {.passed = run.passed_siblings,
+                            .are_all_named = run.passed == 0 || !run.passes.empty(),
+                            .body_passes_elsewhere = other_jobs_.pass(test),
+                            .case_passes_elsewhere = !test.passes_on().empty(),
+                            .case_passes_at_times = test.repeats.total > test.repeats.failed,
+                            .needing_jobs = test.fails_on()},
             .now = as_written(comparison.tolerance, comparison),
-            .wanted = new_tolerance(*assessment.suggestion, failure)};
+            .wanted = new_tolerance(*assessment.suggestion, test)};
   }
 
   std::optional<fix::NewTolerance> advice_within(const SourceLimits& limits, const Finding& finding,
                                                  size_t index) const {
-    const std::optional<Suggestion> suggestion = advise_within(
-        limits, finding.facts, finding.verdict.comparisons[index], families_, policy_);
+    const std::optional<Suggestion> suggestion =
+        advise_within(limits, finding.facts, finding.judged.comparisons[index], families_, policy_);
     return suggestion ? std::optional(new_tolerance(*suggestion, finding.facts)) : std::nullopt;
   }
 

@@ -8,7 +8,7 @@ namespace {
 Finding finding_of(const FailureVerdict& verdict, const FailureAdvice& advice) {
   const FailureFacts& facts = *verdict.facts;
   Finding finding{.facts = facts,
-                  .verdict = verdict,
+                  .judged = verdict,
                   .observed = facts.observed,
                   .location = facts.location,
                   .location_is_shared = facts.location_is_shared};

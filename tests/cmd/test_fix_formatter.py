@@ -54,3 +54,16 @@ def test_it_runs_outside_the_checkout(nearmiss):
     nearmiss.install({"black": spy})
     assert "rtol=5e-7" in fixed(nearmiss, SOURCE)
     assert (nearmiss.folder / "folder").read_text() == "/\n"
+
+
+def test_rustfmt_keeps_a_files_line_endings(nearmiss):
+    source = "#[test]\nfn total() {\n    assert_eq!(computed_total_value, 0.3);\n}\n"
+    (nearmiss.folder / "lib.rs").write_bytes(source.replace("\n", "\r\n").encode())
+    (nearmiss.folder / "Cargo.toml").write_text("[dev-dependencies]\napprox = '0.5'\n")
+    log = (
+        b"---- total stdout ----\nthread 'total' panicked at lib.rs:3:5:\n"
+        b"assertion `left == right` failed\n  left: 0.30000000000000004\n right: 0.3\n"
+    )
+    nearmiss("fix", "--write", "-", stdin=log)
+    after = (nearmiss.folder / "lib.rs").read_bytes()
+    assert after.count(b"\n") == after.count(b"\r\n") == 9

@@ -23,7 +23,7 @@ Place place_of(const EditCandidate& candidate) {
 
 /// The next step towards the assertion that could take an edit. A `None` or a default cannot be
 /// multiplied on its way, so only its own place can.
-std::optional<EditCandidate> next_after(const TracedRequest& traced, size_t index) {
+std::optional<EditCandidate> step_back_from(const TracedRequest& traced, size_t index) {
   const source::Trail& trail = traced.way.trail;
   if (trail.is_blank() && index < trail.steps.size()) return std::nullopt;
   while (index-- > 0) {
@@ -48,7 +48,7 @@ bool is_known_to_be_current(const EditCandidate& candidate) {
 
 class Chooser {
  public:
-  Chooser(Project& project, const Policy& policy, const ChoiceOptions& options)
+  Chooser(Project& project, const Policy& policy, const ChooserOptions& options)
       : project_(project),
         policy_(policy),
         options_(options),
@@ -57,21 +57,21 @@ class Chooser {
   ChosenEdits choose(const std::vector<TracedRequest>& requests) && {
     std::map<Place, EditCandidates> open;
     for (const TracedRequest& traced : requests) {
-      const EditCandidate deepest = *next_after(traced, traced.way.trail.steps.size());
+      const EditCandidate deepest = *step_back_from(traced, traced.way.trail.steps.size());
       open[place_of(deepest)].push_back(deepest);
     }
     while (!open.empty()) open = try_all(open);
     add_companions();
     // Candidates that came to one place in different turns are one edit.
     for (const auto& [place, candidates] : settled_) {
-      OrDeclined<ChosenEdit> choice = choice_for(candidates);
-      if (choice) choices_.made.push_back(std::move(*choice));
-      for (const EditCandidate& candidate : choice ? EditCandidates{} : candidates)
-        choices_.declined.emplace_back(candidate.traced, choice.error());
+      OrDeclined<ChosenEdit> chosen = edit_for(candidates);
+      if (chosen) chosen_.made.push_back(std::move(*chosen));
+      for (const EditCandidate& candidate : chosen ? EditCandidates{} : candidates)
+        chosen_.declined.emplace_back(candidate.traced, chosen.error());
     }
-    for (const std::vector<ChosenEdit*>& group : siblings_among(choices_.made))
+    for (const std::vector<ChosenEdit*>& group : siblings_among(chosen_.made))
       give_one_figure(group);
-    return std::move(choices_);
+    return std::move(chosen_);
   }
 
  private:
@@ -79,18 +79,18 @@ class Chooser {
   std::map<Place, EditCandidates> try_all(std::map<Place, EditCandidates>& open) {
     std::map<Place, EditCandidates> next;
     for (auto& [place, candidates] : open) {
-      const OrDeclined<ChosenEdit> choice = choice_for(candidates);
-      if (choice) move_to_end(settled_[place], candidates);
-      for (const EditCandidate& candidate : choice ? EditCandidates{} : candidates) {
+      const OrDeclined<ChosenEdit> chosen = edit_for(candidates);
+      if (chosen) move_to_end(settled_[place], candidates);
+      for (const EditCandidate& candidate : chosen ? EditCandidates{} : candidates) {
         // The reason at the test's own call says most; those from inside its helpers follow from
         // it.
         if (!candidate.step().level->caller || !reasons_.contains(candidate.traced))
-          reasons_.insert_or_assign(candidate.traced, choice.error());
+          reasons_.insert_or_assign(candidate.traced, chosen.error());
         if (const std::optional<EditCandidate> back =
-                next_after(*candidate.traced, candidate.index)) {
+                step_back_from(*candidate.traced, candidate.index)) {
           next[place_of(*back)].push_back(*back);
         } else {
-          choices_.declined.emplace_back(candidate.traced, reasons_.at(candidate.traced));
+          chosen_.declined.emplace_back(candidate.traced, reasons_.at(candidate.traced));
         }
       }
     }
@@ -103,7 +103,7 @@ class Chooser {
       for (const EditCandidate& candidate : candidates) {
         if (std::optional<TracedRequest> other =
                 companion_of(project_, *candidate.traced, candidate.step())) {
-          const TracedRequest& kept = choices_.companions.emplace_back(std::move(*other));
+          const TracedRequest& kept = chosen_.companions.emplace_back(std::move(*other));
           added.push_back({&kept, kept.way.trail.steps.size() - 1});
         }
       }
@@ -112,36 +112,36 @@ class Chooser {
   }
 
   void give_one_figure(const std::vector<ChosenEdit*>& group) {
-    for (ChosenEdit* choice : group) {
-      ChosenEdit alike = *choice;
+    for (ChosenEdit* chosen : group) {
+      ChosenEdit alike = *chosen;
       alike.branches.front().siblings = group.front()->branches.front().candidates;
       OrDeclined<SourceChange> change = change_for(project_, alike.branches, alike.condition);
       if (change) alike.change = std::move(*change);
-      if (change && is_within_policy(alike)) *choice = std::move(alike);
+      if (change && is_within_policy(alike)) *chosen = std::move(alike);
     }
   }
 
   /// Whether a job that passes the test gets the new figure too.
-  bool reaches_other_jobs(const ChosenEdit& choice, const EditCandidate& candidate) const {
+  bool reaches_other_jobs(const ChosenEdit& chosen, const EditCandidate& candidate) const {
     const TracedRequest& traced = *candidate.traced;
-    const bool is_by_type = choice.branches.size() > 1 || takes_a_table(*traced.to) ||
+    const bool is_by_type = chosen.branches.size() > 1 || takes_a_table(*traced.to) ||
                             traced.method == Method::setter || is_for_some_cases(candidate);
     return traced.passes_in_another_job() && options_.condition.empty() &&
-           (!is_by_type || traced.request->other_cases.passes_elsewhere);
+           (!is_by_type || traced.request->other_cases.case_passes_elsewhere);
   }
 
   /// Why the choice would weaken the test for values or for jobs that did not ask.
-  std::optional<Refusal> what_else_it_weakens(ChosenEdit& choice) const {
-    for (const Branch& branch : choice.branches) {
+  std::optional<Refusal> what_else_it_weakens(ChosenEdit& chosen) const {
+    for (const Branch& branch : chosen.branches) {
       for (const EditCandidate& candidate : branch.candidates) {
         const TracedRequest& traced = *candidate.traced;
-        const bool is_reached = reaches_other_jobs(choice, candidate);
-        choice.loosens_other_jobs = choice.loosens_other_jobs || is_reached;
+        const bool is_reached = reaches_other_jobs(chosen, candidate);
+        chosen.loosens_other_jobs = chosen.loosens_other_jobs || is_reached;
         const bool has_own_figure = traced.method == Method::setter || is_for_some_cases(candidate);
         if (is_reached && traced.is_a_large_step() && !has_own_figure && !options_.edits_shared)
           return Refusal::other_jobs;
       }
-      if (!branch.candidates.empty() && !choice.change.is_relative &&
+      if (!branch.candidates.empty() && !chosen.change.is_relative &&
           std::ranges::any_of(branch.candidates, [](const EditCandidate& it) {
             return hides_small_values(*it.traced);
           }))
@@ -150,57 +150,57 @@ class Chooser {
     return std::nullopt;
   }
 
-  OrDeclined<ChosenEdit> choice_for(const EditCandidates& candidates) {
+  OrDeclined<ChosenEdit> edit_for(const EditCandidates& candidates) {
     if (!options_.is_log_fresh && !std::ranges::all_of(candidates, is_known_to_be_current))
       return Declined{Refusal::may_be_stale};
     // In rounds, the next run shows what the later assertions need.
-    ChosenEdit choice{.other_uses = other_uses_of(project_, candidates, !options_.is_log_fresh)};
-    if (choice.other_uses.computes) return Declined{Refusal::computes};
+    ChosenEdit chosen{.other_uses = other_uses_of(project_, candidates, !options_.is_log_fresh)};
+    if (chosen.other_uses.computes) return Declined{Refusal::computes};
     const Span& place = candidates.front().step().value;
     const bool is_in_test = candidates.front().traced->test().body.holds(place);
-    if (!options_.edits_shared && (!choice.other_uses.others.empty() || choice.other_uses.is_open))
+    if (!options_.edits_shared && (!chosen.other_uses.others.empty() || chosen.other_uses.is_open))
       return Declined{Refusal::shared};
-    if (!options_.edits_shared && choice.other_uses.is_a_large_step &&
-        !choice.other_uses.beside.empty())
+    if (!options_.edits_shared && chosen.other_uses.is_a_large_step &&
+        !chosen.other_uses.beside.empty())
       return Declined{Refusal::shared_in_helper};
 
     OrDeclined<std::vector<Branch>> branches = splitter_.branches_for(candidates);
-    choice.loosens_other_cases = !branches && branches.error().refusal == Refusal::several_types &&
+    chosen.loosens_other_cases = !branches && branches.error().refusal == Refusal::several_types &&
                                  !is_in_test && options_.edits_shared;
-    if (!branches && !choice.loosens_other_cases) return branches.error();
-    if (branches) choice.branches = std::move(*branches);
-    if (!branches) choice.branches.push_back({"", candidates});
-    choice.other_tests = tests_behind(project_, choice.other_uses.others);
-    if (choice.loosens_other_cases) {
+    if (!branches && !chosen.loosens_other_cases) return branches.error();
+    if (branches) chosen.branches = std::move(*branches);
+    if (!branches) chosen.branches.push_back({"", candidates});
+    chosen.other_tests = tests_behind(project_, chosen.other_uses.others);
+    if (chosen.loosens_other_cases) {
       for (const EditCandidate& candidate : candidates)
-        choice.other_tests.push_back(&candidate.traced->test());
+        chosen.other_tests.push_back(&candidate.traced->test());
     }
-    for (const Scope* test : choice.other_tests) {
+    for (const Scope* test : chosen.other_tests) {
       if (const auto bar = options_.barred.find(test); bar != options_.barred.end())
         return Declined{bar->second, title_of(*test)};
     }
-    return with_change(std::move(choice));
+    return with_change(std::move(chosen));
   }
 
-  OrDeclined<ChosenEdit> with_change(ChosenEdit choice) {
+  OrDeclined<ChosenEdit> with_change(ChosenEdit chosen) {
     OrDeclined<std::string> condition = condition_to_write(
-        project_, options_.condition, choice.branches.front().candidates.front());
+        project_, options_.condition, chosen.branches.front().candidates.front());
     if (!condition) return condition.error();
-    choice.condition = std::move(*condition);
-    OrDeclined<SourceChange> change = change_for(project_, choice.branches, choice.condition);
+    chosen.condition = std::move(*condition);
+    OrDeclined<SourceChange> change = change_for(project_, chosen.branches, chosen.condition);
     if (!change) return change.error();
-    choice.change = std::move(*change);
-    if (const std::optional<Refusal> harm = what_else_it_weakens(choice)) return Declined{*harm};
-    if (!is_within_policy(choice)) return Declined{Refusal::too_coarse};
-    return choice;
+    chosen.change = std::move(*change);
+    if (const std::optional<Refusal> harm = what_else_it_weakens(chosen)) return Declined{*harm};
+    if (!is_within_policy(chosen)) return Declined{Refusal::too_coarse};
+    return chosen;
   }
 
   /// The advice has kept to the policy, but digits and whole factors can go past the advice.
-  bool is_within_policy(const ChosenEdit& choice) const {
+  bool is_within_policy(const ChosenEdit& chosen) const {
     constexpr double kSlack = 1.001;
-    for (size_t i = 0; i < choice.branches.size(); ++i) {
-      const double factor = choice.change.factors[i];
-      for (const auto& [traced, index] : choice.branches[i].candidates) {
+    for (size_t i = 0; i < chosen.branches.size(); ++i) {
+      const double factor = chosen.change.factors[i];
+      for (const auto& [traced, index] : chosen.branches[i].candidates) {
         const double value = traced->current * factor;
         if (!(value > traced->target * kSlack)) continue;
         const auto ceiling =
@@ -215,17 +215,18 @@ class Chooser {
 
   Project& project_;
   const Policy& policy_;
-  const ChoiceOptions& options_;
+  const ChooserOptions& options_;
   CaseSplitter splitter_;
   std::map<Place, EditCandidates> settled_;
   std::map<const TracedRequest*, Declined> reasons_;
-  ChosenEdits choices_;
+  ChosenEdits chosen_;
 };
 
 }  // namespace
 
 ChosenEdits choose_edits(Project& project, const Policy& policy,
-                         const std::vector<TracedRequest>& requests, const ChoiceOptions& options) {
+                         const std::vector<TracedRequest>& requests,
+                         const ChooserOptions& options) {
   return Chooser(project, policy, options).choose(requests);
 }
 

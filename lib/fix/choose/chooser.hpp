@@ -9,7 +9,7 @@
 
 namespace nearmiss::fix {
 
-struct ChoiceOptions {
+struct ChooserOptions {
   bool edits_shared = false;
   bool is_log_fresh = false;  ///< It was written by the source as that is now.
   std::string condition;      ///< The user's own test for the job that needs the edits.
@@ -37,6 +37,6 @@ struct ChosenEdits {
 /// A tolerance is edited where it is defined, unless something else uses that definition. It is
 /// then edited at the next step towards the assertion.
 ChosenEdits choose_edits(Project& project, const Policy& policy,
-                         const std::vector<TracedRequest>& requests, const ChoiceOptions& options);
+                         const std::vector<TracedRequest>& requests, const ChooserOptions& options);
 
 }  // namespace nearmiss::fix

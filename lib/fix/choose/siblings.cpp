@@ -8,46 +8,46 @@
 namespace nearmiss::fix {
 namespace {
 
-const EditCandidates& candidates_of(const ChosenEdit* choice) {
-  return choice->branches.front().candidates;
+const EditCandidates& candidates_of(const ChosenEdit* chosen) {
+  return chosen->branches.front().candidates;
 }
 
-double largest_target(const ChosenEdit* choice) {
+double largest_target(const ChosenEdit* chosen) {
   double largest = 0;
-  for (const EditCandidate& candidate : candidates_of(choice))
+  for (const EditCandidate& candidate : candidates_of(chosen))
     largest = std::max(largest, candidate.traced->target);
   return largest;
 }
 
 }  // namespace
 
-std::string sibling_key_of(const ChosenEdit& choice) {
-  const EditCandidate& candidate = candidates_of(&choice).front();
+std::string sibling_key_of(const ChosenEdit& chosen) {
+  const EditCandidate& candidate = candidates_of(&chosen).front();
   const TracedRequest& traced = *candidate.traced;
   const source::Step& step = candidate.step();
-  const bool has_one_figure = choice.branches.size() == 1 || choice.branches[1].candidates.empty();
+  const bool has_one_figure = chosen.branches.size() == 1 || chosen.branches[1].candidates.empty();
   if (traced.method != Method::figure || traced.is_companion || !step.omitted.empty() ||
       source::as_number(step.value) || !has_one_figure || !traced.test().body.holds(step.value) ||
-      choice.change.is_relative)
+      chosen.change.is_relative)
     return {};
   return fmt::format("{}|{}|{}|{}|{}|{}|{}", step.value.file->path, title_of(traced.test()),
                      step.value.text(), static_cast<int>(traced.knob), traced.current,
-                     choice.branches.front().condition,
+                     chosen.branches.front().condition,
                      traced.dtype() ? name_of(*traced.dtype()) : "");
 }
 
-std::vector<std::vector<ChosenEdit*>> siblings_among(std::vector<ChosenEdit>& choices) {
+std::vector<std::vector<ChosenEdit*>> siblings_among(std::vector<ChosenEdit>& all_chosen) {
   std::map<std::string, std::vector<ChosenEdit*>> alike;
-  for (ChosenEdit& choice : choices) alike[sibling_key_of(choice)].push_back(&choice);
+  for (ChosenEdit& chosen : all_chosen) alike[sibling_key_of(chosen)].push_back(&chosen);
   alike.erase("");
   std::vector<std::vector<ChosenEdit*>> groups;
   for (auto& [key, all] : alike) {
     std::ranges::stable_sort(all, std::greater{}, largest_target);
-    for (ChosenEdit* choice : all) {
-      const bool is_near = choice != all.front() && largest_target(groups.back().front()) <=
-                                                        kLargestStep * largest_target(choice);
+    for (ChosenEdit* chosen : all) {
+      const bool is_near = chosen != all.front() && largest_target(groups.back().front()) <=
+                                                        kLargestStep * largest_target(chosen);
       if (!is_near) groups.emplace_back();
-      groups.back().push_back(choice);
+      groups.back().push_back(chosen);
     }
   }
   std::erase_if(groups, [](const std::vector<ChosenEdit*>& group) { return group.size() == 1; });

@@ -43,7 +43,7 @@ struct TracedRequest {
   double current = 0;
   double target = 0;
 
-  /// Its steps are those that all the ways have in common that fit the log.
+  /// The tolerance's trail. If several fit the log, only the steps that they share are editable.
   source::Derivation way;
   std::vector<Span> uses;  ///< The names and calls on any of those ways.
   /// Other cases, rows or callers have figures of their own there, or may have.
@@ -51,10 +51,10 @@ struct TracedRequest {
   bool is_verified = false;  ///< The source comes to the figure in the log.
 
   bool is_a_large_step() const { return current > 0 && target > kLargestStep * current; }
-  /// A run that passes by so much is another job, whatever its machine.
+  /// A run that passes with a far smaller tolerance counts as another job, whatever its machine.
   bool passes_in_another_job() const {
     const OtherCases& others = request->other_cases;
-    return others.pass_in_another_job || (is_a_large_step() && others.passes_at_times);
+    return others.body_passes_elsewhere || (is_a_large_step() && others.case_passes_at_times);
   }
   const Comparison& comparison() const { return *request->seen.comparison; }
   const Measurement& measured() const { return request->seen.measured; }

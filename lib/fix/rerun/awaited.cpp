@@ -9,7 +9,7 @@ void AwaitedTests::add(const std::vector<Edit>& edits, const Report& planned_fro
   std::set<uint64_t> edited;
   std::set<uint64_t> renamed;
   for (const Edit& edit : edits) {
-    for (const Loosening& it : edit.loosenings)
+    for (const EditEffect& it : edit.effects)
       (edit.changes_id ? renamed : edited).insert(it.function);
   }
   for (const Finding& finding : planned_from.findings) {

@@ -19,32 +19,30 @@ const source::File* file_of(Project& project, const StatementId& id) {
 }
 
 /// Undoes one loosening in a comparison, if it is the one that took effect there.
-bool tighten(Comparison& comparison, const Loosening& loosening) {
-  const KnobKind knob = loosening.knob == KnobKind::digits ? KnobKind::atol : loosening.knob;
+bool tighten(Comparison& comparison, const EditEffect& effect) {
+  const KnobKind knob = effect.knob == KnobKind::digits ? KnobKind::atol : effect.knob;
   Tolerance& tolerance = comparison.tolerance;
   const std::optional<double> now = part_of(tolerance, knob);
-  const std::optional<double> before = part_of(loosening.before, knob);
-  const bool was_set = before > 0 && std::isfinite(loosening.factor);
+  const std::optional<double> before = part_of(effect.before, knob);
+  const bool was_set = before > 0 && std::isfinite(effect.factor);
   // Another assertion in the same helper, or another row, has its own tolerance.
-  if (loosening.is_constant && was_set && now &&
-      std::abs(*now / (*before * loosening.factor) - 1) > 0.1)
+  if (effect.is_constant && was_set && now && std::abs(*now / (*before * effect.factor) - 1) > 0.1)
     return false;
-  if (loosening.is_constant || !was_set) {
-    tolerance = loosening.before;
+  if (effect.is_constant || !was_set) {
+    tolerance = effect.before;
   } else if (now) {
-    (knob == KnobKind::rtol ? tolerance.rtol : tolerance.atol) = *now / loosening.factor;
+    (knob == KnobKind::rtol ? tolerance.rtol : tolerance.atol) = *now / effect.factor;
   }
   for (Pair& pair : comparison.mismatches)
     pair.allowed =
-        pair.allowed && was_set ? std::optional(*pair.allowed / loosening.factor) : std::nullopt;
+        pair.allowed && was_set ? std::optional(*pair.allowed / effect.factor) : std::nullopt;
   return true;
 }
 
 void tighten_once(Comparison& comparison, std::optional<Dtype> dtype,
-                  const std::vector<const Loosening*>& in_round) {
-  for (const Loosening* loosening : in_round) {
-    if ((!loosening->only_for || loosening->only_for == dtype) && tighten(comparison, *loosening))
-      return;
+                  const std::vector<const EditEffect*>& in_round) {
+  for (const EditEffect* effect : in_round) {
+    if ((!effect->only_for || effect->only_for == dtype) && tighten(comparison, *effect)) return;
   }
 }
 
@@ -78,12 +76,12 @@ void EditHistory::renumber(const source::File& old, const source::File& now) {
   for (std::vector<Edit>& round : rounds_) {
     std::vector<Edit> kept;
     for (Edit& edit : round) {
-      for (Loosening& loosening : edit.loosenings) {
+      for (EditEffect& effect : edit.effects) {
         std::set<StatementId> assertions;
-        for (StatementId id : loosening.assertions) {
+        for (StatementId id : effect.assertions) {
           if (is_found(id)) assertions.insert(std::move(id));
         }
-        loosening.assertions = std::move(assertions);
+        effect.assertions = std::move(assertions);
       }
       if (is_found(edit.statement)) kept.push_back(std::move(edit));
     }
@@ -107,12 +105,11 @@ void EditHistory::follow(Project& project) {
 std::optional<Evidence> EditHistory::as_at_start(Project& project, const Facts& facts,
                                                  const Families& families) const {
   // By statement, then by round with the latest first.
-  std::map<StatementId, std::map<size_t, std::vector<const Loosening*>, std::greater<>>> loosened;
+  std::map<StatementId, std::map<size_t, std::vector<const EditEffect*>, std::greater<>>> loosened;
   for (size_t round = 0; round < rounds_.size(); ++round) {
     for (const Edit& edit : rounds_[round]) {
-      for (const Loosening& loosening : edit.loosenings) {
-        for (const StatementId& id : loosening.assertions)
-          loosened[id][round].push_back(&loosening);
+      for (const EditEffect& effect : edit.effects) {
+        for (const StatementId& id : effect.assertions) loosened[id][round].push_back(&effect);
       }
     }
   }
@@ -131,9 +128,9 @@ std::optional<Evidence> EditHistory::as_at_start(Project& project, const Facts& 
       Run& run = evidence->runs[static_cast<size_t>(test.run - facts.evidence->runs.data())];
       Failure& failure =
           run.failures[static_cast<size_t>(test.failure - test.run->failures.data())];
-      for (const auto& [round, loosenings] : loosened.at(*edited)) {
+      for (const auto& [round, effects] : loosened.at(*edited)) {
         tighten_once(failure.comparisons[static_cast<size_t>(&compared - test.comparisons.data())],
-                     compared.dtype, loosenings);
+                     compared.dtype, effects);
       }
     }
   }
@@ -142,10 +139,10 @@ std::optional<Evidence> EditHistory::as_at_start(Project& project, const Facts& 
 
 std::set<StatementId> EditHistory::statements_for(const std::set<uint64_t>& functions) const {
   std::set<StatementId> statements;
-  const auto is_for_one = [&](const Loosening& it) { return functions.contains(it.function); };
+  const auto is_for_one = [&](const EditEffect& it) { return functions.contains(it.function); };
   for (const std::vector<Edit>& round : rounds_) {
     for (const Edit& edit : round) {
-      if (std::ranges::any_of(edit.loosenings, is_for_one)) statements.insert(edit.statement);
+      if (std::ranges::any_of(edit.effects, is_for_one)) statements.insert(edit.statement);
     }
   }
   return statements;
@@ -249,9 +246,9 @@ std::vector<Edit> EditHistory::in_sum(Project& project) const {
       if (!is_new) sum.description += ", then " + edit.description;
       sum.tests = std::max(sum.tests, edit.tests);
       sum.remarks = edit.remarks;
-      for (const Loosening& loosening : edit.loosenings) {
-        double& factor = in_round[{edit.statement, loosening.knob, loosening.only_for}];
-        factor = std::max(factor, loosening.factor);
+      for (const EditEffect& effect : edit.effects) {
+        double& factor = in_round[{edit.statement, effect.knob, effect.only_for}];
+        factor = std::max(factor, effect.factor);
       }
     }
     for (const auto& [knob, factor] : in_round) {

@@ -14,7 +14,7 @@ namespace {
 using Words = std::vector<std::string>;
 using OwnedFile = std::unique_ptr<const source::File>;
 
-/// Empty if the checkout configures no formatter. Only rustfmt is used without a configuration.
+/// The command for a formatter that the checkout configures, or for rustfmt; else empty.
 Words formatter_for(source::Checkout& checkout, const source::File& file) {
   const auto whole = [&](const std::string& path) {
     return std::filesystem::absolute(checkout.root() + "/" + path).string();
@@ -64,7 +64,9 @@ OwnedFile formatted(const Words& formatter, const source::File& file) {
                                                     .input = file.text});
   if (!result || result->end != CommandResult::End::by_itself || result->status != 0)
     return nullptr;
-  return read_like(file, result->last_bytes(2 * limits::kSourceBytes));
+  // rustfmt answers with line feeds alone, whatever it reads.
+  const std::string text = replace_all(result->last_bytes(2 * limits::kSourceBytes), "\r\n", "\n");
+  return read_like(file, replace_all(text, "\n", file.line_ending()));
 }
 
 bool agree_on(size_t number, const source::File& one, const source::File& other) {
@@ -73,7 +75,7 @@ bool agree_on(size_t number, const source::File& one, const source::File& other)
   return a.text() == b.text() && one.indent_at(a.offset()) == other.indent_at(b.offset());
 }
 
-/// Another release of the formatter differs on a few statements.
+/// Up to a tenth of the statements may differ, as under another release of the formatter.
 bool keeps_to_its_formatter(const source::File& file, const source::File& as_formatted) {
   size_t differing = 0;
   for (size_t i = 0; i < file.outline.statement_count(); ++i)
@@ -90,10 +92,11 @@ EditedFile with_formatting(source::Checkout& checkout, const source::File& file,
   if (!plain) return edited;
   std::vector<size_t> numbers;
   for (size_t i = 0; i < file.outline.statement_count(); ++i) {
-    // Only rustfmt breaks a statement that fits its line.
+    // A statement that fits its line stays so, unless rustfmt has its say or a tab is wide.
     const source::Span statement = plain->outline.statement(i);
     if (!agree_on(i, file, *plain) &&
-        (file.language == Language::rust || statement.line() != statement.last_line()))
+        (file.language == Language::rust || statement.line() != statement.last_line() ||
+         contains(plain->indent_at(statement.offset()), "\t")))
       numbers.push_back(i);
   }
   const OwnedFile after = numbers.empty() ? nullptr : formatted(formatter, *plain);
@@ -102,9 +105,8 @@ EditedFile with_formatting(source::Checkout& checkout, const source::File& file,
   const OwnedFile before = numbers.empty() ? nullptr : formatted(formatter, file);
   if (!before || !keeps_to_its_formatter(file, *before)) return edited;
 
-  std::ranges::sort(numbers, {}, [&](size_t i) {
-    return std::pair(plain->outline.statement(i).begin, ~plain->outline.statement(i).end);
-  });
+  std::ranges::stable_sort(numbers, {},
+                           [&](size_t i) { return plain->outline.statement(i).begin; });
   std::vector<TextEdit> edits;
   for (const size_t i : numbers) {
     const source::Span statement = plain->outline.statement(i);
