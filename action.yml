@@ -47,8 +47,8 @@ inputs:
   fail-on:
     description: >-
       Fail the step if any of these is found, separated by commas: suspect, unclear, rounding,
-      not_numeric, no_details, any, new, flaky, no-tests, drift. `any` and `new` also hold for a
-      run that was not seen to end well.
+      not_numeric, no_details, any, new, flaky, no-tests, drift, loosened. `any` and `new` also hold
+      for a run that was not seen to end well.
   comment:
     description: Whether to keep a comment on the pull request; true or false.
     default: "true"
@@ -87,6 +87,9 @@ outputs:
   drifted:
     description: How many tests pass, though their results moved far beyond their noise.
     value: ${{ steps.report.outputs.drifted }}
+  loosened:
+    description: How many assertions allow more than they did in the baseline's record.
+    value: ${{ steps.report.outputs.loosened }}
   suspect:
     description: How many failures look like a bug.
     value: ${{ steps.report.outputs.suspect }}

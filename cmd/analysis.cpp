@@ -60,9 +60,9 @@ ExitCode exit_code_for(const Report& report, const AnalysisOptions& options) {
     return condition_holds(condition, report);
   };
   const auto is_recorded = [](const Run& run) { return !run.recordings.empty(); };
-  if (std::ranges::count(options.fail_on, "drift") > 0 &&
+  if (std::ranges::any_of(options.fail_on, needs_two_records) &&
       std::ranges::none_of(report.evidence->runs, is_recorded))
-    report_note("a log shows no drift; give what `nearmiss record` saves");
+    report_note("a log shows no drift and no loosening; give what `nearmiss record` saves");
   const auto condition = std::ranges::find_if(options.fail_on, holds);
   if (condition == options.fail_on.end()) return ExitCode::complete;
   report_note("exit status 1, as --fail-on " + *condition + " holds");

@@ -51,11 +51,25 @@ bool resembles_a_command(const std::string& input) {
 }
 
 /// The values that an option takes, for its check and for the shells' completions.
-std::vector<std::string> choices_for(std::string_view option) {
-  if (option == "--format") return {"text", "json", "markdown", "github", "html"};
+std::vector<std::string> choices_for(std::string_view option, const CLI::App& command) {
+  const bool is_audit = command.get_name() == "audit";
+  if (option == "--fail-on" && is_audit)
+    return {Names<Flaw>::kAll.begin(), Names<Flaw>::kAll.end()};
+  if (option == "--format")
+    return {"text", "json", "markdown", is_audit ? "diff" : "github", "html"};
   if (option == "--dtype") return {"f64", "f32", "f16", "bf16", "f8"};
   if (option == "--group-by") return {Names<GroupKey>::kAll.begin(), Names<GroupKey>::kAll.end()};
   return option == "--fail-on" ? fail_conditions() : std::vector<std::string>{};
+}
+
+void add_list(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+              const std::string& help) {
+  const std::vector<std::string> choices = choices_for(name, command);
+  command.add_option(name, values, help + ":\n" + join(choices, ", "))
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(CLI::IsMember(choices, without_joints).description(""));
 }
 
 /// Declares the flags that every subcommand has, and completes them once they are parsed.
@@ -90,7 +104,7 @@ class AnalysisFlags {
 
   /// The flags of the subcommands that write a report.
   void add_report_flags() {
-    add_list("--group-by", group_by_, "Group by these, and not by cause or edit");
+    add_list(command_, "--group-by", group_by_, "Group by these, and not by cause or edit");
     add_fail_on();
     command_
         .add_option("--root", options_.request.fix.root,
@@ -99,7 +113,7 @@ class AnalysisFlags {
   }
 
   void add_fail_on() {
-    add_list("--fail-on", options_.fail_on, "Exit with 1 if any of these is found");
+    add_list(command_, "--fail-on", options_.fail_on, "Exit with 1 if any of these is found");
   }
 
   std::string first_path() const { return paths_.empty() ? "-" : paths_.front(); }
@@ -124,9 +138,10 @@ class AnalysisFlags {
   bool makes_its_own_baseline() const { return command_.get_name() == "explain"; }
 
   void add_dtype() {
-    const auto check = [](const std::string& name) {
-      return dtype_named(name) ? ""
-                               : "'" + name + "' is none of " + join(choices_for("--dtype"), ", ");
+    const auto check = [this](const std::string& name) {
+      return dtype_named(name)
+                 ? ""
+                 : "'" + name + "' is none of " + join(choices_for("--dtype", command_), ", ");
     };
     dtypes_option_ =
         command_
@@ -140,12 +155,11 @@ class AnalysisFlags {
 
   void add_baseline_flags() {
     BranchRequest& branch = options_.request.baseline_branch;
-    CLI::Option* file =
-        command_
-            .add_option(
-                "--baseline", options_.request.baseline,
-                "An earlier run's report or log. A test that passed there is excused less readily")
-            ->type_name("REPORT");
+    CLI::Option* file = command_
+                            .add_option("--baseline", options_.request.baseline,
+                                        "An earlier run's report or log. A test that passed there "
+                                        "is less readily called rounding")
+                            ->type_name("REPORT");
     CLI::Option* named =
         command_
             .add_option("--baseline-branch", branch.name,
@@ -178,10 +192,10 @@ class AnalysisFlags {
       throw CLI::ValidationError("--fail-on new needs --baseline or --baseline-branch");
     if (!branch.is_wanted() && !branch.artifact.empty())
       throw CLI::ValidationError("--baseline-artifact needs --baseline-branch or --auto-baseline");
-    if (request.baseline.empty() && branch.artifact.empty() &&
-        std::ranges::count(options_.fail_on, "drift") > 0)
-      throw CLI::ValidationError(
-          "--fail-on drift needs a record as --baseline or --baseline-artifact");
+    const auto by_records = std::ranges::find_if(options_.fail_on, needs_two_records);
+    if (request.baseline.empty() && branch.artifact.empty() && by_records != options_.fail_on.end())
+      throw CLI::ValidationError("--fail-on " + *by_records +
+                                 " needs a record as --baseline or --baseline-artifact");
     if (!branch.name.empty() && github::Environment::of_process().run_id.empty() &&
         std::ranges::none_of(request.inputs, github::is_url, &Input::path)) {
       throw CLI::ValidationError(
@@ -214,16 +228,6 @@ class AnalysisFlags {
     return github::url_of_run(*repository, run_, environment);
   }
 
-  void add_list(const std::string& name, std::vector<std::string>& values,
-                const std::string& help) {
-    const std::vector<std::string> choices = choices_for(name);
-    command_.add_option(name, values, help + ":\n" + join(choices, ", "))
-        ->type_name("A,B")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->transform(CLI::IsMember(choices, without_joints).description(""));
-  }
-
   void assign_labels() {
     std::string label = labels_.size() == 1 ? labels_.front() : "";
     std::optional<Dtype> dtype;
@@ -253,16 +257,20 @@ class AnalysisFlags {
   const CLI::Option* labels_option_;
 };
 
-void add_analyze_flags(CLI::App& app, AnalyzeCommand& command) {
-  app.add_option("-f,--format", command.format,
-                 "text (the default), json, markdown, html, or github for annotations")
+void add_output_flags(CLI::App& app, AnalyzeCommand& command, const std::string& formats) {
+  app.add_option("-f,--format", command.format, formats)
       ->type_name("FORMAT")
-      ->check(CLI::IsMember(choices_for("--format")).description(""));
+      ->check(CLI::IsMember(choices_for("--format", app)).description(""));
   app.add_option_function<std::string>(
          "-o,--output",
          [&command](const std::string& path) { command.output = path == "-" ? "" : path; },
          "Write the report to this file")
       ->type_name("FILE");
+}
+
+void add_analyze_flags(CLI::App& app, AnalyzeCommand& command) {
+  add_output_flags(app, command,
+                   "text (the default), json, markdown, html, or github for annotations");
   app.add_flag("--all", command.lists_all,
                "In the text report, list every test and do not keep to one screen");
   app.add_flag("--step-summary", command.writes_step_summary,
@@ -283,6 +291,51 @@ void add_comment_flags(CLI::App& app, CommentCommand& command) {
   app.add_flag("--dry-run", command.is_dry_run, "Print the comment and post nothing");
 }
 
+CLI::Option* add_rerun(CLI::App& app, ShellCommand& command, CLI::Option* write,
+                       const std::string& help) {
+  CLI::Option* rerun =
+      app.add_option("--rerun", command.text, help)
+          ->type_name("COMMAND")
+          ->check([](const std::string& text) { return trim(text).empty() ? "is empty" : ""; })
+          ->needs(write);
+  app.add_option_function<unsigned>(
+         "--time-limit",
+         [&command](unsigned seconds) { command.time_limit = std::chrono::seconds(seconds); },
+         "Stop a run of the command that takes longer [default: 3600]")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1, 10'000'000).description(""))
+      ->needs(rerun);
+  return rerun;
+}
+
+void add_audit_flags(CLI::App& app, AuditCommand& command) {
+  AnalyzeCommand& report = command.report;
+  AnalysisRequest& request = report.analysis.request;
+  app.footer(
+      "A RECORD is what `nearmiss record --noise` saves. Give one for each platform, all of the\n"
+      "commit that is checked out: the worst decides. The exit status is that of analyze.");
+  const auto add_inputs = [&request](const std::vector<std::string>& paths) {
+    for (const std::string& path : paths) request.inputs.push_back({path});
+  };
+  app.add_option_function<std::vector<std::string>>("RECORD", add_inputs, "What to read")
+      ->type_name("")
+      ->required();
+  add_output_flags(app, report, "text (the default), json, markdown, html, or diff for a patch");
+  app.add_flag("--all", report.lists_all, "In the text, list every finding");
+  add_list(app, "--fail-on", report.analysis.fail_on, "Exit with 1 if any of these is found");
+  app.add_option("--config", request.config, "The project's policy [default: .nearmiss.toml]")
+      ->type_name("FILE");
+  request.fix.root = ".";
+  app.add_option("--root", request.fix.root, "The checkout [default: .]")->type_name("DIR");
+  CLI::Option* write = app.add_flag("--write", request.fix.writes,
+                                    "Tighten the tolerances that are stated or cannot fail");
+  app.add_flag("--defaults", command.choices.tightens_defaults,
+               "Also tighten those that are left to a default");
+  app.add_flag("--widen", command.choices.widens, "Also widen fragile ones to their noise");
+  add_rerun(app, command.rerun, write,
+            "Run this shell command, and take back edits that fail a test");
+}
+
 void add_fix_flags(CLI::App& app, FixCommand& command) {
   fix::Options& fix = command.analysis.request.fix;
   fix.root = ".";
@@ -298,24 +351,11 @@ void add_fix_flags(CLI::App& app, FixCommand& command) {
       ->check([](const std::string& text) {
         return trim(text).empty() || contains(text, "\n") ? "must be one line of code" : "";
       });
-  CLI::Option* rerun =
-      app.add_option("--rerun", command.rerun.command.text,
-                     "Run this shell command, edit, and repeat until the tests pass")
-          ->type_name("COMMAND")
-          ->check([](const std::string& text) { return trim(text).empty() ? "is empty" : ""; })
-          ->needs(write);
+  CLI::Option* rerun = add_rerun(app, command.rerun.command, write,
+                                 "Run this shell command, edit, and repeat until the tests pass");
   app.add_option("--max-rounds", command.rerun.most_rounds, "Edit at most this often [default: 50]")
       ->type_name("N")
       ->check(CLI::Range(1, 1000).description(""))
-      ->needs(rerun);
-  app.add_option_function<unsigned>(
-         "--time-limit",
-         [&command](unsigned seconds) {
-           command.rerun.command.time_limit = std::chrono::seconds(seconds);
-         },
-         "Stop a run of the command that takes longer [default: 3600]")
-      ->type_name("SECONDS")
-      ->check(CLI::Range(1, 10'000'000).description(""))
       ->needs(rerun);
 }
 
@@ -391,7 +431,7 @@ Manual manual_of(const CLI::App& app) {
       section.options.push_back({{names.begin(), names.end()},
                                  option->get_expected_max() == 0 ? "" : option->get_type_name(),
                                  option->get_description(),
-                                 choices_for(names.back())});
+                                 choices_for(names.back(), *command)});
     }
   }
   return manual;
@@ -457,6 +497,11 @@ Command parse_command_line(std::vector<std::string> arguments) {
   explain_flags.add_report_flags();
   add_explain_flags(explain_app, explain);
 
+  AuditCommand audit;
+  CLI::App& audit_app = *app.add_subcommand(
+      "audit", "Find the tolerances that cannot fail, are too loose, or are too tight");
+  add_audit_flags(audit_app, audit);
+
   // The build runs these to make the files that it installs.
   std::optional<std::string> generated;
   if (arguments == std::vector<std::string>{"--man-page"})
@@ -479,6 +524,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
       comment_flags.complete();
       return comment;
     }
+    if (audit_app.parsed()) return audit;
     if (record_app.parsed()) {
       check_record_flags(record);
       return record;
@@ -498,7 +544,7 @@ Command parse_command_line(std::vector<std::string> arguments) {
         is_implied && resembles_a_command(path))
       report_note("'" + path +
                   "' is taken for a file; a command stands first, and is analyze, comment, fix, "
-                  "record or explain");
+                  "record, explain or audit");
     analyze.analysis.is_report_on_screen = is_report_on_screen(analyze);
     return analyze;
   } catch (const CLI::Success& request) {

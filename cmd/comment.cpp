@@ -80,8 +80,10 @@ std::vector<github::ReportedCommit> heads_of(const Evidence& evidence, const Des
 MaybeError post(const CommentCommand& command, const Analysis& analysis, Destination to,
                 const github::Environment& environment, const github::Event& event) {
   const Report& report = analysis.report;
-  const bool has_failures = std::ranges::any_of(report.evidence->runs, is_red);
-  if (!has_failures && !report.evidence->errors.empty()) {
+  const bool has_news = std::ranges::any_of(report.evidence->runs, is_red) ||
+                        !report.facts().drifted.empty() || !report.facts().loosened.empty() ||
+                        !report.facts().dropped.empty();
+  if (!has_news && !report.evidence->errors.empty()) {
     report_note("any earlier comment is left as it is, since its failures may still be there");
     return std::nullopt;
   }
@@ -106,7 +108,7 @@ MaybeError post(const CommentCommand& command, const Analysis& analysis, Destina
   if (!refusal) {
     refusal = github::publish(
         *client, {to.repository, to.pull_request, github::marker_for(command.key),
-                  body_for(command, analysis, environment, event), command.author, has_failures});
+                  body_for(command, analysis, environment, event), command.author, has_news});
   }
   if (!refusal) return std::nullopt;
   const std::string number = to.pull_request == 0 ? "" : "#" + std::to_string(to.pull_request);

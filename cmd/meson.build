@@ -2,6 +2,7 @@ nearmiss = executable(
   'nearmiss',
   'analysis.cpp',
   'analyze.cpp',
+  'audit.cpp',
   'command_line.cpp',
   'comment.cpp',
   'completions.cpp',

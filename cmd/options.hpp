@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "pipeline/audit_edits.hpp"
 #include "pipeline/explain.hpp"
 #include "pipeline/record.hpp"
 #include "pipeline/rerun.hpp"
@@ -57,9 +58,15 @@ struct ExplainCommand {
   ExplainRequest request;
 };
 
+struct AuditCommand {
+  AnalyzeCommand report;
+  AuditChoices choices;
+  ShellCommand rerun;
+};
+
 /// An exit code stands for a command line that has been dealt with: help, or wrong usage.
 using Command = std::variant<ExitCode, AnalyzeCommand, CommentCommand, FixCommand, RecordCommand,
-                             ExplainCommand>;
+                             ExplainCommand, AuditCommand>;
 
 Command parse_command_line(std::vector<std::string> arguments);
 
@@ -67,6 +74,7 @@ ExitCode run(const AnalyzeCommand& command);
 ExitCode run(const CommentCommand& command);
 ExitCode run(const FixCommand& command);
 ExitCode run(const ExplainCommand& command);
+ExitCode run(const AuditCommand& command);
 /// Its exit code is the status of the command that it has run.
 ExitCode run(const RecordCommand& command);
 

@@ -15,7 +15,8 @@ bool is_rendered_report(std::string_view head) {
   static const Pattern kStart(
       R"(^(?:(?:\*\*)?(?:No (?:test failed[;,]|test output was found|failure was found,|input could be read)|)"
       R"([\d,]+ tests? failed[^:]*:\s(?:it|they|\d+)\s(?:look|is|are|show)))|)"
-      R"(::(?:error|warning|notice) (?:file=\S+,)?title=(?:Do not|Needs a|Rounding|Not |No message|The evidence))");
+      R"(^(?:\*\*)?Of \d+ assertions?, |^\{"audit_version"|)"
+      R"(::(?:error|warning|notice) (?:file=\S+,)?title=(?:Do not|Needs a|Rounding|Not |No message|The evidence|Loosened|No longer))");
   return kStart.occurs_in(head) || contains(head, R"(<meta name="generator" content="nearmiss">)");
 }
 
@@ -89,6 +90,19 @@ MaybeError refusal_to_replace(const AnalyzeCommand& command) {
   if (std::ranges::any_of(request.inputs, is_of_its_series))
     return refuse("it is numbered like the inputs, and may be one of them");
   return std::nullopt;
+}
+
+MaybeError refusal_to_replace_with_an_audit(const AnalyzeCommand& command) {
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(command.output, missing)) return std::nullopt;
+  const auto file = FileSource::open(command.output);
+  if (!file) return Error{command.output + ": " + file.error().message};
+  const PeekedSource content(**file);
+  if (is_saved_report(content.head()) && !is_rendered_report(content.head()))
+    return Error{
+        command.output +
+        ": it is a record or a JSON report, and is not written over; give --output another file"};
+  return refusal_to_replace(command);
 }
 
 }  // namespace nearmiss

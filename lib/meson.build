@@ -11,6 +11,7 @@ sources = {
     'families/torch_legacy', 'families/unittest', 'families/xla', 'family', 'figures', 'message',
     'spelling', 'stated_values', 'statement', 'values',
   ],
+  'audit': ['audit', 'needs', 'statement'],
   'change': [
     'file_kinds', 'files', 'git', 'hunks', 'moved_path', 'repository', 'scratch_copy',
     'scratch_folder',
@@ -27,9 +28,9 @@ sources = {
   ],
   'facts': [
     'baseline', 'counterparts', 'dtype', 'duplicate_runs', 'facts', 'function', 'junit_twin',
-    'location', 'machine', 'measure', 'movement', 'named_dtype', 'op', 'other_runs', 'platform',
-    'possible_counterparts', 'precision', 'recorded_facts', 'repeats', 'same_code', 'scaled_error',
-    'times_over', 'twins', 'words',
+    'location', 'loosened', 'machine', 'margins', 'measure', 'movement', 'named_dtype', 'op',
+    'other_runs', 'platform', 'possible_counterparts', 'precision', 'recorded_facts', 'repeats',
+    'same_code', 'scaled_error', 'times_over', 'twins', 'words',
   ],
   'fix': [
     'choose/branches', 'choose/chooser', 'choose/condition', 'choose/edit_records',
@@ -52,15 +53,16 @@ sources = {
   ],
   'numeric': ['dtype', 'dtype_names', 'pass_rule', 'printed'],
   'pipeline': [
-    'advice_edits', 'analyse', 'baseline_jobs', 'branch_baseline', 'copy_runner', 'explain',
-    'fail_on', 'investigation', 'other_jobs', 'read_document', 'read_inputs', 'read_run', 'record',
-    'rerun', 'test_runs', 'triage', 'trial',
+    'advice_edits', 'analyse', 'audit', 'audit_edits', 'baseline_jobs', 'branch_baseline',
+    'copy_runner', 'explain', 'fail_on', 'investigation', 'other_jobs', 'read_document',
+    'read_inputs', 'read_run', 'record', 'rerun', 'test_runs', 'triage', 'trial',
   ],
   'record': ['recorders', 'steering'],
   'report': [
-    'annotations', 'culprits', 'fitting', 'gfm', 'headline', 'html', 'html/markup', 'html/plot',
-    'html/tests', 'json', 'margins', 'markdown', 'markdown_rows', 'next_step', 'pages', 'reasons',
-    'safe_text', 'terminal', 'text', 'text_rows', 'wording',
+    'annotations', 'audit_json', 'audit_text', 'audit_wording', 'culprits', 'fitting', 'gfm',
+    'headline', 'html', 'html/audit_page', 'html/markup', 'html/plot', 'html/tests', 'json',
+    'json_parts', 'loosened', 'margins', 'markdown', 'markdown_rows', 'next_step', 'pages',
+    'reasons', 'safe_text', 'terminal', 'text', 'text_rows', 'wording',
   ],
   'runners': [
     'bazel', 'boost', 'catch2', 'ctest', 'cues', 'dialect', 'diff_hunks', 'doctest', 'ggml',

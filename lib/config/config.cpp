@@ -133,9 +133,24 @@ void check_helpers(const toml::node& helpers) {
   }
 }
 
+void read_audit(const toml::table& audit, Policy& policy) {
+  expect_keys(audit, {"ignore"});
+  const toml::node* ignore = audit.get("ignore");
+  if (ignore == nullptr) return;
+  if (!ignore->is_array())
+    reject(ignore->source(), R"(ignore must be a list such as ["tests/rough"])");
+  for (const toml::node& entry : *ignore->as_array()) {
+    const std::string slashed = replace_all(text_of(entry, "ignore"), "\\", "/");
+    std::string_view pattern = slashed;
+    consume_all(pattern, "./");
+    consume_all_suffixes(pattern, "/");
+    policy.audit_ignores.emplace_back(pattern);
+  }
+}
+
 Config read_config(const toml::table& file) {
   expect_keys(file, {"margin", "max_loosening", "dtype", "dtypes", "ceilings", "aliases",
-                     "assertions", "helpers"});
+                     "assertions", "helpers", "audit"});
   if (const toml::node* helpers = file.get("helpers")) check_helpers(*helpers);
   Config config;
   if (const toml::node* margin = file.get("margin"))
@@ -151,6 +166,8 @@ Config read_config(const toml::table& file) {
       config.policy.ceilings[dtype_of(key, key.source())] = number_of(value, key, 0);
     }
   }
+  if (const toml::node* audit = file.get("audit"))
+    read_audit(table_of(*audit, "audit"), config.policy);
   if (const toml::node* aliases = file.get("aliases"))
     read_aliases(table_of(*aliases, "aliases"), config.policy);
   if (const toml::node* assertions = file.get("assertions")) {

@@ -63,6 +63,15 @@ void measure_noise(Margin& margin, const ProbedMargins& repeats, bool is_out_of_
     return parse_number(fmt::format("{:.3g}", noise)).value_or(noise);
   };
   margin.noise = noise_of(&Margin::error);
+  constexpr double kFarMore = 4;
+  constexpr double kGoodPart = 0.1;
+  for (const Margin* other : repeats.directed) {
+    const double move = std::abs(other->error - margin.error);
+    if (move > kFarMore * *margin.noise) margin.largest_move = std::max(margin.largest_move, move);
+    if (!margin.is_unseeded &&
+        std::abs(other->checksum - margin.checksum) > kGoodPart * margin.checksum)
+      margin.is_all_noise = true;
+  }
   if (margin.total == 1) return;
   margin.relative_noise = noise_of(&Margin::relative);
   if (std::isfinite(margin.over)) margin.over_noise = noise_of(&Margin::over);

@@ -173,12 +173,15 @@ void fields(Is<Margin> auto*, const auto& field) {
   field("relative", &Margin::relative);
   field("over", &Margin::over);
   field("total", &Margin::total);
+  field("content", &Margin::content);
   field("tolerance", &Margin::tolerance);
   field("band", &Margin::band);
   field("checksum", &Margin::checksum);
   field("noise", &Margin::noise);
   field("relative_noise", &Margin::relative_noise);
   field("over_noise", &Margin::over_noise);
+  field("largest_move", &Margin::largest_move);
+  field("is_all_noise", &Margin::is_all_noise);
   field("is_unseeded", &Margin::is_unseeded);
 }
 
@@ -186,6 +189,7 @@ void fields(Is<RecordedAssertion> auto*, const auto& field) {
   field("family", &RecordedAssertion::family);
   field("frames", &RecordedAssertion::frames);
   field("dtype", &RecordedAssertion::dtype);
+  field("rule", &RecordedAssertion::rule);
   field("tolerance", &RecordedAssertion::tolerance);
   field("is_out_of_reach", &RecordedAssertion::is_out_of_reach);
   field("margins", &RecordedAssertion::margins);

@@ -8,6 +8,7 @@
 #include "facts/duplicate_runs.hpp"
 #include "facts/function.hpp"
 #include "facts/location.hpp"
+#include "facts/loosened.hpp"
 #include "facts/measure.hpp"
 #include "facts/op.hpp"
 #include "facts/other_runs.hpp"
@@ -150,6 +151,7 @@ Facts gather_facts(Evidence evidence, const Families& families, const Policy& po
   const RecordedRuns records(*all.evidence);
   all.failures = facts_of(all.evidence->runs, families, policy, records);
   all.drifted = records.drift();
+  find_loosened(all, families);
   all.warnings = records.warnings(all.failures);
   compare_runs(all, policy);
   compare_with_baseline(all, facts_of(all.evidence->baseline.runs, families, policy, records),

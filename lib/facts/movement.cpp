@@ -6,12 +6,6 @@
 namespace nearmiss {
 namespace {
 
-Dtype coarsest_in(const RecordedMargin& earlier) {
-  const Dtype own = real_part(earlier.assertion->dtype.value_or(Dtype::f64));
-  const Dtype shaken = earlier.test->shaken.value_or(own);
-  return epsilon(shaken) > epsilon(own) ? shaken : own;
-}
-
 Movement moved_by(const RecordedMargin& earlier, const Printed& now, double distance) {
   const Margin& margin = *earlier.margin;
   Movement movement{.before = margin.error,
@@ -52,6 +46,12 @@ Movement with_relative(Movement movement, const RecordedMargin& earlier, const P
 }
 
 }  // namespace
+
+Dtype coarsest_in(const RecordedMargin& earlier) {
+  const Dtype own = real_part(earlier.assertion->dtype.value_or(Dtype::f64));
+  const Dtype shaken = earlier.test->shaken.value_or(own);
+  return epsilon(shaken) > epsilon(own) ? shaken : own;
+}
 
 Movement growth_since(const RecordedMargin& earlier, const ErrorNow& now) {
   const Margin& margin = *earlier.margin;

@@ -22,6 +22,9 @@ struct ErrorNow {
   double excess = 0;
 };
 
+/// The comparison's own dtype, or a coarser one that is known to be at work in its test.
+Dtype coarsest_in(const RecordedMargin& earlier);
+
 /// How much larger the error has become.
 Movement growth_since(const RecordedMargin& earlier, const ErrorNow& now);
 

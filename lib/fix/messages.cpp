@@ -33,7 +33,7 @@ std::vector<std::string> messages_for(const std::vector<Leftover>& leftovers) {
       text += fmt::format("\n      {} ({}{}{})", first->place, counted(first->tests, "test"),
                           detail.empty() ? "" : "; ", detail);
       // Advice for a stale log, or beside a bug, is not to be pasted.
-      if (refusal != Refusal::changed && refusal != Refusal::beside_a_bug)
+      if (refusal != Refusal::changed && refusal != Refusal::beside_a_bug && !first->advice.empty())
         text += ": " + first->advice;
     }
     paragraphs.push_back(std::move(text));

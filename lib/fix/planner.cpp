@@ -27,6 +27,11 @@ std::string assertion_key_of(const EditRequest& request) {
   return key;
 }
 
+std::string line_in_test(const EditRequest& request) {
+  const Frame& own = request.seen.comparison->frames.front();
+  return fmt::format("{}:{}", own.file, own.line);
+}
+
 TracedRequest untraced(const EditRequest& request) {
   return {&request, &request.wanted};
 }
@@ -140,6 +145,7 @@ void Planner::add_declined(EditRequest request, const Declined& why) {
 void Planner::decline(const TracedRequest& traced, const Declined& why) {
   if (traced.is_companion) return;
   fixes_.outcomes[numbers_.at(traced.request)].is_met = false;
+  if (!traced.asks_for_an_edit()) return;
   Leftover leftover{why, where_is(traced), traced.wanted->code, 0, traced.request->function};
   const auto [known, is_new] = leftover_numbers_.try_emplace(
       {why.refusal, leftover.place, leftover.advice}, fixes_.leftovers.size());
@@ -184,7 +190,22 @@ void Planner::edit_file(const std::vector<const ChosenEdit*>& all_chosen) {
   move_to_end(fixes_.edits, edits);
 }
 
+/// A case that could not be traced may get its tolerance from wherever the others do.
+void Planner::keep_from_tightening_blindly() {
+  std::set<std::string> untraced_lines;
+  for (const EditRequest& request : requests_) {
+    if (request.direction == Direction::tighter && !fixes_.outcomes[numbers_.at(&request)].is_met)
+      untraced_lines.insert(line_in_test(request));
+  }
+  std::erase_if(traced_, [&](const TracedRequest& traced) {
+    if (!traced.tightens() || !untraced_lines.contains(line_in_test(*traced.request))) return false;
+    decline(traced, {Refusal::needed_by_others});
+    return true;
+  });
+}
+
 Fixes Planner::finish() && {
+  keep_from_tightening_blindly();
   const ChosenEdits all_chosen = choose_edits(project_, policy_, traced_, chooser_options_);
   for (const auto& [traced, why] : all_chosen.declined) decline(*traced, why);
   std::map<std::string, std::vector<const ChosenEdit*>> by_file;

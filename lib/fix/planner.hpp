@@ -50,6 +50,7 @@ class Planner {
   const EditRequest& keep(EditRequest request);
   void decline(const TracedRequest& traced, const Declined& why);
   void decline(const std::vector<const ChosenEdit*>& all_chosen, Refusal refusal);
+  void keep_from_tightening_blindly();
   void edit_file(const std::vector<const ChosenEdit*>& all_chosen);
 
   Project& project_;

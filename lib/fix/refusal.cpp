@@ -62,6 +62,16 @@ RefusalWords words_for(Refusal refusal) {
           "the next figure that the source can take is looser than the data or the configuration "
           "allows",
           "Use an assertion that takes an absolute tolerance."};
+    case Refusal::needed_by_others:
+      return {"other cases or assertions share the tolerance, and may need all of it",
+              "Give this one a tolerance of its own."};
+    case Refusal::not_measured:
+      return {"its noise was not measured",
+              "Record with --noise. If no further run moves it, set the tolerance by hand."};
+    case Refusal::unseeded:
+      return {"its result differs from run to run", "Fix the seed, and record again."};
+    case Refusal::varies:
+      return {"its tolerance differs from round to round of a loop", kByHand};
     case Refusal::directive:
       return {"a preprocessor directive stands inside the call", kByHand};
     case Refusal::other_operands:

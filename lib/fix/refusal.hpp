@@ -33,6 +33,10 @@ enum class Refusal : uint8_t {
   small_values,
   other_jobs,
   too_coarse,
+  needed_by_others,
+  not_measured,
+  unseeded,
+  varies,
   // Writing it
   directive,
   other_operands,

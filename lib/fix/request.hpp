@@ -52,6 +52,10 @@ struct EditRequest {
   Tolerance now;  ///< As the source spells it.
   Direction direction = Direction::looser;
   NewTolerance wanted;
+  /// To tighten, every case that may share the tolerance makes a request. This one asks for no
+  /// edit, and only says how far another's may go.
+  bool is_only_a_limit = false;
+  bool keeps_a_default = false;  ///< It is only a limit if the source leaves the knob out.
   /// With the other knob moved, in case the first is out of the test's reach.
   std::optional<NewTolerance> fallback;
 };

@@ -134,12 +134,40 @@ struct Drift {
   Movement movement;
 };
 
+/// An assertion that allows more than it did in the baseline's record, by its worst case.
+struct Loosened {
+  std::string test;
+  size_t tests = 1;
+  const Frame* location = nullptr;
+  Tolerance before;
+  Tolerance now;
+  std::string_view knob;  ///< "atol" or "rtol", if one of them grew from above 0; else empty.
+  double times = 1;  ///< Of that knob, or else of all that it allows; infinite if it was exact.
+  Movement movement;
+  bool noise_could_fail_it = false;  ///< Under the old tolerance.
+  double times_its_need = 1;         ///< The new tolerance over what the error and its noise need.
+
+  /// What it would have been under the old tolerance. Null if it would have passed.
+  std::shared_ptr<const Failure> failure;
+  FailureFacts failure_facts;
+  bool is_sure_to_fail = false;  ///< Else the record has too little of the array to tell.
+};
+
+/// An assertion of the baseline's record that no test has run now.
+struct DroppedAssertion {
+  std::string test;
+  const Frame* location = nullptr;  ///< In the baseline.
+  bool test_has_run = false;
+};
+
 struct Facts {
   std::shared_ptr<const Evidence> evidence;  ///< Owns what the failures point to.
   std::vector<FailureFacts> failures;
   std::vector<std::string> platforms;  ///< Of the jobs with tests, unless there are too many.
   std::optional<std::vector<GoneFailure>> gone;  ///< Set when there is a baseline.
   std::vector<Drift> drifted;                    ///< The worst first.
+  std::vector<Loosened> loosened;
+  std::vector<DroppedAssertion> dropped;
   std::vector<std::string> warnings;
 };
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "numeric/dtype.hpp"
 
@@ -19,6 +20,8 @@ struct Policy {
 
   std::optional<Dtype> dtype;  ///< What the project computes in.
   std::map<std::string, Dtype> dtype_by_path;
+
+  std::vector<std::string> audit_ignores;  ///< Folders, files, tests, or globs of them.
 
   // Each maps a word of a test's name, or of a job's, to what it stands for.
   std::map<std::string, std::string> op_aliases;

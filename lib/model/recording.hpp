@@ -20,6 +20,13 @@ enum class Probe : uint8_t { none, past_misses, again, up, down, zero };
 /// `cargo` has only the assertions that `nearmiss explain` has made print their values.
 enum class Recorder : uint8_t { pytest, gtest, catch2, messages, cargo };
 
+/// What the two sides of a comparison hold.
+enum class Content : uint8_t { numbers, empty, nan };
+
+template <>
+struct Names<Content> {
+  static constexpr auto kAll = std::to_array<std::string_view>({"numbers", "empty", "nan"});
+};
 template <>
 struct Names<Probe> {
   static constexpr auto kAll =
@@ -41,6 +48,7 @@ struct Margin {
   double relative = 0;  ///< Of several elements: the largest against its own expected value.
   double over = 0;      ///< The error over what the assertion allows.
   uint64_t total = 1;
+  Content content = Content::numbers;
   Tolerance tolerance;      ///< Empty if it is that of the assertion's first round.
   std::optional<int> band;  ///< That magnitude.
   double checksum = 0;  ///< Shows whether a probe has reached the values. Gone once they are read.
@@ -48,7 +56,9 @@ struct Margin {
   std::optional<double> noise;
   double relative_noise = 0;
   double over_noise = 0;
-  bool is_unseeded = false;  ///< It differs between two plain runs.
+  double largest_move = 0;    ///< Of `error`, if one run moved it far more than its noise.
+  bool is_all_noise = false;  ///< Rounding moves the values by a good part of themselves.
+  bool is_unseeded = false;   ///< It differs between two plain runs.
 
   bool operator==(const Margin&) const = default;
 };
@@ -58,6 +68,7 @@ struct RecordedAssertion {
   std::string family;
   std::vector<Frame> frames;  ///< Outermost first.
   std::optional<Dtype> dtype;
+  PassRule rule;
   Tolerance tolerance;           ///< In its first round.
   bool is_out_of_reach = false;  ///< Its values come from where no probe has an effect.
   std::vector<Margin> margins;
@@ -65,6 +76,10 @@ struct RecordedAssertion {
 
   bool operator==(const RecordedAssertion&) const = default;
 };
+
+inline const Tolerance& tolerance_of(const RecordedAssertion& assertion, const Margin& margin) {
+  return margin.tolerance == Tolerance{} ? assertion.tolerance : margin.tolerance;
+}
 
 /// The margin of the same round of a loop as this one, which is the `index`th; null if there is
 /// none.

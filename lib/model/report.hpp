@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -29,11 +30,12 @@ struct Names<GroupKey> {
       std::to_array<std::string_view>({"dtype", "op", "platform", "verdict"});
 };
 
-/// What the stages have returned, each in the order of the failures.
+/// What the stages have returned. The verdicts and the advice are in the order of the failures.
 struct Conclusions {
   std::shared_ptr<const Facts> facts;
   std::vector<FailureVerdict> verdicts;
   std::vector<FailureAdvice> advice;
+  std::vector<LoosenedVerdict> loosened;
 };
 
 /// All that is said of one failed assertion.
@@ -119,6 +121,11 @@ struct Report {
   uint64_t passed = 0;
 
   const Facts& facts() const { return *conclusions->facts; }
+  /// Some assertion checks less than it did, and rounding does not justify that.
+  bool checks_less() const {
+    return !facts().dropped.empty() ||
+           !std::ranges::all_of(conclusions->loosened, &LoosenedVerdict::is_justified);
+  }
 };
 
 }  // namespace nearmiss

@@ -21,13 +21,18 @@ bool may_hide_new_failures(const Evidence& evidence) {
 
 std::vector<std::string> fail_conditions() {
   std::vector<std::string> conditions(Names<Verdict>::kAll.begin(), Names<Verdict>::kAll.end());
-  conditions.insert(conditions.end(), {"any", "new", "flaky", "no-tests", "drift"});
+  conditions.insert(conditions.end(), {"any", "new", "flaky", "no-tests", "drift", "loosened"});
   return conditions;
+}
+
+bool needs_two_records(std::string_view condition) {
+  return is_one_of(condition, {"drift", "loosened"});
 }
 
 bool condition_holds(std::string_view condition, const Report& report) {
   const std::vector<Run>& runs = report.evidence->runs;
   if (condition == "drift") return !report.facts().drifted.empty();
+  if (condition == "loosened") return report.checks_less();
   if (condition == "no-tests") {
     const auto ran_none = [](const Run& run) {
       return (run.failures.empty() && run.passes.empty() && run.passed == 0) ||

@@ -16,6 +16,7 @@ Report triage(Evidence evidence, const Families& families, const Policy& policy,
   Conclusions conclusions{
       std::make_shared<const Facts>(gather_facts(std::move(evidence), families, policy))};
   conclusions.verdicts = judge_failures(*conclusions.facts, families);
+  conclusions.loosened = judge_loosened(*conclusions.facts, families);
   conclusions.advice = advise(conclusions.verdicts, families, policy);
   return summarise(std::make_shared<const Conclusions>(std::move(conclusions)), group_by);
 }

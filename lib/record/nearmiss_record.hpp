@@ -12,6 +12,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <limits>
 #include <locale>
 #include <map>
@@ -33,11 +34,20 @@ struct Place {
   bool is_float;
 };
 
-/// `allowed` is negative where it is not known. An error that the test computed has no `expected`.
+/// The larger of the two parts counts. `atol` is negative where the tolerance is not known.
+struct Limit {
+  Limit(double absolute = 0, double relative = 0) : atol(absolute), rtol(relative) {}
+  bool operator==(const Limit& other) const { return atol == other.atol && rtol == other.rtol; }
+
+  double atol;
+  double rtol;
+};
+
+/// An error that the test computed has no `expected`.
 struct Values {
   double actual;
   double expected;
-  double allowed;
+  Limit allowed;
   bool is_an_error;
   bool passes;
 };
@@ -69,7 +79,7 @@ inline std::string figure(double value) {
 /// All that one test compares at one place.
 class Assertion {
  public:
-  Assertion(const Place& place, std::string source, double allowed)
+  Assertion(const Place& place, std::string source, Limit allowed)
       : place_(place), source_(std::move(source)), allowed_(allowed) {}
 
   void add(const Values& values) {
@@ -82,8 +92,10 @@ class Assertion {
       margin.size = std::max(std::fabs(values.actual), std::fabs(values.expected));
       margin.checksum = std::fabs(values.actual) + std::fabs(values.expected);
     }
-    margin.over = values.allowed > 0 ? margin.error / values.allowed : 0;
-    if (!values.passes) margin.over = std::max(margin.over, values.allowed > 0 ? 1 : HUGE_VAL);
+    const double allowed =
+        std::max(values.allowed.atol, values.allowed.rtol * std::fabs(values.expected));
+    margin.over = allowed > 0 ? margin.error / allowed : 0;
+    if (!values.passes) margin.over = std::max(margin.over, allowed > 0 ? 1 : HUGE_VAL);
     if (!values.passes && misses_.size() < 8) misses_.push_back(values);
     // A loop's first rounds are kept apart, and the others by the size of their values.
     if (rounds_.size() < 16) return rounds_.push_back(margin);
@@ -105,9 +117,8 @@ class Assertion {
       misses +=
           ",{" + kind(miss.allowed) +
           (miss.is_an_error ? R"(,"metric":"bound","max_abs":{"value":)" + actual + "}}"
-                            : R"(,"rule":{"scale":"larger"},"lists_all":true,"total":1,)"
-                              R"("mismatches":[{"actual":)" +
-                                  actual + ",\"expected\":" + signed_figure(miss.expected) + "}]}");
+                            : R"(,"lists_all":true,"total":1,"mismatches":[{"actual":)" + actual +
+                                  ",\"expected\":" + signed_figure(miss.expected) + "}]}");
     }
     return "{" + kind(allowed_) + R"(,"frames":[{"file":)" + in_quotes(place_.file) +
            ",\"line\":" + std::to_string(place_.line) + ",\"source\":" + in_quotes(source_) +
@@ -120,7 +131,7 @@ class Assertion {
     double error;
     double over;
     double checksum;
-    double allowed;
+    Limit allowed;
   };
 
   static std::string signed_figure(double value) {
@@ -134,19 +145,27 @@ class Assertion {
            ",\"checksum\":" + figure(margin.checksum);
   }
 
-  std::string tolerance(double allowed) const {
-    if (std::string(place_.family) == "gtest.equal") return R"({"ulps":4})";
-    return allowed >= 0 ? "{\"atol\":" + figure(allowed) + "}" : "{}";
+  bool is_a(const char* family) const { return std::string(place_.family) == family; }
+
+  std::string tolerance(Limit allowed) const {
+    if (is_a("gtest.equal")) return R"({"ulps":4})";
+    if (allowed.atol < 0) return "{}";
+    const std::string atol = "\"atol\":" + figure(allowed.atol);
+    const std::string rtol = "\"rtol\":" + figure(allowed.rtol);
+    if (is_a("catch2.approx")) return "{" + atol + "," + rtol + "}";
+    return "{" + (is_a("catch2.within_rel") ? rtol : atol) + "}";
   }
 
-  std::string kind(double allowed) const {
+  std::string kind(Limit allowed) const {
     return "\"family\":" + in_quotes(place_.family) + ",\"tolerance\":" + tolerance(allowed) +
+           ",\"rule\":" +
+           (is_a("catch2.approx") ? R"({"combine":"max"})" : R"({"scale":"larger"})") +
            ",\"dtype\":" + (place_.is_float ? "\"f32\"" : "\"f64\"");
   }
 
   Place place_;
   std::string source_;
-  double allowed_;
+  Limit allowed_;
   std::vector<Margin> rounds_;
   std::map<int, Margin> bands_;
   std::vector<Values> misses_;
@@ -470,6 +489,7 @@ template <class Matcher>
 #if defined(INTERNAL_CATCH_TEST) && !defined(NEARMISS_RECORD_CATCH2)
 #define NEARMISS_RECORD_CATCH2
 #ifndef CATCH_REGISTER_LISTENER
+#include <catch2/catch_approx.hpp>
 #include <catch2/catch_test_case_info.hpp>
 #include <catch2/reporters/catch_reporter_event_listener.hpp>
 #include <catch2/reporters/catch_reporter_registrars.hpp>
@@ -480,9 +500,47 @@ namespace nearmiss_record {
 
 #ifdef NEARMISS_CATCH2_V3
 using CatchListenerBase = ::Catch::EventListenerBase;
+using CatchApprox = ::Catch::Approx;
 #else
 using CatchListenerBase = ::Catch::TestEventListenerBase;
+using CatchApprox = ::Catch::Detail::Approx;
 #endif
+
+/// Catch2 neither prints nor gives out an `Approx`'s tolerance, so this has the same members.
+struct ApproxCopy {
+  double epsilon;
+  double margin;
+  double scale;
+  double value;
+};
+
+inline ApproxCopy& last_printed_approx() {
+  static thread_local ApproxCopy copy;
+  return copy;
+}
+
+/// The value shows that the copy is of this one, and that the members are still in this order.
+inline Limit limit_of_approx(double value) {
+  const ApproxCopy& copy = last_printed_approx();
+  const bool is_known =
+      std::fabs(copy.value - value) <= 1e-12 * std::fabs(value) && copy.scale == 0;
+  return is_known ? Limit(copy.margin, copy.epsilon) : Limit(-1);
+}
+
+}  // namespace nearmiss_record
+
+namespace Catch {
+namespace Detail {
+template <>
+inline std::string stringify(const ::nearmiss_record::CatchApprox& approx) {
+  ::nearmiss_record::ApproxCopy& copy = ::nearmiss_record::last_printed_approx();
+  if (sizeof approx == sizeof copy) std::memcpy(&copy, &approx, sizeof copy);
+  return ::Catch::StringMaker<::nearmiss_record::CatchApprox>::convert(approx);
+}
+}  // namespace Detail
+}  // namespace Catch
+
+namespace nearmiss_record {
 
 /// Catch2 shows a listener the values only as text, so they are printed with all their digits.
 class CatchListener : public CatchListenerBase {
@@ -558,6 +616,7 @@ class CatchListener : public CatchListenerBase {
     // A matcher keeps its first description too, which must be the one that the reporter prints.
     const bool is_a_matcher = has_any(source, {"_THAT"});
     if (is_a_matcher && !result.succeeded() && !Record::get().is_a_probe()) return;
+    last_printed_approx().value = NAN;
     const std::string text = in_full(result);
     const double first = number_after(text, text.compare(0, 7, "Approx(") == 0 ? "== " : "");
     Values values = {first, 0, -1, false, result.succeeded()};
@@ -565,6 +624,7 @@ class CatchListener : public CatchListenerBase {
     if (has_any(text, {"Approx( "}) && has_any(text, {"=="})) {
       family = "catch2.approx";
       values.expected = number_after(text, "Approx( ");
+      values.allowed = limit_of_approx(values.expected);
     } else if (has_any(text, {" is within "}) && !has_any(text, {" and ", " or "})) {
       family = has_any(text, {"ULPs"}) ? "catch2.equal" : "catch2.within_abs";
       values.expected = number_after(text, " of ");
@@ -575,7 +635,7 @@ class CatchListener : public CatchListenerBase {
 #endif
       family = "catch2.within_rel";
       values.expected = number_after(text, " and ");
-      values.allowed = std::fabs(values.expected) * number_after(text, " are within ") / 100;
+      values.allowed = Limit(0, number_after(text, " are within ") / 100);
     } else if (has_any(text, {"=="}) && has_any(text, {"."})) {
       family = "catch2.equal";
       values = {first, number_after(text, "=="), 0, false, values.passes};

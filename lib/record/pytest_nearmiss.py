@@ -68,7 +68,7 @@ class Margin:
 
     def __init__(self) -> None:
         self.size = self.error = self.relative = self.over = self.checksum = 0.0
-        self.total = self.mismatched = 0
+        self.total = self.mismatched = self.nans = 0
         self.dtype = ""
         self.rule: Rule | None = None
         self.worst: list[tuple[Any, Any]] = []  # Pairs that miss.
@@ -82,6 +82,7 @@ class Margin:
         self.checksum += other.checksum
         self.total += other.total
         self.mismatched += other.mismatched
+        self.nans += other.nans
         self.dtype = coarser(self.dtype, other.dtype)
         self.is_on_a_device |= other.is_on_a_device
         self.is_out_of_reach |= other.is_out_of_reach
@@ -113,7 +114,8 @@ def measure_numbers(actual: Any, expected: Any, rule: Rule) -> Margin:
     margin.total = 1
     if actual == expected or (actual != actual and expected != expected):
         if math.isfinite(abs(actual)):
-            margin.size = margin.checksum = abs(actual)
+            margin.size, margin.checksum = abs(actual), 2 * abs(actual)
+        margin.nans = int(actual != actual)
         return margin
     gap, size = abs(actual - expected), max(abs(actual), abs(expected))
     if math.isfinite(gap):
@@ -137,7 +139,8 @@ def measure_piece(xp: Any, actual: Any, expected: Any, rule: Rule) -> Margin:
     margin.error = float(gap.max())
     if not math.isfinite(margin.error):
         finite, zero = xp.isfinite(gap), xp.zeros_like(gap)
-        agree = (actual == expected) | (xp.isnan(actual) & xp.isnan(expected))
+        nans = xp.isnan(actual) & xp.isnan(expected)
+        agree, margin.nans = (actual == expected) | nans, int(nans.sum())
         gap = xp.where(finite, gap, xp.where(agree, zero, zero + math.inf))
         sizes, own = xp.where(finite, sizes, zero), xp.where(finite, own, zero)
         margin.error = float(gap.max())
@@ -261,7 +264,7 @@ def shapes_fit(actual: Any, expected: Any) -> bool:
 
 
 def measure(actual: Any, expected: Any, rule: Rule) -> Margin:
-    """Its `total` is 0 if the values hold no floats."""
+    """It has no dtype if the values are not floats."""
     if type(actual) is float and type(expected) is float:
         margin = measure_numbers(actual, expected, rule)
         margin.dtype = "f64"
@@ -358,6 +361,8 @@ class Assertion:
         ]
         stored: Json = {"family": self.rule.family, "frames": frames, "dtype": self.dtype}
         stored.update(tolerance=self.stored_tolerance(self.rule), margins=margins)
+        if self.rule.combine != "sum":
+            stored["rule"] = {"combine": self.rule.combine, "scale": self.rule.scale}
         if self.is_out_of_reach:
             stored["is_out_of_reach"] = True
         return {**stored, "misses": self.misses} if self.misses else stored
@@ -375,6 +380,8 @@ class Assertion:
         stored.update(over=figure(margin.over, 3), checksum=figure(margin.checksum))
         if margin.total > 1:
             stored.update(total=margin.total, relative=figure(margin.relative))
+        if margin.nans == margin.total:
+            stored["content"] = "nan" if margin.total else "empty"
         if margin.rule and margin.rule != self.rule:
             stored["tolerance"] = self.stored_tolerance(margin.rule)
         return {name: value for name, value in stored.items() if value}
@@ -425,7 +432,11 @@ class TestNotes:
                 if values is None:
                     return False
                 margin = measure(*values)
-                return margin.total > 0 and self.keep(place, values[2], margin, has_passed)
+                # An empty list is as likely to be one of names.
+                is_empty = margin.dtype and has_passed and (values[2].atol or values[2].rtol)
+                return bool(margin.total or is_empty) and self.keep(
+                    place, values[2], margin, has_passed
+                )
         except Exception as error:
             file = os.path.basename(place.frame.f_code.co_filename)
             self.faults.append(f"{type(error).__name__} at {file}:{place.line}")

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "report/loosened.hpp"
 #include "report/margins.hpp"
 #include "report/safe_text.hpp"
 #include "report/wording.hpp"
@@ -158,6 +159,16 @@ std::string render_annotations(const Report& report, const PathResolver& resolve
     annotations.push_back({"error", "Not read", messages_of(report.evidence->errors)});
   if (!report.warnings.empty())
     annotations.push_back({"warning", "The evidence is incomplete", report.warnings});
+  for (const auto& [heading, tone, items] : loosened_sections(report)) {
+    const std::string_view level = tone == Verdict::suspect   ? "error"
+                                   : tone == Verdict::unclear ? "warning"
+                                                              : "notice";
+    for (const auto& [sentence, location, tests] : items) {
+      const Frame place = location == nullptr ? Frame{} : *location;
+      annotations.push_back(
+          {level, std::string(heading), {sentence}, resolve(place.file), place.line, tests});
+    }
+  }
   for (const Row& row : rows_of(report)) {
     if (row.culprit != nullptr) annotations.push_back(annotation_of_culprit(row));
   }

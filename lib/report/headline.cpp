@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "report/culprits.hpp"
+#include "report/loosened.hpp"
 #include "report/wording.hpp"
 #include "summary/gaps.hpp"
 #include "support/pattern.hpp"
@@ -139,10 +140,11 @@ std::string headline(const Report& report) {
                                   : fmt::format(" {} passed only on retry.",
                                                 counted(flaky, failed == 0 ? "test" : "other"));
   const std::string drift =
-      report.facts().drifted.empty()
-          ? ""
-          : fmt::format(" {} moved far beyond rounding.",
-                        counted(report.facts().drifted.size(), "passing test"));
+      count_loosened(report) +
+      (report.facts().drifted.empty()
+           ? ""
+           : fmt::format(" {} moved far beyond rounding.",
+                         counted(report.facts().drifted.size(), "passing test")));
   if (failed == 0) return headline_without_failures(report) + retried + drift;
   const std::set<std::string> platforms = labels_in(report);
   std::string where;

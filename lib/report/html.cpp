@@ -8,6 +8,7 @@
 #include "report/html/markup.hpp"
 #include "report/html/plot.hpp"
 #include "report/html/tests.hpp"
+#include "report/loosened.hpp"
 #include "report/margins.hpp"
 #include "report/wording.hpp"
 #include "summary/matrix.hpp"
@@ -160,6 +161,18 @@ std::string patch_in(const Report& report) {
          "</pre></section>";
 }
 
+std::string loosened_part(const Report& report, bool is_first) {
+  std::string page;
+  for (const auto& [heading, tone, items] : loosened_sections(report)) {
+    if ((tone == Verdict::suspect) != is_first) continue;
+    page += fmt::format("<section><h2>{}</h2><ul>", heading);
+    for (const LoosenedItem& item : items)
+      page += "<li>" + html::sentence(item.sentence) + "</li>\n";
+    page += "</ul></section>";
+  }
+  return page;
+}
+
 std::string drift_in(const Report& report) {
   if (report.facts().drifted.empty()) return {};
   std::string items;
@@ -182,14 +195,9 @@ std::string gone_from(const Report& report) {
 
 void write_html(const Report& report, const Sink& sink) {
   const std::vector<Row> rows = rows_of(report);
-  sink(fmt::format(
-      "<!doctype html>\n"
-      R"(<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="nearmiss">)"
-      R"(<meta name="viewport" content="width=device-width, initial-scale=1">)"
-      R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">)"
-      "<title>{}</title><style>\n{}</style></head><body><main>\n",
-      html::text(replace_all(headline(report), "`", "")), html::kStyle));
-  sink(header_of(report) + notices_in(report) + html::plot_of(report) + findings_in(report, rows) +
+  sink(html::start_of_page(headline(report)));
+  sink(header_of(report) + notices_in(report) + loosened_part(report, true) +
+       html::plot_of(report) + findings_in(report, rows) + loosened_part(report, false) +
        drift_in(report) + matrix_in(report) + patch_in(report) + gone_from(report));
   html::write_tests(report, rows, sink);
   if (!report.caveats.empty())

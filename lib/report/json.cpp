@@ -3,6 +3,8 @@
 #include <span>
 
 #include "evidence/store.hpp"
+#include "report/json_parts.hpp"
+#include "report/loosened.hpp"
 #include "report/wording.hpp"
 #include "summary/counts.hpp"
 #include "support/json_writer.hpp"
@@ -12,12 +14,6 @@ namespace {
 
 std::optional<std::string_view> or_null(std::string_view text) {
   return text.empty() ? std::nullopt : std::optional(text);
-}
-
-void fill_place(JsonWriter& json, std::string_view file, uint64_t line) {
-  JsonObject object(json);
-  object.add("file", file);
-  object.add("line", line);
 }
 
 void fill_frame(JsonWriter& json, const Frame* frame) {
@@ -31,18 +27,6 @@ void fill_observed(JsonWriter& json, const Observed& observed) {
   object.add("ulps", observed.ulps);
   object.add("mismatched", observed.mismatched);
   object.add("total", observed.total);
-}
-
-void add_knobs(JsonObject& object, const Tolerance& tolerance) {
-  object.add("atol", tolerance.atol);
-  object.add("rtol", tolerance.rtol);
-  object.add("digits", tolerance.digits);
-  object.add("ulps", tolerance.ulps);
-}
-
-void fill_tolerance(JsonWriter& json, const Tolerance& tolerance) {
-  JsonObject object(json);
-  add_knobs(object, tolerance);
 }
 
 void fill_suggestion(JsonWriter& json, const Suggestion* suggestion, const Finding& finding) {
@@ -90,6 +74,29 @@ void fill_drift(JsonWriter& json, const Drift& drift) {
   object.add("test", drift.test);
   fill_frame(object.member("location"), drift.location);
   fill_movement(object.member("movement"), drift.movement);
+}
+
+void fill_loosened(JsonWriter& json, const LoosenedVerdict& verdict) {
+  const Loosened& loosened = *verdict.facts;
+  JsonObject object(json);
+  object.add("test", loosened.test);
+  fill_frame(object.member("location"), loosened.location);
+  object.add("tests", loosened.tests);
+  fill_tolerance(object.member("before"), loosened.before);
+  fill_tolerance(object.member("now"), loosened.now);
+  object.add("times_looser", loosened.times);
+  object.add("verdict",
+             verdict.under_old ? std::optional(verdict.under_old->verdict) : std::nullopt);
+  object.add("is_justified", verdict.is_justified);
+  object.add("reason", describe_loosened(verdict));
+  fill_movement(object.member("movement"), loosened.movement);
+}
+
+void fill_dropped(JsonWriter& json, const DroppedAssertion& dropped) {
+  JsonObject object(json);
+  object.add("test", dropped.test);
+  fill_frame(object.member("location"), dropped.location);
+  object.add("test_has_run", dropped.test_has_run);
 }
 
 void add_verdict(JsonObject& object, const Judgement& judgement, const Measurement* measured) {
@@ -270,11 +277,7 @@ void fill_matrix(JsonWriter& list, const PlatformMatrix& matrix) {
 }  // namespace
 
 void write_json(const Report& report, const Sink& sink) {
-  // GitHub's runner obeys `##[command]` anywhere in a printed line; the escape reads back the same.
-  const Sink safe = [&](std::string_view piece) {
-    if (contains(piece, "##[")) return sink(replace_all(piece, "##[", "#\\u0023["));
-    sink(piece);
-  };
+  const Sink safe = without_workflow_commands(sink);
   const auto start_member = [&](const char* name) { safe(",\n" + json_of(name) + ":"); };
   const auto write_member = [&](const char* name, const std::string& value) {
     start_member(name);
@@ -296,6 +299,10 @@ void write_json(const Report& report, const Sink& sink) {
       safe, [](const Finding& it) { return it.assessments.size(); });
   start_member("drifted");
   write_json_list(report.facts().drifted, fill_drift, safe);
+  start_member("loosened");
+  write_json_list(report.conclusions->loosened, fill_loosened, safe);
+  start_member("dropped");
+  write_json_list(report.facts().dropped, fill_dropped, safe);
   start_member("clusters");
   write_json_list(report.clusters, fill_cluster, safe);
   write_member("matrix", json_of(report.matrix, fill_matrix));

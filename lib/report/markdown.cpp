@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "report/gfm.hpp"
+#include "report/loosened.hpp"
 #include "report/margins.hpp"
 #include "report/markdown_rows.hpp"
 #include "report/safe_text.hpp"
@@ -61,12 +62,32 @@ std::string endings_of(std::span<const RunEnding> endings) {
   return text;
 }
 
+std::string loosened_list(const LoosenedSection& section, size_t most) {
+  return gfm::bullet_list(section.items, most,
+                          [](const LoosenedItem& it) { return gfm::sentence(it.sentence); });
+}
+
+size_t unfolded_of(const LoosenedSection& section, const Report& report) {
+  return section.tone == Verdict::suspect && report.findings.empty() ? 3 : 1;
+}
+
+std::string loosened_in(const Report& report, bool is_first) {
+  std::string text;
+  for (const LoosenedSection& section : loosened_sections(report)) {
+    if ((section.tone == Verdict::suspect) == is_first)
+      text += fmt::format("\n#### {}\n\n{}", section.heading,
+                          loosened_list(section, unfolded_of(section, report)));
+  }
+  return text;
+}
+
 std::string opening(const Report& report, const RunLinker& link) {
   std::string text = "**" + gfm::sentence(headline(report)) + "**\n";
   if (report.facts().gone) text += "\n" + against_baseline(report, link) + "\n";
   const std::vector<std::string> notices = notices_of(report);
   if (!notices.empty()) text += "\n" + gfm::bullet_list(notices, kNoticesUnfolded, as_is);
-  return text + endings_of(std::span(report.endings).first(unfolded_endings(report)));
+  return text + endings_of(std::span(report.endings).first(unfolded_endings(report))) +
+         loosened_in(report, true);
 }
 
 constexpr size_t kDriftUnfolded = 3;
@@ -91,9 +112,9 @@ std::string closing(const Report& report) {
   if (!report.patterns.empty() && report.patterns.front().size() <= kLongestPattern)
     paragraphs.push_back(report.patterns.front());
   paragraphs.push_back(describe_coverage(report));
-  std::string text;
+  std::string text = loosened_in(report, false);
   if (!report.facts().drifted.empty())
-    text = fmt::format("\n#### {}\n\n{}", kDriftHeading, drift_list(report, kDriftUnfolded));
+    text += fmt::format("\n#### {}\n\n{}", kDriftHeading, drift_list(report, kDriftUnfolded));
   for (const std::string& paragraph : paragraphs)
     text += paragraph.empty() ? "" : "\n" + gfm::sentence(paragraph) + "\n";
   return text;
@@ -130,6 +151,10 @@ std::string extras(const Report& report) {
                                                  [](const GoneFailure& gone) {
                                                    return gfm::code_span(gone.test) + fate_of(gone);
                                                  }));
+  }
+  for (const LoosenedSection& section : loosened_sections(report)) {
+    if (section.items.size() > unfolded_of(section, report))
+      text += "\n" + gfm::details(section.heading, loosened_list(section, 2 * kMostListed));
   }
   if (drift_rows(report).size() > kDriftUnfolded)
     text += "\n" + gfm::details("All that moved", drift_list(report, 2 * kMostListed));

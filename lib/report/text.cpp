@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "report/loosened.hpp"
 #include "report/margins.hpp"
 #include "report/text_rows.hpp"
 #include "report/wording.hpp"
@@ -26,7 +27,10 @@ std::string_view style_for(Verdict verdict) {
 class Page {
  public:
   Page(const Report& report, const TextOptions& options)
-      : report_(report), options_(options), rows_(rows_of(report)) {}
+      : report_(report),
+        options_(options),
+        rows_(rows_of(report)),
+        loosened_(loosened_sections(report)) {}
 
   std::string render() const {
     TerminalLines page = opening();
@@ -82,6 +86,22 @@ class Page {
     lines.write(0, shorten(headline(report_), kLongestHeadline), TerminalLines::kBold);
     lines.write(0, baseline_summary(report_));
     lines.skip();
+    lines.append(loosened(true));
+    return lines;
+  }
+
+  TerminalLines loosened(bool is_first) const {
+    TerminalLines lines(options_.colour);
+    const size_t room =
+        (rows_.empty() ? kScreen / 2 : kScreen / 4) / std::max<size_t>(loosened_.size(), 1);
+    for (const auto& [heading, tone, items] : loosened_) {
+      if ((tone == Verdict::suspect) != is_first) continue;
+      std::vector<std::string> sentences;
+      sentences.reserve(items.size());
+      for (const LoosenedItem& item : items) sentences.push_back(item.sentence);
+      lines.write(0, heading, style_for(tone));
+      lines.append(listing(sentences, room, "assertion", {}, 2, 2 * kLongestItem));
+    }
     return lines;
   }
 
@@ -118,11 +138,12 @@ class Page {
 
   TerminalLines ending() const {
     TerminalLines lines(options_.colour);
+    lines.append(loosened(false));
     std::vector<std::string> drift;
     for (const DriftRow& row : drift_rows(report_)) drift.push_back(describe_drift(row));
     if (!drift.empty()) lines.write(0, kDriftHeading, style_for(Verdict::unclear));
-    lines.append(
-        listing(drift, rows_.empty() ? kScreen / 2 : 6, "assertion", {}, 2, 2 * kLongestItem));
+    lines.append(listing(drift, rows_.empty() && loosened_.empty() ? kScreen / 2 : 6, "assertion",
+                         {}, 2, 2 * kLongestItem));
     lines.append(listing(report_.patterns, 3, "pattern", {}));
     if (const std::string coverage = describe_coverage(report_); !coverage.empty())
       lines.append(listing({coverage}, 1, "", {}));
@@ -194,6 +215,7 @@ class Page {
   const Report& report_;
   const TextOptions& options_;
   std::vector<Row> rows_;
+  std::vector<LoosenedSection> loosened_;
 };
 
 }  // namespace

@@ -51,6 +51,21 @@ Span defaulting_of(const Binding& binding) {
   return binding.value[0] == name && binding.value[1] == "or" ? binding.value : Span{};
 }
 
+/// What the caller of `def check(a, *args): inner(a, *args)` puts at a position of the inner call.
+const Operand* forwarded_to(const Call& inner, size_t position, const Level& level) {
+  const auto rest = std::ranges::find(inner.operands, size_t{1}, &Operand::stars);
+  const auto first = static_cast<size_t>(rest - inner.operands.begin());
+  if (rest == inner.operands.end() || position == kNotFound || position < first || !level.call)
+    return nullptr;
+  size_t named = 0;
+  for (const Binding& parameter : level.function->body.file->outline.parameters(level.function)) {
+    if (parameter.stars == 1 && parameter.name.text() == rest->value.text())
+      return level.call->by_position(named + position - first - level.implicit_operands);
+    ++named;
+  }
+  return nullptr;
+}
+
 Walk walk_from(Trail trail, Shape shape) {
   Walk walk{.is_in_default = trail.is_left_out()};
   walk.trail = std::move(trail);
@@ -80,6 +95,10 @@ void Tracer::visit(Walk walk, const Span& written) {
 void Tracer::visit_operand(Walk walk, const Call& call, const Slot& slot, const Span& fallback) {
   const Operand* given = call.by_keyword(slot.keyword);
   if (given == nullptr) given = call.by_position(slot.position);
+  if (given == nullptr && walk.trail.level) {
+    given = forwarded_to(call, slot.position, *walk.trail.level);
+    if (given != nullptr) walk.trail.level = walk.trail.level->caller;
+  }
   if (given != nullptr) return visit(std::move(walk), given->value);
 
   Pick pick{

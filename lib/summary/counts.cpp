@@ -25,6 +25,7 @@ std::vector<std::pair<std::string_view, uint64_t>> counts_of(const Report& repor
       {"passed", report.passed}, {"failed", report.findings.size() - flaky}, {"flaky", flaky}};
   for (size_t i = 0; i < failed.size(); ++i) counts.emplace_back(kVerdicts.at(i), failed.at(i));
   counts.emplace_back("drifted", report.facts().drifted.size());
+  counts.emplace_back("loosened", report.facts().loosened.size());
   return counts;
 }
 

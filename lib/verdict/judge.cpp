@@ -61,4 +61,23 @@ std::vector<FailureVerdict> judge_failures(const Facts& facts, const Families& f
   return verdicts;
 }
 
+std::vector<LoosenedVerdict> judge_loosened(const Facts& facts, const Families& families) {
+  std::vector<LoosenedVerdict> verdicts;
+  for (const Loosened& loosened : facts.loosened) {
+    LoosenedVerdict& verdict = verdicts.emplace_back(LoosenedVerdict{&loosened});
+    if (loosened.failure)
+      verdict.under_old =
+          judge_alone(loosened.failure_facts, families).comparisons.front().judgement;
+    const bool is_called_for = verdict.under_old ? verdict.under_old->verdict == Verdict::rounding
+                                                 : loosened.noise_could_fail_it;
+    verdict.goes_too_far = is_called_for && !(loosened.times_its_need <= kMostRoom);
+    verdict.is_justified = is_called_for && !verdict.goes_too_far;
+  }
+  std::ranges::stable_sort(verdicts, {}, [](const LoosenedVerdict& it) {
+    return std::tuple(it.is_justified, it.under_old ? it.under_old->verdict : Verdict::no_details,
+                      -it.facts->times);
+  });
+  return verdicts;
+}
+
 }  // namespace nearmiss

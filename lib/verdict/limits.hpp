@@ -42,6 +42,8 @@ inline constexpr uint64_t kManyElements = 32;
 inline constexpr double kWithinNoise = 4;
 /// It moved 2 in 100 further than this, and most bugs a million times as far.
 inline constexpr double kBeyondNoise = 40;
+/// Authors move a tolerance by whole decades, and often one more than is needed.
+inline constexpr double kMostRoom = 100;
 /// An error that is made of rounding moves by a good part of itself with the direction.
 inline constexpr double kSteadyError = 0.01;
 

@@ -26,7 +26,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const Finding& finding : report.findings) {
     const bool is_advised_over_a_bug =
         finding.judgement().verdict == Verdict::suspect && finding.suggestion() != nullptr;
-    if (is_advised_over_a_bug || finding.repeats.failed > finding.repeats.total) std::abort();
+    if (is_advised_over_a_bug || finding.facts.repeats.failed > finding.facts.repeats.total)
+      std::abort();
   }
   // `fix --rerun` judges the same evidence twice, and relies on getting the same failures.
   if (json_of(triage(*report.evidence, built_in_families(), {})) != json_of(report)) std::abort();

@@ -16,7 +16,7 @@ evidence config source change
 facts
 verdict
 advice
-summary
+audit summary
 report fix explain
 pipeline
 """

@@ -48,12 +48,17 @@ std::vector<EditCandidates> grouped(const EditCandidates& candidates) {
   constexpr double kTolerableExcess = 10;
   const auto [least, most] = std::ranges::minmax(
       candidates, {}, [](const EditCandidate& it) { return it.traced->target; });
-  const bool are_alike = most.traced->target <= kTolerableExcess * least.traced->target;
+  const bool are_alike =
+      most.traced->tightens() || most.traced->target <= kTolerableExcess * least.traced->target;
   // Coarse types first, as authors write them.
   std::map<std::pair<double, std::string>, EditCandidates> groups;
   for (const EditCandidate& candidate : candidates) {
     const TracedRequest& traced = *candidate.traced;
-    const bool has_selector = !traced.cases().selector.empty() || takes_a_table(*traced.from);
+    // A tighter figure that no condition can part by type is the widest that any type needs.
+    const bool is_in_reach =
+        !traced.tightens() || traced.cases().selector_scope.holds(candidate.step().value);
+    const bool has_selector =
+        (!traced.cases().selector.empty() && is_in_reach) || takes_a_table(*traced.from);
     const std::string& type = traced.variant.element_type;
     const double step = has_selector && !type.empty()
                             ? epsilon(from_name<Dtype>(type).value_or(Dtype::f64))
@@ -222,7 +227,7 @@ OrDeclined<std::vector<Branch>> CaseSplitter::branches_for(const EditCandidates&
       return Declined{Refusal::exact_cases};
     if (groups.size() > 1) return Declined{Refusal::several_types};
   }
-  if (!is_told_apart && std::ranges::any_of(candidates, may_serve_other_types))
+  if (!is_told_apart && !first.tightens() && std::ranges::any_of(candidates, may_serve_other_types))
     return Declined{Refusal::several_types};
 
   const auto is_another_test = [&](const EditCandidate& candidate) {

@@ -12,13 +12,14 @@
 namespace nearmiss::fix {
 namespace {
 
-using Place = std::tuple<Span, std::string>;
+using Place = std::tuple<Span, std::string, Direction>;
 
 Place place_of(const EditCandidate& candidate) {
   const TracedRequest& traced = *candidate.traced;
   if (traced.method == Method::setter)
-    return {candidate.step().value, std::string(precision_name(*traced.dtype()))};
-  return {candidate.step().value, candidate.step().omitted};
+    return {candidate.step().value, std::string(precision_name(*traced.dtype())),
+            traced.request->direction};
+  return {candidate.step().value, candidate.step().omitted, traced.request->direction};
 }
 
 /// The next step towards the assertion that could take an edit. A `None` or a default cannot be
@@ -57,6 +58,8 @@ class Chooser {
   ChosenEdits choose(const std::vector<TracedRequest>& requests) && {
     std::map<Place, EditCandidates> open;
     for (const TracedRequest& traced : requests) {
+      if (traced.tightens()) note_the_places_of(traced);
+      if (!traced.asks_for_an_edit()) continue;
       const EditCandidate deepest = *step_back_from(traced, traced.way.trail.steps.size());
       open[place_of(deepest)].push_back(deepest);
     }
@@ -75,6 +78,34 @@ class Chooser {
   }
 
  private:
+  void note_the_places_of(const TracedRequest& traced) {
+    for (size_t i = 0; i < traced.way.trail.steps.size(); ++i)
+      tightened_users_[place_of({&traced, i})].push_back({&traced, i});
+  }
+
+  /// With the requests that only limit how far the place may be tightened. Nothing if another that
+  /// gets its tolerance from there has an edit elsewhere, since both would apply to it.
+  std::optional<EditCandidates> with_limits(EditCandidates candidates) const {
+    const auto users = tightened_users_.find(place_of(candidates.front()));
+    if (users == tightened_users_.end() || candidates.front().traced->is_companion)
+      return candidates;
+    std::set<const TracedRequest*> here;
+    for (const EditCandidate& candidate : candidates) here.insert(candidate.traced);
+    for (const EditCandidate& user : users->second) {
+      if (!here.insert(user.traced).second) continue;
+      if (user.traced->asks_for_an_edit()) return std::nullopt;
+      candidates.push_back(user);
+    }
+    return candidates;
+  }
+
+  static bool gains_too_little(const ChosenEdit& chosen) {
+    constexpr double kLeastGain = 5;
+    const TracedRequest& first = *chosen.branches.front().candidates.front().traced;
+    return first.tightens() && !first.is_companion &&
+           !(std::ranges::min(chosen.change.factors) * kLeastGain <= 1);
+  }
+
   /// Settles the candidates that their place can serve, and moves the others a step back.
   std::map<Place, EditCandidates> try_all(std::map<Place, EditCandidates>& open) {
     std::map<Place, EditCandidates> next;
@@ -150,7 +181,10 @@ class Chooser {
     return std::nullopt;
   }
 
-  OrDeclined<ChosenEdit> edit_for(const EditCandidates& candidates) {
+  OrDeclined<ChosenEdit> edit_for(const EditCandidates& asking) {
+    const std::optional<EditCandidates> limited = with_limits(asking);
+    if (!limited) return Declined{Refusal::needed_by_others};
+    const EditCandidates& candidates = *limited;
     if (!options_.is_log_fresh && !std::ranges::all_of(candidates, is_known_to_be_current))
       return Declined{Refusal::may_be_stale};
     // In rounds, the next run shows what the later assertions need.
@@ -191,6 +225,7 @@ class Chooser {
     if (!change) return change.error();
     chosen.change = std::move(*change);
     if (const std::optional<Refusal> harm = what_else_it_weakens(chosen)) return Declined{*harm};
+    if (gains_too_little(chosen)) return Declined{Refusal::needed_by_others};
     if (!is_within_policy(chosen)) return Declined{Refusal::too_coarse};
     return chosen;
   }
@@ -218,6 +253,7 @@ class Chooser {
   const ChooserOptions& options_;
   CaseSplitter splitter_;
   std::map<Place, EditCandidates> settled_;
+  std::map<Place, EditCandidates> tightened_users_;  ///< All whose tolerance passes through it.
   std::map<const TracedRequest*, Declined> reasons_;
   ChosenEdits chosen_;
 };

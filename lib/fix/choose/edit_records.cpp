@@ -75,7 +75,7 @@ std::vector<Edit> record_of(const Span& statement,
       const double factor = chosen->change.factors[i];
       for (const EditCandidate& candidate : chosen->branches[i].candidates) {
         const TracedRequest& traced = *candidate.traced;
-        if (traced.is_companion) continue;
+        if (!traced.asks_for_an_edit()) continue;
         edit.factor = tests.empty() ? factor : std::max(edit.factor, factor);
         tests.insert(traced.request->identity);
         edit.changes_id = edit.changes_id || candidate.step().is_in_id;
@@ -85,7 +85,8 @@ std::vector<Edit> record_of(const Span& statement,
       }
     }
     edit.tests = tests.size();
-    remark_on_reach(*chosen, edit.remarks);
+    // All that a tighter figure reaches has asked for it, or allows it.
+    if (edit.factor >= 1) remark_on_reach(*chosen, edit.remarks);
     if (edit.tests > 0) edits.push_back(std::move(edit));
   }
   return edits;

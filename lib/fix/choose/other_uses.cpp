@@ -122,7 +122,8 @@ class OtherUsesFinder {
     const bool stops =
         traced.test().name.language() != Language::cpp ||
         contains_any(source::statement_of(traced.site.anchor()).text(), {"ASSERT", "REQUIRE"});
-    has_later_ = has_later_ && stops && traced.target <= kLargestStep * traced.current;
+    has_later_ =
+        has_later_ && stops && !traced.tightens() && traced.target <= kLargestStep * traced.current;
     if (traced.is_a_large_step()) uses_.is_a_large_step = true;
     tests_.insert(&traced.test());
     if (traced.site.in_test) failing_.emplace(&traced.test(), traced.site.in_test);

@@ -26,9 +26,9 @@ std::string sibling_key_of(const ChosenEdit& chosen) {
   const TracedRequest& traced = *candidate.traced;
   const source::Step& step = candidate.step();
   const bool has_one_figure = chosen.branches.size() == 1 || chosen.branches[1].candidates.empty();
-  if (traced.method != Method::figure || traced.is_companion || !step.omitted.empty() ||
-      source::as_number(step.value) || !has_one_figure || !traced.test().body.holds(step.value) ||
-      chosen.change.is_relative)
+  if (traced.method != Method::figure || traced.tightens() || traced.is_companion ||
+      !step.omitted.empty() || source::as_number(step.value) || !has_one_figure ||
+      !traced.test().body.holds(step.value) || chosen.change.is_relative)
     return {};
   return fmt::format("{}|{}|{}|{}|{}|{}|{}", step.value.file->path, title_of(traced.test()),
                      step.value.text(), static_cast<int>(traced.knob), traced.current,

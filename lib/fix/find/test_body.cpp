@@ -28,6 +28,15 @@ bool is_body_of(const Scope& function, const TestId& id) {
 
 /// Python echoes the statement from the failing line on, and may leave lines out of a long one.
 bool is_echo_of(std::string_view echo, const Span& statement) {
+  // A recorder keeps it on one line, without its comments, and cuts a very long one short.
+  constexpr size_t kLongestRecorded = 400;
+  std::string code;
+  for (size_t i = 0; i < statement.size(); ++i) code += source::squeezed(statement[i]);
+  const std::string recorded = source::squeezed(echo);
+  if (code == recorded ||
+      (statement.line() != statement.last_line() && !contains(echo, "\n") &&
+       (code.ends_with(recorded) || (echo.size() >= kLongestRecorded && contains(code, recorded)))))
+    return true;
   const File& file = *statement.file;
   std::vector<std::string> lines;
   for (size_t line = statement.line(); line <= statement.last_line(); ++line)

@@ -83,6 +83,7 @@ class RequestTracer {
 
   OrDeclined<TracedRequest> trace() && {
     const NewTolerance& wanted = traced_.request->wanted;
+    if (traced_.tightens() && traced_.method != Method::figure) return Declined{Refusal::no_form};
     if (traced_.method == Method::replacement) return replacement();
     if (traced_.method == Method::setter && (!traced_.dtype() || compares_in_another_type()))
       return Declined{Refusal::several_types};

@@ -56,6 +56,11 @@ struct TracedRequest {
     const OtherCases& others = request->other_cases;
     return others.body_passes_elsewhere || (is_a_large_step() && others.case_passes_at_times);
   }
+  bool tightens() const { return request->direction == Direction::tighter; }
+  bool asks_for_an_edit() const {
+    return !is_companion && !request->is_only_a_limit &&
+           !(request->keeps_a_default && way.trail.is_blank());
+  }
   const Comparison& comparison() const { return *request->seen.comparison; }
   const Measurement& measured() const { return request->seen.measured; }
   const std::optional<Dtype>& dtype() const { return request->seen.dtype; }

@@ -88,9 +88,8 @@ NewFigure scaled(const Span& old, double least, double most, const TracedRequest
 OrDeclined<NewFigure> with_other_digits(const Span& old, const TracedRequest& traced,
                                         double least) {
   const double steps = std::ceil(std::log10(least / kLeeway));
-  const double fewer =
-      traced.request->direction == Direction::looser ? std::max(1.0, steps) : steps;
-  if (fewer == 0) return Declined{Refusal::too_coarse};
+  const double fewer = traced.tightens() ? steps : std::max(1.0, steps);
+  if (fewer == 0) return Declined{Refusal::needed_by_others};
   const double factor = std::pow(10.0, fewer);
   const std::optional<double> count =
       old ? source::as_number(old) : part_of(traced.comparison().tolerance, KnobKind::digits);
@@ -138,7 +137,7 @@ struct Growth {
 
 Growth growth_for(const EditCandidates& candidates) {
   // A request to loosen lowers nothing.
-  double least = candidates.front().traced->request->direction == Direction::looser ? 1 : 0;
+  double least = candidates.front().traced->tightens() ? 0 : 1;
   double most = least;
   double target = 0;
   double addend = 0;

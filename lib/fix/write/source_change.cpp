@@ -228,9 +228,9 @@ bool may_drop_digits(const std::vector<Branch>& branches) {
            const bool is_literal =
                !candidate.step().omitted.empty() || source::as_number(candidate.step().value);
            const bool repeats = traced.cases().has_several || is_in_a_loop(traced.site);
-           return traced.knob == KnobKind::digits && !traced.wanted->tolerance.digits &&
-                  candidate.index == 0 && is_literal && !traced.is_by_name &&
-                  !traced.site.level->caller && !repeats;
+           return traced.knob == KnobKind::digits && !traced.tightens() &&
+                  !traced.wanted->tolerance.digits && candidate.index == 0 && is_literal &&
+                  !traced.is_by_name && !traced.site.level->caller && !repeats;
          });
 }
 
@@ -280,6 +280,12 @@ OrDeclined<std::string> as_a_table(Project& project, const std::vector<Branch>& 
   return condition.empty() ? table : conditional(condition, table, "None", Language::python);
 }
 
+bool stays(const Branch& branch) {
+  return std::ranges::all_of(branch.candidates, [](const EditCandidate& it) {
+    return it.traced->tightens() && !it.traced->asks_for_an_edit() && !it.traced->is_companion;
+  });
+}
+
 OrDeclined<SourceChange> with_figures(Project& project, std::vector<Branch> branches,
                                       const std::string& condition) {
   const EditCandidate first = branches.front().candidates.front();
@@ -295,7 +301,7 @@ OrDeclined<SourceChange> with_figures(Project& project, std::vector<Branch> bran
   std::vector<std::string> values;
   for (const Branch& branch : branches) {
     const OrDeclined<NewFigure> figure =
-        branch.candidates.empty() ? NewFigure{unchanged_figure(first)} : figure_for(branch);
+        stays(branch) ? NewFigure{unchanged_figure(first)} : figure_for(branch);
     if (!figure) return figure.error();
     if (figure->text.empty()) return Declined{Refusal::several_types};
     values.push_back(figure->text);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/html/assets.hpp"
 #include "support/pattern.hpp"
 #include "support/unicode.hpp"
 
@@ -42,6 +43,16 @@ std::string sentence(std::string_view words) {
     is_code = !is_code;
   }
   return markup;
+}
+
+std::string start_of_page(std::string_view title) {
+  return fmt::format(
+      "<!doctype html>\n"
+      R"(<html lang="en"><head><meta charset="utf-8"><meta name="generator" content="nearmiss">)"
+      R"(<meta name="viewport" content="width=device-width, initial-scale=1">)"
+      R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">)"
+      "<title>{}</title><style>\n{}</style></head><body><main>\n",
+      text(replace_all(title, "`", "")), kStyle);
 }
 
 std::string_view word_for(Verdict verdict) {

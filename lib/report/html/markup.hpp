@@ -18,6 +18,9 @@ std::string code(std::string_view untrusted);
 /// One of the report's sentences, with what is between backticks as code.
 std::string sentence(std::string_view words);
 
+/// All up to and with `<main>`.
+std::string start_of_page(std::string_view title);
+
 /// A verdict's shape and word, so that its colour is not needed.
 std::string badge(Verdict verdict);
 std::string_view word_for(Verdict verdict);
