@@ -178,7 +178,8 @@ COMPILED = {
     "catch2": (
         "#include <catch2/catch.hpp>\n" + MEAN + 'TEST_CASE("test_loose") {\n'
         "  CHECK(Mean(1) == Approx(50.0 / 7).epsilon(1e-3));\n}\n"
-        'TEST_CASE("test_cannot_fail") {\n  CHECK(Mean(1e-15) == Approx(50e-15 / 7).margin(1e-9));\n}\n',
+        'TEST_CASE("test_cannot_fail") {\n'
+        "  CHECK(Mean(1e-15) == Approx(50e-15 / 7).margin(1e-9));\n}\n",
         ["-DCATCH_CONFIG_MAIN"],
     ),
 }
