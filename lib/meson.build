@@ -30,7 +30,7 @@ sources = {
     'baseline', 'counterparts', 'dtype', 'duplicate_runs', 'facts', 'function', 'junit_twin',
     'location', 'loosened', 'machine', 'margins', 'measure', 'movement', 'named_dtype', 'op',
     'other_runs', 'platform', 'possible_counterparts', 'precision', 'recorded_facts', 'repeats',
-    'same_code', 'scaled_error', 'times_over', 'twins', 'words',
+    'same_code', 'same_data', 'scaled_error', 'times_over', 'twins', 'words',
   ],
   'fix': [
     'choose/branches', 'choose/chooser', 'choose/condition', 'choose/edit_records',

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -30,15 +31,17 @@ std::string key_of(const RecordedTest& test, const RecordedAssertion& assertion)
                      assertion.tolerance.atol.value_or(-1), assertion.tolerance.rtol.value_or(-1));
 }
 
+std::string line_named(const Frame& frame) {
+  return fmt::format("{}:{}", frame.file, frame.line);
+}
+
 /// A tolerance that follows the condition number lets anything pass in the worst cases, and one of
 /// a test's inputs may be empty on purpose. The assertion can still fail in the other cases.
 void excuse_rough_cases(std::vector<AuditedAssertion>& assertions) {
   const auto place = [](const AuditedAssertion& it) {
     return place_and_dtype_of(*it.cases.front().test, it.first());
   };
-  const auto line = [](const AuditedAssertion& it) {
-    return fmt::format("{}:{}", it.location().file, it.location().line);
-  };
+  const auto line = [](const AuditedAssertion& it) { return line_named(it.location()); };
   std::unordered_set<std::string> can_fail;
   for (const AuditedAssertion& audited : assertions) {
     if (audited.flaw != Flaw::cannot_fail) can_fail.insert({place(audited), line(audited)});
@@ -73,25 +76,57 @@ std::vector<AuditedAssertion> assertions_in(const Evidence& evidence) {
   return all;
 }
 
+/// Marks those whose line has other dtypes, or cases that no record has measured.
+void note_other_cases(std::vector<AuditedAssertion>& assertions, const Evidence& evidence) {
+  std::unordered_set<std::string_view> skipped;
+  std::unordered_set<std::string> unmeasured;
+  std::vector<const RecordedTest*> tests;
+  for (const Run& run : evidence.runs) {
+    for (const Recording& recording : run.recordings) {
+      skipped.insert(recording.skipped_cases.begin(), recording.skipped_cases.end());
+      for (const RecordedTest& test : recording.tests) tests.push_back(&test);
+    }
+  }
+  for (const RecordedTest* test : tests) {
+    skipped.erase(test->test);
+    for (const Frame& frame : test->unmeasured) unmeasured.insert(line_named(frame));
+  }
+  std::unordered_set<std::string_view> partly_skipped;
+  for (const std::string_view test : skipped) partly_skipped.insert(without_its_case(test));
+
+  std::unordered_map<std::string, std::set<std::optional<Dtype>>> dtypes;
+  for (const AuditedAssertion& audited : assertions)
+    dtypes[line_named(audited.location())].insert(audited.first().dtype);
+  for (AuditedAssertion& audited : assertions) {
+    const std::string line = line_named(audited.location());
+    audited.has_other_dtypes = dtypes[line].size() > 1;
+    if (unmeasured.contains(line) ||
+        std::ranges::any_of(audited.cases, [&](const RecordedCase& it) {
+          return partly_skipped.contains(without_its_case(it.test->test));
+        }))
+      audited.unknown = Unknown::other_cases;
+  }
+}
+
 bool is_ignored(const AuditedAssertion& audited, const Policy& policy) {
-  const std::string test(before(audited.cases.front().test->test, "["));
   return std::ranges::any_of(policy.audit_ignores, [&](const std::string& pattern) {
     const auto fits = [&](const std::string& name) {
       return fnmatch(pattern.c_str(), name.c_str(), 0) == 0 || name.starts_with(pattern + "/") ||
              name.starts_with(pattern + "::");
     };
-    return fits(test) || fits(audited.file);
+    return fits(audited.file) || std::ranges::any_of(audited.cases, [&](const RecordedCase& it) {
+             return it.test->test == pattern || fits(std::string(without_its_case(it.test->test)));
+           });
   });
 }
 
-/// On one of the statement's lines, or alone on the line above it.
+/// On one of the statement's lines, or among the comments and decorators above it.
 bool is_marked(const source::Span& statement) {
   if (!statement) return false;
   const source::File& file = *statement.file;
-  const size_t above = statement.line() - 1;
-  const bool is_a_comment_above = above > 0 && starts_with_any(trim(file.line(above)), {"#", "//"});
-  for (size_t line = is_a_comment_above ? above : above + 1; line <= statement.last_line();
-       ++line) {
+  size_t first = statement.line();
+  while (first > 1 && starts_with_any(trim(file.line(first - 1)), {"#", "//", "@"})) --first;
+  for (size_t line = first; line <= statement.last_line(); ++line) {
     if (contains_any(file.line(line), {"nearmiss: ignore", "nearmiss:ignore"})) return true;
   }
   return false;
@@ -159,6 +194,11 @@ std::vector<std::string> warnings_about(const Evidence& evidence) {
     }
     if (std::ranges::none_of(run.recordings, &Recording::has_noise))
       warn("it has no noise, so it shows nothing to be loose or fragile; record it with --noise");
+    uint64_t deselected = 0;
+    for (const Recording& recording : run.recordings) deselected += recording.deselected;
+    if (deselected > 0)
+      warn(fmt::format("its command left out {}, which may need more than the cases that ran",
+                       counted(deselected, "test")));
     if (!is_complete(run)) warn("its run is incomplete, so assertions may be missing");
     if (!run.failures.empty())
       warn(fmt::format(
@@ -174,6 +214,7 @@ Audit audit_records(Evidence evidence, const Families& families, const Policy& p
                     source::Checkout& checkout) {
   Audit audit{std::make_shared<const Evidence>(std::move(evidence))};
   audit.assertions = assertions_in(*audit.evidence);
+  note_other_cases(audit.assertions, *audit.evidence);
   for_each_in_parallel(audit.assertions.size(), [&](size_t i) {
     AuditedAssertion& audited = audit.assertions[i];
     weigh_margins(audited);

@@ -70,6 +70,15 @@ std::optional<Unknown> what_is_unknown(const std::vector<Round>& rounds) {
   return std::nullopt;
 }
 
+/// Two sides that are far apart, though rounding moves neither, are no residuals: the tolerance
+/// hides a wrong result. Where one side is 0, the error is the size.
+bool should_be_zero(const Margin& margin) {
+  const bool has_two_values = std::abs(margin.error - margin.size) > kSizeSlack * margin.size;
+  return is_a_residual(margin) &&
+         !(margin.noise && margin.size > 0 && has_two_values && !margin.is_all_noise &&
+           !margin.is_unseeded && *margin.noise < kSizeSlack * margin.size);
+}
+
 std::optional<Blindness> blindness_of(const AuditedAssertion& audited,
                                       const std::vector<Round>& rounds) {
   const RecordedAssertion& assertion = audited.first();
@@ -84,7 +93,7 @@ std::optional<Blindness> blindness_of(const AuditedAssertion& audited,
   // Where 0 is the right answer, zeros should pass.
   bool has_data = false;
   for (const Round& round : rounds) {
-    if (is_a_residual(*round.margin)) continue;
+    if (should_be_zero(*round.margin)) continue;
     if (round.allowed < round.margin->size) return std::nullopt;
     has_data = true;
   }
@@ -135,7 +144,7 @@ void weigh_margins(AuditedAssertion& audited) {
   audited.tightened = audited.first().tolerance;
   const std::vector<Round> rounds = rounds_of(audited);
   if (rounds.empty()) return;
-  audited.unknown = what_is_unknown(rounds);
+  if (const std::optional<Unknown> unknown = what_is_unknown(rounds)) audited.unknown = unknown;
   const Round& worst = *std::ranges::max_element(
       rounds, {}, [](const Round& it) { return std::pair(it.need(), it.need_in_units()); });
   audited.worst = worst.where;
@@ -154,8 +163,19 @@ void weigh_margins(AuditedAssertion& audited) {
   } else if (std::ranges::any_of(rounds, &Round::is_within_its_noise)) {
     audited.flaw = Flaw::fragile;
   }
-  if (audited.unknown || audited.flaw == Flaw::fragile) return;
+  // What is loose in the cases that ran is still worth knowing.
+  if (audited.unknown.value_or(Unknown::other_cases) != Unknown::other_cases ||
+      audited.flaw == Flaw::fragile)
+    return;
   tighten(audited, rounds);
+  const auto lets_zeros_pass = [&](const Round& it) {
+    return allowed_by(audited.tightened, audited.first(), *it.margin) >= it.margin->size;
+  };
+  if (audited.flaw == Flaw::cannot_fail && std::ranges::all_of(rounds, lets_zeros_pass)) {
+    audited.unknown = Unknown::far_off;
+    audited.tightened = audited.first().tolerance;
+    audited.safe_share = 1;
+  }
   if (!audited.flaw && audited.safe_share <= 1 / kLoose) audited.flaw = Flaw::loose;
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 /// As where a helper takes it by position, or has it in its own assertion.
 bool has_the_figure(std::string_view statement, const Tolerance& tolerance) {
-  static const Pattern kArgument(R"([,=] ?{num}[,)])");
+  static const Pattern kArgument(R"([,=:] ?{num})");
   return std::ranges::any_of(kArgument.find_all(statement), [&](const Match& match) {
     const std::optional<double> figure = parse_number(match[1]);
     return figure > 0 &&

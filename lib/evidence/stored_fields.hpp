@@ -201,6 +201,7 @@ void fields(Is<RecordedTest> auto*, const auto& field) {
   field("error", &RecordedTest::error);
   field("shaken", &RecordedTest::shaken);
   field("assertions", &RecordedTest::assertions);
+  field("unmeasured", &RecordedTest::unmeasured);
 }
 
 /// "tests" are written apart.
@@ -214,6 +215,8 @@ void fields(Is<Recording> auto*, const auto& field) {
   field("has_no_log", &Recording::has_no_log);
   field("faults", &Recording::faults);
   field("first_fault", &Recording::first_fault);
+  field("skipped_cases", &Recording::skipped_cases);
+  field("deselected", &Recording::deselected);
 }
 
 /// "passes", "failures" and "recordings" are written apart.

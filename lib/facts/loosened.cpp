@@ -12,6 +12,7 @@
 #include "facts/margins.hpp"
 #include "facts/measure.hpp"
 #include "facts/movement.hpp"
+#include "facts/same_data.hpp"
 
 namespace nearmiss {
 namespace {
@@ -179,17 +180,41 @@ void pair_the_rewritten(const RecordedTest& test, const RecordedTest& earlier,
   }
 }
 
+/// Each test's cases, by its name.
+using CasesByTest = std::map<std::string_view, std::vector<const RecordedTest*>>;
+
+CasesByTest cases_in(const Run& run) {
+  CasesByTest all;
+  for (const Recording& recording : run.recordings) {
+    if (recording.recorder >= Recorder::messages) continue;
+    for (const RecordedTest& test : recording.tests)
+      all[without_its_case(test.test)].push_back(&test);
+  }
+  return all;
+}
+
 class RecordComparer {
  public:
   explicit RecordComparer(const Evidence& evidence) : baseline_(evidence.baseline.runs) {
-    for (const Run& run : baseline_) earlier_.add(run.recordings);
+    for (const Run& run : baseline_) {
+      earlier_.push_back({.cases = cases_in(run)});
+      earlier_.back().by_name.add(run.recordings);
+    }
   }
 
   void add(const Run& run) {
     for (const Recording& recording : run.recordings) {
-      if (recording.recorder >= Recorder::messages || earlier_.empty()) continue;
-      is_whole_ = is_whole_ && recording.is_whole;
-      for (const RecordedTest& test : recording.tests) add(run, test);
+      if (recording.recorder < Recorder::messages) is_whole_ = is_whole_ && recording.is_whole;
+    }
+    for (const auto& [name, cases] : cases_in(run)) {
+      std::vector<std::vector<const RecordedTest*>> same(cases.size());
+      for (const EarlierRun& earlier : earlier_) {
+        const std::vector<const RecordedTest*> found = find_cases(name, cases, earlier);
+        for (size_t i = 0; i < cases.size(); ++i) {
+          if (found[i] != nullptr) same[i].push_back(found[i]);
+        }
+      }
+      for (size_t i = 0; i < cases.size(); ++i) add(run, *cases[i], same[i]);
     }
   }
 
@@ -207,7 +232,14 @@ class RecordComparer {
   std::vector<DroppedAssertion> dropped() const {
     std::vector<DroppedAssertion> all;
     std::set<SourceLine> listed = still_run_;
+    std::set<std::string_view> with_lost_cases;
     for (const RecordedTest* test : expected_tests()) {
+      if (lost_cases_.contains(test) && !have_run_.contains(test) && !test->assertions.empty()) {
+        const std::vector<Frame>& frames = test->assertions.front().frames;
+        if (!frames.empty() && with_lost_cases.insert(without_its_case(test->test)).second)
+          all.push_back({test->test, &frames.front(), false});
+        continue;
+      }
       for (const RecordedAssertion& old : test->assertions) {
         // Its test may only have another name.
         if (old.frames.empty() || new_statements_.contains(old.frames.front().source) ||
@@ -220,9 +252,33 @@ class RecordComparer {
   }
 
  private:
-  void add(const Run& run, const RecordedTest& test) {
+  struct EarlierRun {
+    CasesByTest cases;
+    RecordedTests by_name;
+  };
+
+  std::vector<const RecordedTest*> find_cases(std::string_view name,
+                                              const std::vector<const RecordedTest*>& cases,
+                                              const EarlierRun& earlier) {
+    std::vector<const RecordedTest*> named;
+    for (const RecordedTest* test : cases) {
+      const std::vector<const RecordedTest*> all = earlier.by_name.named(test->test);
+      named.push_back(all.empty() ? nullptr : all.front());
+      have_run_.insert(all.begin() + (all.empty() ? 0 : 1), all.end());  // It ran several times.
+      // Its name there may have other folders.
+      if (!all.empty()) name = without_its_case(all.front()->test);
+    }
+    const auto old = earlier.cases.find(name);
+    if (old == earlier.cases.end()) return named;
+    // Where there are as many as before, one that is missing was only edited.
+    if (cases.size() < old->second.size())
+      lost_cases_.insert(old->second.begin(), old->second.end());
+    return same_cases(cases, named, old->second);
+  }
+
+  void add(const Run& run, const RecordedTest& test,
+           const std::vector<const RecordedTest*>& earlier) {
     files_.insert(before(test.test, "::"));
-    const std::vector<const RecordedTest*> earlier = earlier_.named(test.test);
     std::vector<std::vector<const RecordedAssertion*>> pairs;
     for (const RecordedTest* old : earlier) {
       have_run_.insert(old);
@@ -269,12 +325,10 @@ class RecordComparer {
   static std::optional<MarginPair> worst_round(const Run& run, RecordedMargin before,
                                                RecordedMargin now) {
     std::optional<MarginPair> worst;
-    for (size_t i = 0; i < now.assertion->margins.size(); ++i) {
+    const std::vector<const Margin*> rounds = same_rounds(*now.assertion, *before.assertion);
+    for (size_t i = 0; i < rounds.size(); ++i) {
       now.margin = &now.assertion->margins[i];
-      before.margin = same_round(*before.assertion, *now.margin, i);
-      // A test with more rounds or larger arrays is still held to its tolerance.
-      if (before.margin == nullptr && i == 0 && !before.assertion->margins.empty())
-        before.margin = before.assertion->margins.data();
+      before.margin = rounds[i];
       const MarginPair pair{&run, before, now};
       if (before.margin != nullptr && before.margin->over <= 1 && allows_more(pair) &&
           (!worst || gravity_of(pair) > gravity_of(*worst)))
@@ -303,11 +357,12 @@ class RecordComparer {
   }
 
   const std::vector<Run>& baseline_;
-  RecordedTests earlier_;
+  std::vector<EarlierRun> earlier_;
   bool is_whole_ = true;
   std::map<SourceLine, std::vector<MarginPair>> loosened_;
-  std::set<SourceLine> still_run_;          ///< The baseline's lines.
-  std::set<const RecordedTest*> have_run_;  ///< The baseline's tests.
+  std::set<SourceLine> still_run_;            ///< The baseline's lines.
+  std::set<const RecordedTest*> have_run_;    ///< The baseline's tests.
+  std::set<const RecordedTest*> lost_cases_;  ///< Those of tests that have fewer cases now.
   std::set<std::string_view> files_;
   std::set<std::string_view> new_statements_;
 };

@@ -72,6 +72,12 @@ RefusalWords words_for(Refusal refusal) {
       return {"its result differs from run to run", "Fix the seed, and record again."};
     case Refusal::varies:
       return {"its tolerance differs from round to round of a loop", kByHand};
+    case Refusal::unseen_cases:
+      return {"some of its cases were skipped, or compare values that are no floats",
+              "Add a record where they run, or set the tolerance by hand."};
+    case Refusal::far_off:
+      return {"its error or its noise is too large for a tolerance that zeros would fail",
+              "Check the result and the expected value."};
     case Refusal::directive:
       return {"a preprocessor directive stands inside the call", kByHand};
     case Refusal::other_operands:

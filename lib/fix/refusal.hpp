@@ -37,6 +37,8 @@ enum class Refusal : uint8_t {
   not_measured,
   unseeded,
   varies,
+  unseen_cases,
+  far_off,
   // Writing it
   directive,
   other_operands,

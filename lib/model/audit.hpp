@@ -20,8 +20,8 @@ enum class Flaw : uint8_t { cannot_fail, loose, fragile };
 /// Why an assertion cannot fail.
 enum class Blindness : uint8_t { zeros_pass, itself, empty, nan };
 
-/// Why nothing is known of what an assertion needs.
-enum class Unknown : uint8_t { not_measured, unseeded, misses };
+/// Why no tighter tolerance is known for an assertion.
+enum class Unknown : uint8_t { not_measured, unseeded, misses, other_cases, far_off };
 
 template <>
 struct Names<Flaw> {
@@ -41,6 +41,7 @@ struct AuditedAssertion {
   std::string file;        ///< From the checkout's root, if it was found there.
   bool is_stated = false;  ///< Else its tolerance is a framework's or a helper's default.
   bool is_silenced = false;
+  bool has_other_dtypes = false;  ///< On its line.
   std::optional<Flaw> flaw;
   Blindness blindness = Blindness::zeros_pass;
   std::optional<Unknown> unknown;

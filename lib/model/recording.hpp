@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/comparison.hpp"
@@ -97,9 +98,17 @@ struct RecordedTest {
   /// The coarsest type whose results were moved by a ULP, as no rounding direction reaches them.
   std::optional<Dtype> shaken;
   std::vector<RecordedAssertion> assertions;
+  std::vector<Frame> unmeasured;  ///< Where it held values that are no floats to a tolerance.
 
   bool operator==(const RecordedTest&) const = default;
 };
+
+/// A test's name without its case: `test_mean[f32]`, or GoogleTest's `Sizes/Mean.Works/2`.
+inline std::string_view without_its_case(std::string_view test) {
+  const size_t end = test.find_last_not_of("0123456789");
+  if (end != std::string_view::npos && test[end] == '/') test = test.substr(0, end);
+  return test.substr(0, test.find('['));
+}
 
 /// One process's tests.
 struct Recording {
@@ -113,6 +122,8 @@ struct Recording {
   uint64_t faults = 0;            ///< The recorder's own.
   std::string first_fault;
   std::vector<RecordedTest> tests;
+  std::vector<std::string> skipped_cases;  ///< Of parametrised tests.
+  uint64_t deselected = 0;
 
   bool operator==(const Recording&) const = default;
 };

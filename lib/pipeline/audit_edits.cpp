@@ -15,10 +15,10 @@ namespace nearmiss {
 namespace {
 
 std::optional<fix::Refusal> why_not_tightened(const AuditedAssertion& audited) {
-  if (audited.unknown)
-    return audited.unknown == Unknown::unseeded ? fix::Refusal::unseeded
-                                                : fix::Refusal::not_measured;
-  return std::nullopt;
+  if (!audited.unknown) return std::nullopt;
+  if (audited.unknown == Unknown::other_cases) return fix::Refusal::unseen_cases;
+  if (audited.unknown == Unknown::far_off) return fix::Refusal::far_off;
+  return audited.unknown == Unknown::unseeded ? fix::Refusal::unseeded : fix::Refusal::not_measured;
 }
 
 bool has_one_tolerance(const AuditedAssertion& audited) {

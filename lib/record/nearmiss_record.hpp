@@ -103,7 +103,10 @@ class Assertion {
     std::frexp(margin.size * 1.1892, &exponent);
     Margin& band = bands_[(exponent + 2048) / 2 - 1024];
     band = {std::max(band.size, margin.size), std::max(band.error, margin.error),
-            std::max(band.over, margin.over), band.checksum + margin.checksum, margin.allowed};
+            std::max(band.over, margin.over), band.checksum + margin.checksum,
+            band.allowed.atol > margin.allowed.atol || band.allowed.rtol > margin.allowed.rtol
+                ? band.allowed
+                : margin.allowed};
   }
 
   std::string json(bool has_misses) const {

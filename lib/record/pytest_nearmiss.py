@@ -328,6 +328,22 @@ def stored_pair(actual: Any, expected: Any) -> Json:
     return {"actual": figure(actual), "expected": figure(expected)}
 
 
+def allowed_at(rule: Rule | None, size: float) -> float:
+    return rule.atol + rule.rtol * size if rule else 0.0
+
+
+def stored_frames(chain: Chain, root: str) -> list[Json]:
+    return [
+        {
+            "file": code.co_filename.removeprefix(root).replace(os.sep, "/"),
+            "line": line,
+            "function": code.co_name,
+            "source": statement_at(code.co_filename, line),
+        }
+        for code, line in chain
+    ]
+
+
 class Assertion:
     """All that one test compares at one place."""
 
@@ -346,19 +362,12 @@ class Assertion:
         band = self.bands.setdefault(math.frexp(margin.size * 1.1892)[1] // 2, margin)
         if band is not margin:
             band.add(margin)
+            band.rule = max(band.rule, margin.rule, key=lambda it: allowed_at(it, band.size))
 
     def stored(self, root: str) -> Json:
         margins = [self.stored_margin(margin) for margin in self.rounds]
         margins += [{**self.stored_margin(it), "band": band} for band, it in self.bands.items()]
-        frames = [
-            {
-                "file": code.co_filename.removeprefix(root).replace(os.sep, "/"),
-                "line": line,
-                "function": code.co_name,
-                "source": statement_at(code.co_filename, line),
-            }
-            for code, line in self.chain
-        ]
+        frames = stored_frames(self.chain, root)
         stored: Json = {"family": self.rule.family, "frames": frames, "dtype": self.dtype}
         stored.update(tolerance=self.stored_tolerance(self.rule), margins=margins)
         if self.rule.combine != "sum":
@@ -412,6 +421,7 @@ class TestNotes:
         self.package, self.goes_on = package, goes_on
         self.assertions: dict[tuple[Any, ...], Assertion] = {}
         self.last_miss: tuple[Assertion, Rule, Margin] | None = None
+        self.unmeasured: dict[tuple[CodeType, int], None] = {}
         self.needs_shaking = False
         self.faults: list[str] = []
 
@@ -432,11 +442,16 @@ class TestNotes:
                 if values is None:
                     return False
                 margin = measure(*values)
-                # An empty list is as likely to be one of names.
-                is_empty = margin.dtype and has_passed and (values[2].atol or values[2].rtol)
-                return bool(margin.total or is_empty) and self.keep(
-                    place, values[2], margin, has_passed
-                )
+                actual, expected, rule = values
+                has_a_tolerance = rule.atol or rule.rtol
+                if margin.total or (margin.dtype and has_passed and has_a_tolerance):
+                    return self.keep(place, rule, margin, has_passed)
+                # Integers and fractions may need the tolerance too.
+                if has_a_tolerance and not (
+                    type(actual) is type(expected) is int and actual == expected
+                ):
+                    self.unmeasured.update(dict.fromkeys(self.chain_from(place)[:1]))
+                return False
         except Exception as error:
             file = os.path.basename(place.frame.f_code.co_filename)
             self.faults.append(f"{type(error).__name__} at {file}:{place.line}")
@@ -1226,6 +1241,7 @@ class Watcher:
         faults, self.faults = self.faults + notes.faults, []
         return {
             "assertions": [it.stored(self.root) for it in list(notes.assertions.values())],
+            "unmeasured": stored_frames(tuple(notes.unmeasured), self.root),
             "shaken": functools.reduce(coarser, self.shaken, ""),
             "needs_shaking": notes.needs_shaking,
             "faults": faults,
@@ -1272,6 +1288,8 @@ class Writer:
         self.started = time.monotonic()
         self.errors: dict[str, str] = {}
         self.passed: set[str] = set()
+        self.skipped: list[str] = []
+        self.deselected = 0
         self.to_shake: list[str] = []
         self.faults: list[str] = []
         self.count = 0
@@ -1296,6 +1314,9 @@ class Writer:
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput["nearmiss"] = json.dumps(self.plan)
 
+    def pytest_deselected(self, items: Sequence[pytest.Item]) -> None:
+        self.deselected += len(items)
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         test = report.nodeid
         self.slowest = max(self.slowest, report.duration)
@@ -1304,6 +1325,8 @@ class Writer:
             self.errors.setdefault(test, getattr(report, "nearmiss_error", "Failed"))
         elif report.passed and report.when == "call":
             self.passed.add(test)
+        elif report.skipped and test.endswith("]") and not hasattr(report, "wasxfail"):
+            self.skipped.append(self.config.cwd_relative_nodeid(test))
         if report.when in ("setup", "call") or not (test in self.passed or test in self.errors):
             return
         notes = json.loads(getattr(report, "nearmiss", "{}"))
@@ -1321,10 +1344,10 @@ class Writer:
         self.is_whole = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
 
     def pytest_unconfigure(self) -> None:
-        ending = {"is_whole": self.is_whole, "faults": len(self.faults)}
-        self.write(
-            f"],{json.dumps({**ending, 'first_fault': ''.join(self.faults[:1])})[1:]}", self.END
-        )
+        ending: Json = {"is_whole": self.is_whole, "faults": len(self.faults)}
+        ending.update(first_fault="".join(self.faults[:1]))
+        ending.update(skipped_cases=self.skipped, deselected=self.deselected)
+        self.write("]," + self.secrets.sub("***", json.dumps(ending))[1:], self.END)
         if self.faults:
             note(f"{len(self.faults)} faults while recording, the first: {self.faults[0]}")
         seconds = time.monotonic() - self.started

@@ -32,8 +32,16 @@ std::string describe_blindness(const AuditedAssertion& audited) {
 }
 
 std::string describe_tightened(const AuditedAssertion& audited) {
+  if (audited.unknown == Unknown::far_off &&
+      audited.worst_round->error > audited.worst_round->size / 100)
+    return fmt::format(" Its two sides differ by {}, which may be a bug.",
+                       format_brief(audited.worst_round->error));
   if (audited.tightened == audited.first().tolerance) return {};
-  return " Safe: " + describe_tolerance(audited.tightened) + ".";
+  std::string text = " Safe";
+  if (audited.has_other_dtypes)
+    text.append(" in ").append(name_of(audited.first().dtype.value_or(Dtype::f64)));
+  if (audited.unknown == Unknown::other_cases) text += " for the recorded cases";
+  return text + ": " + describe_tolerance(audited.tightened) + ".";
 }
 
 }  // namespace
@@ -106,7 +114,7 @@ std::string describe_flaw(const AuditedAssertion& audited) {
     return describe_blindness(audited) + describe_tightened(audited);
   const std::string needs = amount(audited.needs, audited);
   if (audited.flaw == Flaw::loose)
-    return fmt::format("It would miss {} of {}, and needs only {}.{}",
+    return fmt::format("It would miss {} of {}; its error and noise are only {}.{}",
                        audited.is_relative ? "a bug" : "an absolute error",
                        amount(audited.allows, audited), needs, describe_tightened(audited));
   const std::string_view cause =

@@ -26,10 +26,11 @@ std::string what_grew(const Loosened& loosened) {
                        *loosened.before.digits, *loosened.now.digits);
   if (loosened.knob.empty()) {
     const std::string now = describe_tolerance(loosened.now);
-    return std::isfinite(loosened.times)
-               ? fmt::format("the tolerance {} times, from {} to {}", times,
-                             describe_tolerance(loosened.before), now)
-               : "an exact comparison to " + now;
+    const std::string old = describe_tolerance(loosened.before);
+    if (std::isfinite(loosened.times))
+      return fmt::format("the tolerance {} times, from {} to {}", times, old, now);
+    const bool was_exact = !(loosened.before.atol > 0 || loosened.before.rtol > 0);
+    return fmt::format("{} to {}", was_exact ? "an exact comparison" : old, now);
   }
   const auto figure = [&](const Tolerance& it) {
     return format_brief((loosened.knob == "rtol" ? it.rtol : it.atol).value_or(0));

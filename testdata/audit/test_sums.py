@@ -24,6 +24,10 @@ def test_cannot_fail_by_a_default_atol():
     assert mean(X * 1e-14) == pytest.approx(1.5e-14)
 
 
+def test_cannot_fail_and_is_wrong():
+    assert mean(X * 1e-14) == pytest.approx(-1.5e-14)
+
+
 def test_cannot_fail_with_itself():
     got = mean(X)
     assert_allclose(got, got)
@@ -91,6 +95,16 @@ def test_loose_through_a_wrapper():
     assert mean(X) == near(1.5, 1e-3)
 
 
+@pytest.mark.parametrize(("x", "want"), [(X, 151.5), (np.array([500, 501]), 1000)])
+def test_loose_but_for_integers(x, want):
+    assert_allclose(x.sum(), want, rtol=2e-3)
+
+
+@pytest.mark.parametrize("off", [0, pytest.param(1e-3, marks=pytest.mark.skip)])
+def test_loose_but_for_a_skipped_case(off):
+    assert_allclose(mean(X), 1.5 + off, rtol=2e-3)
+
+
 def test_fragile():
     assert_allclose(np.cumsum(X)[-1], 151.5, rtol=4e-16)
 
@@ -120,3 +134,10 @@ def test_fine_without_a_seed():
 
 def test_fine_by_a_comment():
     assert_allclose(mean(X), 1.5, rtol=0.1)  # nearmiss: ignore
+
+
+# nearmiss: ignore
+# It is rough on purpose.
+@pytest.mark.parametrize("scale", [1, 2])
+def test_fine_by_a_comment_above(scale):
+    assert_allclose(mean(X * scale), 1.5 * scale, rtol=0.1)

@@ -56,7 +56,7 @@ def test_each_test_has_the_finding_that_its_name_says(nearmiss, sums):
     assert {name: it["finding"] for name, it in found.items()} == dict(names)
     loose = [it for it in found.values() if it["finding"] == "loose"]
     assert [it["is_stated"] for it in loose] == [True] * (len(loose) - 1) + [False]
-    assert (loose[0]["allows"], loose[0]["location"]["line"]) == (pytest.approx(1e-2), 42)
+    assert (loose[0]["allows"], loose[0]["location"]["line"]) == (pytest.approx(1e-2), 46)
     assert sums.read_text() == SOURCE
 
 

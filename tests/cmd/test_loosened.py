@@ -124,6 +124,58 @@ def test_the_suspected_bug_stands_first_in_every_format(nearmiss, form):
     assert set(lines[:1]) < {"14", "17", "20"} and {"23", "26", "28"} <= set(lines)
 
 
+TABLES = """import pytest
+from numpy.testing import assert_allclose
+
+def f(k):
+    return sum([0.1 * k] * 10)
+
+@pytest.mark.parametrize("k,tol", [(1, 1e-12), (2, 1e-12)])
+def test_named_by_its_tolerance(k, tol):
+    assert_allclose(f(k), k, rtol=tol)
+
+@pytest.mark.parametrize("k", [4, 5, 6])
+def test_loses_a_case(k):
+    assert_allclose(f(k), k, rtol=1e-13)
+
+def test_in_a_late_round():
+    for k in range(10, 40):
+        assert_allclose(f(k), k, rtol=1e-11)
+
+def test_reordered_rounds():
+    for k, tol in [(7, 1e-14), (8, 1e-3)]:
+        assert_allclose(f(k), k, rtol=tol)
+
+@pytest.mark.parametrize("k,keywords", [([3], {"rtol": 1e-14})])
+def test_new_first_case(k, keywords):
+    assert_allclose(f(k[0]), k, **keywords)
+"""
+
+
+def test_cases_and_rounds_are_known_by_their_data(nearmiss):
+    nearmiss.environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    (nearmiss.folder / "test_it.py").write_text(TABLES)
+    nearmiss("record", "--noise", "-o", "main.json", "--", *PYTEST)
+    text = TABLES
+    for old, new in [
+        ("* 10)", "* 10) * (1.00001 if k in (2, 6, 35) else 1)"),
+        ("1e-12", "1e-3"),
+        ("5, 6]", "5, pytest.param(6, marks=pytest.mark.xfail)]"),
+        ("rtol=1e-11", "rtol=1e-3 if k == 35 else 1e-11"),
+        ("(7, 1e-14), (8, 1e-3)", "(8, 1e-3), (7, 1e-14)"),
+        ("[([3]", '[([9], {"rtol": 1e-2}), ([3]'),
+    ]:
+        text = text.replace(old, new)
+    (nearmiss.folder / "test_it.py").write_text(text)
+    assert nearmiss("record", "-o", "pr.json", "--", *PYTEST).returncode == 0
+    report, loosened = against_main(nearmiss, "pr.json", 1)
+    assert {name: it["verdict"] for name, it in loosened.items()} == {
+        "named_by_its_tolerance[2-0.001]": "suspect",
+        "in_a_late_round": "suspect",
+    }
+    assert [it["test"] for it in report["dropped"]] == ["test_it.py::test_loses_a_case[6]"]
+
+
 def test_a_saved_report_keeps_them(nearmiss):
     nearmiss("-f", "json", "-o", "saved.json", "--baseline", "main.json", "harmful.json")
     assert len(nearmiss.report("saved.json")["loosened"]) == 5

@@ -1,0 +1,90 @@
+#include "facts/same_data.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+namespace nearmiss {
+namespace {
+
+enum class Likeness : uint8_t { other, similar_data, same_data, same_tolerance_too };
+
+Likeness likeness_of(const RecordedAssertion& assertion, const Margin& now,
+                     const RecordedAssertion& earlier, const Margin& before) {
+  const double gap = std::abs(now.size - before.size);
+  if (now.total != before.total || now.band != before.band) return Likeness::other;
+  // A bug in code that both sides go through changes the size too.
+  if (!before.is_unseeded && !(gap <= now.error + before.error + kSizeSlack * now.size))
+    return gap <= now.size / 100 ? Likeness::similar_data : Likeness::other;
+  return tolerance_of(assertion, now) == tolerance_of(earlier, before)
+             ? Likeness::same_tolerance_too
+             : Likeness::same_data;
+}
+
+Likeness likeness_of(const RecordedTest& now, const RecordedTest& before) {
+  if (now.assertions.empty() || before.assertions.empty()) return Likeness::other;
+  Likeness least = Likeness::same_tolerance_too;
+  for (size_t i = 0; i < std::min(now.assertions.size(), before.assertions.size()); ++i) {
+    const RecordedAssertion& one = now.assertions[i];
+    const RecordedAssertion& other = before.assertions[i];
+    if (one.margins.empty() || other.margins.empty() || one.dtype != other.dtype)
+      return Likeness::other;
+    least = std::min(least, likeness_of(one, one.margins.front(), other, other.margins.front()));
+  }
+  return least;
+}
+
+/// The most alike are paired first, and of those the ones that are `in_place`.
+template <class Item>
+std::vector<const Item*> pair_by_likeness(std::span<const Item* const> in_place,
+                                          std::vector<const Item*> left, const auto& likeness) {
+  std::vector<const Item*> pairs(in_place.size());
+  std::unordered_set<const Item*> taken;
+  for (const Likeness least : {Likeness::same_tolerance_too, Likeness::same_data,
+                               Likeness::similar_data, Likeness::other}) {
+    for (size_t i = 0; i < pairs.size(); ++i) {
+      if (pairs[i] == nullptr && in_place[i] != nullptr && !taken.contains(in_place[i]) &&
+          likeness(i, *in_place[i]) >= least)
+        taken.insert(pairs[i] = in_place[i]);
+    }
+    std::erase_if(left, [&](const Item* it) { return taken.contains(it); });
+    for (size_t i = 0; i < pairs.size() && least != Likeness::other; ++i) {
+      if (pairs[i] != nullptr) continue;
+      const auto found =
+          std::ranges::find_if(left, [&](const Item* it) { return likeness(i, *it) >= least; });
+      if (found == left.end()) continue;
+      taken.insert(pairs[i] = *found);
+      left.erase(found);
+    }
+  }
+  return pairs;
+}
+
+}  // namespace
+
+std::vector<const RecordedTest*> same_cases(std::span<const RecordedTest* const> now,
+                                            std::span<const RecordedTest* const> named,
+                                            std::vector<const RecordedTest*> before) {
+  return pair_by_likeness(named, std::move(before), [&](size_t i, const RecordedTest& old) {
+    return likeness_of(*now[i], old);
+  });
+}
+
+std::vector<const Margin*> same_rounds(const RecordedAssertion& now,
+                                       const RecordedAssertion& before) {
+  std::vector<const Margin*> in_place;
+  in_place.reserve(now.margins.size());
+  for (size_t i = 0; i < now.margins.size(); ++i)
+    in_place.push_back(same_round(before, now.margins[i], i));
+  std::vector<const Margin*> all;
+  all.reserve(before.margins.size());
+  for (const Margin& margin : before.margins) all.push_back(&margin);
+  // A test with larger arrays is still held to its tolerance.
+  if (!in_place.empty() && in_place.front() == nullptr && !all.empty())
+    in_place.front() = all.front();
+  return pair_by_likeness<Margin>(in_place, std::move(all), [&](size_t i, const Margin& old) {
+    return likeness_of(now, now.margins[i], before, old);
+  });
+}
+
+}  // namespace nearmiss
