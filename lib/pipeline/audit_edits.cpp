@@ -104,11 +104,7 @@ class AuditRequester {
       request.keeps_a_default = audited.flaw != Flaw::cannot_fail && !choices_.tightens_defaults;
       request.wanted = {.family = recorded.assertion->family, .tolerance = audited.tightened};
       std::optional<fix::Refusal> refusal = why_not_tightened(audited);
-      if (is_recorded_in_effect(*recorded.assertion)) {
-        if (!scale_the_source(request, audited.safe_share)) continue;
-      } else if (!refusal && !has_one_tolerance(audited)) {
-        refusal = fix::Refusal::varies;
-      }
+      if (!refusal && !has_one_tolerance(audited)) refusal = fix::Refusal::varies;
       if (refusal || is_spared(audited)) request.wanted.tolerance = request.now;
       if (!refusal) request.wanted.code = describe_tolerance(request.wanted.tolerance);
       if (refusal && !request.is_only_a_limit) {
@@ -117,28 +113,6 @@ class AuditRequester {
       }
       add_each_knob(request);
     }
-  }
-
-  /// Catch2 shows what a matcher allows, and not the knobs that it has.
-  bool is_recorded_in_effect(const RecordedAssertion& assertion) const {
-    const Syntax& syntax = families_.syntax(assertion.family);
-    return syntax.language == Language::cpp && syntax.rtol && !assertion.tolerance.rtol;
-  }
-
-  /// False if the source does not show the knobs.
-  bool scale_the_source(fix::EditRequest& request, double share) {
-    request.now = {};
-    const auto found = planner_.read_tolerance(request);
-    if (!found || !*found) {
-      planner_.add_declined(request, found ? fix::Declined{fix::Refusal::lost} : found.error());
-      return false;
-    }
-    request.now = request.wanted.tolerance = (*found)->tolerance;
-    for (std::optional<double>* knob :
-         {&request.wanted.tolerance.atol, &request.wanted.tolerance.rtol}) {
-      if (*knob > 0) *knob = std::min(**knob, round_up_tidy(**knob * share));
-    }
-    return true;
   }
 
   void add_each_knob(const fix::EditRequest& request) {
