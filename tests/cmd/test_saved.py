@@ -71,6 +71,7 @@ def test_no_log_is_written_over(nearmiss, tmp_path, output, arguments, says):
         b"<testsuite><testcase name='a'/></testsuite>",
         b"bash: pytest: command not found\n",
     ],
+    ids=["log", "zip", "xml", "no_command"],
 )
 def test_test_output_that_is_no_input_is_not_written_over_either(
     nearmiss, tmp_path, example, content, says
