@@ -158,6 +158,14 @@ endif
 # These spend their time waiting for other programs, or run once.
 waiting_folders = ['change', 'config', 'explain', 'github', 'record']
 
+# These see every line of a log. In a file as large as a folder, GCC stops inlining even
+# `starts_with`, and reading takes twice as long.
+busy_folders = ['input', 'runners']
+keep_inlining = []
+if compiler.get_id() == 'gcc'
+  keep_inlining = ['--param=inline-unit-growth=1000', '--param=large-unit-insns=1000000']
+endif
+
 # One library a folder, so that the unity build compiles each folder as one file. They are internal:
 # neither they nor their headers are installed.
 parts = [static_library('embedded-files', assets, embedded, override_options: ['unity=off'])]
@@ -170,6 +178,7 @@ foreach folder, names : sources
     folder,
     paths,
     dependencies: libraries,
+    cpp_args: folder in busy_folders ? keep_inlining : [],
     override_options: folder in waiting_folders ? quick_to_compile : [],
   )
 endforeach
