@@ -4,6 +4,16 @@
 #include <ranges>
 
 namespace nearmiss {
+namespace {
+
+/// pytest starts each line of an exception with `E`, which is far rarer than a line's end.
+bool has_error_line(std::string_view text) {
+  size_t at = text.find("E  ");
+  while (at != kNotFound && at > 0 && text[at - 1] != '\n') at = text.find("E  ", at + 1);
+  return at != kNotFound;
+}
+
+}  // namespace
 
 bool is_framework_file(std::string_view path) {
   if (contains(path, "\\")) return is_framework_file(replace_all(path, "\\", "/"));
@@ -36,7 +46,7 @@ bool Message::passes_through(Literals files) const {
 }
 
 MessageParts dissect(std::string_view text, std::string_view test) {
-  const bool from_pytest = text.starts_with("E  ") || contains(text, "\nE  ");
+  const bool from_pytest = has_error_line(text);
   MessageParts parts;
   if (!from_pytest) parts = dissect_cpp(text);
   if (!from_pytest && parts.messages.empty()) parts = dissect_panics(text, test);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -31,12 +32,6 @@ bool is_hearsay(const Mention& mention) {
   return seen.standing == Standing::presumed && !seen.is_wrapper &&
          ((seen.runner.empty() && !mention.shows_failure) ||
           (seen.is_annotation && seen.test.empty()));
-}
-
-void keep_only_order_and_conditions(Mention& mention) {
-  // Only a move gives up a string's memory; an assignment keeps it.
-  const Mention used = std::move(mention);
-  mention = {.order = used.order, .conditions = used.conditions};
 }
 
 const Mention* last_failure_of(const JoinedTest& entry) {
@@ -239,19 +234,18 @@ void Collector::add_unnamed_failure() {
 
 void Collector::add_failures(const std::vector<FailedTest>& failed) {
   run_.failures.resize(failed.size());
+  run_.failed_under.resize(failed.size());
   std::vector<std::vector<std::string>> secrets(failed.size());
   for_each_in_parallel(failed.size(), [&](size_t i) {
     run_.failures[i] = failure_of(*failed[i].entry);
     run_.failures[i].flaky = failed[i].is_flaky;
-    // The next failures can use their memory.
-    for (Mention* mention : failed[i].entry->mentions) keep_only_order_and_conditions(*mention);
+    const std::vector<Mention*>& mentions = failed[i].entry->mentions;
+    run_.failed_under[i] = std::ranges::max(mentions, {}, &Mention::order)->conditions;
+    // The next failures can use their memory. Only a move gives up a string's.
+    for (Mention* mention : mentions) std::exchange(*mention, {});
     secrets[i] = drop_unused_arguments(run_.failures[i]);
   });
-  for (size_t i = 0; i < failed.size(); ++i) {
-    move_to_end(run_.secrets, secrets[i]);
-    run_.failed_under.push_back(
-        std::ranges::max(failed[i].entry->mentions, {}, &Mention::order)->conditions);
-  }
+  for (std::vector<std::string>& found : secrets) move_to_end(run_.secrets, found);
 }
 
 void Collector::keep_passed_siblings() {
@@ -278,9 +272,9 @@ LogRun Collector::finish() {
   std::vector<JoinedTest> entries = join_mentions(mentions_, passes_);
   run_.gaps = totals_.gaps(entries, !entries.empty() || !passes_.empty());
   place_in_wrappers(entries);
-  std::vector<FailedTest> failed;
-  failed.reserve(entries.size());
-  for (const JoinedTest& entry : entries) failed.push_back({&entry, is_flaky(entry)});
+  std::vector<FailedTest> failed(entries.size());
+  for_each_in_parallel(entries.size(),
+                       [&](size_t i) { failed[i] = {&entries[i], is_flaky(entries[i])}; });
   drop_explained_halts(failed);
   drop_explained_wrappers(failed);
   add_failures(failed);

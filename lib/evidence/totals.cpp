@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <unordered_set>
+#include <utility>
 
 namespace nearmiss {
 namespace {
@@ -13,13 +13,13 @@ std::map<const Session*, uint64_t> shown_failures(const std::vector<JoinedTest>&
   // A runner counts a test once for each subtest or phase that fails.
   std::map<const Session*, std::array<uint64_t, 4>> found;
   uint64_t wrappers = 0;
+  std::map<const Session*, const JoinedTest*> last_counted;
   for (const JoinedTest& entry : entries) {
     wrappers += entry.first().is_wrapper ? 1U : 0U;
-    std::unordered_set<const Session*> sessions;
     for (const Mention* mention : entry.mentions) {
       const Session* session = mention->sighting.session.get();
       ++found[session].at(static_cast<size_t>(mention->sighting.role));
-      if (sessions.insert(session).second) ++found[session].back();
+      if (std::exchange(last_counted[session], &entry) != &entry) ++found[session].back();
     }
   }
   std::map<const Session*, uint64_t> shown;

@@ -11,6 +11,7 @@
 #include "facts/repeats.hpp"
 #include "support/limits.hpp"
 #include "support/lists.hpp"
+#include "support/parallel.hpp"
 
 namespace nearmiss {
 namespace {
@@ -161,6 +162,20 @@ void record(const TestAcrossRuns& across) {
   }
 }
 
+/// Each test's failures, in the order of the runs.
+std::vector<std::vector<FailureFacts*>> by_test(std::vector<FailureFacts>& failures) {
+  std::vector<std::pair<uint64_t, FailureFacts*>> sorted;
+  sorted.reserve(failures.size());
+  for (FailureFacts& failure : failures) sorted.emplace_back(failure.identity, &failure);
+  std::ranges::sort(sorted);
+  std::vector<std::vector<FailureFacts*>> tests;
+  for (size_t i = 0; i < sorted.size(); ++i) {
+    if (i == 0 || sorted[i].first != sorted[i - 1].first) tests.emplace_back();
+    tests.back().push_back(sorted[i].second);
+  }
+  return tests;
+}
+
 }  // namespace
 
 void compare_runs(Facts& all, const Policy& policy) {
@@ -180,14 +195,13 @@ void compare_runs(Facts& all, const Policy& policy) {
   const Passes passes = labels.size() > 1 ? passes_of_failing_tests(all) : Passes{};
   const RepeatCounter repeats(labels, all.platforms);
 
-  std::unordered_map<uint64_t, std::vector<FailureFacts*>> by_test(all.failures.size());
-  for (FailureFacts& test : all.failures) by_test[test.identity].push_back(&test);
-  for (const auto& [test, tests] : by_test) {
-    TestAcrossRuns across = test_across_runs(tests, passes);
+  const std::vector<std::vector<FailureFacts*>> tests = by_test(all.failures);
+  for_each_in_parallel(tests.size(), [&](size_t i) {
+    TestAcrossRuns across = test_across_runs(tests[i], passes);
     if (!platforms.empty()) add_passing_platforms(across, labels);
     record(across);
     repeats.count(across);
-  }
+  });
 }
 
 }  // namespace nearmiss

@@ -9,6 +9,8 @@
 #include "facts/location.hpp"
 #include "support/brackets.hpp"
 #include "support/echoed_call.hpp"
+#include "support/lists.hpp"
+#include "support/parallel.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
@@ -16,11 +18,18 @@ namespace {
 
 using FailedCases = std::vector<const Finding*>;
 
+/// Those of one parameterised test in one run.
+struct Cases {
+  FailedCases failed;
+  std::vector<std::string_view> passed;
+};
+
 /// The values in `test[a-b--1-1e-05]`: a, b, -1 and 1e-05.
 std::vector<std::string_view> parameters_of(std::string_view test) {
   std::string_view id = after(test, "[");
   consume_suffix(id, "]");
   std::vector<std::string_view> values;
+  values.reserve(kUsualParts);
   size_t start = 0;
   for (size_t at = 1; at < id.size(); ++at) {
     const bool in_exponent = at >= 2 && id[at - 1] == 'e' && is_digit(id[at - 2]);
@@ -57,9 +66,10 @@ std::string spell_parameter(const FailedCases& failures, std::string_view value,
                            : fmt::format("{} as parameter {}", backticked(value), position + 1);
 }
 
-std::string separating_parameter(std::string_view body, const FailedCases& failures,
-                                 const std::set<std::string_view>& passes) {
-  const std::vector<std::string_view> first = parameters_of(failures.front()->facts.failure->test);
+std::string separating_parameter(const FailedCases& failures,
+                                 const std::vector<std::string_view>& passes) {
+  const std::string& test = failures.front()->facts.failure->test;
+  const std::vector<std::string_view> first = parameters_of(test);
   std::vector<bool> shared(first.size(), true);
   for (const Finding* finding : failures) {
     const std::vector<std::string_view> own = parameters_of(finding->facts.failure->test);
@@ -82,7 +92,7 @@ std::string separating_parameter(std::string_view body, const FailedCases& failu
     for (size_t j = 0; j < first.size(); ++j) alike += shared[j] && first[j] == first[i] ? 1U : 0U;
     return fmt::format(
         "In {}, only {} fails: {} cases with it failed, and {} with other values passed{}.",
-        backticked(after_last(body, "::")), spell_parameter(failures, first[i], i, alike == 1),
+        backticked(after_last(before(test, "["), "::")), spell_parameter(failures, first[i], i, alike == 1),
         failures.size(), others,
         passes_alike[i] == 0 ? "" : fmt::format(", as did {} with it", passes_alike[i]));
   }
@@ -120,22 +130,28 @@ std::string spell_tolerance(const Tolerance& tolerance) {
 
 std::vector<std::string> separating_parameters(const std::vector<Finding>& findings) {
   constexpr size_t kFewestFailures = 3;
-  std::map<const Run*, std::map<std::string_view, FailedCases>> failures;
+  std::map<const Run*, std::map<std::string_view, Cases>> by_body;
   for (const Finding& finding : findings) {
     const std::string& test = finding.facts.failure->test;
-    if (test.ends_with(']')) failures[finding.facts.run][before(test, "[")].push_back(&finding);
+    if (test.ends_with(']'))
+      by_body[finding.facts.run][before(test, "[")].failed.push_back(&finding);
   }
-  std::set<std::string> sentences;
-  for (const auto& [run, bodies] : failures) {
-    std::map<std::string_view, std::set<std::string_view>> passes;
-    for (const std::string& name : run->passed_siblings) passes[before(name, "[")].insert(name);
-    for (const auto& [body, cases] : bodies) {
-      if (cases.size() >= kFewestFailures && passes.contains(body))
-        sentences.insert(separating_parameter(body, cases, passes[body]));
+  std::vector<Cases*> mixed;
+  for (auto& [run, bodies] : by_body) {
+    for (const std::string& name : run->passed_siblings) {
+      Cases& cases = bodies[before(name, "[")];
+      if (cases.passed.empty() && cases.failed.size() >= kFewestFailures) mixed.push_back(&cases);
+      cases.passed.emplace_back(name);
     }
   }
-  sentences.erase("");
-  return {sentences.begin(), sentences.end()};
+  std::vector<std::string> sentences(mixed.size());
+  for_each_in_parallel(mixed.size(), [&](size_t i) {
+    sort_and_drop_repeats(mixed[i]->passed);
+    sentences[i] = separating_parameter(mixed[i]->failed, mixed[i]->passed);
+  });
+  std::erase(sentences, "");
+  sort_and_drop_repeats(sentences);
+  return sentences;
 }
 
 std::vector<std::string> failing_defaults(const std::vector<Finding>& findings) {

@@ -55,6 +55,7 @@ size_t find_outside_brackets(std::string_view text, std::string_view mark) {
 std::vector<std::string_view> split_outside_brackets(std::string_view text,
                                                      std::string_view separator) {
   std::vector<std::string_view> parts;
+  parts.reserve(kUsualParts);
   while (!trim(text).empty()) {
     const size_t at = find_outside_brackets(text, separator);
     parts.push_back(trim(text.substr(0, at)));

@@ -40,6 +40,7 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     return separator.size() == 1 ? text.find(separator.front()) : text.find(separator);
   };
   std::vector<std::string_view> parts;
+  parts.reserve(kUsualParts);
   for (size_t at = next(); at != kNotFound; at = next()) {
     parts.push_back(text.substr(0, at));
     text.remove_prefix(at + separator.size());

@@ -158,6 +158,9 @@ constexpr size_t offset_in(std::string_view text, std::string_view part) {
 /// A path's last component, with either kind of slash.
 std::string_view file_name(std::string_view path);
 
+/// Room for this many spares a list of a text's parts its first three allocations.
+inline constexpr size_t kUsualParts = 8;
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string lower(std::string_view text);
