@@ -167,41 +167,46 @@ if compiler.get_id() == 'gcc'
   keep_inlining = ['--param=inline-unit-growth=1000', '--param=large-unit-insns=1000000']
 endif
 
-# The folders, by how much their speed matters. These libraries are internal: neither they nor their
-# headers are installed.
+# The folders, by how much their speed matters. A unit is compiled as one file, and small folders share
+# one. These libraries are internal: neither they nor their headers are installed.
 groups = {
   'each-line': {
-    'folders': ['assertions', 'input', 'runners', 'secrets', 'support'],
+    'units': [['assertions'], ['runners'], ['input', 'secrets', 'support']],
     'arguments': keep_inlining,
   },
   'each-failure': {
-    'folders': ['advice', 'evidence', 'facts', 'numeric', 'report', 'summary', 'verdict'],
+    'units': [['evidence'], ['facts', 'numeric'], ['verdict', 'advice', 'summary'], ['report']],
   },
   'once': {
-    'folders': ['audit', 'change', 'config', 'explain', 'fix', 'github', 'pipeline', 'record', 'source'],
+    'units': [
+      ['fix', 'source'],
+      ['pipeline', 'audit', 'record'],
+      ['explain', 'change', 'config', 'github'],
+    ],
     'options': quick_to_compile,
   },
 }
 
 parts = [static_library('embedded-files', assets, embedded, override_options: ['unity=off'])]
 foreach name, group : groups
-  # Meson's own unity build would cut across folders, whose private names may clash.
+  # Meson's own unity build cuts by a count of files, so one new file could make private names clash.
   units = []
-  foreach folder : group['folders']
+  foreach folders : group['units']
     includes = ''
-    foreach file : sources[folder]
-      includes += '#include "@0@/@1@.cpp"\n'.format(folder, file)
+    foreach folder : folders
+      foreach file : sources[folder]
+        includes += '#include "@0@/@1@.cpp"\n'.format(folder, file)
+      endforeach
     endforeach
     units += configure_file(
-      input: 'folder.cpp.in',
-      output: folder + '.cpp',
+      input: 'unit.cpp.in',
+      output: '-'.join(folders) + '.cpp',
       configuration: {'INCLUDES': includes},
     )
   endforeach
   parts += static_library(
     name,
     units,
-    cpp_pch: 'model/precompiled.hpp',
     dependencies: libraries,
     cpp_args: group.get('arguments', []),
     override_options: ['unity=off'] + group.get('options', []),
