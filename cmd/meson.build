@@ -15,6 +15,7 @@ nearmiss = executable(
   'man_page.cpp',
   'mistyped_flag.cpp',
   'output_guard.cpp',
+  'own_flags.cpp',
   'record.cpp',
   'shared_flags.cpp',
   cpp_args: '-DNEARMISS_VERSION="@0@"'.format(meson.project_version()),

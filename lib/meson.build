@@ -1,6 +1,6 @@
 # Each folder's sources, without `.cpp`.
 sources = {
-  'advice': ['advise', 'plan', 'suggest'],
+  'advice': ['advise', 'plan', 'replay', 'suggest', 'too_loose'],
   'assertions': [
     'bounds', 'custom', 'decimal_comma', 'dissect_go', 'dissect_java', 'dissect_native',
     'dissect_python', 'equality', 'families/approx', 'families/bare_assert', 'families/boost',
@@ -22,7 +22,8 @@ sources = {
   'evidence': [
     'arguments', 'collector', 'commands', 'conditions', 'dead_shards', 'expected', 'fold', 'jobs',
     'join', 'joined_test', 'log_run', 'masking', 'mention', 'merge', 'migration', 'noise',
-    'recorded_run', 'recorded_tests', 'saved_report', 'store', 'tally', 'totals', 'wrappers',
+    'recorded_run', 'recorded_tests', 'retries', 'saved_report', 'store', 'tally', 'totals',
+    'wrappers',
   ],
   'explain': [
     'commit_search', 'culprits', 'hunk_search', 'narrowing', 'outcome', 'proof', 'rust_probe',

@@ -128,9 +128,7 @@ std::vector<FailureAdvice> advise(const std::vector<FailureVerdict>& verdicts,
     FailureAdvice& advice = all.emplace_back(verdict.comparisons.size());
     for (size_t i = 0; i < advice.size(); ++i) {
       const auto& [facts, judgement] = verdict.comparisons[i];
-      const bool is_held_back =
-          std::ranges::count(judgement.reasons, Rule::bug_in_same_op, &Reason::rule) > 0;
-      if (judgement.verdict == Verdict::suspect || is_held_back || !facts->measured.error ||
+      if (!judgement.may_get_advice() || !facts->measured.error ||
           !facts->measured.explains_failure)
         continue;
       const Comparison& comparison = *facts->comparison;

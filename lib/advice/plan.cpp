@@ -3,141 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "advice/replay.hpp"
+#include "advice/too_loose.hpp"
 #include "assertions/spelling.hpp"
 #include "facts/location.hpp"
-#include "verdict/limits.hpp"
 
 namespace nearmiss {
 namespace {
-
-struct Need {
-  double value = 0;
-  bool is_guaranteed = false;
-};
-
-bool switches(const Plan& plan) {
-  return !plan.from->advice.replacement.empty() && plan.from != plan.to;
-}
-
-const PassRule& rule_of(const Plan& plan, const Comparison& comparison) {
-  return switches(plan) ? plan.to->advice.rule : comparison.rule;
-}
-
-/// The tolerance that the plan starts from. An assertion that is switched to starts from nothing.
-Tolerance starting_tolerance(const Plan& plan, const Comparison& comparison) {
-  if (!switches(plan))
-    return {.atol = comparison.tolerance.atol, .rtol = comparison.tolerance.rtol};
-  // Its default rtol would otherwise come into force.
-  const bool spells_zero = plan.to->written == Written::both || !plan.to->rtol.defaults.empty();
-  return spells_zero ? kExact : Tolerance{};
-}
-
-/// Elements that stand for the printed maxima: none of the hidden ones can need more.
-std::vector<Pair> witnesses(const Comparison& comparison, bool for_rtol) {
-  std::vector<Pair> pairs = comparison.ruled_pairs();
-  if (comparison.lists_all || !comparison.aggregates.empty()) return pairs;
-  const std::optional<Printed>& relative = comparison.max_rel;
-  const bool has_relative = relative && relative->value > 0 && std::isfinite(relative->value);
-  const auto add = [&](double gap, double size) {
-    // A tiny gap would be lost if it were added to the value.
-    pairs.push_back(gap > size * 1e-6 ? Pair{size + gap, size} : Pair{size, size, gap});
-  };
-  if (for_rtol && relative) {
-    const double size =
-        comparison.max_abs && has_relative ? comparison.max_abs->value / relative->value : 1;
-    add(has_relative ? relative->upper() * size : 1, has_relative ? size : 0);
-  } else if (comparison.max_abs) {
-    const bool bounds_size = has_relative && !comparison.rel_is_partial && !for_rtol;
-    add(comparison.max_abs->upper(),
-        bounds_size ? comparison.max_abs->value / relative->upper() : 0);
-  }
-  return pairs;
-}
-
-/// The least value of one knob that passes, with the other left alone.
-std::optional<Need> need_of(const Plan& plan, const Comparison& comparison, bool for_rtol,
-                            double epsilon, double stretch) {
-  const PassRule& rule = rule_of(plan, comparison);
-  const Tolerance start = starting_tolerance(plan, comparison);
-  const std::vector<Pair> pairs = witnesses(comparison, for_rtol);
-  // The smaller elements that a relative maximum stands for get nothing from atol.
-  const bool adds = rule.combine == Combine::sum && (!for_rtol || comparison.lists_all);
-  const double noise = 1 + (rule.in_double ? 0 : 4 * epsilon);
-  double need = 0;
-  for (const Pair& pair : pairs) {
-    const double gap = pair.largest_gap() * noise * stretch;
-    const double scale = scale_of(pair, rule.scale);
-    if (for_rtol) {
-      need = std::max(need, (gap - (adds ? start.atol.value_or(0) : 0)) / scale);
-    } else if (pair.allowed > 0 && start.atol) {
-      need = std::max(need, gap / *pair.allowed * *start.atol);
-    } else {
-      need = std::max(need, gap - (adds ? start.rtol.value_or(0) * scale : 0));
-    }
-  }
-  if (!(need > 0) || !std::isfinite(need)) return std::nullopt;
-  const bool covered =
-      for_rtol ? comparison.max_rel && !comparison.rel_is_partial : comparison.max_abs.has_value();
-  // Elements that passed the old assertion, unseen, need not pass another one.
-  const bool may_break_others =
-      switches(plan) && !comparison.tolerance.atol && comparison.mismatched > 1;
-  return Need{need,
-              (comparison.lists_all || covered) && !comparison.hides_more && !may_break_others};
-}
-
-bool replays(const Plan& plan, const Comparison& comparison, std::optional<Dtype> dtype) {
-  const Tolerance tolerance = planned_tolerance(plan, comparison);
-  const bool for_rtol = tolerance.rtol != starting_tolerance(plan, comparison).rtol;
-  return std::ranges::all_of(witnesses(comparison, for_rtol), [&](const Pair& pair) {
-    Tolerance own = tolerance;
-    if (pair.allowed && comparison.tolerance.atol > 0 && own.atol) {
-      own.atol = plan.move == Move::add ? *pair.allowed + plan.value
-                                        : *pair.allowed * (*own.atol / *comparison.tolerance.atol);
-    }
-    return passes(rule_of(plan, comparison), own, pair, compared_in(dtype.value_or(Dtype::f64)));
-  });
-}
-
-/// Whether a printed element that is checked today, and passes, could then be 0.
-bool blinds_a_passing_element(double atol, const Demand& demand) {
-  const Comparison& comparison = *demand.comparison;
-  const Measurement& measured = *demand.measured;
-  // Where results cancel, what is left of one can happen to be the same on both sides.
-  const double residue = demand.near_zero ? kFewRoundings * epsilon(measured.precision.dtype) *
-                                                measured.error->largest_size
-                                          : 0;
-  const double unchecked = std::max(residue, comparison.tolerance.atol.value_or(0));
-  const auto is_a_mismatch = [&](const Pair& sample) {
-    return std::ranges::any_of(comparison.mismatches, [&](const Pair& pair) {
-      return std::abs(pair.expected - sample.expected) <= sample.slack;
-    });
-  };
-  return std::ranges::any_of(comparison.samples, [&](const Pair& sample) {
-    const double size = std::abs(sample.expected);
-    const bool has_passed = comparison.lists_all ? !is_a_mismatch(sample) : sample.gap() == 0;
-    return size > unchecked && size <= atol && has_passed;
-  });
-}
-
-/// An rtol of 1 accepts a zero for any value, and so does an atol as large as the data.
-bool switches_check_off(const Plan& plan, const Demand& demand) {
-  const Comparison& comparison = *demand.comparison;
-  const Measurement& measured = *demand.measured;
-  const Tolerance planned = planned_tolerance(plan, comparison);
-  if (planned.rtol >= 1 || (planned.digits && *planned.digits < 1)) return true;
-  if (planned.ulps.value_or(0) * epsilon(measured.precision.dtype) >= 1) return true;
-  // Such an rtol is mostly an atol.
-  if (rule_of(plan, comparison).scale == Scale::larger_plus_one && plan.move == Move::rtol)
-    return std::ranges::any_of(comparison.mismatches, [&](const Pair& pair) {
-      return pair.expected != 0 && planned.rtol >= std::abs(pair.expected);
-    });
-  if (plan.move == Move::rtol || !measured.absolute) return false;
-  if (blinds_a_passing_element(planned.atol.value_or(0), demand)) return true;
-  double size = measured.error->typical_size;
-  // The element with the largest error is at least this large.
-  if (comparison.max_rel) size = std::max(size, *measured.absolute / comparison.max_rel->value);
-  return planned.atol >= size;
-}
 
 /// The one knob that the test's own call gives, if it gives just one.
 std::optional<Move> knob_of_the_author(const Comparison& comparison, const Syntax& syntax) {
@@ -356,34 +228,6 @@ std::variant<Plan, Rule> plan_change(const std::vector<Demand>& demands, const F
   if (const auto plan = Planner(demands, families, options, true).plan()) return *plan;
   return Planner(demands, families, options, false).plan() ? Rule::switches_check_off
                                                            : Rule::too_little_shown;
-}
-
-Tolerance planned_tolerance(const Plan& plan, const Comparison& comparison) {
-  Tolerance tolerance = starting_tolerance(plan, comparison);
-  const double effective = plan.value * comparison.tolerance_multiplier;
-  std::optional<double>& only_knob = tolerance.atol ? tolerance.atol : tolerance.rtol;
-  switch (plan.move) {
-    case Move::atol:
-      tolerance.atol = effective;
-      break;
-    case Move::rtol:
-      tolerance.rtol = effective;
-      break;
-    case Move::digits:
-      tolerance.digits = static_cast<int>(plan.value);
-      tolerance.atol = comparison.rule.digit_factor * power_of_ten(-*tolerance.digits);
-      break;
-    case Move::ulps:
-      tolerance.ulps = plan.value;
-      break;
-    case Move::multiply:
-      only_knob = only_knob.value_or(0) * plan.value;
-      break;
-    case Move::add:
-      only_knob = only_knob.value_or(0) + plan.value;
-      break;
-  }
-  return tolerance;
 }
 
 }  // namespace nearmiss

@@ -54,7 +54,4 @@ struct Plan {
 std::variant<Plan, Rule> plan_change(const std::vector<Demand>& demands, const Families& families,
                                      const PlanOptions& options);
 
-/// The comparison's whole tolerance under the plan, as it takes effect.
-Tolerance planned_tolerance(const Plan& plan, const Comparison& comparison);
-
 }  // namespace nearmiss

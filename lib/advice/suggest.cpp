@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "advice/replay.hpp"
 #include "assertions/spelling.hpp"
 
 namespace nearmiss {

@@ -34,15 +34,6 @@ bool is_hearsay(const Mention& mention) {
           (seen.is_annotation && seen.test.empty()));
 }
 
-const Mention* last_failure_of(const JoinedTest& entry) {
-  const Mention* last = nullptr;
-  for (const Mention* mention : entry.mentions) {
-    if (mention->sighting.standing == Standing::retried) continue;
-    if (last == nullptr || mention->order > last->order) last = mention;
-  }
-  return last;
-}
-
 }  // namespace
 
 void Collector::saw(Sighting sighting) {
@@ -99,15 +90,15 @@ void Collector::passed(const Pass& pass) {
   ++order_;
   if (!run_.halts.empty()) run_.went_on();
   if (pass.after_retry || mentioned_.contains(test)) {
-    if (!recoveries_.contains(test)) ++tally_.mentions;
-    Recovery& recovery = recoveries_[test];
-    recovery = {order_,
-                pass.session,
-                conditions_of(pass.session),
-                recovery.after_retry || pass.after_retry,
-                std::string(pass.stream),
-                pass.line,
-                last_red_wrapper_};
+    if (!later_passes_.contains(test)) ++tally_.mentions;
+    LaterPass& later = later_passes_[test];
+    later = {order_,
+             pass.session,
+             conditions_of(pass.session),
+             later.after_retry || pass.after_retry,
+             std::string(pass.stream),
+             pass.line,
+             last_red_wrapper_};
   }
 }
 
@@ -144,47 +135,12 @@ Conditions Collector::conditions_of(const Session* session) {
   return conditions_.now(session == nullptr ? "wrapper" : session->variant);
 }
 
-bool Collector::is_retry_of(const Recovery& pass, const JoinedTest& entry,
-                            const Mention& last_failure) {
-  const Session* session = last_failure.sighting.session.get();
-  // A runner may repeat the failed attempts after the pass, but a later session is on its own.
-  const bool is_anew = session == nullptr || (session->started && pass.session != session);
-  if (last_failure.order > pass.order && (is_anew || last_failure.sighting.fails_if_flaky))
-    return false;
-  if (pass.after_retry) return true;
-  // Another rank runs the same tests beside this one.
-  const std::string& stream = last_failure.sighting.stream;
-  if (!stream.empty() && !pass.stream.empty() && stream != pass.stream) return false;
-  if (pass.order < last_failure.order || (session != nullptr && pass.session == session))
-    return false;
-  // With no totals in between, it is the wrapper that has repeated its test.
-  if (pass.session == nullptr && pass.last_red_wrapper < entry.mentions.front()->order) return true;
-  return std::ranges::all_of(entry.mentions, [&](const Mention* mention) {
-    Conditions failed = mention->conditions;
-    if (pass.session == nullptr) failed.variant = pass.conditions.variant;
-    return mention->sighting.standing == Standing::retried || is_retry(failed, pass.conditions);
-  });
-}
-
-/// The pass that makes the test flaky: its own, or its wrapper's. Null if there is none.
-const Collector::Recovery* Collector::recovery_of(const JoinedTest& entry,
-                                                  const Mention& last_failure) const {
-  for (const uint64_t test :
-       {test_hash(entry.suite, entry.test),
-        test_hash(entry.suite, last_failure.sighting.short_name), test_hash("", entry.suite)}) {
-    const auto found = recoveries_.find(test);
-    if (found != recoveries_.end() && is_retry_of(found->second, entry, last_failure))
-      return &found->second;
-  }
-  return nullptr;
-}
-
 bool Collector::is_flaky(const JoinedTest& entry) const {
   const Mention* last = last_failure_of(entry);
   const uint64_t test = test_hash(entry.suite, entry.test);
   if (last == nullptr) return passes_.contains(test) || entry.first().session->ended;
   return (last->sighting.repeated && passes_.contains(test)) ||
-         recovery_of(entry, *last) != nullptr;
+         retry_of(entry, *last, later_passes_) != nullptr;
 }
 
 /// `make test` fails in the same words as a build, and a step fails with its tests. So a halt is no
@@ -197,7 +153,7 @@ void Collector::drop_explained_halts(const std::vector<FailedTest>& failed) {
     if (std::ranges::none_of(test.entry->mentions, is_before)) return false;
     const Mention* last = last_failure_of(*test.entry);
     if (!test.is_flaky || (last != nullptr && last->sighting.repeated)) return true;
-    const Recovery* pass = last == nullptr ? nullptr : recovery_of(*test.entry, *last);
+    const LaterPass* pass = last == nullptr ? nullptr : retry_of(*test.entry, *last, later_passes_);
     return pass != nullptr && pass->line > halt.gap.line;
   };
   const std::vector<const Session*> red = totals_.red_sessions();
@@ -251,10 +207,10 @@ void Collector::add_failures(const std::vector<FailedTest>& failed) {
 void Collector::keep_passed_siblings() {
   if (passed_cases_.empty()) return;
   std::unordered_set<std::string_view> bodies;
-  for (const Failure& failure : run_.failures) bodies.insert(before(failure.test, "["));
+  for (const Failure& failure : run_.failures) bodies.insert(without_its_case(failure.test));
   for (std::string_view rest = passed_cases_; !rest.empty(); rest = after(rest, "\n")) {
     const std::string_view name = before(rest, "\n");
-    if (bodies.contains(before(name, "["))) run_.passed_siblings.push_back(printable(name));
+    if (bodies.contains(without_its_case(name))) run_.passed_siblings.push_back(printable(name));
   }
 }
 

@@ -5,7 +5,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -13,6 +12,7 @@
 #include "evidence/hash_set.hpp"
 #include "evidence/joined_test.hpp"
 #include "evidence/log_run.hpp"
+#include "evidence/retries.hpp"
 #include "evidence/tally.hpp"
 #include "evidence/totals.hpp"
 #include "evidence/wrappers.hpp"
@@ -45,22 +45,8 @@ class Collector : public Events {
   LogRun finish();
 
  private:
-  /// The latest pass of a test that had failed.
-  struct Recovery {
-    size_t order = 0;
-    const Session* session = nullptr;
-    Conditions conditions;
-    bool after_retry = false;
-    std::string stream;
-    uint64_t line = 0;
-    size_t last_red_wrapper = 0;  ///< The order of the last totals of one before it.
-  };
-
   void store_last_pass();
   bool is_flaky(const JoinedTest& entry) const;
-  const Recovery* recovery_of(const JoinedTest& entry, const Mention& last_failure) const;
-  static bool is_retry_of(const Recovery& pass, const JoinedTest& entry,
-                          const Mention& last_failure);
   Conditions conditions_of(const Session* session);
   void drop_explained_halts(const std::vector<FailedTest>& failed);
   void add_unnamed_failure();
@@ -82,7 +68,7 @@ class Collector : public Events {
   HashSet passes_;
   std::optional<uint64_t> last_pass_;
   std::string last_case_;  ///< Its name, if it is a case of a parameterised test.
-  std::unordered_map<uint64_t, Recovery> recoveries_;
+  LaterPasses later_passes_;
   std::string passed_cases_;  ///< One name a line.
   size_t last_red_wrapper_ = 0;
 };

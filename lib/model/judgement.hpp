@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -222,6 +223,11 @@ struct Judgement {
   std::string tf32_switch;  ///< Empty for PyTorch's and NVIDIA's own.
 
   Rule rule() const { return reasons.front().rule; }
+  /// No tolerance is offered for a suspected bug, or for what one may have caused.
+  bool may_get_advice() const {
+    return verdict != Verdict::suspect &&
+           std::ranges::count(reasons, Rule::bug_in_same_op, &Reason::rule) == 0;
+  }
   bool is_taken_over() const {
     return rule() == Rule::other_case || rule() == Rule::other_run || rule() == Rule::same_culprit;
   }

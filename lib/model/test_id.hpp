@@ -28,4 +28,11 @@ struct TestId {
   bool operator==(const TestId&) const = default;
 };
 
+/// A test's name without its case: `test_mean[f32]`, or GoogleTest's `Sizes/Mean.Works/2`.
+inline std::string_view without_its_case(std::string_view test) {
+  const size_t end = test.find_last_not_of("0123456789");
+  if (end != std::string_view::npos && test[end] == '/') test = test.substr(0, end);
+  return test.substr(0, test.find('['));
+}
+
 }  // namespace nearmiss

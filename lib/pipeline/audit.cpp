@@ -14,7 +14,7 @@ namespace nearmiss {
 namespace {
 
 /// Every record calls its run "output", so a warning needs the file's name.
-Evidence read_by_name(const std::vector<Input>& inputs, Analyser& analyser) {
+Evidence read_with_file_names(const std::vector<Input>& inputs, Analyser& analyser) {
   Evidence all;
   for (const Input& input : inputs) {
     Evidence one = analyser.read({input});
@@ -54,7 +54,7 @@ bool spare_what_broke(const Trial& before, const Trial& after,
   const size_t spared = choices.spared.size() + options.untouchable.size();
   std::set<uint64_t> still_red;
   for (const Finding* finding : newly_red(before, after)) {
-    const std::string test(nearmiss::before(finding->facts.failure->test, "["));
+    const std::string test(without_its_case(finding->facts.failure->test));
     if (choices.spared.insert(test).second)
       tell(test + " fails with the edits, and keeps its tolerances");
     still_red.insert(finding->facts.identity);
@@ -74,7 +74,7 @@ Result<Auditor> Auditor::open(const AnalysisRequest& request) {
   if (!checkout) return checkout.error();
   Result<Analyser> analyser = Analyser::open(request, {});
   if (!analyser) return analyser.error();
-  Audit audit = audit_records(read_by_name(request.inputs, *analyser), analyser->families(),
+  Audit audit = audit_records(read_with_file_names(request.inputs, *analyser), analyser->families(),
                               analyser->policy(), *checkout);
   if (audit.assertions.empty() && audit.evidence->errors.empty())
     return Error{

@@ -68,7 +68,7 @@ class AuditRequester {
 
   bool is_spared(const AuditedAssertion& audited) const {
     return audited.is_silenced || std::ranges::any_of(audited.cases, [&](const RecordedCase& it) {
-             return choices_.spared.contains(std::string(before(it.test->test, "[")));
+             return choices_.spared.contains(std::string(without_its_case(it.test->test)));
            });
   }
 
@@ -87,7 +87,7 @@ class AuditRequester {
     const Dtype dtype = comparison.dtype.value_or(Dtype::f64);
     return {.test = test.test_case(),
             .identity = stable_hash(test.test),
-            .function = stable_hash(before(test.test, "[")),
+            .function = stable_hash(without_its_case(test.test)),
             .seen = {&comparison,
                      measure(comparison, families_.syntax(comparison.family),
                              InferredDtype{dtype, DtypeSource::record}, OpKind::unknown, false),

@@ -135,7 +135,7 @@ std::vector<AuditSection> sections_of(const Audit& audit, size_t rows) {
       tests.clear();
     }
     AuditSection& section = sections.back();
-    const bool is_first = tests.insert(before(audited.worst.test->test, "[")).second;
+    const bool is_first = tests.insert(without_its_case(audited.worst.test->test)).second;
     if (rows >= audit.findings.size() || (is_first && section.shown.size() < rows)) {
       section.shown.push_back(&audited);
     } else {

@@ -29,13 +29,6 @@ std::string without_its_middle(std::string_view text, size_t bytes) {
   return shorten(text, bytes - bytes / 3 - 1).append(text.substr(tail));
 }
 
-std::string_view lead_in_text(const Suggestion& suggestion) {
-  const bool may_need_more = suggestion.guarantee == Guarantee::lower_bound;
-  if (suggestion.needs_review)
-    return may_need_more ? "If it is rounding, at least:" : "If it is rounding:";
-  return may_need_more ? "At least:" : "Use:";
-}
-
 class RowWriter {
  public:
   RowWriter(const Row& row, const TextOptions& options)
@@ -72,7 +65,7 @@ class RowWriter {
     if (const AdviceGroup& loosest = row_.loosest(); loosest.assessment != nullptr) {
       const KnobChange step = step_of(*loosest.assessment);
       const std::string rank = rank_of_loosest(row_);
-      std::string text = fmt::format("{} {}", lead_in_text(loosest.suggestion()), step.suggested);
+      std::string text = fmt::format("{} {}", short_lead_for(loosest.suggestion()), step.suggested);
       if (!step.looser.empty()) text += ", " + looser_in_words(step);
       if (!rank.empty()) text += fmt::format(" ({}, at {})", rank, place_of(loosest));
       lines_.write(4, text, TerminalLines::kCode, 2);
@@ -140,7 +133,7 @@ class RowWriter {
   void write_advice(const AdviceGroup& advice) {
     if (advice.assessment != nullptr) {
       const Suggestion& suggestion = advice.suggestion();
-      lines_.write(4, fmt::format("{} {}", lead_in_text(suggestion), suggestion.code_or_change()),
+      lines_.write(4, fmt::format("{} {}", short_lead_for(suggestion), suggestion.code_or_change()),
                    TerminalLines::kCode, 4);
       lines_.write(6, describe_cost(*advice.assessment));
       lines_.write(6, join(remarks_on(advice), " "));

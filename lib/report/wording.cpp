@@ -143,6 +143,13 @@ std::string_view lead_for(const Suggestion& suggestion) {
   return may_need_more ? "Use at least" : "Use";
 }
 
+std::string_view short_lead_for(const Suggestion& suggestion) {
+  const bool may_need_more = suggestion.guarantee == Guarantee::lower_bound;
+  if (suggestion.needs_review)
+    return may_need_more ? "If it is rounding, at least:" : "If it is rounding:";
+  return may_need_more ? "At least:" : "Use:";
+}
+
 std::string looser_in_words(const KnobChange& step) {
   return step.looser.empty() ? "" : step.looser + " looser";
 }

@@ -42,6 +42,8 @@ KnobChange step_of(const Assessment& assessment);
 std::string looser_in_words(const KnobChange& step);
 /// "Use", "Use at least", "If it is rounding, use" and so on.
 std::string_view lead_for(const Suggestion& suggestion);
+/// The same for a terminal: "Use:", "At least:", "If it is rounding:".
+std::string_view short_lead_for(const Suggestion& suggestion);
 /// How many failures the patch covers; empty without a checkout, or with no advice.
 std::string describe_coverage(const Report& report);
 /// "now rtol 1e-3; 5x looser; headroom 2.9x"

@@ -34,7 +34,7 @@ class Cppunit : public Runner {
     if (!consume_suffix(body, ":")) return false;
     place_ = body;
     place_line_ = line.number;
-    if (out().block_of(kCppunit) != nullptr) out().close();
+    out().close_block_of(kCppunit);
     return false;
   }
 

@@ -72,7 +72,7 @@ class Maven : public Runner {
     if (list_ != List::none && (is_indented || is_tagged) && read_listed(text)) return true;
     if (list_ != List::none && !is_tagged && (is_repeat_ || list_ == List::flakes)) return true;
     if (!line.body.starts_with("[INFO]") && !text.starts_with("Running ")) return false;
-    if (out().block_of(kMaven) != nullptr) out().close();
+    out().close_block_of(kMaven);
     if (!text.empty()) list_ = List::none;
     return false;
   }

@@ -111,7 +111,7 @@ class Nextest : public Runner {
   bool has_the_floor() const override { return quoting_; }
 
   void finish() override {
-    if (out().block_of(kNextest) != nullptr) out().close();
+    out().close_block_of(kNextest);
     quoting_ = false;
   }
 

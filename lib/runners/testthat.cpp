@@ -81,9 +81,7 @@ class Testthat : public Runner {
     return starts_with_any(title, {"Failure", "Error", "Warning (", "Skip ("});
   }
 
-  void close_report() {
-    if (out().block_of(kTestthat) != nullptr) out().close();
-  }
+  void close_report() { out().close_block_of(kTestthat); }
 
   bool open(const ReportHeader& header) {
     close_report();

@@ -60,6 +60,10 @@ class Transcript {
   void close();
   /// Closes the open block unless it is a wrapper's, which outlasts the tests inside it.
   void close_test();
+  /// Closes the open block if this runner opened it.
+  void close_block_of(std::string_view runner) {
+    if (block_of(runner) != nullptr) close();
+  }
   void discard();
 
   size_t text_bytes() const { return block_ ? block_->text.size() : 0; }

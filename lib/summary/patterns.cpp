@@ -92,8 +92,8 @@ std::string separating_parameter(const FailedCases& failures,
     for (size_t j = 0; j < first.size(); ++j) alike += shared[j] && first[j] == first[i] ? 1U : 0U;
     return fmt::format(
         "In {}, only {} fails: {} cases with it failed, and {} with other values passed{}.",
-        backticked(after_last(before(test, "["), "::")), spell_parameter(failures, first[i], i, alike == 1),
-        failures.size(), others,
+        backticked(after_last(without_its_case(test), "::")),
+        spell_parameter(failures, first[i], i, alike == 1), failures.size(), others,
         passes_alike[i] == 0 ? "" : fmt::format(", as did {} with it", passes_alike[i]));
   }
   return {};
@@ -134,12 +134,12 @@ std::vector<std::string> separating_parameters(const std::vector<Finding>& findi
   for (const Finding& finding : findings) {
     const std::string& test = finding.facts.failure->test;
     if (test.ends_with(']'))
-      by_body[finding.facts.run][before(test, "[")].failed.push_back(&finding);
+      by_body[finding.facts.run][without_its_case(test)].failed.push_back(&finding);
   }
   std::vector<Cases*> mixed;
   for (auto& [run, bodies] : by_body) {
     for (const std::string& name : run->passed_siblings) {
-      Cases& cases = bodies[before(name, "[")];
+      Cases& cases = bodies[without_its_case(name)];
       if (cases.passed.empty() && cases.failed.size() >= kFewestFailures) mixed.push_back(&cases);
       cases.passed.emplace_back(name);
     }

@@ -29,7 +29,7 @@ std::set<std::string> types_in_id(std::string_view parameters) {
 }
 
 std::vector<std::string_view> passed_cases(const EditRequest& request) {
-  const std::string start = std::string(before(request.test.test, "[")) + "[";
+  const std::string start = std::string(without_its_case(request.test.test)) + "[";
   std::vector<std::string_view> ids;
   for (const std::string& sibling : request.other_cases.passed) {
     if (sibling.starts_with(start)) ids.push_back(sibling);

@@ -121,7 +121,7 @@ void write_audit_html(const Audit& audit, const Sink& sink) {
           R"(<li id="{0}">{1}<div><a href="#{0}">{2}</a> <span class="facts">{3}</span><p>{4}</p><p>{5}</p></div></li>)"
           "\n",
           addresses.of(*audited), flaw_badge(section.flaw), html::code(place_of(*audited)),
-          html::text(after_last(before(audited->worst.test->test, "["), "::")),
+          html::text(after_last(without_its_case(audited->worst.test->test), "::")),
           html::sentence(describe_flaw(*audited)), html::code(audited->location().source)));
     }
     sink("</ul></section>");
