@@ -59,14 +59,19 @@ ExitCode exit_code_for(const Report& report, const AnalysisOptions& options) {
   const auto holds = [&](const std::string& condition) {
     return condition_holds(condition, report);
   };
-  const auto is_recorded = [](const Run& run) { return !run.recordings.empty(); };
-  if (std::ranges::any_of(options.fail_on, needs_two_records) &&
-      std::ranges::none_of(report.evidence->runs, is_recorded))
-    report_note("a log shows no drift and no loosening; give what `nearmiss record` saves");
   const auto condition = std::ranges::find_if(options.fail_on, holds);
-  if (condition == options.fail_on.end()) return ExitCode::complete;
-  report_note("exit status 1, as --fail-on " + *condition + " holds");
-  return ExitCode::condition_holds;
+  if (condition != options.fail_on.end()) {
+    report_note("exit status 1, as --fail-on " + *condition + " holds");
+    return ExitCode::condition_holds;
+  }
+  const auto is_recorded = [](const Run& run) { return !run.recordings.empty(); };
+  const auto by_records = std::ranges::find_if(options.fail_on, needs_two_records);
+  if (by_records != options.fail_on.end() &&
+      std::ranges::none_of(report.evidence->runs, is_recorded))
+    return fail({"--fail-on " + *by_records +
+                 " cannot be checked, as no input has recorded comparisons; give what `nearmiss "
+                 "record` saves"});
+  return ExitCode::complete;
 }
 
 ExitCode WriteErrors::or_else(const Report& report, const AnalysisOptions& options) const {

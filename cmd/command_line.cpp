@@ -47,11 +47,17 @@ bool is_report_on_screen(const AnalyzeCommand& command) {
          isatty(STDERR_FILENO) != 0;
 }
 
+std::string operands_of(std::string_view command) {
+  if (command == "record") return "-o FILE -- COMMAND...";
+  if (command == "explain") return "[INPUT...] -- COMMAND...";
+  return command == "audit" ? "RECORD..." : "[INPUT...]";
+}
+
 Manual manual_of(const CLI::App& app) {
   Manual manual{NEARMISS_VERSION, std::string(kDescription) + "\n\n" + kFooter};
   for (const CLI::App* command : app.get_subcommands({})) {
     ManualCommand& section = manual.commands.emplace_back();
-    section = {command->get_name(), command->get_description()};
+    section = {command->get_name(), command->get_description(), operands_of(command->get_name())};
     for (const CLI::Option* option : command->get_options()) {
       const std::string joined = option->get_name(true, true);
       const std::vector<std::string_view> names = split(joined, ",");

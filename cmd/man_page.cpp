@@ -47,7 +47,8 @@ std::string render_man_page(const Manual& manual) {
       ".SH NAME\nnearmiss \\- tell rounding failures from bugs in CI logs\n.SH SYNOPSIS\n",
       manual.version);
   for (const ManualCommand& command : manual.commands)
-    page += fmt::format(".B nearmiss {}\n[OPTION...] [INPUT...]\n.br\n", command.name);
+    page += fmt::format(".B nearmiss {}\n{}.br\n", command.name,
+                        roff_line("[OPTION...] " + command.operands));
   page += ".B nearmiss \\-\\-completions\nbash|zsh|fish\n.br\n";
   page += ".B nearmiss \\-\\-version\n.SH DESCRIPTION\n";
   for (const std::string_view paragraph : split(manual.description, "\n\n"))

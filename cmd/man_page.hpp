@@ -24,6 +24,7 @@ struct ManualOption {
 struct ManualCommand {
   std::string name;
   std::string description;
+  std::string operands;  ///< What follows its options: "[INPUT...]".
   std::vector<ManualOption> options;
 };
 

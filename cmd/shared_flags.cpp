@@ -210,13 +210,21 @@ void AnalysisFlags::assign_labels() {
   size_t next_label = 0;
   size_t next_dtype = 0;
   size_t next_path = 0;
+  const CLI::Option* without_input = nullptr;
   for (const CLI::Option* option : command_.parse_order()) {
     if (option == labels_option_) label = labels_.at(next_label++);
     if (option == dtypes_option_) dtype = dtype_named(dtypes_.at(next_dtype++));
     if (option == inputs_option_)
       options_.request.inputs.push_back({paths_.at(next_path++), label, dtype});
     if (option == run_option_) options_.request.inputs.push_back({run_url(), label, dtype});
+    if (option == inputs_option_ || option == run_option_) without_input = nullptr;
+    if ((option == labels_option_ || option == dtypes_option_) && option->count() > 1)
+      without_input = option;
   }
+  // Each log would otherwise get the label that was meant for the one before it.
+  if (without_input != nullptr && !options_.request.inputs.empty())
+    throw CLI::ValidationError("the last " + without_input->get_name() +
+                               " has no input after it; put each one before its inputs");
 }
 
 }  // namespace nearmiss

@@ -201,9 +201,8 @@ std::vector<std::string> warnings_about(const Evidence& evidence) {
                        counted(deselected, "test")));
     if (!is_complete(run)) warn("its run is incomplete, so assertions may be missing");
     if (!run.failures.empty())
-      warn(fmt::format(
-          "{} in it, and not audited",
-          counted(run.failures.size(), "test") + (run.failures.size() == 1 ? " fails" : " fail")));
+      warn(fmt::format("{} in it failed and {} not audited", counted(run.failures.size(), "test"),
+                       run.failures.size() == 1 ? "was" : "were"));
   }
   return warnings;
 }

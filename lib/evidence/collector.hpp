@@ -37,6 +37,7 @@ class Collector : public Events {
   void ran(std::string_view command) override { conditions_.run(command); }
   void set(std::string_view name, std::string_view value) override { conditions_.set(name, value); }
   void remarked(std::string_view text) override { conditions_.remark(text); }
+  void announced_retry() override { conditions_.note_retry(); }
   void revealed(std::string_view line) override;
 
   /// Brings the tally up to date.

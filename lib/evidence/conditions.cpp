@@ -152,12 +152,14 @@ void ConditionsReader::set(std::string_view name, std::string_view value) {
 
 void ConditionsReader::remark(std::string_view text) {
   static const Pattern kNotice(R"((?i)\bretr(?:y|ied)|\bre-?run|\battempt\b|\bagain\b)");
+  if (kNotice.occurs_in(text)) return note_retry();
   read_commands();
-  if (kNotice.occurs_in(text)) {
-    ++current_.notices;
-  } else if (current_.program == 0) {
-    ++current_.changes;
-  }
+  if (current_.program == 0) ++current_.changes;
+}
+
+void ConditionsReader::note_retry() {
+  read_commands();
+  ++current_.notices;
 }
 
 Conditions ConditionsReader::now(std::string_view variant) {

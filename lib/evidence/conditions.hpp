@@ -43,6 +43,7 @@ class ConditionsReader {
   void set(std::string_view name, std::string_view value);
   /// What a script printed between a run that failed and the next.
   void remark(std::string_view text);
+  void note_retry();
 
   /// `variant` is what the runner says of its interpreter or binary.
   Conditions now(std::string_view variant);

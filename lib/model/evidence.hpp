@@ -28,7 +28,8 @@ struct Failure {
   std::string runner;
   bool flaky = false;
   bool crashed = false;  ///< It died or timed out before giving a result.
-  /// All that a report without its baseline keeps of it. A new baseline overrules it.
+  /// Only the first saved reports have this, in place of their baseline. A new baseline overrules
+  /// it.
   bool passed_in_baseline = false;
   uint64_t attempts = 1;
   uint64_t log_line = 0;

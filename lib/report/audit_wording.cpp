@@ -37,11 +37,11 @@ std::string describe_tightened(const AuditedAssertion& audited) {
     return fmt::format(" Its two sides differ by {}, which may be a bug.",
                        format_brief(audited.worst_round->error));
   if (audited.tightened == audited.first().tolerance) return {};
-  std::string text = " Safe";
+  std::string text = " Tighten";
   if (audited.has_other_dtypes)
     text.append(" in ").append(name_of(audited.first().dtype.value_or(Dtype::f64)));
   if (audited.unknown == Unknown::other_cases) text += " for the recorded cases";
-  return text + ": " + describe_tolerance(audited.tightened) + ".";
+  return text + " to " + describe_tolerance(audited.tightened) + ".";
 }
 
 }  // namespace

@@ -134,7 +134,7 @@ std::string explanation_of_culprit(const Row& row) {
     remarks.emplace_back("The edit asks for more than the code gives, so undoing it will do too.");
   const auto has_advice = [](const Finding* it) { return it->suggestion() != nullptr; };
   if (row.verdict == Verdict::rounding && std::ranges::all_of(row.findings, has_advice))
-    remarks.emplace_back("`nearmiss fix` on the JSON report has the patch.");
+    remarks.emplace_back("For the patch, save this report as JSON and give it to `nearmiss fix`.");
   return join(remarks, " ");
 }
 

@@ -68,7 +68,7 @@ std::string how_to_settle(NextStep settler, const Judgement& judgement) {
       return "To settle it, compare both sides with a reference in higher precision.";
     case NextStep::same_code:
       return "To settle it, add --only-platform-changed if this code passes on another machine or "
-             "toolchain, or give that job's log too.";
+             "toolchain, or give that job's log too. Give a run of older code as --baseline.";
     case NextStep::pattern:
       return "To settle it, describe this message under [[assertions]] in .nearmiss.toml.";
     case NextStep::other_failure:

@@ -166,6 +166,7 @@ std::string describe_coverage(const Report& report) {
       static_cast<size_t>(std::ranges::count(report.findings, false, &Finding::is_repeat));
   if (covered == failures)
     return covered == 1 ? "The patch covers the failure." : "The patch covers every failure.";
+  if (covered == 0) return "There is no patch; `nearmiss fix` says why.";
   return fmt::format("The patch covers {} of the {}; `nearmiss fix` says why not the rest.",
                      covered, counted(failures, "failure"));
 }

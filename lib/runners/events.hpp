@@ -113,6 +113,8 @@ class Events {
   virtual void set(std::string_view name, std::string_view value) = 0;
   /// What a script printed between a session that failed and the next.
   virtual void remarked(std::string_view text) = 0;
+  /// A runner says that it runs only the tests that failed before.
+  virtual void announced_retry() = 0;
 
   /// The line may give a secret its name.
   virtual void revealed(std::string_view line) = 0;

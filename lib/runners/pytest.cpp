@@ -311,7 +311,7 @@ class Pytest : public Runner {
   bool read_setting(std::string_view text) {
     if (text.starts_with("run-last-failure: ")) {
       may_run_none_ = true;
-      out().note_rerun(text);
+      out().note_rerun();
     }
     if (text.starts_with("created: ") || text.starts_with("gw0 ")) has_workers_ = true;
     if (!starts_with_any(text, {"platform ", "rootdir: ", "cachedir: ", "configfile: "}) ||

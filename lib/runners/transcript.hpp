@@ -96,7 +96,7 @@ class Transcript {
   /// The totals that come next are of a run that prints no first line, so they end none that did.
   void expect_quiet_totals(std::string_view runner);
   /// The runner's own word that it runs only the tests that failed before.
-  void note_rerun(std::string_view line) { events_.remarked("retry: " + std::string(line)); }
+  void note_rerun() { events_.announced_retry(); }
   uint64_t end_of_last_session() const { return end_of_last_session_; }
   void end_wrapper_session(std::string_view runner, uint64_t failed, uint64_t passed);
   bool in_session_of(std::string_view runner) const {

@@ -191,3 +191,55 @@ def test_a_condition_that_is_malformed_or_false_leaves_no_edit(nearmiss, conditi
     done = nearmiss("fix", "--write", "--when", condition, "--rerun", f"DT=float32 {PYTEST}")
     assert "condition" in done.stderr
     assert path.read_text() == PORTED
+
+
+@pytest.mark.parametrize("solver", ["solve", "linear_solve", "shortest_path", "checkpointed"])
+def test_the_code_under_test_keeps_its_tolerance_whatever_its_name(nearmiss, solver):
+    write(nearmiss, "solvers.py", f"def {solver}(x, tol):\n    return x * (1 + 1e-15)\n")
+    path = write(
+        nearmiss,
+        "test_a.py",
+        f"import numpy as np\nfrom solvers import {solver}\n"
+        f"def check(x, tol):\n    got = {solver}(x, tol=tol)\n"
+        "    np.testing.assert_allclose(got, x, rtol=tol)\n"
+        "def test_a():\n    check(np.array([1.2345678912, 2.3456789123]), tol=2e-16)\n",
+    )
+    fixed(nearmiss, PYTEST)
+    assert "tol=2e-16" in path.read_text()
+    assert "rtol=10 * tol" in path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_edited"),
+    [
+        ("x.dtype == np.float32", True),
+        ("x.dtype.itemsize < max(5, abs(-6))", True),
+        ("device.type == 'cuda'", False),
+        ("device.allow_tf32", False),
+        ("device.machine == 'x64'", False),
+    ],
+)
+def test_only_a_condition_on_the_dtype_tells_dtypes_apart(nearmiss, condition, is_edited):
+    source = (
+        "import numpy as np, pytest\n"
+        "class device: type, allow_tf32, machine = 'cuda', True, 'x64'\n"
+        "@pytest.mark.parametrize('x', [np.float32([1.2345678, 2.3456789]),\n"
+        "    np.float64([1.2345678912, 2.3456789123])], ids=['float32', 'float64'])\n"
+        "def test_a(x):\n    np.testing.assert_allclose(np.nextafter(x, 9), x, rtol=1e-12)\n"
+    )
+    path = write(nearmiss, "test_a.py", source)
+    fixed(nearmiss, PYTEST, "--when", condition)
+    assert (path.read_text() != source) == is_edited
+
+
+def test_a_description_cites_the_case_that_needs_most(nearmiss):
+    write(
+        nearmiss,
+        "test_a.py",
+        "import numpy as np, pytest\n"
+        "@pytest.mark.parametrize('ulps', [2, 9, 3])\n"
+        "def test_a(ulps):\n    x = np.array([1.2345678912, 1.3456789123])\n"
+        "    np.testing.assert_allclose(x + ulps * 2.0**-52, x, rtol=2e-16)\n",
+    )
+    log = run(nearmiss.folder, PYTEST).stdout
+    assert "test_a[9]" in nearmiss("fix", "-f", "md", "-", stdin=log.encode()).stdout

@@ -49,6 +49,8 @@ def test_unrelated_files_and_errors_that_held_nothing_up_are_silent(nearmiss, tm
     files = {
         "1.log": "error: subprocess-exited-with-error\n" + GREEN,
         "1.err": "",
+        "job_stderr.log": "",
+        "errors.log": "",
         ".gitkeep": "",
         "README": "Logs.\nError: see the wiki.\n",
         "lint.log": "All checks passed!\n",
@@ -64,6 +66,7 @@ def test_unrelated_files_and_errors_that_held_nothing_up_are_silent(nearmiss, tm
     ("name", "log"),
     [
         ("mac.log", ""),
+        ("sierra.log", ""),
         ("mac.log", "run.sh: line 3:  2351 Killed                  pytest\n"),
         ("mac.txt", "bash: line 1: pytest: command not found\n"),
         ("mac.log", "Traceback (most recent call last):\nOSError: no libcuda\n"),

@@ -90,6 +90,14 @@ def test_a_result_that_has_passed_is_rounding_under_a_tighter_tolerance(kernels,
     assert [kernels.run(variant=it).returncode for it in ("reordered", "", "bug")] == [0, 0, 1]
 
 
+def test_a_gate_on_drift_does_not_pass_for_lack_of_a_record(kernels, nearmiss, says):
+    log = nearmiss.logs / "pytest-plain.log"
+    done = nearmiss("--baseline", "main.json", "--fail-on", "drift", log)
+    assert done.returncode == 2
+    assert says(done.stderr)
+    assert nearmiss("--baseline", "main.json", "--fail-on", "drift,any", log).returncode == 1
+
+
 def test_a_passing_test_that_has_moved_is_drift_in_every_format(kernels, nearmiss):
     kernels.record("harmless.json", variant="reordered")
     assert (

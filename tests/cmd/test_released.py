@@ -115,3 +115,18 @@ def test_the_action_keeps_its_inputs_defaults_and_outputs(release):
     assert old["action_inputs"].items() <= defaults.items()
     assert set(old["action_outputs"]) <= action["outputs"].keys()
     assert not any(declared.get("required") for declared in action["inputs"].values())
+
+
+def test_a_report_that_kept_only_a_flag_of_its_baseline_is_judged_by_that(nearmiss, tmp_path):
+    old = load(ROOT / "testdata/released/02518c3/report.json")
+
+    def rules():
+        (tmp_path / "old.json").write_text(json.dumps(old))
+        failures = nearmiss.report(tmp_path / "old.json", status=2)["failures"]
+        return {reason["rule"] for failure in failures for reason in failure["reasons"]}
+
+    assert "passed_in_baseline" not in rules()
+    for run in old["evidence"]["runs"]:
+        for failure in run["failures"]:
+            failure["passed_in_baseline"] = True
+    assert "passed_in_baseline" in rules()

@@ -141,10 +141,19 @@ def test_labels_keep_copies_apart(nearmiss):
     assert [failure["platform"] for failure in report["failures"]] == ["one", "two"]
 
 
-@pytest.mark.parametrize("has_imprint", [True, False])
-def test_a_report_and_its_log_are_one_run_under_any_path(nearmiss, has_imprint):
+@pytest.mark.parametrize("flag", ["--platform", "--dtype"])
+def test_labels_that_follow_their_logs_are_refused(nearmiss, says, flag):
+    save(nearmiss, {"a.log": NEAR_MISS, "b.log": NEAR_MISS})
+    done = nearmiss("a.log", flag, "f32", "b.log", flag, "f64")
+    assert done.returncode == 2
+    assert says(done.stderr)
+    assert nearmiss("a.log", "b.log", flag, "f32").returncode == 0
+
+
+@pytest.mark.parametrize("has_fingerprint", [True, False])
+def test_a_report_and_its_log_are_one_run_under_any_path(nearmiss, has_fingerprint):
     saved = nearmiss.report(*save(nearmiss, {"a.log": NEAR_MISS}))
-    if not has_imprint:
+    if not has_fingerprint:
         del saved["evidence"]["runs"][0]["imprint"]
     save(nearmiss, {"saved.json": json.dumps(saved)})
     for path in ("a.log", nearmiss.folder / "a.log"):

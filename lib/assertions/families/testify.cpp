@@ -108,8 +108,7 @@ Syntax testify_call(const std::string& id, const std::string& name, bool is_rela
           .rtol = {is_relative ? "$value" : ""},
           .atol = {is_relative ? "" : "$value"},
           .advice = {.rule = kTestify,
-                     .note = "`" + name +
-                             "Slice` prints the same for its first mismatch, and may need more."}};
+                     .note = "If this is `" + name + "Slice`, later elements may need more."}};
 }
 
 }  // namespace

@@ -1,22 +1,33 @@
 #include "fix/choose/condition.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
+#include "facts/words.hpp"
 #include "fix/write/imports.hpp"
+#include "numeric/dtype_names.hpp"
 
 namespace nearmiss::fix {
 namespace {
+
+/// Python's keywords and built-in names that a condition may use.
+bool is_built_in(std::string_view name) {
+  static const std::vector<std::string_view> kNames = split(
+      "and or not in is if else None True False abs all any bool bytes callable complex dict "
+      "divmod "
+      "float frozenset getattr hasattr int isinstance issubclass len list map max min pow range "
+      "repr round set sorted str sum tuple type zip",
+      " ");
+  return std::ranges::find(kNames, name) != kNames.end();
+}
 
 /// The first name in a Python condition that means nothing at the place; empty if there is none.
 std::string_view unknown_name(Project& project, const Span& condition, const Span& place) {
   for (size_t i = 0; i < condition.size(); ++i) {
     const std::string_view name = condition[i];
-    const bool is_built_in = is_one_of(
-        name, {"and",     "or",    "not", "in",         "is",         "if",      "else",   "None",
-               "True",    "False", "any", "all",        "bool",       "float",   "int",    "str",
-               "complex", "type",  "len", "isinstance", "issubclass", "getattr", "hasattr"});
-    if (!condition.has(i, source::TokenKind::name) || is_built_in || condition[i + 1] == "=" ||
-        (i > 0 && condition[i - 1] == "."))
+    if (!condition.has(i, source::TokenKind::name) || is_built_in(name) ||
+        condition[i + 1] == "=" || (i > 0 && condition[i - 1] == "."))
       continue;
     if (!project.names.is_known(place, name) && !can_be_imported(*place.file, name)) return name;
   }
@@ -56,8 +67,17 @@ std::string both_of(std::string_view users, std::string_view ours, Language lang
 }
 
 bool asks_for_a_type(std::string_view condition) {
-  return contains_any(lower(condition), {"type", "precision", "float", "double", "half", "autocast",
-                                         "x64", "f16", "fp16", "f32", "fp32"});
+  const std::vector<std::string> words = words_of(condition);
+  // `device.type`, `allow_tf32` and a machine called x64 hold for every dtype.
+  const auto names_a_dtype = [](const std::string& word) {
+    return word != "tf32" && dtype_named(word);
+  };
+  const auto is_said = [&](std::string_view phrase) { return has_phrase(words, phrase); };
+  return std::ranges::any_of(words, names_a_dtype) ||
+         std::ranges::any_of(Literals{"dtype", "d type", "type param", "test type", "data type",
+                                      "element type", "real type", "scalar type", "value type",
+                                      "precision", "autocast", "enable x64", "x64 enabled"},
+                             is_said);
 }
 
 OrDeclined<std::string> condition_to_write(Project& project, std::string_view condition,

@@ -43,6 +43,15 @@ void remark_on(const ChosenEdit& chosen, const EditCandidate& candidate,
                       : "loosens every platform, and only " + join(needing, ", ") + " needs it");
 }
 
+/// The cases of one assertion ask for the same figure, so their own errors break the tie.
+using Need = std::tuple<double, double, double>;
+
+Need need_of(const TracedRequest& traced) {
+  const Measurement& measured = traced.request->seen.measured;
+  return {traced.target / traced.wanted->headroom, measured.over.value_or(0),
+          measured.absolute.value_or(0)};
+}
+
 EditEffect effect_of(const TracedRequest& traced, const ChosenEdit& chosen, double factor) {
   EditEffect effect{.function = traced.request->function,
                     .knob = traced.knob,
@@ -70,7 +79,7 @@ std::vector<Edit> record_of(const Span& statement,
     edit.sibling_key = sibling_key_of(*chosen);
     if (!edit.sibling_key.empty()) edit.new_text = chosen->change.edits.front().replacement;
     std::set<uint64_t> tests;
-    double greatest_need = 0;
+    Need greatest_need;
     std::set<std::tuple<const Assertion*, double, double>> recorded;
     for (size_t i = 0; i < chosen->branches.size(); ++i) {
       const double factor = chosen->change.factors[i];
@@ -79,7 +88,7 @@ std::vector<Edit> record_of(const Span& statement,
         if (!traced.asks_for_an_edit()) continue;
         edit.factor = tests.empty() ? factor : std::max(edit.factor, factor);
         edit.stand_in_factor = std::max(edit.stand_in_factor, traced.wanted->times_looser);
-        if (const double need = traced.target / traced.wanted->headroom; need > greatest_need) {
+        if (const Need need = need_of(traced); need > greatest_need) {
           greatest_need = need;
           edit.evidence = traced.request->evidence;
         }

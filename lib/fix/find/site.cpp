@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "assertions/message.hpp"
+#include "facts/words.hpp"
 #include "source/comparisons.hpp"
+#include "support/pattern.hpp"
 
 namespace nearmiss::fix {
 namespace {
@@ -269,8 +271,12 @@ OrDeclined<Sites> find_sites(Project& project, const TestId& id, const Compariso
 }
 
 bool sounds_like_a_check(std::string_view name) {
-  return contains_any(lower(name), {"assert", "expect", "require", "check", "verify", "compare",
-                                    "close", "near", "equal", "approx", "within", "test"});
+  // By whole words, since `linear_solve` and `shortest_path` are code under test.
+  static const Pattern kWord(
+      R"(^(?:assert|verif|compare|test|check(?:$|[^p])|(?:expect|require|within)\d*$)|)"
+      R"(^(?:all|c?is|almost)?(?:close|near(?:ly)?|equals?|approx(?:eq)?)\d*$|(?:assert|check)$)");
+  return std::ranges::any_of(words_of(name),
+                             [](const std::string& word) { return kWord.occurs_in(word); });
 }
 
 }  // namespace nearmiss::fix
