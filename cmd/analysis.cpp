@@ -10,7 +10,7 @@
 
 namespace nearmiss {
 
-Result<Analysis> analyse_aloud(const AnalysisOptions& options) {
+Result<Analysis> analyse_with_progress(const AnalysisOptions& options) {
   Progress progress;
   Result<Analysis> analysis =
       analyse(options.request, {[&](std::string_view bytes) { progress.add(bytes.size()); },

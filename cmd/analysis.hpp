@@ -10,7 +10,7 @@
 namespace nearmiss {
 
 /// Shows progress, and says on standard error which inputs could not be read.
-Result<Analysis> analyse_aloud(const AnalysisOptions& options);
+Result<Analysis> analyse_with_progress(const AnalysisOptions& options);
 void tell_of_unread_inputs(const Report& report, const AnalysisOptions& options);
 
 /// Writes the report in the format, and to the places, that the command asks for.

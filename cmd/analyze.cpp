@@ -43,7 +43,8 @@ ExitCode write_reports(const Analysis& analysis, const AnalyzeCommand& command) 
 ExitCode run(const AnalyzeCommand& command) {
   if (const MaybeError refusal = refusal_to_replace(command)) return fail(*refusal);
   // Never freed: the process is about to end, and a large report takes long to take apart.
-  static const Result<Analysis>& analysis = *new Result<Analysis>(analyse_aloud(command.analysis));
+  static const Result<Analysis>& analysis =
+      *new Result<Analysis>(analyse_with_progress(command.analysis));
   return analysis ? write_reports(*analysis, command) : fail(analysis.error());
 }
 

@@ -45,12 +45,13 @@ MaybeError edit_by_audit(Auditor& auditor, const AuditCommand& command) {
       return error;
   }
   for (const fix::Edit& edit : fixes->edits) report_note(message_for(edit));
-  for (const std::string& paragraph : messages_for(fixes->leftovers)) report_warning(paragraph);
+  for (const std::string& paragraph : messages_for(fixes->declined_edits))
+    report_warning(paragraph);
   report_note(fmt::format("{} {}, {} declined", counted(fixes->edits.size(), "edit"),
                           reruns           ? "written and confirmed"
                           : options.writes ? "written"
                                            : "in the patch",
-                          fixes->leftovers.size()));
+                          fixes->declined_edits.size()));
   if (command.report.format != "diff") return std::nullopt;
   return write_report(command.report.output,
                       [&](const Sink& sink) { sink(unified_diff(fixes->files)); });

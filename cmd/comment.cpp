@@ -130,7 +130,7 @@ ExitCode run(const CommentCommand& command) {
   const bool needs_event = !command.is_dry_run && command.pull_request == 0;
   if (!event && needs_event) return fail(event.error());
   const github::Event known = event ? *event : github::Event{};
-  const Result<Analysis> analysis = analyse_aloud(command.analysis);
+  const Result<Analysis> analysis = analyse_with_progress(command.analysis);
   if (!analysis) return fail(analysis.error());
 
   const auto print = [&](const Sink& sink) {

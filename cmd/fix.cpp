@@ -15,20 +15,20 @@ namespace nearmiss {
 namespace {
 
 void tell(const Report& report, const std::vector<fix::Edit>& edits,
-          const std::vector<fix::Leftover>& leftovers) {
+          const std::vector<fix::DeclinedEdit>& declined_edits) {
   for (const std::string& warning : report.evidence->baseline.warnings) report_warning(warning);
   for (const fix::Edit& edit : edits) report_note(message_for(edit));
-  for (const std::string& paragraph : messages_for(leftovers)) report_warning(paragraph);
+  for (const std::string& paragraph : messages_for(declined_edits)) report_warning(paragraph);
 }
 
 MaybeError print_description(const Report& report, const std::vector<fix::Edit>& edits,
-                             const std::vector<fix::Leftover>& leftovers) {
+                             const std::vector<fix::DeclinedEdit>& declined_edits) {
   return write_report(
-      "", [&](const Sink& sink) { sink(describe_pull_request(report, edits, leftovers)); });
+      "", [&](const Sink& sink) { sink(describe_pull_request(report, edits, declined_edits)); });
 }
 
 ExitCode fix_once(const FixCommand& command) {
-  const Result<Analysis> analysis = analyse_aloud(command.analysis);
+  const Result<Analysis> analysis = analyse_with_progress(command.analysis);
   if (!analysis) return fail(analysis.error());
   const fix::Options& options = command.analysis.request.fix;
   const fix::Fixes& fixes = analysis->fixes;
@@ -45,17 +45,17 @@ ExitCode fix_once(const FixCommand& command) {
     }
   }
   if (command.format == "markdown") {
-    write_errors.check(print_description(analysis->report, edits, fixes.leftovers));
+    write_errors.check(print_description(analysis->report, edits, fixes.declined_edits));
   } else if (!options.writes) {
     write_errors.check(write_stream(stdout, "standard output",
                                     [&](const Sink& sink) { sink(analysis->report.patch->diff); }));
   }
-  tell(analysis->report, edits, fixes.leftovers);
+  tell(analysis->report, edits, fixes.declined_edits);
   std::string summary = fmt::format("{} {}, {} declined", counted(edits.size(), "edit"),
                                     options.writes             ? "written"
                                     : command.format == "diff" ? "in the patch"
                                                                : "described and not written",
-                                    fixes.leftovers.size());
+                                    fixes.declined_edits.size());
   if (edits.size() < fixes.edits.size())
     summary += fmt::format(", {} that could not be written", fixes.edits.size() - edits.size());
   for (const RedGroup& group : what_stays_red(analysis->report))
@@ -113,7 +113,7 @@ ExitCode fix_in_rounds(const FixCommand& command) {
   const Interruptions put_off;
   const Result<Rerun> rerun = fix_and_rerun(command.analysis.request, command.rerun, report_note);
   if (!rerun) return fail(rerun.error());
-  tell(rerun->report, rerun->edits, rerun->leftovers);
+  tell(rerun->report, rerun->edits, rerun->declined_edits);
   tell_what_is_red(rerun->report);
   if (rerun->statements_taken_back > 0)
     report_warning(
@@ -128,7 +128,7 @@ ExitCode fix_in_rounds(const FixCommand& command) {
       words_for(rerun->ending)));
   WriteErrors write_errors;
   if (command.format == "markdown")
-    write_errors.check(print_description(rerun->report, rerun->edits, rerun->leftovers));
+    write_errors.check(print_description(rerun->report, rerun->edits, rerun->declined_edits));
   return rerun->errors.empty() ? write_errors.or_else(rerun->report, command.analysis)
                                : ExitCode::trouble;
 }

@@ -58,22 +58,23 @@ std::string edit_item(const fix::Edit& edit) {
 }
 
 /// One line may have a piece of advice for each dtype.
-std::vector<fix::Leftover> one_for_each_place(const std::vector<fix::Leftover>& leftovers) {
-  std::vector<fix::Leftover> places;
-  std::map<std::pair<fix::Refusal, std::string_view>, size_t> known;
-  for (const fix::Leftover& leftover : leftovers) {
+std::vector<fix::DeclinedEdit> one_for_each_place(
+    const std::vector<fix::DeclinedEdit>& declined_edits) {
+  std::vector<fix::DeclinedEdit> places;
+  std::map<std::pair<fix::DeclineReason, std::string_view>, size_t> known;
+  for (const fix::DeclinedEdit& declined : declined_edits) {
     const auto [place, is_new] =
-        known.try_emplace({leftover.why.refusal, leftover.place}, places.size());
-    if (is_new) places.push_back(leftover);
-    if (!is_new) places[place->second].tests += leftover.tests;
+        known.try_emplace({declined.why.reason, declined.place}, places.size());
+    if (is_new) places.push_back(declined);
+    if (!is_new) places[place->second].tests += declined.tests;
   }
   return places;
 }
 
-std::string leftover_item(const fix::Leftover& leftover) {
-  return fmt::format("{} ({}): {}.", gfm::code_span(leftover.place),
-                     counted(leftover.tests, "test"),
-                     gfm::sentence(fix::words_for(leftover.why.refusal).reason));
+std::string leftover_item(const fix::DeclinedEdit& declined) {
+  return fmt::format("{} ({}): {}.", gfm::code_span(declined.place),
+                     counted(declined.tests, "test"),
+                     gfm::sentence(fix::words_for(declined.why.reason).reason));
 }
 
 std::string red_item(const RedFunction& function) {
@@ -105,7 +106,7 @@ std::vector<RedGroup> what_stays_red(const Report& report) {
 }
 
 std::string describe_pull_request(const Report& report, const std::vector<fix::Edit>& edits,
-                                  const std::vector<fix::Leftover>& leftovers) {
+                                  const std::vector<fix::DeclinedEdit>& declined_edits) {
   std::string text = "No tolerance is changed.\n";
   if (!edits.empty()) {
     std::vector<fix::Edit> loosest_first = edits;
@@ -118,7 +119,8 @@ std::string describe_pull_request(const Report& report, const std::vector<fix::E
     red += fmt::format("\n{} {}:\n\n{}", counted(group.tests, "test"), group.why,
                        gfm::bullet_list(group.functions, kMostRedListed, red_item));
   }
-  if (const std::vector<fix::Leftover> places = one_for_each_place(leftovers); !places.empty()) {
+  if (const std::vector<fix::DeclinedEdit> places = one_for_each_place(declined_edits);
+      !places.empty()) {
     red += fmt::format("\n{} not edited:\n\n{}", counted(places.size(), "assertion"),
                        gfm::bullet_list(places, kMostRedListed, leftover_item));
   }

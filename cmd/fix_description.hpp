@@ -27,6 +27,6 @@ std::vector<RedGroup> what_stays_red(const Report& report);
 
 /// The description of a pull request, in Markdown.
 std::string describe_pull_request(const Report& report, const std::vector<fix::Edit>& edits,
-                                  const std::vector<fix::Leftover>& leftovers);
+                                  const std::vector<fix::DeclinedEdit>& declined_edits);
 
 }  // namespace nearmiss

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "pipeline/audit_edits.hpp"
+#include "pipeline/edits/from_audit.hpp"
 #include "pipeline/explain.hpp"
 #include "pipeline/record.hpp"
 #include "pipeline/rerun.hpp"

@@ -44,26 +44,29 @@ bool holds_test_output(const std::string& path) {
   });
 }
 
+/// Its first bytes; none if there is no such file yet.
+Result<std::string> head_of(const std::string& path) {
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(path, missing)) return std::string();
+  const auto file = FileSource::open(path);
+  if (!file) return Error{path + ": " + file.error().message};
+  return std::string(PeekedSource(**file).head());
+}
+
 }  // namespace
 
 MaybeError refusal_to_replace_with_a_record(const std::string& path) {
-  std::error_code missing;
-  if (!std::filesystem::is_regular_file(path, missing)) return std::nullopt;
-  const auto file = FileSource::open(path);
-  if (!file) return Error{path + ": " + file.error().message};
-  const PeekedSource content(**file);
-  if (content.head().empty() || is_saved_report(content.head())) return std::nullopt;
+  const Result<std::string> head = head_of(path);
+  if (!head) return head.error();
+  if (head->empty() || is_saved_report(*head)) return std::nullopt;
   return Error{path + ": it is no record, and is not written over; give --output another file"};
 }
 
 MaybeError refusal_to_replace(const AnalyzeCommand& command) {
   const std::string& path = command.output;
-  std::error_code missing;
-  if (!std::filesystem::is_regular_file(path, missing)) return std::nullopt;
-  const auto file = FileSource::open(path);
-  if (!file) return Error{path + ": " + file.error().message};
-  const PeekedSource content(**file);
-  if (content.head().empty() || is_rendered_report(content.head())) return std::nullopt;
+  const Result<std::string> head = head_of(path);
+  if (!head) return head.error();
+  if (head->empty() || is_rendered_report(*head)) return std::nullopt;
 
   const AnalysisRequest& request = command.analysis.request;
   const auto refuse = [&](std::string_view why) {
@@ -76,7 +79,7 @@ MaybeError refusal_to_replace(const AnalyzeCommand& command) {
   };
   const bool is_read =
       leads_to(request.baseline, path) || std::ranges::any_of(request.inputs, is_its_input);
-  const bool is_report = is_saved_report(content.head());
+  const bool is_report = is_saved_report(*head);
   // A new JSON report has the evidence of the one that it replaces.
   if (is_read) {
     if (is_report && command.format == "json") return std::nullopt;
@@ -93,12 +96,9 @@ MaybeError refusal_to_replace(const AnalyzeCommand& command) {
 }
 
 MaybeError refusal_to_replace_with_an_audit(const AnalyzeCommand& command) {
-  std::error_code missing;
-  if (!std::filesystem::is_regular_file(command.output, missing)) return std::nullopt;
-  const auto file = FileSource::open(command.output);
-  if (!file) return Error{command.output + ": " + file.error().message};
-  const PeekedSource content(**file);
-  if (is_saved_report(content.head()) && !is_rendered_report(content.head()))
+  const Result<std::string> head = head_of(command.output);
+  if (!head) return head.error();
+  if (is_saved_report(*head) && !is_rendered_report(*head))
     return Error{
         command.output +
         ": it is a record or a JSON report, and is not written over; give --output another file"};

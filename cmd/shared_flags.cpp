@@ -32,12 +32,13 @@ CLI::Option* add_id(CLI::App& command, const std::string& name, uint64_t& id,
 std::vector<std::string> choices_for(std::string_view option, const CLI::App& command) {
   const bool is_audit = command.get_name() == "audit";
   if (option == "--fail-on" && is_audit)
-    return {Names<Flaw>::kAll.begin(), Names<Flaw>::kAll.end()};
+    return {EnumNames<Flaw>::kAll.begin(), EnumNames<Flaw>::kAll.end()};
   if (option == "--format" && command.get_name() == "fix") return {"diff", "markdown"};
   if (option == "--format")
     return {"text", "json", "markdown", is_audit ? "diff" : "github", "html"};
   if (option == "--dtype") return {"f64", "f32", "f16", "bf16", "f8"};
-  if (option == "--group-by") return {Names<GroupKey>::kAll.begin(), Names<GroupKey>::kAll.end()};
+  if (option == "--group-by")
+    return {EnumNames<GroupKey>::kAll.begin(), EnumNames<GroupKey>::kAll.end()};
   return option == "--fail-on" ? fail_conditions() : std::vector<std::string>{};
 }
 

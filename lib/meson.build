@@ -26,8 +26,8 @@ sources = {
     'wrappers',
   ],
   'explain': [
-    'commit_search', 'culprits', 'hunk_search', 'narrowing', 'outcome', 'proof', 'rust_probe',
-    'selection', 'trials',
+    'commit_search', 'culprits', 'hunk_search', 'narrowing', 'outcome', 'outcome_cache', 'proof',
+    'rust_probe', 'selection',
   ],
   'facts': [
     'baseline', 'counterparts', 'dtype', 'duplicate_runs', 'facts', 'function', 'junit_twin',
@@ -38,13 +38,13 @@ sources = {
   ],
   'fix': [
     'choose/branches', 'choose/chooser', 'choose/condition', 'choose/edit_records',
-    'choose/other_uses', 'choose/siblings', 'choose/small_values', 'edit', 'find/cases',
+    'choose/other_uses', 'choose/siblings', 'choose/small_values', 'declined', 'edit', 'find/cases',
     'find/knobs', 'find/logged_values', 'find/members', 'find/site', 'find/source_tolerance',
-    'find/test_body', 'find/traced_request', 'messages', 'planner', 'refusal', 'rerun/awaited',
+    'find/test_body', 'find/traced_request', 'messages', 'planner', 'rerun/awaited',
     'rerun/breakage', 'rerun/first_verdicts', 'rerun/history', 'write/diff', 'write/figures',
     'write/formatter', 'write/imports', 'write/layout', 'write/line_breaks', 'write/manifest',
-    'write/merge', 'write/operands', 'write/rewrite', 'write/saving', 'write/source_change',
-    'write/style',
+    'write/merge', 'write/operands', 'write/replacement', 'write/rewrite', 'write/saving',
+    'write/source_change', 'write/style',
   ],
   'github': [
     'api_error', 'artifacts', 'base_runs', 'client', 'comment', 'environment', 'http', 'payloads',
@@ -58,9 +58,10 @@ sources = {
   ],
   'numeric': ['dtype', 'dtype_names', 'pass_rule', 'printed'],
   'pipeline': [
-    'advice_edits', 'analyse', 'audit', 'audit_edits', 'baseline_jobs', 'branch_baseline',
-    'copy_runner', 'explain', 'fail_on', 'investigation', 'other_jobs', 'read_document',
-    'read_inputs', 'read_run', 'record', 'rerun', 'test_runs', 'triage', 'trial',
+    'analyse', 'audit', 'edits/command_run', 'edits/from_advice', 'edits/from_audit',
+    'edits/other_jobs', 'experiments/copy_runner', 'experiments/investigation',
+    'experiments/test_runs', 'explain', 'fail_on', 'read/baseline_jobs', 'read/branch_baseline',
+    'read/document', 'read/github_run', 'read/inputs', 'record', 'rerun', 'triage',
   ],
   'record': ['recorders', 'steering'],
   'report': [

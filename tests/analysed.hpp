@@ -6,7 +6,7 @@
 
 #include "model/policy.hpp"
 #include "model/report.hpp"
-#include "pipeline/read_inputs.hpp"
+#include "pipeline/read/inputs.hpp"
 
 /// Shorthands for going from a log's text to its report.
 namespace nearmiss {

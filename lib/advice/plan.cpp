@@ -23,10 +23,10 @@ std::optional<Move> knob_of_the_author(const Comparison& comparison, const Synta
   return gives_rtol ? Move::rtol : Move::atol;
 }
 
-class Planner {
+class TolerancePlanner {
  public:
-  Planner(const std::vector<Demand>& demands, const Families& families, const PlanOptions& options,
-          bool must_keep_check_on)
+  TolerancePlanner(const std::vector<Demand>& demands, const Families& families,
+                   const PlanOptions& options, bool must_keep_check_on)
       : demands_(demands),
         families_(families),
         options_(options),
@@ -189,8 +189,8 @@ class Planner {
 
   /// The author knows which kind of error suits the data, and a modest step keeps to that choice.
   bool is_a_small_step(const Plan& plan, std::optional<double> now) const {
-    constexpr double kLargestStep = 30;
-    return plan.needed * first_.tolerance_multiplier <= kLargestStep * now.value_or(0);
+    constexpr double kLargestModestFactor = 30;
+    return plan.needed * first_.tolerance_multiplier <= kLargestModestFactor * now.value_or(0);
   }
 
   /// atol gives up the small elements and rtol the large ones. Rounding is relative by nature, so
@@ -225,9 +225,9 @@ class Planner {
 
 std::variant<Plan, Rule> plan_change(const std::vector<Demand>& demands, const Families& families,
                                      const PlanOptions& options) {
-  if (const auto plan = Planner(demands, families, options, true).plan()) return *plan;
-  return Planner(demands, families, options, false).plan() ? Rule::switches_check_off
-                                                           : Rule::too_little_shown;
+  if (const auto plan = TolerancePlanner(demands, families, options, true).plan()) return *plan;
+  return TolerancePlanner(demands, families, options, false).plan() ? Rule::switches_check_off
+                                                                    : Rule::too_little_shown;
 }
 
 }  // namespace nearmiss

@@ -15,7 +15,8 @@ Tolerance starting_tolerance(const Plan& plan, const Comparison& comparison) {
   if (!switches(plan))
     return {.atol = comparison.tolerance.atol, .rtol = comparison.tolerance.rtol};
   // Its default rtol would otherwise come into force.
-  const bool spells_zero = plan.to->written == Written::both || !plan.to->rtol.defaults.empty();
+  const bool spells_zero =
+      plan.to->written == KnobsToWrite::both || !plan.to->rtol.defaults.empty();
   return spells_zero ? kExact : Tolerance{};
 }
 

@@ -86,12 +86,12 @@ void add_notes(const Plan& plan, const Comparison& comparison, Suggestion& sugge
         replace_all(plan.from->digits.text, "$value", std::to_string(*plan.coarser_digits)),
         format_brief(comparison.rule.digit_factor * power_of_ten(-*plan.coarser_digits))));
   }
-  if (plan.to->written == Written::rtol_with_atol && plan.from == plan.to &&
+  if (plan.to->written == KnobsToWrite::rtol_with_atol && plan.from == plan.to &&
       plan.move == Move::atol && !comparison.tolerance.rtol &&
       find_calls(comparison.call, *plan.to).empty()) {
     notes.emplace_back("`abs=` alone switches the relative tolerance off, so keep any `rel=`.");
   }
-  if (plan.to->written == Written::both &&
+  if (plan.to->written == KnobsToWrite::both &&
       (!suggestion.tolerance.atol || !suggestion.tolerance.rtol)) {
     notes.emplace_back("The other tolerance is cut off in the log; write it out unchanged.");
   }

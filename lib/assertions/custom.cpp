@@ -46,8 +46,8 @@ Reading read_custom(const CustomAssertion& assertion, const Pattern& pattern,
                                      Digits::of_stream(group("actual"), group("expected")))) {
       comparison.mismatches.push_back(*pair);
     }
-    raise(comparison.max_abs, parse_rounded(group("max_abs")));
-    raise(comparison.max_rel, parse_rounded(group("max_rel")));
+    update_max(comparison.max_abs, parse_rounded(group("max_abs")));
+    update_max(comparison.max_rel, parse_rounded(group("max_rel")));
     comparison.tolerance = {.atol = parse_number(group("atol")),
                             .rtol = parse_number(group("rtol"))};
     if (group("atol").empty())

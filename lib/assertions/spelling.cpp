@@ -53,7 +53,7 @@ std::vector<Setting> settings_of(const Rewrite& rewrite) {
   if (now.ulps) return {setting(syntax.ulps, fmt::format("{:.0f}", *now.ulps))};
 
   // An assertion that is switched to has defaults of its own, which must not come into force.
-  const bool all = syntax.written == Written::both || !rewrite.from.advice.replacement.empty();
+  const bool all = syntax.written == KnobsToWrite::both || !rewrite.from.advice.replacement.empty();
   const bool atol_moves = now.atol != before.atol;
   const bool rtol_moves = now.rtol != before.rtol;
   const auto figure = [&](const std::optional<double>& value, bool moves) {
@@ -63,11 +63,11 @@ std::vector<Setting> settings_of(const Rewrite& rewrite) {
   };
   std::vector<Setting> settings;
   if (syntax.rtol && now.rtol &&
-      (rtol_moves || all || (atol_moves && syntax.written == Written::rtol_with_atol))) {
+      (rtol_moves || all || (atol_moves && syntax.written == KnobsToWrite::rtol_with_atol))) {
     settings.push_back(setting(syntax.rtol, figure(now.rtol, rtol_moves)));
     settings.back().moves = rtol_moves;
   }
-  if (syntax.atol && now.atol && (atol_moves || syntax.written == Written::both)) {
+  if (syntax.atol && now.atol && (atol_moves || syntax.written == KnobsToWrite::both)) {
     settings.push_back(setting(syntax.atol, figure(now.atol, atol_moves)));
     settings.back().moves = atol_moves;
   }

@@ -31,7 +31,7 @@ struct Knob {
 };
 
 /// Which knobs must be written when one changes.
-enum class Written : uint8_t { changed, both, rtol_with_atol };
+enum class KnobsToWrite : uint8_t { changed, both, rtol_with_atol };
 
 /// What a log shows of an assertion.
 struct SyntaxInLog {
@@ -78,7 +78,7 @@ struct Syntax {
   Knob atol;
   Knob digits;
   Knob ulps;
-  Written written = Written::changed;
+  KnobsToWrite written = KnobsToWrite::changed;
   /// The knobs are arguments of the call. Else `form` is something to add, such as a setter.
   bool takes_arguments = true;
   /// The figure that stands in the source for a tolerance, where that is not the tolerance itself.

@@ -57,16 +57,16 @@ std::vector<Round> rounds_of(const AuditedAssertion& audited) {
   return rounds;
 }
 
-std::optional<Unknown> what_is_unknown(const std::vector<Round>& rounds) {
+std::optional<WhyNotTightened> what_is_unknown(const std::vector<Round>& rounds) {
   const auto any = [&](const auto& holds) { return std::ranges::any_of(rounds, holds); };
   const auto is_a_miss = [](const Round& it) {
     return it.margin->over > 1 || !it.where.test->error.empty() || !std::isfinite(it.error());
   };
-  if (any(is_a_miss)) return Unknown::misses;
-  if (any([](const Round& it) { return it.margin->is_unseeded; })) return Unknown::unseeded;
+  if (any(is_a_miss)) return WhyNotTightened::misses;
+  if (any([](const Round& it) { return it.margin->is_unseeded; })) return WhyNotTightened::unseeded;
   if (any([](const Round& it) { return it.where.assertion->is_out_of_reach; }) ||
       !any([](const Round& it) { return it.margin->noise.has_value(); }))
-    return Unknown::not_measured;
+    return WhyNotTightened::not_measured;
   return std::nullopt;
 }
 
@@ -144,17 +144,18 @@ void weigh_margins(AuditedAssertion& audited) {
   audited.tightened = audited.first().tolerance;
   const std::vector<Round> rounds = rounds_of(audited);
   if (rounds.empty()) return;
-  if (const std::optional<Unknown> unknown = what_is_unknown(rounds)) audited.unknown = unknown;
+  if (const std::optional<WhyNotTightened> unknown = what_is_unknown(rounds))
+    audited.unknown = unknown;
   const Round& worst = *std::ranges::max_element(
       rounds, {}, [](const Round& it) { return std::pair(it.need(), it.need_in_units()); });
   audited.worst = worst.where;
-  audited.worst_round = worst.margin;
+  audited.worst_iteration = worst.margin;
   audited.is_relative = !is_a_residual(*worst.margin);
   const double unit = audited.is_relative ? worst.margin->size : 1;
   audited.allows = worst.allowed / unit;
   audited.needs = worst.need_in_units() / unit;
   // A miss in a test that passes is meant to be one.
-  if (audited.unknown == Unknown::misses) return;
+  if (audited.unknown == WhyNotTightened::misses) return;
 
   if (const std::optional<Blindness> blindness = blindness_of(audited, rounds)) {
     audited.flaw = Flaw::cannot_fail;
@@ -164,7 +165,7 @@ void weigh_margins(AuditedAssertion& audited) {
     audited.flaw = Flaw::fragile;
   }
   // What is loose in the cases that ran is still worth knowing.
-  if (audited.unknown.value_or(Unknown::other_cases) != Unknown::other_cases ||
+  if (audited.unknown.value_or(WhyNotTightened::other_cases) != WhyNotTightened::other_cases ||
       audited.flaw == Flaw::fragile)
     return;
   tighten(audited, rounds);
@@ -172,7 +173,7 @@ void weigh_margins(AuditedAssertion& audited) {
     return allowed_by(audited.tightened, audited.first(), *it.margin) >= it.margin->size;
   };
   if (audited.flaw == Flaw::cannot_fail && std::ranges::all_of(rounds, lets_zeros_pass)) {
-    audited.unknown = Unknown::far_off;
+    audited.unknown = WhyNotTightened::far_off;
     audited.tightened = audited.first().tolerance;
     audited.safe_share = 1;
   }

@@ -120,7 +120,7 @@ MaybeError Change::find_changed_lines(const std::vector<size_t>& texts, const Gi
     const size_t begin = parse_count(first).value_or(1) - (lines == 0 ? 0 : 1);
     return LineRange{begin, begin + lines};
   };
-  std::vector<std::vector<Edit>> by_file(files_.size());
+  std::vector<std::vector<Piece>> by_file(files_.size());
   size_t file = 0;
   for (const std::string_view line : split(*diff, "\n")) {
     if (line.starts_with("diff --git ")) file = parse_count(after_last(line, "/")).value_or(0);
@@ -138,12 +138,12 @@ MaybeError Change::find_changed_lines(const std::vector<size_t>& texts, const Gi
     } else if (before.path != after.path || before.kind != after.kind) {
       add_hunk({file, Part::name_and_mode});
     }
-    for (const Edit& edit : by_file[file]) add_hunk(edit);
+    for (const Piece& piece : by_file[file]) add_hunk(piece);
   }
   return std::nullopt;
 }
 
-void Change::add_hunk(const Edit& whole) {
+void Change::add_hunk(const Piece& whole) {
   const File& file = files_[whole.file];
   const std::string_view text = file.after.content;
   const std::string_view removed =
@@ -158,18 +158,18 @@ void Change::add_hunk(const Edit& whole) {
   const size_t count = whole.added.end - whole.added.begin;
   const bool is_line_for_line = is_of_lines && count == whole.removed.end - whole.removed.begin;
   for (size_t i = 0; i < (is_line_for_line ? count : 1); ++i) {
-    hunk.edits.insert(edits_.size());
-    Edit& edit = edits_.emplace_back(whole);
+    hunk.pieces.insert(pieces_.size());
+    Piece& piece = pieces_.emplace_back(whole);
     if (!is_line_for_line) continue;
-    edit.removed = {whole.removed.begin + i, whole.removed.begin + i + 1};
-    edit.added = {whole.added.begin + i, whole.added.begin + i + 1};
+    piece.removed = {whole.removed.begin + i, whole.removed.begin + i + 1};
+    piece.added = {whole.added.begin + i, whole.added.begin + i + 1};
   }
 }
 
-FileVersion Change::file_with(size_t first_edit, size_t end_edit, const Edits& applied) const {
-  const auto& [name, before, after] = files_[edits_[first_edit].file];
-  if (edits_[first_edit].part == Part::whole_file)
-    return applied.contains(first_edit) ? after : before;
+FileVersion Change::file_with(size_t first_piece, size_t end_piece, const Pieces& applied) const {
+  const auto& [name, before, after] = files_[pieces_[first_piece].file];
+  if (pieces_[first_piece].part == Part::whole_file)
+    return applied.contains(first_piece) ? after : before;
   FileVersion file{before.path, before.kind};
   // Each text is walked once: a line's number, and where it starts.
   std::pair<size_t, size_t> in_before;
@@ -179,41 +179,49 @@ FileVersion Change::file_with(size_t first_edit, size_t end_edit, const Edits& a
     place = {line, skip_lines(text, start, line - place.first)};
     return text.substr(start, place.second - start);
   };
-  for (auto i = applied.lower_bound(first_edit); i != applied.end() && *i < end_edit; ++i) {
-    const Edit& edit = edits_[*i];
-    if (edit.part == Part::name_and_mode) {
+  for (auto i = applied.lower_bound(first_piece); i != applied.end() && *i < end_piece; ++i) {
+    const Piece& piece = pieces_[*i];
+    if (piece.part == Part::name_and_mode) {
       file = {after.path, after.kind};
       continue;
     }
-    file.content += up_to(before.content, in_before, edit.removed.begin);
-    up_to(before.content, in_before, edit.removed.end);
-    up_to(after.content, in_after, edit.added.begin);
+    file.content += up_to(before.content, in_before, piece.removed.begin);
+    up_to(before.content, in_before, piece.removed.end);
+    up_to(after.content, in_after, piece.added.begin);
     // The old last line may have had no end.
     if (!file.content.empty() && !file.content.ends_with('\n')) file.content += '\n';
-    file.content += up_to(after.content, in_after, edit.added.end);
+    file.content += up_to(after.content, in_after, piece.added.end);
   }
   file.content += before.content.substr(in_before.second);
   return file;
 }
 
-Snapshot Change::with(const Edits& applied) const {
+std::vector<std::string> Change::files() const {
+  std::vector<std::string> names;
+  names.reserve(hunks_.size());
+  for (const Hunk& hunk : hunks_) names.push_back(hunk.file);
+  sort_and_drop_repeats(names);
+  return names;
+}
+
+Snapshot Change::with(const Pieces& applied) const {
   Snapshot state = after_;
-  for (size_t first = 0, end = 0; first < edits_.size(); first = end) {
-    while (end < edits_.size() && edits_[end].file == edits_[first].file) ++end;
-    state[files_[edits_[first].file].name] = file_with(first, end, applied);
+  for (size_t first = 0, end = 0; first < pieces_.size(); first = end) {
+    while (end < pieces_.size() && pieces_[end].file == pieces_[first].file) ++end;
+    state[files_[pieces_[first].file].name] = file_with(first, end, applied);
   }
   return state;
 }
 
-ChangedLines Change::describe(const Edits& edits) const {
-  const Edit& first = edits_[*edits.begin()];
-  const Edit& last = edits_[*edits.rbegin()];
+ChangedLines Change::describe(const Pieces& pieces) const {
+  const Piece& first = pieces_[*pieces.begin()];
+  const Piece& last = pieces_[*pieces.rbegin()];
   const auto& [name, before, after] = files_[first.file];
   std::string removed;
   std::string added;
-  for (const size_t i : edits) {
-    removed += lines_in(before.content, edits_[i].removed.begin, edits_[i].removed.end);
-    added += lines_in(after.content, edits_[i].added.begin, edits_[i].added.end);
+  for (const size_t i : pieces) {
+    removed += lines_in(before.content, pieces_[i].removed.begin, pieces_[i].removed.end);
+    added += lines_in(after.content, pieces_[i].added.begin, pieces_[i].added.end);
   }
   if (first.part == Part::name_and_mode) {
     const auto entry = [](const FileVersion& it) {
@@ -233,7 +241,7 @@ ChangedLines Change::describe(const Edits& edits) const {
 bool Change::touches(const ChangedLines& lines) const {
   return std::ranges::any_of(hunks_, [&](const Hunk& hunk) {
     if (printable(hunk.file) != lines.file) return false;
-    const ChangedLines own = describe(hunk.edits);
+    const ChangedLines own = describe(hunk.pieces);
     return own.line <= lines.end_line && lines.line <= own.end_line;
   });
 }
@@ -241,13 +249,13 @@ bool Change::touches(const ChangedLines& lines) const {
 ChangedLines Change::followed(ChangedLines lines) const {
   const auto follow = [&](uint64_t line, bool is_the_end) {
     uint64_t moved = line;
-    for (const Edit& edit : edits_) {
-      if (files_[edit.file].name != lines.file || edit.part == Part::name_and_mode ||
-          edit.removed.begin >= line)
+    for (const Piece& piece : pieces_) {
+      if (files_[piece.file].name != lines.file || piece.part == Part::name_and_mode ||
+          piece.removed.begin >= line)
         continue;
-      const bool is_replaced = line <= edit.removed.end;
-      moved = is_replaced ? (is_the_end ? edit.added.end : edit.added.begin + 1)
-                          : line - edit.removed.end + edit.added.end;
+      const bool is_replaced = line <= piece.removed.end;
+      moved = is_replaced ? (is_the_end ? piece.added.end : piece.added.begin + 1)
+                          : line - piece.removed.end + piece.added.end;
     }
     return moved;
   };

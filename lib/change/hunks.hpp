@@ -10,12 +10,12 @@
 
 namespace nearmiss::change {
 
-/// Numbers of a change's edits. An edit is the least that can be applied or left out.
-using Edits = std::set<size_t>;
+/// Numbers of a change's pieces. A piece is the least that can be applied or left out.
+using Pieces = std::set<size_t>;
 
-/// Neighbouring lines that have changed. If as many come as go, each is an edit of its own.
+/// Neighbouring lines that have changed. If as many come as go, each line is a piece.
 struct Hunk {
-  Edits edits;
+  Pieces pieces;
   std::string file;
   bool is_in_a_test = false;
   bool only_imports = false;  ///< Or it only renames the file.
@@ -29,10 +29,12 @@ class Change {
                                 const Git& git);
 
   const std::vector<Hunk>& hunks() const { return hunks_; }
-  /// The earlier state with these edits made.
-  Snapshot with(const Edits& applied) const;
-  /// Of edits that are all of one hunk.
-  ChangedLines describe(const Edits& edits) const;
+  /// The names of those that have hunks, sorted.
+  std::vector<std::string> files() const;
+  /// The earlier state with these pieces applied.
+  Snapshot with(const Pieces& applied) const;
+  /// Of pieces that are all of one hunk.
+  ChangedLines describe(const Pieces& pieces) const;
   /// Whether some of these lines of the later state are changed ones.
   bool touches(const ChangedLines& lines) const;
   /// The lines of the later state that these of the earlier one have become.
@@ -50,7 +52,7 @@ class Change {
     size_t end = 0;
   };
   enum class Part : uint8_t { lines, name_and_mode, whole_file };
-  struct Edit {
+  struct Piece {
     size_t file = 0;
     Part part = Part::lines;
     LineRange removed;
@@ -58,12 +60,12 @@ class Change {
   };
 
   MaybeError find_changed_lines(const std::vector<size_t>& texts, const Git& git);
-  void add_hunk(const Edit& whole);
-  FileVersion file_with(size_t first_edit, size_t end_edit, const Edits& applied) const;
+  void add_hunk(const Piece& whole);
+  FileVersion file_with(size_t first_piece, size_t end_piece, const Pieces& applied) const;
 
   Snapshot after_;
   std::vector<File> files_;
-  std::vector<Edit> edits_;  ///< By file, and in the order of its lines.
+  std::vector<Piece> pieces_;  ///< By file, and in the order of its lines.
   std::vector<Hunk> hunks_;
 };
 

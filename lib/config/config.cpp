@@ -58,8 +58,9 @@ double number_of(const toml::node& node, std::string_view name, double least) {
 template <class Enum>
 Enum choice_of(std::string_view text, const toml::source_region& place) {
   if (const auto known = from_name<Enum>(text)) return *known;
-  reject(place, fmt::format("'{}' is not one of {}", text,
-                            join({Names<Enum>::kAll.begin(), Names<Enum>::kAll.end()}, ", ")));
+  reject(place,
+         fmt::format("'{}' is not one of {}", text,
+                     join({EnumNames<Enum>::kAll.begin(), EnumNames<Enum>::kAll.end()}, ", ")));
 }
 
 Dtype dtype_of(std::string_view text, const toml::source_region& place) {

@@ -27,7 +27,7 @@ bool says_nothing(const Mention& mention) {
 
 /// Too little to overrule runners that are all green: a listing of source or figures under no
 /// runner, or an annotation that names no test.
-bool is_hearsay(const Mention& mention) {
+bool is_weak_evidence(const Mention& mention) {
   const Sighting& seen = mention.sighting;
   return seen.standing == Standing::presumed && !seen.is_wrapper &&
          ((seen.runner.empty() && !mention.shows_failure) ||
@@ -102,7 +102,7 @@ void Collector::passed(const Pass& pass) {
   }
 }
 
-void Collector::left(const std::shared_ptr<const Session>& session) {
+void Collector::left_session(const std::shared_ptr<const Session>& session) {
   run_.has_tests = run_.has_tests || session->started || session->ended;
   commands_.count(*session);
   totals_.count(session);
@@ -113,7 +113,7 @@ void Collector::left(const std::shared_ptr<const Session>& session) {
     run_.ran_under.insert(conditions_of(session->is_wrapper ? nullptr : session.get()));
 }
 
-void Collector::revealed(std::string_view line) {
+void Collector::saw_possible_secret(std::string_view line) {
   constexpr size_t kMostSecrets = 100'000;
   // A job lists its environment again at each step.
   if (run_.secrets.size() >= kMostSecrets || !revealing_lines_.insert(stable_hash(line)).second)
@@ -123,7 +123,7 @@ void Collector::revealed(std::string_view line) {
   move_to_end(run_.secrets, values);
 }
 
-void Collector::learned(PlatformClue clue) {
+void Collector::saw_platform_clue(PlatformClue clue) {
   constexpr size_t kMostClues = 32;
   if (run_.clues.size() < kMostClues && std::ranges::find(run_.clues, clue) == run_.clues.end()) {
     run_.clues.push_back(std::move(clue));
@@ -197,7 +197,7 @@ void Collector::add_failures(const std::vector<FailedTest>& failed) {
     run_.failures[i].flaky = failed[i].is_flaky;
     const std::vector<Mention*>& mentions = failed[i].entry->mentions;
     run_.failed_under[i] = std::ranges::max(mentions, {}, &Mention::order)->conditions;
-    // The next failures can use their memory. Only a move gives up a string's.
+    // Frees them for the next failures. Assigning `{}` would keep the strings' buffers.
     for (Mention* mention : mentions) std::exchange(*mention, {});
     secrets[i] = drop_unused_arguments(run_.failures[i]);
   });
@@ -224,7 +224,8 @@ LogRun Collector::finish() {
     run_.warnings.resize(kMostWarnings);
     run_.warnings.push_back(fmt::format("{} more warnings of these kinds", count - kMostWarnings));
   }
-  if (totals_.has_summary() && totals_.red_sessions().empty()) std::erase_if(mentions_, is_hearsay);
+  if (totals_.has_summary() && totals_.red_sessions().empty())
+    std::erase_if(mentions_, is_weak_evidence);
   std::vector<JoinedTest> entries = join_mentions(mentions_, passes_);
   run_.gaps = totals_.gaps(entries, !entries.empty() || !passes_.empty());
   place_in_wrappers(entries);

@@ -28,17 +28,17 @@ class Collector : public Events {
 
   void saw(Sighting sighting) override;
   void passed(const Pass& pass) override;
-  void left(const std::shared_ptr<const Session>& session) override;
-  void learned(PlatformClue clue) override;
+  void left_session(const std::shared_ptr<const Session>& session) override;
+  void saw_platform_clue(PlatformClue clue) override;
   void halted(Halt halt) override { run_.add_halt(std::move(halt)); }
-  void traced(const Origin& parts) override { run_.add_origin(parts); }
+  void saw_origin(const Origin& parts) override { run_.add_origin(parts); }
   void began(std::string_view command) override { commands_.begin(command); }
   void began_step() override { conditions_.begin_step(); }
   void ran(std::string_view command) override { conditions_.run(command); }
   void set(std::string_view name, std::string_view value) override { conditions_.set(name, value); }
-  void remarked(std::string_view text) override { conditions_.remark(text); }
+  void saw_script_output(std::string_view text) override { conditions_.remark(text); }
   void announced_retry() override { conditions_.note_retry(); }
-  void revealed(std::string_view line) override;
+  void saw_possible_secret(std::string_view line) override;
 
   /// Brings the tally up to date.
   void read_waiting_texts();

@@ -59,7 +59,7 @@ void thin_out(std::vector<Pair>& pairs, const Comparison& comparison) {
 double severity_of(const Comparison& comparison) {
   std::optional<double> worst;
   for (const Pair& pair : comparison.mismatches)
-    raise(worst, pair.is_finite() ? relative_gap(pair, Scale::larger) : HUGE_VAL);
+    update_max(worst, pair.is_finite() ? relative_gap(pair, Scale::larger) : HUGE_VAL);
   if (!worst && comparison.max_rel) worst = std::min(comparison.max_rel->value, 2.0);
   if (comparison.max_abs && (!worst || !std::isfinite(comparison.max_abs->value)))
     worst = comparison.max_abs->value;
@@ -96,8 +96,8 @@ void fold_into(std::vector<Comparison>& comparisons, Comparison next) {
   const auto same = std::ranges::find_if(
       comparisons, [&](const Comparison& known) { return is_same_assertion(known, next); });
   if (same == comparisons.end()) return add_assertion(comparisons, std::move(next));
-  if (raise(same->max_abs, next.max_abs)) same->tolerance = next.tolerance;
-  raise(same->max_rel, next.max_rel);
+  if (update_max(same->max_abs, next.max_abs)) same->tolerance = next.tolerance;
+  update_max(same->max_rel, next.max_rel);
   if (same->metric != Metric::bound) {
     same->mismatched = same->mismatched.value_or(1) + next.mismatched.value_or(1);
   }

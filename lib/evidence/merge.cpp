@@ -37,7 +37,7 @@ std::vector<Run> without_repeats(std::vector<Run> runs) {
     // A report knows more than the log that it was made from.
     Run* other =
         run.other_files.size() > kept->other_files.size() ? std::exchange(kept, &run) : &run;
-    keep_comparison(*kept, *other);
+    copy_baseline_results(*kept, *other);
   }
   std::vector<Run> distinct;
   distinct.reserve(ordered.size());
@@ -52,8 +52,8 @@ void add_to(Baseline& baseline, Baseline& more) {
   move_to_end(baseline.warnings, more.warnings);
 }
 
-void keep_comparison(Run& run, const Run& same) {
-  run.was_compared = run.was_compared || same.was_compared;
+void copy_baseline_results(Run& run, const Run& same) {
+  run.has_baseline = run.has_baseline || same.has_baseline;
   for (size_t i = 0; i < std::min(run.failures.size(), same.failures.size()); ++i) {
     run.failures[i].passed_in_baseline |= same.failures[i].passed_in_baseline;
     if (!run.failures[i].experiment) run.failures[i].experiment = same.failures[i].experiment;

@@ -13,6 +13,6 @@ Evidence merge(std::vector<Evidence> parts);
 void add_to(Baseline& baseline, Baseline& more);
 
 /// Gives a run what another record of it, with the same failures, knows of a baseline.
-void keep_comparison(Run& run, const Run& same);
+void copy_baseline_results(Run& run, const Run& same);
 
 }  // namespace nearmiss

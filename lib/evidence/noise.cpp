@@ -31,8 +31,8 @@ const RecordedAssertion* same_in(const RecordedTest& test, const RecordedAsserti
   return nullptr;
 }
 
-/// A branch can flip in one run, so it is the median. An error of a few ULPs often stays as it is
-/// in two, and the third then counts.
+/// The median move, since one direction may flip a branch. An error of a few ULPs often does not
+/// move in two directions, and the largest move then counts.
 double typical_of(std::vector<double> moves) {
   std::ranges::sort(moves);
   const double median = moves[moves.size() / 2];
@@ -84,7 +84,7 @@ void add_noise(RecordedTest& test, const std::vector<ProbedTest>& runs) {
     for (const auto& [probe, repeated] : runs) {
       const RecordedAssertion* same = same_in(*repeated, assertion, place);
       for (size_t i = 0; same != nullptr && probe >= Probe::again && i < repeats.size(); ++i) {
-        const Margin* other = same_round(*same, assertion.margins[i], i);
+        const Margin* other = same_iteration(*same, assertion.margins[i], i);
         if (other == nullptr || !std::isfinite(other->error)) continue;
         if (probe == Probe::again) repeats[i].again = other;
         if (probe != Probe::again) repeats[i].directed.push_back(other);

@@ -238,7 +238,7 @@ void fields(Is<Run> auto*, const auto& field) {
   field("is_junit", &Run::is_junit);
   field("other_records", &Run::other_files);
   field("commands", &Run::commands);
-  field("was_compared", &Run::was_compared);
+  field("was_compared", &Run::has_baseline);
 }
 
 template <class T>

@@ -8,7 +8,7 @@ namespace {
 
 class CommitStates {
  public:
-  explicit CommitStates(const Experiments<size_t>& experiments) : experiments_(experiments) {}
+  explicit CommitStates(const StateRunner<size_t>& experiments) : experiments_(experiments) {}
 
   void search(CommitRange step) {
     if (step.tests.empty() || experiments_.is_time_up()) return;
@@ -47,7 +47,7 @@ class CommitStates {
     return std::nullopt;
   }
 
-  const Experiments<size_t>& experiments_;
+  const StateRunner<size_t>& experiments_;
   std::map<size_t, Outcomes> known_;
 
   std::vector<CommitRange> steps_;
@@ -55,11 +55,11 @@ class CommitStates {
 
 }  // namespace
 
-std::vector<CommitRange> find_steps(size_t last, std::span<const SoughtTest> tests,
-                                    const Experiments<size_t>& experiments) {
-  CommitStates history(experiments);
-  history.search({0, last, {tests.begin(), tests.end()}});
-  return std::move(history).steps();
+std::vector<CommitRange> find_commit_ranges(size_t last, std::span<const SoughtTest> tests,
+                                            const StateRunner<size_t>& experiments) {
+  CommitStates states(experiments);
+  states.search({0, last, {tests.begin(), tests.end()}});
+  return std::move(states).steps();
 }
 
 }  // namespace nearmiss::explain

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "explain/experiments.hpp"
+#include "explain/state_runner.hpp"
 
 namespace nearmiss::explain {
 
@@ -15,9 +15,10 @@ struct CommitRange {
   std::vector<SoughtTest> tests;  ///< With their outcomes at those two.
 };
 
-/// Halves the states from 0, the base, to `last`. A test is in the step that gives it its present
-/// failure at once. One that gets there by stages is in none: a stage may since have been undone.
-std::vector<CommitRange> find_steps(size_t last, std::span<const SoughtTest> tests,
-                                    const Experiments<size_t>& experiments);
+/// Bisects the commits from 0, the base, to `last` for the one that gives each test its present
+/// failure. A test that fails in another way in between gets none, as that change may since have
+/// been undone.
+std::vector<CommitRange> find_commit_ranges(size_t last, std::span<const SoughtTest> tests,
+                                            const StateRunner<size_t>& experiments);
 
 }  // namespace nearmiss::explain

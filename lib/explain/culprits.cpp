@@ -24,7 +24,7 @@ Culprit with_its_effect(const Cause& cause, const SoughtTest& test) {
 
 class CulpritFinder {
  public:
-  CulpritFinder(const ChangeUnderTest& subject, const Experiments<NamedState>& experiments)
+  CulpritFinder(const ChangeUnderTest& subject, const StateRunner<NamedState>& experiments)
       : subject_(subject), experiments_(experiments) {}
 
   Result<std::vector<SearchResult>> find(std::span<const SoughtTest> tests) && {
@@ -51,7 +51,7 @@ class CulpritFinder {
 
  private:
   template <class State>
-  Experiments<State> through(const std::function<NamedState(const State&)>& name) const {
+  StateRunner<State> through(const std::function<NamedState(const State&)>& name) const {
     return {[this, name](const State& state) { return experiments_.run(name(state)); },
             experiments_.is_time_up, experiments_.has_a_run_to_spare};
   }
@@ -73,7 +73,7 @@ class CulpritFinder {
     };
     const change::Git& git = subject_.repository.git();
     for (const CommitRange& step :
-         find_steps(commits_.size() - (is_clean ? 1 : 0), tests, through<size_t>(name))) {
+         find_commit_ranges(commits_.size() - (is_clean ? 1 : 0), tests, through<size_t>(name))) {
       const Snapshot after = snapshot_at(step.to);
       const Result<Change> own = Change::between(snapshot_at(step.from), after, subject_.copy, git);
       const Result<Change> since = Change::between(after, {}, subject_.copy, git);
@@ -101,29 +101,29 @@ class CulpritFinder {
   }
 
   void search_hunks(const Change& change, std::span<const SoughtTest> tests) {
-    const auto name = [&](const Edits& applied) {
+    const auto name = [&](const Pieces& applied) {
       const auto is_applied = [&](const change::Hunk& hunk) {
-        return std::ranges::any_of(hunk.edits, [&](size_t it) { return applied.contains(it); });
+        return std::ranges::any_of(hunk.pieces, [&](size_t it) { return applied.contains(it); });
       };
       return NamedState{
           change.with(applied),
           fmt::format("with {} of {}", std::ranges::count_if(change.hunks(), is_applied),
                       counted(change.hunks().size(), "hunk"))};
     };
-    const std::vector<Causes> causes = find_causes(change.hunks(), tests, through<Edits>(name));
-    std::map<Edits, std::shared_ptr<const Snapshot>> states;
+    const std::vector<Causes> causes = find_causes(change.hunks(), tests, through<Pieces>(name));
+    std::map<Pieces, std::shared_ptr<const Snapshot>> states;
     for (size_t i = 0; i < tests.size(); ++i) {
       SearchResult& found = found_[tests[i].number];
       // Without a hunk between them, two states can only differ by chance.
       if (causes[i].is_flaky || change.hunks().empty()) found.blame = Blame::chance;
       for (const Cause& cause : causes[i].all) {
         Culprit culprit = with_its_effect(cause, tests[i]);
-        for (const Edits& part : cause.parts) culprit.places.push_back(change.describe(part));
+        for (const Pieces& part : cause.parts) culprit.places.push_back(change.describe(part));
         if (culprit.places.empty()) continue;
         found.culprits.push_back(std::move(culprit));
         found.blame = Blame::change;
       }
-      if (const std::optional<Edits>& passing = causes[i].where_it_passes) {
+      if (const std::optional<Pieces>& passing = causes[i].where_it_passes) {
         std::shared_ptr<const Snapshot>& state = states[*passing];
         if (!state) state = std::make_shared<const Snapshot>(change.with(*passing));
         found.where_it_passes = state;
@@ -132,7 +132,7 @@ class CulpritFinder {
   }
 
   const ChangeUnderTest& subject_;
-  const Experiments<NamedState>& experiments_;
+  const StateRunner<NamedState>& experiments_;
   std::map<size_t, SearchResult> found_;
   std::vector<std::string> commits_;
   MaybeError error_;
@@ -142,7 +142,7 @@ class CulpritFinder {
 
 Result<std::vector<SearchResult>> find_culprits(const ChangeUnderTest& subject,
                                                 std::span<const SoughtTest> tests,
-                                                const Experiments<NamedState>& experiments) {
+                                                const StateRunner<NamedState>& experiments) {
   return CulpritFinder(subject, experiments).find(tests);
 }
 

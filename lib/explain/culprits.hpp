@@ -8,7 +8,7 @@
 
 #include "change/hunks.hpp"
 #include "change/repository.hpp"
-#include "explain/experiments.hpp"
+#include "explain/state_runner.hpp"
 
 namespace nearmiss::explain {
 
@@ -36,6 +36,6 @@ struct SearchResult {
 /// For each test, the lines that break it. Over many commits, the commit is found first.
 Result<std::vector<SearchResult>> find_culprits(const ChangeUnderTest& subject,
                                                 std::span<const SoughtTest> tests,
-                                                const Experiments<NamedState>& experiments);
+                                                const StateRunner<NamedState>& experiments);
 
 }  // namespace nearmiss::explain

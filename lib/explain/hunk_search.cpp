@@ -17,13 +17,14 @@ struct HunkBlock {
   bool has_waited = false;  ///< It was broken, and may have lacked what came after it.
 };
 
-Edits edits_of(std::span<const Hunk> hunks) {
-  Edits all;
-  for (const Hunk& hunk : hunks) all.insert(hunk.edits.begin(), hunk.edits.end());
+Pieces edits_of(std::span<const Hunk> hunks) {
+  Pieces all;
+  for (const Hunk& hunk : hunks) all.insert(hunk.pieces.begin(), hunk.pieces.end());
   return all;
 }
 
-/// The hunks of a file often need each other, so it is between files if that costs no further run.
+/// Splits between two files if that costs no further run, since a file's hunks often need each
+/// other.
 size_t where_to_halve(std::span<const Hunk> hunks) {
   const size_t middle = hunks.size() / 2;
   const size_t most = std::bit_ceil(hunks.size()) / 2;
@@ -40,10 +41,10 @@ size_t where_to_halve(std::span<const Hunk> hunks) {
 class Search {
  public:
   Search(std::span<const Hunk> hunks, std::span<const SoughtTest> tests,
-         Experiments<Edits> experiments)
+         StateRunner<Pieces> experiments)
       : hunks_(hunks.begin(), hunks.end()),
         tests_(tests),
-        trials_(tests, edits_of(hunks), std::move(experiments)),
+        outcomes_(tests, edits_of(hunks), std::move(experiments)),
         causes_(tests.size()) {
     // The code is then judged by the tests as they are now, new ones included.
     std::ranges::stable_partition(hunks_, &Hunk::is_in_a_test);
@@ -53,32 +54,32 @@ class Search {
     add_harmless_hunks();
     if (is_good(harmless_ + all_of(broken_))) harmless_ = harmless_ + all_of(broken_);
     for (size_t i = 0; i < tests_.size(); ++i) add_joint_cause(tests_[i], causes_[i].all);
-    trials_.repeat(harmless_);
-    const Edits blamed = edits_of(hunks_) - harmless_;
-    for (const Edits* state :
+    outcomes_.repeat(harmless_);
+    const Pieces blamed = edits_of(hunks_) - harmless_;
+    for (const Pieces* state :
          {&blamed, &std::as_const(harmless_), &blamed, &std::as_const(harmless_)}) {
-      if (trials_.has_a_run_to_spare()) trials_.repeat(*state);
+      if (outcomes_.has_a_run_to_spare()) outcomes_.repeat(*state);
     }
     for (size_t i = 0; i < tests_.size(); ++i) {
-      if (!trials_.is_flaky(tests_[i]))
-        narrow({hunks_, harmless_, blamed}, tests_[i], trials_, causes_[i].all);
+      if (!outcomes_.is_flaky(tests_[i]))
+        narrow({hunks_, harmless_, blamed}, tests_[i], outcomes_, causes_[i].all);
       if (tests_[i].before.kind == Outcome::Kind::absent)
         causes_[i].where_it_passes = state_in_which_it_passes(tests_[i], causes_[i].all);
-      if (trials_.is_flaky(tests_[i])) causes_[i] = {.is_flaky = true};
+      if (outcomes_.is_flaky(tests_[i])) causes_[i] = {.is_flaky = true};
     }
     return std::move(causes_);
   }
 
  private:
-  bool is_good(const Edits& applied) {
-    return !trials_.has(Health::bad, applied) && !trials_.has(Health::broken, applied);
+  bool is_good(const Pieces& applied) {
+    return !outcomes_.has(Health::bad, applied) && !outcomes_.has(Health::broken, applied);
   }
 
-  std::optional<Edits> state_in_which_it_passes(const SoughtTest& test,
-                                                const std::vector<Cause>& causes) {
+  std::optional<Pieces> state_in_which_it_passes(const SoughtTest& test,
+                                                 const std::vector<Cause>& causes) {
     for (const Cause& cause : causes) {
-      for (const Edits* state : {&std::as_const(harmless_), &cause.context}) {
-        if (trials_.outcome(test, *state).kind == Outcome::Kind::passed) return *state;
+      for (const Pieces* state : {&std::as_const(harmless_), &cause.context}) {
+        if (outcomes_.outcome(test, *state).kind == Outcome::Kind::passed) return *state;
       }
     }
     return std::nullopt;
@@ -90,10 +91,10 @@ class Search {
       const size_t half = where_to_halve(hunks);
       waiting.insert(waiting.begin(), {{hunks.first(half)}, {hunks.subspan(half)}});
     };
-    for (size_t found = 0, sorted = 0; !waiting.empty() && !trials_.is_time_up();) {
+    for (size_t found = 0, sorted = 0; !waiting.empty() && !outcomes_.is_time_up();) {
       const HunkBlock block = waiting.front();
       waiting.pop_front();
-      const Edits tried = harmless_ + edits_of(block.hunks);
+      const Pieces tried = harmless_ + edits_of(block.hunks);
       // Among many bugs, a block that likely holds one is not worth a run.
       if (found >= 3 && block.hunks.size() > 1 && block.hunks.size() * found >= sorted) {
         halve(block.hunks);
@@ -102,14 +103,14 @@ class Search {
       if (is_good(tried)) {
         harmless_ = tried;
         sorted += block.hunks.size();
-      } else if (!trials_.has(Health::bad, tried) && !block.has_waited) {
+      } else if (!outcomes_.has(Health::bad, tried) && !block.has_waited) {
         waiting.push_back({block.hunks, true});
       } else if (block.hunks.size() > 1) {
         halve(block.hunks);
-      } else if (!trials_.has(Health::bad, tried)) {
-        broken_.push_back(block.hunks.front().edits);
+      } else if (!outcomes_.has(Health::bad, tried)) {
+        broken_.push_back(block.hunks.front().pieces);
       } else {
-        blame(block.hunks.front().edits);
+        blame(block.hunks.front().pieces);
         ++sorted;
         // Most changes have one bug, and blocks that were broken may only need each other.
         if (++found == 1 || std::ranges::any_of(waiting, &HunkBlock::has_waited))
@@ -119,50 +120,50 @@ class Search {
   }
 
   void try_at_once(std::deque<HunkBlock>& waiting) {
-    Edits tried = harmless_;
+    Pieces tried = harmless_;
     for (const HunkBlock& block : waiting) tried.merge(edits_of(block.hunks));
     if (!is_good(tried)) return;
     harmless_ = tried;
     waiting.clear();
   }
 
-  void blame(const Edits& hunk) {
+  void blame(const Pieces& hunk) {
     for (size_t i = 0; i < tests_.size(); ++i) {
-      const Outcome outcome = trials_.outcome(tests_[i], harmless_ + hunk);
+      const Outcome outcome = outcomes_.outcome(tests_[i], harmless_ + hunk);
       if (health_of(tests_[i], outcome) == Health::bad)
         causes_[i].all.push_back({{hunk}, harmless_, outcome});
     }
   }
 
-  /// Of hunks that were broken one by one.
+  /// Finds a cause made of several hunks, none of which builds or runs alone.
   void add_joint_cause(const SoughtTest& test, std::vector<Cause>& causes) {
-    const auto is_bad = [&](const Edits& more) {
-      return trials_.health(test, harmless_ + more) == Health::bad;
+    const auto is_bad = [&](const Pieces& more) {
+      return outcomes_.health(test, harmless_ + more) == Health::bad;
     };
-    std::vector<Edits> parts = broken_;
+    std::vector<Pieces> parts = broken_;
     if (!is_bad(all_of(parts))) {
       if (!causes.empty()) return;
       // They need a hunk that is another test's cause.
       parts = parts_outside(hunks_, harmless_);
     }
     if (is_bad({})) return;
-    parts = least_of(parts, is_bad);
-    if (!trials_.is_time_up())
-      causes.push_back({parts, harmless_, trials_.outcome(test, harmless_ + all_of(parts))});
+    parts = minimal_subset(parts, is_bad);
+    if (!outcomes_.is_time_up())
+      causes.push_back({parts, harmless_, outcomes_.outcome(test, harmless_ + all_of(parts))});
   }
 
   std::vector<Hunk> hunks_;
   std::span<const SoughtTest> tests_;
-  Trials trials_;
+  OutcomeCache outcomes_;
   std::vector<Causes> causes_;
-  Edits harmless_;
-  std::vector<Edits> broken_;
+  Pieces harmless_;
+  std::vector<Pieces> broken_;
 };
 
 }  // namespace
 
 std::vector<Causes> find_causes(std::span<const Hunk> hunks, std::span<const SoughtTest> tests,
-                                Experiments<Edits> experiments) {
+                                StateRunner<Pieces> experiments) {
   return Search(hunks, tests, std::move(experiments)).find();
 }
 

@@ -3,14 +3,14 @@
 #include <span>
 #include <vector>
 
-#include "explain/trials.hpp"
+#include "explain/outcome_cache.hpp"
 
 namespace nearmiss::explain {
 
-/// Edits that break a test.
+/// Pieces that break a test.
 struct Cause {
-  std::vector<Edits> parts;  ///< Each is of one hunk, and they only work together.
-  Edits context;             ///< The harmless edits beside which they were tried.
+  std::vector<Pieces> parts;  ///< Each is of one hunk, and they only work together.
+  Pieces context;             ///< The harmless pieces beside which they were tried.
   Outcome alone;
   bool only_moves = false;  ///< See `Culprit`.
 };
@@ -18,7 +18,7 @@ struct Cause {
 struct Causes {
   std::vector<Cause> all;
   bool is_flaky = false;
-  std::optional<Edits> where_it_passes;  ///< See `SearchResult`.
+  std::optional<Pieces> where_it_passes;  ///< See `SearchResult`.
 };
 
 /// For each test, the hunks that break it. Each run serves all of them.
@@ -27,6 +27,6 @@ struct Causes {
 /// that harms one is halved, and a single hunk that does is a cause, and stays out. So each cause
 /// is seen without the others, and none hides behind another.
 std::vector<Causes> find_causes(std::span<const change::Hunk> hunks,
-                                std::span<const SoughtTest> tests, Experiments<Edits> experiments);
+                                std::span<const SoughtTest> tests, StateRunner<Pieces> experiments);
 
 }  // namespace nearmiss::explain

@@ -52,8 +52,8 @@ bool are_alike(const Outcome& one, const Outcome& other, bool has_steady_figures
 /// Random input seldom spreads an error further than this factor.
 inline constexpr double kSpreadOfChance = 1000;
 
-/// Whether it did not run, or fails as half of a change does: with an exception that the whole
-/// change does not raise.
+/// Whether the run tells nothing of the test: it did not run, or raised an exception that the whole
+/// change does not.
 bool says_nothing(const Outcome& outcome, const Outcome& with_the_whole_change);
 
 }  // namespace nearmiss::explain

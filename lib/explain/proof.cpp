@@ -26,10 +26,7 @@ constexpr std::string_view kTrap =
 class Proof {
  public:
   Proof(const ProofSetting& setting, std::span<const SoughtTest> tests)
-      : setting_(setting), copy_(setting.subject.copy), tests_(tests), doubts_(tests.size()) {
-    for (const change::Hunk& hunk : setting.subject.change.hunks()) changed_.push_back(hunk.file);
-    sort_and_drop_repeats(changed_);
-  }
+      : setting_(setting), copy_(setting.subject.copy), tests_(tests), doubts_(tests.size()) {}
 
   std::vector<Doubt> run() && {
     const bool is_compiled = !setting_.tests_are_in_python;
@@ -41,16 +38,17 @@ class Proof {
     if (is_compiled && changed_files_of(Code::c_family).empty() &&
         changed_files_of(Code::other_compiled).empty())
       spoil(has_sources(Code::other_compiled) ? Code::other_compiled : Code::c_family);
-    if (setting_.settings.rebuild == Rebuild::what_changed && has_open_claims()) rebuild_the_base();
+    if (setting_.settings.rebuild == Rebuild::what_changed && has_unproven_failures())
+      rebuild_the_base();
     if (setting_.python_is_watched && !setting_.settings.goes_past_misses) look_past_misses();
     return std::move(doubts_);
   }
 
  private:
   bool is_open(size_t test) const {
-    return !doubts_[test].better_manner && doubts_[test].complaint.empty();
+    return !doubts_[test].better_settings && doubts_[test].complaint.empty();
   }
-  bool has_open_claims() const {
+  bool has_unproven_failures() const {
     for (size_t i = 0; i < tests_.size(); ++i) {
       if (is_open(i) && tests_[i].before.fails()) return true;
     }
@@ -137,7 +135,7 @@ class Proof {
       if (says_nothing(outcome, test.before) || outcome.kind == Outcome::Kind::absent) {
         have_all_run = false;
       } else if (!are_alike(outcome, test.before, test.has_steady_figures)) {
-        doubts_[i].better_manner = settings;
+        doubts_[i].better_settings = settings;
       }
     }
     return have_all_run;
@@ -164,14 +162,14 @@ class Proof {
       const size_t test = tests_[i].number;
       if (before[test].fails() && after[test].fails() &&
           !are_alike(before[test], after[test], tests_[i].has_steady_figures))
-        doubts_[i].better_manner = settings;
+        doubts_[i].better_settings = settings;
     }
   }
 
   const ProofSetting& setting_;
   change::ScratchCopy& copy_;
   std::span<const SoughtTest> tests_;
-  std::vector<std::string> changed_;
+  std::vector<std::string> changed_ = setting_.subject.change.files();
   std::vector<Doubt> doubts_;
 };
 

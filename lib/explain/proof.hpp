@@ -10,13 +10,13 @@
 /// installed library or an earlier miss makes any two states look alike.
 namespace nearmiss::explain {
 
-/// Whether the answer rests on a difference that was not seen.
+/// Whether the answer relies on two states behaving alike, as they also would with a stale build.
 bool needs_proof(const Experiment& experiment, const Outcome& on_the_base);
 
 /// Both are empty if the answer stands.
 struct Doubt {
-  std::optional<RunSettings> better_manner;  ///< In this one, the base does differ.
-  std::string complaint;                     ///< Why it cannot be proved.
+  std::optional<RunSettings> better_settings;  ///< In this one, the base does differ.
+  std::string complaint;                       ///< Why it cannot be proved.
 };
 
 struct ProofSetting {

@@ -124,13 +124,13 @@ RustProbe::RustProbe(std::span<const Failure> tests, const change::Change& chang
   }
   for (const std::string& name : files) {
     change::FileVersion file = copy.version_in(state_, name);
-    edit(file, name, change);
+    piece(file, name, change);
     state_[name] = std::move(file);
   }
 }
 
-void RustProbe::edit(change::FileVersion& file, const std::string& name,
-                     const change::Change& change) const {
+void RustProbe::piece(change::FileVersion& file, const std::string& name,
+                      const change::Change& change) const {
   const auto parsed = source::read_file(name, file.content, Language::rust);
   if (!parsed) return;
   const auto function_of = [](const Call& call) {

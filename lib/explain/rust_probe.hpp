@@ -30,7 +30,8 @@ class RustProbe {
     uint64_t line;
   };
 
-  void edit(change::FileVersion& file, const std::string& name, const change::Change& change) const;
+  void piece(change::FileVersion& file, const std::string& name,
+             const change::Change& change) const;
 
   std::vector<Site> sites_;
   change::Snapshot state_;

@@ -243,11 +243,11 @@ bool ran_the_same_tests(const Run& today, const Run& earlier) {
 void compare_with_baseline(Facts& all, const std::vector<FailureFacts>& before,
                            const Policy& policy) {
   const Evidence& evidence = *all.evidence;
-  if (evidence.baseline.runs.empty() && std::ranges::none_of(evidence.runs, &Run::was_compared))
+  if (evidence.baseline.runs.empty() && std::ranges::none_of(evidence.runs, &Run::has_baseline))
     return;
   Comparer comparer(evidence, before, policy);
   for (FailureFacts& test : all.failures) {
-    if (test.run->was_compared) comparer.compare(test);
+    if (test.run->has_baseline) comparer.compare(test);
   }
   // Experiments run only the tests that fail, so none of those is gone.
   const bool is_of_experiments = std::ranges::any_of(evidence.runs, was_explained);

@@ -86,15 +86,17 @@ std::optional<Dtype> dtype_in_values(const Comparison& comparison, bool prints_o
   return comparison.dtype_source == DtypeSource::values ? comparison.dtype : std::nullopt;
 }
 
-/// What the words come to for this comparison, which may contradict them. Of several dtypes, the
-/// narrowest counts only if the test allows for it.
+/// The dtype that the names give, unless the comparison contradicts it: a test named `half_step`
+/// that prints 17 digits is taken for f64. Of several dtypes, the narrowest counts only if the
+/// tolerance allows for it.
 std::optional<InferredDtype> credible(const std::optional<NamedDtype>& named,
                                       const Comparison& comparison, bool shows_doubles) {
   if (!named) return std::nullopt;
   const bool allows_narrowest =
       asked_accuracy(comparison) && !is_too_coarse_for(comparison, named->narrowest);
   const Dtype dtype = allows_narrowest ? named->narrowest : named->finest;
-  // Results are often widened only to be compared, so doubles alone contradict only a weak word.
+  // Results are often widened only to be compared, so doubles alone do not contradict a plain
+  // `fp16`.
   const bool needs_doubles =
       asked_at_own_size(comparison).value_or(1) < epsilon(Dtype::f32) * kLeastAskedEpsilons;
   const bool is_contradicted = shows_doubles && (named->is_everyday_word || needs_doubles);

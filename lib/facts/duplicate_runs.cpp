@@ -59,7 +59,7 @@ void take_over(FileOfRun& kept, FileOfRun& other, const Policy& policy) {
   for (const PlatformClue& clue : same.clues) {
     if (std::ranges::count(run.clues, clue) == 0) run.clues.push_back(clue);
   }
-  run.was_compared = run.was_compared || same.was_compared;
+  run.has_baseline = run.has_baseline || same.has_baseline;
   kept.machine = Machine(run, policy);
   other.is_folded = true;
 }
@@ -123,7 +123,7 @@ void fold_copies(const Files& files, const Policy& policy) {
              !series.has_place_taken(*other->run, run.source);
     });
     if (original != candidates.end()) {
-      if (run.is_junit == (*original)->run->is_junit) keep_comparison(*(*original)->run, run);
+      if (run.is_junit == (*original)->run->is_junit) copy_baseline_results(*(*original)->run, run);
       take_over(**original, *file, policy);
       continue;
     }

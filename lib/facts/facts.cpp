@@ -103,9 +103,9 @@ void measure_comparisons(FailureFacts& test, const Families& families, const Pol
       add_recorded_facts(test, test.comparisons.back(), families.syntax(comparison.family), records,
                          own);
     const Observed& observed = test.comparisons.back().measured.observed;
-    raise(test.observed.max_abs, observed.max_abs);
-    raise(test.observed.max_rel, observed.max_rel);
-    raise(test.observed.ulps, observed.ulps);
+    update_max(test.observed.max_abs, observed.max_abs);
+    update_max(test.observed.max_rel, observed.max_rel);
+    update_max(test.observed.ulps, observed.ulps);
   }
 }
 

@@ -163,7 +163,7 @@ class RecordComparer {
       for (size_t k = 0; k < earlier.size(); ++k) {
         if (pairs[k][i] == nullptr) continue;
         ++known;
-        if (const auto worst = worst_round(run, {earlier[k], pairs[k][i]}, {&test, &assertion}))
+        if (const auto worst = worst_iteration(run, {earlier[k], pairs[k][i]}, {&test, &assertion}))
           grown.push_back(*worst);
       }
       if (known == 0) new_statements_.insert(assertion.frames.front().source);
@@ -192,8 +192,8 @@ class RecordComparer {
     return pairs;
   }
 
-  static std::optional<MarginPair> worst_round(const Run& run, RecordedMargin before,
-                                               RecordedMargin now) {
+  static std::optional<MarginPair> worst_iteration(const Run& run, RecordedMargin before,
+                                                   RecordedMargin now) {
     std::optional<MarginPair> worst;
     const std::vector<const Margin*> rounds = same_rounds(*now.assertion, *before.assertion);
     for (size_t i = 0; i < rounds.size(); ++i) {
@@ -244,7 +244,7 @@ void find_loosened(Facts& all, const Families& families) {
   if (std::ranges::any_of(all.evidence->runs, was_explained)) return;
   RecordComparer comparer(*all.evidence);
   for (const Run& run : all.evidence->runs) {
-    if (run.was_compared) comparer.add(run);
+    if (run.has_baseline) comparer.add(run);
   }
   all.loosened = comparer.loosened(families);
   all.dropped = comparer.dropped();

@@ -41,7 +41,7 @@ void add_failure(Loosened& loosened, const MarginPair& pair, const Families& fam
   Margin margin = *pair.now.margin;
   const bool is_residual = is_a_residual(*pair.before.margin);
   margin.is_all_noise = is_residual;
-  Comparison comparison = as_comparison(*pair.now.assertion, margin);
+  Comparison comparison = comparison_from_margin(*pair.now.assertion, margin);
   comparison.tolerance = pair.old_tolerance();
   comparison.rule = pair.before.assertion->rule;
   if (!is_residual) comparison.magnitudes = {pair.before.margin->size};
@@ -83,7 +83,7 @@ bool allows_more(const MarginPair& pair) {
 
 Loosened loosened_of(const MarginPair& pair, const Families& families) {
   // Another platform's rounding seldom moves a result by more than this many times its noise.
-  constexpr double kReach = 4;
+  constexpr double kMostNoises = 4;
   const Margin& now = *pair.now.margin;
   const Margin& before = *pair.before.margin;
   Loosened loosened{.test = pair.now.test->test,
@@ -99,12 +99,13 @@ Loosened loosened_of(const MarginPair& pair, const Families& families) {
     loosened.times = most;
   }
   const double floor = epsilon(loosened.movement.dtype) * before.size;
-  const double reach = before.noise ? before.error + kReach * std::max(*before.noise, floor) : 0;
+  const double reach =
+      before.noise ? before.error + kMostNoises * std::max(*before.noise, floor) : 0;
   loosened.noise_could_fail_it =
-      reach > pair.old_allowance() || before.over + kReach * before.over_noise > 1;
+      reach > pair.old_allowance() || before.over + kMostNoises * before.over_noise > 1;
   // The noise of a small element is known only as a share of the old tolerance.
   const double of_elements =
-      (before.over + kReach * before.over_noise) / std::max(of_atol, of_rtol);
+      (before.over + kMostNoises * before.over_noise) / std::max(of_atol, of_rtol);
   loosened.times_its_need = 1 / std::max({now.over, reach / pair.new_allowance(), of_elements});
 
   const std::optional<bool> fails = would_have_failed(pair);

@@ -15,7 +15,7 @@ double allowed_by(const Tolerance& tolerance, const RecordedAssertion& assertion
   return allowance(assertion.rule, tolerance, margin.size) + in_ulps;
 }
 
-Comparison as_comparison(const RecordedAssertion& assertion, const Margin& margin) {
+Comparison comparison_from_margin(const RecordedAssertion& assertion, const Margin& margin) {
   Comparison comparison{
       .family = assertion.family,
       .rule = assertion.rule,

@@ -14,6 +14,6 @@ double allowed_by(const Tolerance& tolerance, const RecordedAssertion& assertion
                   const Margin& margin);
 
 /// The margin as a log would show it, had it failed.
-Comparison as_comparison(const RecordedAssertion& assertion, const Margin& margin);
+Comparison comparison_from_margin(const RecordedAssertion& assertion, const Margin& margin);
 
 }  // namespace nearmiss

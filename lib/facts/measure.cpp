@@ -20,10 +20,10 @@ void observe(const Comparison& comparison, Measurement& result) {
   observed.total = comparison.total;
   observed.ulps = comparison.max_ulps;
   for (const Pair& pair : comparison.mismatches) {
-    raise(result.absolute, pair.gap() == 0 ? pair.slack : pair.gap());
+    update_max(result.absolute, pair.gap() == 0 ? pair.slack : pair.gap());
     if (pair.gap() == 0) continue;
-    raise(observed.max_abs, pair.gap());
-    raise(observed.max_rel, relative_gap(pair, comparison.rule.scale));
+    update_max(observed.max_abs, pair.gap());
+    update_max(observed.max_rel, relative_gap(pair, comparison.rule.scale));
   }
   if (comparison.max_abs) result.absolute = observed.max_abs = comparison.max_abs->value;
   if (comparison.max_rel) observed.max_rel = comparison.max_rel->value;
@@ -47,7 +47,7 @@ std::optional<double> relative_error(const Comparison& comparison) {
   const bool from_samples = comparison.mismatches.empty() && comparison.metric == Metric::bound;
   for (const Pair& pair : from_samples ? comparison.samples : comparison.mismatches) {
     const double size = scale_of(pair, Scale::larger);
-    if (size > 0) raise(worst, (pair.gap() == 0 ? pair.slack : pair.gap()) / size);
+    if (size > 0) update_max(worst, (pair.gap() == 0 ? pair.slack : pair.gap()) / size);
   }
   return worst;
 }
@@ -72,8 +72,8 @@ std::optional<double> error_in_ulps(const Comparison& comparison, const Measurem
         // Shortest digits can lie closer together than the values that they stand for.
         const double stored =
             std::abs(round_to(pair.actual, dtype) - round_to(pair.expected, dtype));
-        raise(worst, std::clamp(stored, pair.gap(), pair.largest_gap()) /
-                         ulp(size * kFarBelow < scale ? scale : size, dtype));
+        update_max(worst, std::clamp(stored, pair.gap(), pair.largest_gap()) /
+                              ulp(size * kFarBelow < scale ? scale : size, dtype));
       }
     }
   }

@@ -57,16 +57,16 @@ Movement growth_since(const RecordedMargin& earlier, const ErrorNow& now) {
   const Margin& margin = *earlier.margin;
   const double growth = std::max(now.absolute.value - margin.error, now.excess);
   Movement movement = moved_by(earlier, now.absolute, growth - now.absolute.slack);
-  // Another platform is within one noise as a rule, and seldom past two.
-  constexpr double kReach = 2;
+  // Another platform is within one noise as a rule, and mostly within two.
+  constexpr double kUsualNoises = 2;
   if (movement.noise && now.absolute.value > 0)
-    movement.room_for_noise = (margin.error + kReach * *movement.noise) / now.absolute.value;
+    movement.room_for_noise = (margin.error + kUsualNoises * *movement.noise) / now.absolute.value;
   if (!now.relative) return movement;
   // The elements that miss can be far smaller than those that the noise comes from.
   if (margin.total > 1 && margin.relative_noise > 0 && std::isnormal(now.relative->value))
     movement.room_for_noise =
         std::min(movement.room_for_noise,
-                 (margin.relative + kReach * margin.relative_noise) / now.relative->value);
+                 (margin.relative + kUsualNoises * margin.relative_noise) / now.relative->value);
   // Frameworks divide by either value, which changes the figure by its own square.
   const Printed relative{now.relative->value,
                          now.relative->slack + 2 * now.relative->value * margin.relative};

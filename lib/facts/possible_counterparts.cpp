@@ -20,8 +20,7 @@ bool has_the_same_tolerance(const RecordedMargin& earlier, const ErrorNow& now,
     return std::abs(one.value_or(0) - other.value_or(0)) <= 0.01 * other.value_or(0);
   };
   const Margin& margin = *earlier.margin;
-  const Tolerance& then =
-      margin.tolerance == Tolerance{} ? earlier.assertion->tolerance : margin.tolerance;
+  const Tolerance& then = tolerance_of(*earlier.assertion, margin);
   if (logged.digits && logged.digits == then.digits) return true;
   if ((logged.atol || logged.rtol) && agrees(logged.atol, then.atol) &&
       agrees(logged.rtol, then.rtol))
@@ -40,8 +39,8 @@ bool has_outgrown_its_share(const Margin& margin, double over) {
   return margin.total > 1 && noise > 0 && std::isfinite(over) && over - margin.over > kFar * noise;
 }
 
-Counterpart weigh(const RecordedMargin& earlier, ErrorNow now, const Comparison& comparison,
-                  const Measurement& measured) {
+Counterpart as_counterpart(const RecordedMargin& earlier, ErrorNow now,
+                           const Comparison& comparison, const Measurement& measured) {
   const bool is_unchanged = has_the_same_tolerance(earlier, now, comparison.tolerance, measured);
   if (is_unchanged && measured.over > 1) now.excess = now.absolute.value * (1 - 1 / *measured.over);
   Counterpart candidate{earlier, growth_since(earlier, now)};
@@ -91,7 +90,7 @@ Counterparts candidates_in_log(const RecordedTest& earlier, const Comparison& co
     for (const Margin& margin : assertion->margins) {
       // A frame or a tuple is recorded whole, and its message is of one part.
       if (margin.total >= comparison.total.value_or(1))
-        all.push_back(weigh({&earlier, assertion, &margin}, now, comparison, measured));
+        all.push_back(as_counterpart({&earlier, assertion, &margin}, now, comparison, measured));
     }
   }
   // Rounds and statements that read alike often differ in their tolerance alone.
@@ -129,10 +128,11 @@ Counterparts candidates_in_record(const RecordedTest& earlier, const RecordedTes
     const RecordedAssertion* old = pairs[static_cast<size_t>(assertion - own.assertions.data())];
     for (size_t i = 0; old != nullptr && i < assertion->margins.size(); ++i) {
       const Margin& margin = assertion->margins[i];
-      const Margin* before = same_round(*old, margin, i);
+      const Margin* before = same_iteration(*old, margin, i);
       if (margin.over < 1 || before == nullptr) continue;
       // The log's figure may be of the elements that miss, and that is the one to have an excess.
-      const Counterpart by_log = weigh({&earlier, old, before}, logged, comparison, measured);
+      const Counterpart by_log =
+          as_counterpart({&earlier, old, before}, logged, comparison, measured);
       Counterpart exact{by_log.earlier, growth_since(by_log.earlier, {{margin.error}})};
       exact.movement.has_the_same_tolerance = by_log.movement.has_the_same_tolerance;
       exact.movement.has_moved_otherwise =

@@ -33,7 +33,7 @@ std::optional<Drift> drift_of(const RecordedTest& test, const RecordedTest& earl
     const RecordedAssertion& assertion = test.assertions[place];
     for (size_t i = 0; pairs[place] != nullptr && i < assertion.margins.size(); ++i) {
       const Margin& now = assertion.margins[i];
-      const Margin* before = same_round(*pairs[place], now, i);
+      const Margin* before = same_iteration(*pairs[place], now, i);
       // Values of another size are other inputs, and a miss in a passing test is meant to be one.
       if (before == nullptr || !before->noise || now.over > 1 || before->over > 1 ||
           assertion.frames.empty() || now.is_unseeded ||
@@ -89,7 +89,7 @@ RecordedFacts RecordedRuns::facts_on(const FailureFacts& test, const Comparison&
   std::erase_if(today, [](const RecordedTest* it) { return it->error.empty(); });
   if (!today.empty()) add_own_facts(*today.front(), comparison, facts);
   const std::optional<ErrorNow> now = error_in(comparison, measured);
-  if (earlier_.empty() || !test.run->was_compared || !now) return facts;
+  if (earlier_.empty() || !test.run->has_baseline || !now) return facts;
 
   // Each machine's noise is noise that the code can have.
   std::vector<Counterpart> of_each_run;
@@ -114,7 +114,7 @@ RecordedFacts RecordedRuns::facts_on(const FailureFacts& test, const Comparison&
 std::vector<Drift> RecordedRuns::drift() const {
   std::map<std::string_view, Drift> by_test;
   for (const Run& run : evidence_.runs) {
-    if (!run.was_compared) continue;
+    if (!run.has_baseline) continue;
     for (const Recording& recording : run.recordings) {
       for (const RecordedTest& test : recording.tests) {
         if (!test.error.empty()) continue;

@@ -7,28 +7,28 @@
 namespace nearmiss {
 namespace {
 
-enum class Likeness : uint8_t { other, similar_data, same_data, same_tolerance_too };
+enum class DataLikeness : uint8_t { other, similar_data, same_data, same_tolerance_too };
 
-Likeness likeness_of(const RecordedAssertion& assertion, const Margin& now,
-                     const RecordedAssertion& earlier, const Margin& before) {
+DataLikeness likeness_of(const RecordedAssertion& assertion, const Margin& now,
+                         const RecordedAssertion& earlier, const Margin& before) {
   const double gap = std::abs(now.size - before.size);
-  if (now.total != before.total || now.band != before.band) return Likeness::other;
+  if (now.total != before.total || now.band != before.band) return DataLikeness::other;
   // A bug in code that both sides go through changes the size too.
   if (!before.is_unseeded && !(gap <= now.error + before.error + kSizeSlack * now.size))
-    return gap <= now.size / 100 ? Likeness::similar_data : Likeness::other;
+    return gap <= now.size / 100 ? DataLikeness::similar_data : DataLikeness::other;
   return tolerance_of(assertion, now) == tolerance_of(earlier, before)
-             ? Likeness::same_tolerance_too
-             : Likeness::same_data;
+             ? DataLikeness::same_tolerance_too
+             : DataLikeness::same_data;
 }
 
-Likeness likeness_of(const RecordedTest& now, const RecordedTest& before) {
-  if (now.assertions.empty() || before.assertions.empty()) return Likeness::other;
-  Likeness least = Likeness::same_tolerance_too;
+DataLikeness likeness_of(const RecordedTest& now, const RecordedTest& before) {
+  if (now.assertions.empty() || before.assertions.empty()) return DataLikeness::other;
+  DataLikeness least = DataLikeness::same_tolerance_too;
   for (size_t i = 0; i < std::min(now.assertions.size(), before.assertions.size()); ++i) {
     const RecordedAssertion& one = now.assertions[i];
     const RecordedAssertion& other = before.assertions[i];
     if (one.margins.empty() || other.margins.empty() || one.dtype != other.dtype)
-      return Likeness::other;
+      return DataLikeness::other;
     least = std::min(least, likeness_of(one, one.margins.front(), other, other.margins.front()));
   }
   return least;
@@ -43,15 +43,15 @@ std::vector<const Item*> pair_by_likeness(std::span<const Item* const> in_place,
                                           std::vector<const Item*> left, const auto& likeness) {
   std::vector<const Item*> pairs(in_place.size());
   std::unordered_set<const Item*> taken;
-  for (const Likeness least : {Likeness::same_tolerance_too, Likeness::same_data,
-                               Likeness::similar_data, Likeness::other}) {
+  for (const DataLikeness least : {DataLikeness::same_tolerance_too, DataLikeness::same_data,
+                                   DataLikeness::similar_data, DataLikeness::other}) {
     for (size_t i = 0; i < pairs.size(); ++i) {
       if (pairs[i] == nullptr && in_place[i] != nullptr && !taken.contains(in_place[i]) &&
           likeness(i, *in_place[i]) >= least)
         taken.insert(pairs[i] = in_place[i]);
     }
     std::erase_if(left, [&](const Item* it) { return taken.contains(it); });
-    for (size_t i = 0; i < pairs.size() && least != Likeness::other; ++i) {
+    for (size_t i = 0; i < pairs.size() && least != DataLikeness::other; ++i) {
       if (pairs[i] != nullptr) continue;
       const auto near = std::span(left).first(std::min(left.size(), kFurthestMove));
       const auto found =
@@ -79,7 +79,7 @@ std::vector<const Margin*> same_rounds(const RecordedAssertion& now,
   std::vector<const Margin*> in_place;
   in_place.reserve(now.margins.size());
   for (size_t i = 0; i < now.margins.size(); ++i)
-    in_place.push_back(same_round(before, now.margins[i], i));
+    in_place.push_back(same_iteration(before, now.margins[i], i));
   std::vector<const Margin*> all;
   all.reserve(before.margins.size());
   for (const Margin& margin : before.margins) all.push_back(&margin);

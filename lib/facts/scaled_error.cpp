@@ -89,7 +89,7 @@ DataSize sizes_of(const Comparison& comparison, const Measurement& measured, boo
   std::optional<double> expected;
   for (const auto* pairs : {&comparison.mismatches, &comparison.samples}) {
     for (const Pair& pair : *pairs) {
-      if (pair.gap() > 0) raise(expected, std::abs(pair.expected));
+      if (pair.gap() > 0) update_max(expected, std::abs(pair.expected));
     }
   }
   return expected ? sizes_against_zero(comparison, *expected)

@@ -23,7 +23,7 @@ std::optional<double> over_in_ulps(const Comparison& comparison, Dtype dtype, En
   std::optional<double> ulps = comparison.max_ulps;
   for (const Pair& pair : comparison.mismatches) {
     if (!comparison.max_ulps)
-      raise(ulps, gap_of(pair, end) / ulp(scale_of(pair, Scale::smaller), dtype));
+      update_max(ulps, gap_of(pair, end) / ulp(scale_of(pair, Scale::smaller), dtype));
   }
   return ulps ? std::optional(*ulps / *comparison.tolerance.ulps) : std::nullopt;
 }
@@ -54,10 +54,10 @@ std::optional<double> over_at(const Comparison& comparison, const Syntax& syntax
   std::optional<double> worst;
   for (const Pair& pair : comparison.ruled_pairs()) {
     const double scale = scale_of(pair, comparison.rule.scale);
-    raise(worst,
-          gap_of(pair, end) / pair.allowed.value_or(allowance(comparison.rule, tolerance, scale)));
+    update_max(worst, gap_of(pair, end) /
+                          pair.allowed.value_or(allowance(comparison.rule, tolerance, scale)));
   }
-  if (!worst || !comparison.lists_all) raise(worst, over_by_maxima(comparison, end));
+  if (!worst || !comparison.lists_all) update_max(worst, over_by_maxima(comparison, end));
   return worst;
 }
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "fix/declined.hpp"
 #include "fix/find/knobs.hpp"
-#include "fix/refusal.hpp"
 #include "fix/write/rewrite.hpp"
 
 /// What `lib/fix/` returns.
@@ -42,7 +42,7 @@ struct Edit {
   std::string old_statement;
   std::string description;
   double factor = 1;                      ///< Infinite where there was no tolerance.
-  std::optional<double> stand_in_factor;  ///< The requests' own, to give in that case.
+  std::optional<double> stand_in_factor;  ///< The factor to show when the old tolerance was 0.
   std::string evidence;                   ///< Of the request that needs most.
   size_t tests = 0;
   bool changes_id = false;  ///< The figure is part of a test's name.
@@ -58,7 +58,7 @@ struct Edit {
 };
 
 /// Requests that have not become an edit.
-struct Leftover {
+struct DeclinedEdit {
   Declined why;
   std::string place;  ///< The file and line, or else the test.
   std::string advice;
@@ -74,7 +74,7 @@ struct RequestOutcome {
 struct Fixes {
   std::vector<EditedFile> files;
   std::vector<Edit> edits;
-  std::vector<Leftover> leftovers;
+  std::vector<DeclinedEdit> declined_edits;
   std::vector<RequestOutcome> outcomes;  ///< In the order of the requests.
 };
 

@@ -22,13 +22,13 @@ std::string message_for(const Edit& edit) {
                      edit.remarks.empty() ? "" : "; ", join(edit.remarks, "; "));
 }
 
-std::vector<std::string> messages_for(const std::vector<Leftover>& leftovers) {
+std::vector<std::string> messages_for(const std::vector<DeclinedEdit>& declined_edits) {
   std::vector<std::string> paragraphs;
-  for (auto first = leftovers.begin(); first != leftovers.end();) {
-    const Refusal refusal = first->why.refusal;
-    const auto end = std::find_if(first, leftovers.end(),
-                                  [&](const Leftover& it) { return it.why.refusal != refusal; });
-    const RefusalWords words = words_for(refusal);
+  for (auto first = declined_edits.begin(); first != declined_edits.end();) {
+    const DeclineReason reason = first->why.reason;
+    const auto end = std::find_if(first, declined_edits.end(),
+                                  [&](const DeclinedEdit& it) { return it.why.reason != reason; });
+    const DeclineWords words = words_for(reason);
     std::string text = fmt::format("{} not edited: {}.\n    {}",
                                    counted(static_cast<size_t>(end - first), "assertion"),
                                    words.reason, words.remedy);
@@ -37,7 +37,8 @@ std::vector<std::string> messages_for(const std::vector<Leftover>& leftovers) {
       text += fmt::format("\n      {} ({}{}{})", first->place, counted(first->tests, "test"),
                           detail.empty() ? "" : "; ", detail);
       // Advice for a stale log, or beside a bug, is not to be pasted.
-      if (refusal != Refusal::changed && refusal != Refusal::beside_a_bug && !first->advice.empty())
+      if (reason != DeclineReason::changed && reason != DeclineReason::beside_a_bug &&
+          !first->advice.empty())
         text += ": " + first->advice;
     }
     paragraphs.push_back(std::move(text));

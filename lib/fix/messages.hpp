@@ -15,6 +15,6 @@ std::string factor_of(const Edit& edit);
 std::string message_for(const Edit& edit);
 
 /// One paragraph for each reason: what it is, what to do, and where.
-std::vector<std::string> messages_for(const std::vector<Leftover>& leftovers);
+std::vector<std::string> messages_for(const std::vector<DeclinedEdit>& declined_edits);
 
 }  // namespace nearmiss::fix

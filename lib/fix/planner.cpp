@@ -79,15 +79,15 @@ std::vector<TextEdit> edits_of(std::vector<const ChosenEdit*> all_chosen) {
 
 }  // namespace
 
-Planner::Planner(Project& project, const Families& families, const Policy& policy,
-                 const Options& options)
+EditPlanner::EditPlanner(Project& project, const Families& families, const Policy& policy,
+                         const Options& options)
     : project_(project),
       families_(families),
       policy_(policy),
       options_(options),
       chooser_options_{options.edits_shared, options.is_log_fresh, options.condition} {}
 
-void Planner::protect(const TestId& test, const Comparison& comparison, Refusal why) {
+void EditPlanner::protect(const TestId& test, const Comparison& comparison, DeclineReason why) {
   // Without that option, an edit reaches no test but those that ask for it.
   const Language language = families_.syntax(comparison.family).language;
   if (!options_.edits_shared || language == Language::other) return;
@@ -95,18 +95,21 @@ void Planner::protect(const TestId& test, const Comparison& comparison, Refusal 
   if (frames) chooser_options_.barred.emplace(frames->front().function, why);
 }
 
-Planner::FoundAssertion Planner::find_assertion(const EditRequest& request, const Syntax& syntax) {
+EditPlanner::FoundAssertion EditPlanner::find_assertion(const EditRequest& request,
+                                                        const Syntax& syntax) {
   OrDeclined<Sites> sites = find_sites(project_, request.test.id, *request.seen.comparison, syntax);
   if (!sites) return sites.error();
   const std::vector<Site>& some = sites->nearest();
-  if (some.empty()) return Declined{syntax.takes_arguments ? Refusal::lost : Refusal::no_form};
+  if (some.empty())
+    return Declined{syntax.takes_arguments ? DeclineReason::tolerance_not_found
+                                           : DeclineReason::unsupported_assertion};
   Cases cases = cases_of(project_, *sites, some.front(), request);
   return std::make_shared<const Assertion>(Assertion{std::move(*sites), std::move(cases)});
 }
 
-OrDeclined<TracedRequest> Planner::start(const EditRequest& request) {
+OrDeclined<TracedRequest> EditPlanner::start(const EditRequest& request) {
   const Syntax& syntax = families_.syntax(request.seen.comparison->family);
-  if (!is_editable(syntax)) return Declined{Refusal::no_form};
+  if (!is_editable(syntax)) return Declined{DeclineReason::unsupported_assertion};
   const std::string key = assertion_key_of(request);
   auto known = assertions_.find(key);
   if (known == assertions_.end())
@@ -115,59 +118,60 @@ OrDeclined<TracedRequest> Planner::start(const EditRequest& request) {
   return start_tracing(request, *known->second, families_);
 }
 
-OrDeclined<std::optional<SourceTolerance>> Planner::read_tolerance(const EditRequest& request) {
+OrDeclined<std::optional<SourceTolerance>> EditPlanner::read_tolerance(const EditRequest& request) {
   const OrDeclined<TracedRequest> started = start(request);
   return started ? tolerance_in_source(project_, *started) : started.error();
 }
 
-const EditRequest& Planner::keep(EditRequest request) {
+const EditRequest& EditPlanner::keep(EditRequest request) {
   numbers_[&requests_.emplace_back(std::move(request))] = fixes_.outcomes.size();
   fixes_.outcomes.emplace_back();
   return requests_.back();
 }
 
-void Planner::add(EditRequest request) {
+void EditPlanner::add(EditRequest request) {
   const EditRequest& kept = keep(std::move(request));
   OrDeclined<TracedRequest> traced = start(kept);
   if (traced) traced = trace(project_, std::move(*traced));
-  if (traced && may_get_exact_members(project_, *traced)) traced = Declined{Refusal::exact_cases};
+  if (traced && may_get_exact_members(project_, *traced))
+    traced = Declined{DeclineReason::exact_cases};
   if (!traced) return decline(untraced(kept), traced.error());
   if (const Span& own = traced->site.in_test)
     fixes_.outcomes.back().statement = {own.file->path, own.line()};
   traced_.push_back(std::move(*traced));
 }
 
-void Planner::add_declined(EditRequest request, const Declined& why) {
+void EditPlanner::add_declined(EditRequest request, const Declined& why) {
   const EditRequest& kept = keep(std::move(request));
   decline(untraced(kept), why);
 }
 
-void Planner::decline(const TracedRequest& traced, const Declined& why) {
+void EditPlanner::decline(const TracedRequest& traced, const Declined& why) {
   if (traced.is_companion) return;
   fixes_.outcomes[numbers_.at(traced.request)].is_met = false;
   if (!traced.asks_for_an_edit()) return;
-  Leftover leftover{why, where_is(traced), traced.wanted->code, 0, traced.request->function};
+  DeclinedEdit declined{why, where_is(traced), traced.wanted->code, 0, traced.request->function};
   const auto [known, is_new] = leftover_numbers_.try_emplace(
-      {why.refusal, leftover.place, leftover.advice}, fixes_.leftovers.size());
-  if (is_new) fixes_.leftovers.push_back(std::move(leftover));
+      {why.reason, declined.place, declined.advice}, fixes_.declined_edits.size());
+  if (is_new) fixes_.declined_edits.push_back(std::move(declined));
   if (counted_.emplace(known->second, traced.request->identity).second)
-    ++fixes_.leftovers[known->second].tests;
+    ++fixes_.declined_edits[known->second].tests;
 }
 
-void Planner::decline(const std::vector<const ChosenEdit*>& all_chosen, Refusal refusal) {
+void EditPlanner::decline(const std::vector<const ChosenEdit*>& all_chosen, DeclineReason reason) {
   for (const ChosenEdit* chosen : all_chosen) {
     for (const Branch& branch : chosen->branches) {
-      for (const EditCandidate& candidate : branch.candidates)
-        decline(*candidate.traced, {refusal});
+      for (const EditCandidate& candidate : branch.candidates) decline(*candidate.traced, {reason});
     }
   }
 }
 
-void Planner::edit_file(const std::vector<const ChosenEdit*>& all_chosen) {
+void EditPlanner::edit_file(const std::vector<const ChosenEdit*>& all_chosen) {
   const source::File& file = *all_chosen.front()->change.place.file;
-  if (options_.untouchable.contains(file.path)) return decline(all_chosen, Refusal::broke_the_run);
+  if (options_.untouchable.contains(file.path))
+    return decline(all_chosen, DeclineReason::broke_the_run);
   if (options_.writes && is_read_only(options_.root + "/" + file.path))
-    return decline(all_chosen, Refusal::read_only);
+    return decline(all_chosen, DeclineReason::read_only);
   const Style style = style_of(project_.checkout, file);
   std::map<Span, std::string> texts;
   std::vector<const ChosenEdit*> kept;
@@ -176,22 +180,23 @@ void Planner::edit_file(const std::vector<const ChosenEdit*>& all_chosen) {
     std::optional<std::string> text =
         statement ? edited_statement(statement, edits_of(in_statement), style) : std::nullopt;
     if (!text || *text == statement.text()) {
-      decline(in_statement, text ? Refusal::changed : Refusal::does_not_parse);
+      decline(in_statement, text ? DeclineReason::changed : DeclineReason::does_not_parse);
       continue;
     }
     texts.emplace(statement, std::move(*text));
-    std::ranges::move(record_of(statement, in_statement), std::back_inserter(edits));
+    std::ranges::move(edits_in_statement(statement, in_statement), std::back_inserter(edits));
     move_to_end(kept, in_statement);
   }
   if (texts.empty()) return;
   std::optional<EditedFile> edited = with_statements(file, texts, style);
-  if (!edited) return decline(kept, Refusal::does_not_parse);
+  if (!edited) return decline(kept, DeclineReason::does_not_parse);
   fixes_.files.push_back(with_formatting(project_.checkout, file, std::move(*edited)));
   move_to_end(fixes_.edits, edits);
 }
 
-/// A case that could not be traced may get its tolerance from wherever the others do.
-void Planner::keep_from_tightening_blindly() {
+/// If one case of an assertion could not be traced, none is tightened, since it may use the same
+/// value.
+void EditPlanner::keep_from_tightening_blindly() {
   std::set<std::string> untraced_lines;
   for (const EditRequest& request : requests_) {
     if (request.direction == Direction::tighter && !fixes_.outcomes[numbers_.at(&request)].is_met)
@@ -199,12 +204,12 @@ void Planner::keep_from_tightening_blindly() {
   }
   std::erase_if(traced_, [&](const TracedRequest& traced) {
     if (!traced.tightens() || !untraced_lines.contains(line_in_test(*traced.request))) return false;
-    decline(traced, {Refusal::needed_by_others});
+    decline(traced, {DeclineReason::needed_by_others});
     return true;
   });
 }
 
-Fixes Planner::finish() && {
+Fixes EditPlanner::finish() && {
   keep_from_tightening_blindly();
   const ChosenEdits all_chosen = choose_edits(project_, policy_, traced_, chooser_options_);
   for (const auto& [traced, why] : all_chosen.declined) decline(*traced, why);
@@ -212,7 +217,8 @@ Fixes Planner::finish() && {
   for (const ChosenEdit& chosen : all_chosen.made)
     by_file[chosen.change.place.file->path].push_back(&chosen);
   for (const auto& [path, in_file] : by_file) edit_file(in_file);
-  std::ranges::stable_sort(fixes_.leftovers, {}, [](const Leftover& it) { return it.why.refusal; });
+  std::ranges::stable_sort(fixes_.declined_edits, {},
+                           [](const DeclinedEdit& it) { return it.why.reason; });
   return std::move(fixes_);
 }
 

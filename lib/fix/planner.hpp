@@ -26,12 +26,13 @@ struct Options {
 };
 
 /// Turns requests into edits. It writes nothing.
-class Planner {
+class EditPlanner {
  public:
-  Planner(Project& project, const Families& families, const Policy& policy, const Options& options);
+  EditPlanner(Project& project, const Families& families, const Policy& policy,
+              const Options& options);
 
   /// No edit may loosen the test that made this comparison, not even with `edits_shared`.
-  void protect(const TestId& test, const Comparison& comparison, Refusal why);
+  void protect(const TestId& test, const Comparison& comparison, DeclineReason why);
 
   /// What the source says of a tolerance that the request lacks; empty if it says nothing.
   OrDeclined<std::optional<SourceTolerance>> read_tolerance(const EditRequest& request);
@@ -49,7 +50,7 @@ class Planner {
   FoundAssertion find_assertion(const EditRequest& request, const Syntax& syntax);
   const EditRequest& keep(EditRequest request);
   void decline(const TracedRequest& traced, const Declined& why);
-  void decline(const std::vector<const ChosenEdit*>& all_chosen, Refusal refusal);
+  void decline(const std::vector<const ChosenEdit*>& all_chosen, DeclineReason reason);
   void keep_from_tightening_blindly();
   void edit_file(const std::vector<const ChosenEdit*>& all_chosen);
 
@@ -62,7 +63,7 @@ class Planner {
   std::deque<EditRequest> requests_;
   std::map<const EditRequest*, size_t> numbers_;
   std::vector<TracedRequest> traced_;
-  std::map<std::tuple<Refusal, std::string, std::string>, size_t> leftover_numbers_;
+  std::map<std::tuple<DeclineReason, std::string, std::string>, size_t> leftover_numbers_;
   std::set<std::pair<size_t, uint64_t>> counted_;  ///< Each leftover with each of its tests.
   Fixes fixes_;
 };

@@ -11,6 +11,7 @@
 #include "github/environment.hpp"
 #include "github/http.hpp"
 #include "support/lists.hpp"
+#include "support/tell.hpp"
 
 namespace nearmiss::github {
 
@@ -18,7 +19,7 @@ struct ClientOptions {
   unsigned timeout_seconds = 0;
   unsigned retries = 0;
   /// Told of each wait and of whatever is passed over, from any thread.
-  std::function<void(std::string_view)> on_note;
+  Tell on_note;
 };
 
 /// Empty when the request succeeded.

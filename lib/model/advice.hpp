@@ -16,7 +16,7 @@ namespace nearmiss {
 enum class Guarantee : uint8_t { sufficient, lower_bound };
 
 template <>
-struct Names<Guarantee> {
+struct EnumNames<Guarantee> {
   static constexpr auto kAll = std::to_array<std::string_view>({"sufficient", "lower_bound"});
 };
 

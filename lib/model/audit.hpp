@@ -21,10 +21,10 @@ enum class Flaw : uint8_t { cannot_fail, loose, fragile };
 enum class Blindness : uint8_t { zeros_pass, itself, empty, nan };
 
 /// Why no tighter tolerance is known for an assertion.
-enum class Unknown : uint8_t { not_measured, unseeded, misses, other_cases, far_off };
+enum class WhyNotTightened : uint8_t { not_measured, unseeded, misses, other_cases, far_off };
 
 template <>
-struct Names<Flaw> {
+struct EnumNames<Flaw> {
   static constexpr auto kAll = std::to_array<std::string_view>({"cannot_fail", "loose", "fragile"});
 };
 
@@ -44,12 +44,12 @@ struct AuditedAssertion {
   bool has_other_dtypes = false;  ///< On its line.
   std::optional<Flaw> flaw;
   Blindness blindness = Blindness::zeros_pass;
-  std::optional<Unknown> unknown;
+  std::optional<WhyNotTightened> unknown;
 
   // Of the round that comes nearest to failing. They are shares of its largest value, if
   // `is_relative`.
   RecordedCase worst;
-  const Margin* worst_round = nullptr;
+  const Margin* worst_iteration = nullptr;
   bool is_relative = false;
   double allows = 0;
   double needs = 0;  ///< Its error and its noise.

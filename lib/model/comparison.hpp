@@ -44,11 +44,11 @@ enum class DtypeSource : uint8_t {
 };
 
 template <>
-struct Names<Metric> {
+struct EnumNames<Metric> {
   static constexpr auto kAll = std::to_array<std::string_view>({"elements", "bound", "squared"});
 };
 template <>
-struct Names<DtypeSource> {
+struct EnumNames<DtypeSource> {
   static constexpr auto kAll =
       std::to_array<std::string_view>({"operands", "arguments", "name", "default_tolerance",
                                        "values", "configuration", "option", "record"});

@@ -56,7 +56,7 @@ struct Failure {
 enum class ClueKind : uint8_t { gpu, target, image, system, labels, job_name, packager };
 
 template <>
-struct Names<ClueKind> {
+struct EnumNames<ClueKind> {
   static constexpr auto kAll = std::to_array<std::string_view>(
       {"gpu", "target", "image", "system", "labels", "job_name", "packager"});
 };
@@ -92,7 +92,7 @@ struct Run {
   std::vector<OtherFile> other_files;
   std::vector<TestCommand> commands;
   std::vector<Recording> recordings;
-  bool was_compared = false;  ///< The baseline applies to it.
+  bool has_baseline = false;  ///< The baseline applies to it.
 
   bool operator==(const Run&) const = default;
 };

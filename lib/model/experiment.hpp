@@ -58,7 +58,7 @@ enum class Blame : uint8_t {
 };
 
 template <>
-struct Names<Blame> {
+struct EnumNames<Blame> {
   static constexpr auto kAll = std::to_array<std::string_view>(
       {"change", "base", "chance", "elsewhere", "not_run_here", "base_does_not_run",
        "copy_not_used", "out_of_time", "not_found"});

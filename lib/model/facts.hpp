@@ -24,19 +24,19 @@ enum class BaselinePass : uint8_t { named, inferred };
 enum class Variation : uint8_t { deterministic, varies, heavy_tail };
 
 template <>
-struct Names<OpSource> {
+struct EnumNames<OpSource> {
   static constexpr auto kAll = std::to_array<std::string_view>({"message", "test", "file"});
 };
 template <>
-struct Names<Novelty> {
+struct EnumNames<Novelty> {
   static constexpr auto kAll = std::to_array<std::string_view>({"new", "known"});
 };
 template <>
-struct Names<BaselinePass> {
+struct EnumNames<BaselinePass> {
   static constexpr auto kAll = std::to_array<std::string_view>({"named", "inferred"});
 };
 template <>
-struct Names<Variation> {
+struct EnumNames<Variation> {
   static constexpr auto kAll =
       std::to_array<std::string_view>({"deterministic", "varies", "heavy_tail"});
 };

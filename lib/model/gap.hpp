@@ -22,7 +22,7 @@ enum class GapKind : uint8_t {
 };
 
 template <>
-struct Names<GapKind> {
+struct EnumNames<GapKind> {
   static constexpr auto kAll =
       std::to_array<std::string_view>({"stopped", "not_built", "not_run", "failed_step", "running",
                                        "cut_short", "no_summary", "miscounted"});

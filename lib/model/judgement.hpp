@@ -113,16 +113,16 @@ enum class NextStep : uint8_t {
 };
 
 template <>
-struct Names<Verdict> {
+struct EnumNames<Verdict> {
   static constexpr auto kAll = std::to_array<std::string_view>(
       {"suspect", "unclear", "rounding", "not_numeric", "no_details"});
 };
 template <>
-struct Names<Tf32> {
+struct EnumNames<Tf32> {
   static constexpr auto kAll = std::to_array<std::string_view>({"likely", "possible"});
 };
 template <>
-struct Names<Rule> {
+struct EnumNames<Rule> {
   static constexpr auto kAll = std::to_array<std::string_view>({"precision",
                                                                 "tf32",
                                                                 "near_miss",
@@ -195,7 +195,7 @@ struct Names<Rule> {
   static_assert(kAll.size() == static_cast<size_t>(Rule::above_max_loosening) + 1);
 };
 template <>
-struct Names<NextStep> {
+struct EnumNames<NextStep> {
   static constexpr auto kAll = std::to_array<std::string_view>(
       {"baseline", "dtype", "f64_run", "values", "gpu", "code_change", "reference", "other_failure",
        "same_code", "pattern"});

@@ -24,17 +24,20 @@ enum class Recorder : uint8_t { pytest, gtest, catch2, messages, cargo };
 /// What the two sides of a comparison hold.
 enum class Content : uint8_t { numbers, empty, nan };
 
+/// The runs that measure noise. The plain one is last, for the sake of the files that tests write.
+inline constexpr std::array kNoiseProbes{Probe::up, Probe::down, Probe::zero, Probe::again};
+
 template <>
-struct Names<Content> {
+struct EnumNames<Content> {
   static constexpr auto kAll = std::to_array<std::string_view>({"numbers", "empty", "nan"});
 };
 template <>
-struct Names<Probe> {
+struct EnumNames<Probe> {
   static constexpr auto kAll =
       std::to_array<std::string_view>({"none", "past_misses", "again", "up", "down", "zero"});
 };
 template <>
-struct Names<Recorder> {
+struct EnumNames<Recorder> {
   static constexpr auto kAll =
       std::to_array<std::string_view>({"pytest", "gtest", "catch2", "messages", "cargo"});
 };
@@ -84,7 +87,8 @@ inline const Tolerance& tolerance_of(const RecordedAssertion& assertion, const M
 
 /// The margin of the same round of a loop as this one, which is the `index`th; null if there is
 /// none.
-inline const Margin* same_round(const RecordedAssertion& in, const Margin& margin, size_t index) {
+inline const Margin* same_iteration(const RecordedAssertion& in, const Margin& margin,
+                                    size_t index) {
   const auto found =
       margin.band ? std::ranges::find(in.margins, margin.band, &Margin::band)
                   : in.margins.begin() + static_cast<ptrdiff_t>(std::min(index, in.margins.size()));

@@ -25,7 +25,7 @@ enum class GroupKey : uint8_t { dtype, op, platform, verdict };
 inline constexpr std::array kDefaultGroupKeys{GroupKey::dtype, GroupKey::op, GroupKey::platform};
 
 template <>
-struct Names<GroupKey> {
+struct EnumNames<GroupKey> {
   static constexpr auto kAll =
       std::to_array<std::string_view>({"dtype", "op", "platform", "verdict"});
 };

@@ -12,7 +12,7 @@ namespace nearmiss {
 enum class Dtype : uint8_t { f64, f32, f16, bf16, f8, c64, c128, f80 };
 
 template <>
-struct Names<Dtype> {
+struct EnumNames<Dtype> {
   static constexpr auto kAll =
       std::to_array<std::string_view>({"f64", "f32", "f16", "bf16", "f8", "c64", "c128", "f80"});
 };

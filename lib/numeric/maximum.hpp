@@ -12,12 +12,12 @@ inline bool is_worse(double figure, double than) {
   return !std::isnan(than) && (std::isnan(figure) || figure > than);
 }
 
-inline void raise(std::optional<double>& maximum, std::optional<double> figure) {
+inline void update_max(std::optional<double>& maximum, std::optional<double> figure) {
   if (figure && (!maximum || is_worse(*figure, *maximum))) maximum = figure;
 }
 
 /// Returns whether the figure became the maximum.
-inline bool raise(std::optional<Printed>& maximum, const std::optional<Printed>& figure) {
+inline bool update_max(std::optional<Printed>& maximum, const std::optional<Printed>& figure) {
   const bool rises = figure && (!maximum || is_worse(figure->value, maximum->value));
   if (rises) maximum = figure;
   return rises;

@@ -17,11 +17,11 @@ enum class Combine : uint8_t { sum, max };
 enum class Scale : uint8_t { expected, larger, smaller, sum, larger_plus_one };
 
 template <>
-struct Names<Combine> {
+struct EnumNames<Combine> {
   static constexpr auto kAll = std::to_array<std::string_view>({"sum", "max"});
 };
 template <>
-struct Names<Scale> {
+struct EnumNames<Scale> {
   static constexpr auto kAll =
       std::to_array<std::string_view>({"expected", "larger", "smaller", "sum", "larger_plus_one"});
 };

@@ -5,7 +5,7 @@
 
 #include "evidence/merge.hpp"
 #include "input/documents.hpp"
-#include "pipeline/advice_edits.hpp"
+#include "pipeline/edits/from_advice.hpp"
 #include "pipeline/triage.hpp"
 #include "summary/summary.hpp"
 #include "support/parallel.hpp"
@@ -83,7 +83,7 @@ void Analyser::fetch_baseline(Evidence& evidence) {
   if (fetched_) {
     evidence.baseline = *fetched_;
     for (Run& run : evidence.runs)
-      run.was_compared = run.was_compared || (!fetched_->runs.empty() && run.origin.run == 0);
+      run.has_baseline = run.has_baseline || (!fetched_->runs.empty() && run.origin.run == 0);
     return;
   }
   std::vector<github::RunAddress> runs;

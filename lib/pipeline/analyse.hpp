@@ -8,8 +8,8 @@
 #include "fix/planner.hpp"
 #include "github/client.hpp"
 #include "model/report.hpp"
-#include "pipeline/branch_baseline.hpp"
-#include "pipeline/read_run.hpp"
+#include "pipeline/read/branch_baseline.hpp"
+#include "pipeline/read/github_run.hpp"
 #include "support/result.hpp"
 
 namespace nearmiss {

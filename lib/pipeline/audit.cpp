@@ -7,7 +7,7 @@
 #include "audit/audit.hpp"
 #include "fix/rerun/breakage.hpp"
 #include "fix/write/saving.hpp"
-#include "pipeline/trial.hpp"
+#include "pipeline/edits/command_run.hpp"
 #include "support/lists.hpp"
 
 namespace nearmiss {
@@ -25,14 +25,14 @@ Evidence read_with_file_names(const std::vector<Input>& inputs, Analyser& analys
   return all;
 }
 
-Result<Trial> finished(Result<Trial> trial) {
+Result<CommandRun> finished(Result<CommandRun> trial) {
   if (!trial || trial->end == CommandResult::End::by_itself) return trial;
   return Error{trial->end == CommandResult::End::timed_out
                    ? "the command was stopped; --time-limit allows more"
                    : "interrupted"};
 }
 
-std::vector<const Finding*> newly_red(const Trial& before, const Trial& after) {
+std::vector<const Finding*> newly_red(const CommandRun& before, const CommandRun& after) {
   std::set<uint64_t> known;
   for (const Finding& finding : before.report.findings) known.insert(finding.facts.identity);
   std::vector<const Finding*> red;
@@ -42,15 +42,15 @@ std::vector<const Finding*> newly_red(const Trial& before, const Trial& after) {
   return red;
 }
 
-bool is_as_green(const Trial& before, const Trial& after) {
+bool is_as_green(const CommandRun& before, const CommandRun& after) {
   return newly_red(before, after).empty() && after.report.passed >= before.report.passed &&
          (after.status == 0 || before.status != 0);
 }
 
 /// False if that leaves nothing more to spare.
-bool spare_what_broke(const Trial& before, const Trial& after,
+bool spare_what_broke(const CommandRun& before, const CommandRun& after,
                       const std::vector<fix::EditedFile>& files, AuditChoices& choices,
-                      fix::Options& options, const std::function<void(std::string_view)>& tell) {
+                      fix::Options& options, const Tell& tell) {
   const size_t spared = choices.spared.size() + options.untouchable.size();
   std::set<uint64_t> still_red;
   for (const Finding* finding : newly_red(before, after)) {
@@ -94,12 +94,11 @@ Result<fix::Fixes> Auditor::plan(const AuditChoices& choices, const fix::Options
 }
 
 Result<fix::Fixes> Auditor::write_and_confirm(AuditChoices choices, fix::Options options,
-                                              const ShellCommand& command,
-                                              const std::function<void(std::string_view)>& tell) {
+                                              const ShellCommand& command, const Tell& tell) {
   Result<fix::Fixes> fixes = plan(choices, options);
   if (!fixes || fixes->files.empty()) return fixes;
   tell("running the tests without the edits…");
-  const Result<Trial> before = finished(run_trial(command, analyser_));
+  const Result<CommandRun> before = finished(run_and_judge(command, analyser_));
   if (!before) return before.error();
   if (before->report.passed == 0)
     return Error{"the command passes no test, so it can confirm no edit:" +
@@ -110,8 +109,8 @@ Result<fix::Fixes> Auditor::write_and_confirm(AuditChoices choices, fix::Options
     tell(fmt::format("running them with {}…", counted(fixes->edits.size(), "edit")));
     fix::OpenRound round(options.root, fixes->files, tell);
     const MaybeError not_written = round.write();
-    const Result<Trial> after =
-        not_written ? *not_written : finished(run_trial(command, analyser_));
+    const Result<CommandRun> after =
+        not_written ? *not_written : finished(run_and_judge(command, analyser_));
     if (after && is_as_green(*before, *after)) return fixes;
     if (const std::vector<Error> errors = round.take_back(); !errors.empty()) return errors.front();
     if (!after) return after.error();

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <functional>
 #include <string_view>
 #include <vector>
 
 #include "model/audit.hpp"
 #include "pipeline/analyse.hpp"
-#include "pipeline/audit_edits.hpp"
+#include "pipeline/edits/from_audit.hpp"
 #include "support/command.hpp"
+#include "support/tell.hpp"
 
 namespace nearmiss {
 
@@ -25,8 +25,7 @@ class Auditor {
   /// Writes the edits and runs the command. Those that make a test fail are taken back, and the
   /// others tried again. It returns the ones that a run has confirmed.
   Result<fix::Fixes> write_and_confirm(AuditChoices choices, fix::Options options,
-                                       const ShellCommand& command,
-                                       const std::function<void(std::string_view)>& tell);
+                                       const ShellCommand& command, const Tell& tell);
 
  private:
   Auditor(Analyser analyser, Audit audit)

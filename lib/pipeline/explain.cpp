@@ -6,8 +6,8 @@
 
 #include "change/scratch_folder.hpp"
 #include "evidence/masking.hpp"
-#include "pipeline/investigation.hpp"
-#include "pipeline/trial.hpp"
+#include "pipeline/edits/command_run.hpp"
+#include "pipeline/experiments/investigation.hpp"
 #include "support/interruptions.hpp"
 #include "support/lists.hpp"
 #include "support/pattern.hpp"
@@ -50,16 +50,16 @@ bool is_unnamed(const Failure& failure) {
 
 class Explainer {
  public:
-  Explainer(const Investigation& with, bool has_logs) : with_(with), has_logs_(has_logs) {}
+  Explainer(const ExperimentTools& with, bool has_logs) : tools_(with), has_logs_(has_logs) {}
 
   Result<Evidence> explain(Evidence logs) && {
     std::vector<Failure> only = tests_that_fail_in(logs);
     if (std::ranges::any_of(only, is_unnamed)) only.clear();
-    CopyRun first = with_.runner.run(
+    CopyRun first = tools_.runner.run(
         {{},
          only,
          only.empty() ? "all tests" : "the failing tests",
-         has_logs_ ? CopyRunner::Further::none : CopyRunner::Further::past_misses});
+         has_logs_ ? CopyRunner::ExtraRuns::none : CopyRunner::ExtraRuns::past_misses});
     if (const MaybeError error = check_the_runs()) return *error;
     if (!first.has_tests()) return Error{why_no_test_ran(first)};
     evidence_ = std::move(has_logs_ ? logs : first.evidence);
@@ -83,19 +83,19 @@ class Explainer {
 
  private:
   MaybeError check_the_runs() const {
-    const std::string stray = with_.python.code_from_elsewhere();
-    if (stray.empty()) return with_.runner.error();
+    const std::string stray = tools_.python.code_from_elsewhere();
+    if (stray.empty()) return tools_.runner.error();
     return Error{stray +
                  ", so the tests do not run the scratch copy's code. Use paths from the checkout's "
                  "folder, and an editable install or PYTHONPATH"};
   }
 
   std::string why_no_test_ran(const CopyRun& first) const {
-    if (with_.runner.has_stopped())
+    if (tools_.runner.has_stopped())
       return Interruptions::have_come() ? "stopped before any test had run"
                                         : "the first run had not ended when the budget did; raise "
                                           "--budget, unless a test hangs";
-    const std::vector<std::string>& left_out = with_.subject.copy.left_out();
+    const std::vector<std::string>& left_out = tools_.subject.copy.left_out();
     return fmt::format(
         "the command ran {} in the scratch copy{}{}{}",
         has_logs_ ? "none of the log's failing tests" : "no test",
@@ -104,16 +104,16 @@ class Explainer {
   }
 
   MaybeError answer(const std::vector<Failure>& tests, const explain::RunSettings& settings) {
-    Result<Answers> answers = investigate(with_, tests, settings);
+    Result<Answers> answers = investigate(tools_, tests, settings);
     if (!answers) return answers.error();
     if (MaybeError error = check_the_runs()) return error;
     std::map<uint64_t, const Answer*> by_test;
     for (size_t i = 0; i < tests.size(); ++i) {
-      weigh(tests[i], settings, answers->of_tests[i]);
+      requeue_if_in_doubt(tests[i], settings, answers->of_tests[i]);
       by_test[test_hash(tests[i].suite, tests[i].test)] = &answers->of_tests[i];
     }
     for (Run& run : evidence_.runs) {
-      run.was_compared = true;
+      run.has_baseline = true;
       for (Failure& failure : run.failures) {
         const auto own = by_test.find(test_hash(failure.suite, failure.test));
         if (own == by_test.end()) continue;
@@ -129,14 +129,15 @@ class Explainer {
     return std::nullopt;
   }
 
-  void weigh(const Failure& test, explain::RunSettings settings, Answer& answer) {
+  void requeue_if_in_doubt(const Failure& test, explain::RunSettings settings, Answer& answer) {
     Blame& blame = answer.experiment.blame;
-    // It has failed here: through what another test has left behind, or by chance.
+    // It failed in our first run, and not now. It may depend on another test, so all are run; if it
+    // passes then too, it is flaky.
     if (!has_logs_ && (blame == Blame::elsewhere || blame == Blame::not_run_here)) {
       if (!std::exchange(settings.runs_all_tests, true)) waiting_[settings].push_back(test);
       if (blame == Blame::elsewhere) blame = Blame::chance;
     }
-    if (answer.doubt.better_manner) waiting_[*answer.doubt.better_manner].push_back(test);
+    if (answer.doubt.better_settings) waiting_[*answer.doubt.better_settings].push_back(test);
     if (!answer.doubt.complaint.empty()) unproven_ = answer.doubt.complaint;
     has_a_culprit_ = has_a_culprit_ || !answer.experiment.culprits.empty();
   }
@@ -144,13 +145,13 @@ class Explainer {
   void add_warnings() {
     std::vector<std::string>& warnings = evidence_.baseline.warnings;
     if (!unproven_.empty()) warnings.push_back(unproven_);
-    if (with_.runner.has_stopped() && std::ranges::any_of(evidence_.runs, is_red))
+    if (tools_.runner.has_stopped() && std::ranges::any_of(evidence_.runs, is_red))
       warnings.push_back(
           fmt::format("the experiments were stopped {}, so culprits may be missing",
                       Interruptions::have_come() ? "by a signal" : "at the end of --budget"));
-    for (const std::string& path : with_.subject.copy.left_out())
+    for (const std::string& path : tools_.subject.copy.left_out())
       warnings.push_back(printable(path) + " is too large to copy, and the tests ran without it");
-    const std::string head = with_.subject.repository.git().answer({"rev-parse", "HEAD"});
+    const std::string head = tools_.subject.repository.git().answer({"rev-parse", "HEAD"});
     for (const Run& run : evidence_.runs) {
       const Origin& origin = run.origin;
       if (has_logs_ && !head.empty() && !head.starts_with(origin.commit) &&
@@ -161,7 +162,7 @@ class Explainer {
     sort_and_drop_repeats(warnings);
   }
 
-  const Investigation& with_;
+  const ExperimentTools& tools_;
   bool has_logs_;
   Evidence evidence_;
   std::map<explain::RunSettings, std::vector<Failure>> waiting_;
@@ -170,18 +171,10 @@ class Explainer {
   std::string unproven_;
 };
 
-std::vector<std::string> files_of(const change::Change& change) {
-  std::vector<std::string> files;
-  for (const change::Hunk& hunk : change.hunks()) files.push_back(hunk.file);
-  sort_and_drop_repeats(files);
-  return files;
-}
-
 }  // namespace
 
 Result<Evidence> explain_failures(const ExplainRequest& request, std::optional<Evidence> logs,
-                                  Analyser& analyser,
-                                  const std::function<void(std::string_view)>& tell) {
+                                  Analyser& analyser, const Tell& tell) {
   const auto start = CopyRunner::Clock::now();
   if (const MaybeError refusal = refusal_of(request.command)) return *refusal;
   const Result<change::ScratchFolder> scratch = change::ScratchFolder::make();
@@ -205,7 +198,7 @@ Result<Evidence> explain_failures(const ExplainRequest& request, std::optional<E
   const Result<change::Change> change =
       change::Change::between(*before, {}, copy, repository->git());
   if (!change) return change.error();
-  const std::vector<std::string> files = files_of(*change);
+  const std::vector<std::string> files = change->files();
   tell(fmt::format("{} in {} since {:.7}; the tests run in a scratch copy",
                    counted(change->hunks().size(), "hunk"), counted(files.size(), "file"), *base));
   const Result<std::unique_ptr<Recorders>> recorders = Recorders::unpack(folder);
@@ -215,7 +208,7 @@ Result<Evidence> explain_failures(const ExplainRequest& request, std::optional<E
   CopyRunner runner({request.command, start + request.budget, tell}, copy, **recorders, python,
                     analyser.families());
   const explain::ChangeUnderTest subject{*repository, copy, *base, *change};
-  const Investigation with{subject, runner, python, analyser};
+  const ExperimentTools with{subject, runner, python, analyser};
   const bool has_logs = logs.has_value();
   Result<Evidence> evidence =
       Explainer(with, has_logs).explain(std::move(logs).value_or(Evidence{}));

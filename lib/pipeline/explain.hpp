@@ -1,12 +1,12 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "pipeline/analyse.hpp"
+#include "support/tell.hpp"
 
 namespace nearmiss {
 
@@ -20,7 +20,6 @@ struct ExplainRequest {
 /// from. With `logs`, it is their failures. After a signal or at the end of the budget, the
 /// evidence has what was found until then.
 Result<Evidence> explain_failures(const ExplainRequest& request, std::optional<Evidence> logs,
-                                  Analyser& analyser,
-                                  const std::function<void(std::string_view)>& tell);
+                                  Analyser& analyser, const Tell& tell);
 
 }  // namespace nearmiss

@@ -20,7 +20,8 @@ bool may_hide_new_failures(const Evidence& evidence) {
 }  // namespace
 
 std::vector<std::string> fail_conditions() {
-  std::vector<std::string> conditions(Names<Verdict>::kAll.begin(), Names<Verdict>::kAll.end());
+  std::vector<std::string> conditions(EnumNames<Verdict>::kAll.begin(),
+                                      EnumNames<Verdict>::kAll.end());
   conditions.insert(conditions.end(), {"any", "new", "flaky", "no-tests", "drift", "loosened"});
   return conditions;
 }

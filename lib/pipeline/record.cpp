@@ -9,7 +9,7 @@
 #include "evidence/noise.hpp"
 #include "evidence/recorded_run.hpp"
 #include "evidence/saved_report.hpp"
-#include "pipeline/trial.hpp"
+#include "pipeline/edits/command_run.hpp"
 #include "record/recorders.hpp"
 #include "support/interruptions.hpp"
 #include "support/lists.hpp"
@@ -29,7 +29,7 @@ constexpr auto kPurposes = std::to_array<std::string_view>(
 class RecordedCommand {
  public:
   RecordedCommand(const RecordRequest& request, const Analyser& analyser,
-                  const Recorders& recorders, const std::function<void(std::string_view)>& tell)
+                  const Recorders& recorders, const Tell& tell)
       : request_(request), analyser_(analyser), recorders_(recorders), tell_(tell) {}
 
   Result<Evidence> run(int& status) {
@@ -84,7 +84,7 @@ class RecordedCommand {
       return;
     std::vector<Probe> probes;
     if (request_.keeps_going && is_red(run)) probes = {Probe::past_misses};
-    if (request_.measures_noise) probes = {Probe::up, Probe::down, Probe::zero, Probe::again};
+    if (request_.measures_noise) probes.assign(kNoiseProbes.begin(), kNoiseProbes.end());
     for (const Probe probe : probes) {
       run_again(probe, true);
       std::vector<Recording> more = take_recordings(recorders_, run);
@@ -111,7 +111,7 @@ class RecordedCommand {
   const RecordRequest& request_;
   const Analyser& analyser_;
   const Recorders& recorders_;
-  const std::function<void(std::string_view)>& tell_;
+  const Tell& tell_;
   std::chrono::milliseconds limit_{};
 };
 
@@ -132,8 +132,7 @@ std::vector<Recording> take_recordings(const Recorders& recorders, Run& run) {
   return all;
 }
 
-Result<Record> record(const RecordRequest& request, Analyser& analyser,
-                      const std::function<void(std::string_view)>& tell) {
+Result<Record> record(const RecordRequest& request, Analyser& analyser, const Tell& tell) {
   const Result<std::unique_ptr<Recorders>> recorders = Recorders::unpack();
   if (!recorders) return recorders.error();
   Record made;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "pipeline/analyse.hpp"
 #include "record/recorders.hpp"
+#include "support/tell.hpp"
 
 namespace nearmiss {
 
@@ -24,8 +24,7 @@ struct Record {
 
 /// Runs the command with the recorders in place and its output passed through, and then the further
 /// runs that are asked for. It does not wait for those after a signal.
-Result<Record> record(const RecordRequest& request, Analyser& analyser,
-                      const std::function<void(std::string_view)>& tell);
+Result<Record> record(const RecordRequest& request, Analyser& analyser, const Tell& tell);
 
 /// Empties the folder of the recorders' files. One that cannot be read is a warning of the run.
 std::vector<Recording> take_recordings(const Recorders& recorders, Run& run);

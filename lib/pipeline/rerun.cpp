@@ -10,8 +10,8 @@
 #include "fix/rerun/first_verdicts.hpp"
 #include "fix/rerun/history.hpp"
 #include "fix/write/saving.hpp"
-#include "pipeline/advice_edits.hpp"
-#include "pipeline/trial.hpp"
+#include "pipeline/edits/command_run.hpp"
+#include "pipeline/edits/from_advice.hpp"
 #include "summary/summary.hpp"
 #include "support/interruptions.hpp"
 #include "support/pattern.hpp"
@@ -20,7 +20,6 @@ namespace nearmiss {
 namespace {
 
 using fix::EditedFile;
-using Tell = std::function<void(std::string_view)>;
 
 bool fails_in(const Report& report, uint64_t test) {
   return std::ranges::any_of(report.findings, [&](const Finding& finding) {
@@ -56,9 +55,9 @@ class Rerunner {
   }
 
   /// Sets the ending if the command had to be stopped.
-  Result<Trial> try_command(std::string_view purpose = "") {
+  Result<CommandRun> try_command(std::string_view purpose = "") {
     tell_(fmt::format("run {}{}…", ++runs_, purpose));
-    Result<Trial> trial = run_trial(rerun_.command, analyser_);
+    Result<CommandRun> trial = run_and_judge(rerun_.command, analyser_);
     if (!trial) return trial;
     if (Interruptions::have_come()) {
       ending_ = Ending::interrupted;
@@ -73,8 +72,9 @@ class Rerunner {
     return trial;
   }
 
-  void accept(Trial trial) {
-    // A test that has failed under this very command is not one of those that it skips.
+  void accept(CommandRun trial) {
+    // Skips matter only in the first run. After that the awaited tests have failed under this
+    // command, so it does run them.
     static const Pattern kSkips(
         R"(\b[1-9]\d* (?:skipped|ignored|deselected)|skipped=|\[  SKIPPED \])");
     const bool is_first_run = !std::exchange(options_.is_log_fresh, true);
@@ -110,7 +110,7 @@ class Rerunner {
   }
 
   MaybeError start_afresh() {
-    Result<Trial> trial = try_command();
+    Result<CommandRun> trial = try_command();
     if (!trial) return trial.error();
     if (!trial->report.has_tests && !ending_) {
       return Error{fmt::format("the command printed no test results, and ended with status {}{}",
@@ -150,7 +150,7 @@ class Rerunner {
     if (!fixes) return fixes.error();
     // A log from elsewhere may be stale, or about other tests.
     if (fixes->files.empty() && runs_ == 0) return start_afresh();
-    result_.leftovers = fixes->leftovers;
+    result_.declined_edits = fixes->declined_edits;
     if (fixes->files.empty()) ending_ = Ending::nothing_to_edit;
     if (!ending_ && result_.rounds == rerun_.most_rounds) ending_ = Ending::most_rounds;
     if (!ending_ && Interruptions::have_come()) ending_ = Ending::interrupted;
@@ -160,13 +160,13 @@ class Rerunner {
                       counted(fixes->edits.size(), "edit"), counted(fixes->files.size(), "file")));
     fix::OpenRound round(options_.root, fixes->files, tell_);
     const MaybeError not_written = round.write();
-    Result<Trial> trial = not_written ? *not_written : try_command();
+    Result<CommandRun> trial = not_written ? *not_written : try_command();
     const Result<bool> is_kept = trial ? confirm(*trial, round, fixes->files) : trial.error();
     if (is_kept && *is_kept) {
       awaited_.add(fixes->edits, result_.report);
       history_.record(std::move(*fixes));
       ++result_.rounds;
-      result_.leftovers.clear();
+      result_.declined_edits.clear();
       accept(std::move(*trial));
       return std::nullopt;
     }
@@ -177,14 +177,15 @@ class Rerunner {
 
   /// Says why a round is taken back, and whether another may follow. It may run the tests again,
   /// and `trial` is then the last run that had the edits.
-  Result<bool> confirm(Trial& trial, fix::OpenRound& round, const std::vector<EditedFile>& files) {
+  Result<bool> confirm(CommandRun& trial, fix::OpenRound& round,
+                       const std::vector<EditedFile>& files) {
     if (ending_) return false;
     std::optional<fix::Breakage> breakage =
         fix::find_breakage(result_.report, trial.report, files, trial.output);
     std::set<uint64_t> suspects = fix::newly_failing(result_.report, trial.report);
     std::erase_if(suspects, [&](uint64_t test) { return unsteady_.contains(test); });
     if (breakage ? breakage->may_be_chance : !suspects.empty()) {
-      Result<Trial> again = try_command(", to see whether that was chance");
+      Result<CommandRun> again = try_command(", to see whether that was chance");
       if (!again) return again.error();
       if (ending_) return false;
       trial = std::move(*again);
@@ -210,7 +211,7 @@ class Rerunner {
   /// Clears the suspects that fail without the edits too. If that is all, the edits come back.
   MaybeError try_without_edits(std::set<uint64_t>& suspects, fix::OpenRound& round) {
     if (!round.take_back().empty()) return std::nullopt;
-    const Result<Trial> plain = try_command(", without this round's edits");
+    const Result<CommandRun> plain = try_command(", without this round's edits");
     if (!plain) return plain.error();
     clear(suspects, [&](uint64_t test) { return fails_in(plain->report, test); });
     if (ending_ || !suspects.empty()) return std::nullopt;
@@ -248,9 +249,9 @@ class Rerunner {
         doubted.insert(finding.facts.function);
     }
     // Such an edit has loosened only other jobs.
-    for (const fix::Leftover& leftover : result_.leftovers) {
-      if (leftover.why.refusal == fix::Refusal::condition_is_false)
-        doubted.insert(leftover.function);
+    for (const fix::DeclinedEdit& declined : result_.declined_edits) {
+      if (declined.why.reason == fix::DeclineReason::condition_is_false)
+        doubted.insert(declined.function);
     }
     if (MaybeError error = give_siblings_one_figure()) return error;
     const Result<std::unique_ptr<fix::Project>> edited = read_checkout();

@@ -11,7 +11,7 @@ Report triage(Evidence evidence, const Families& families, const Policy& policy,
               std::optional<Evidence> baseline, std::span<const GroupKey> group_by) {
   if (baseline) {
     evidence.baseline = {std::move(baseline->runs)};
-    for (Run& run : evidence.runs) run.was_compared = true;
+    for (Run& run : evidence.runs) run.has_baseline = true;
   }
   Conclusions conclusions{
       std::make_shared<const Facts>(gather_facts(std::move(evidence), families, policy))};

@@ -10,7 +10,7 @@ void fill_audit_summary(JsonWriter& json, const AuditCounts& counts) {
   object.add("headline", audit_headline(counts));
   object.add("assertions", counts.lines);
   for (size_t i = 0; i < counts.flaws.size(); ++i)
-    object.add(Names<Flaw>::kAll.at(i), counts.flaws.at(i));
+    object.add(EnumNames<Flaw>::kAll.at(i), counts.flaws.at(i));
   object.add("silenced", counts.silenced);
   object.add("not_measured", counts.not_measured);
   object.add("unseeded", counts.unseeded);
@@ -28,8 +28,9 @@ void fill_audited(JsonWriter& json, const AuditedAssertion& audited) {
   fill_tolerance(object.member("tolerance"), tolerance);
   object.add("is_stated", audited.is_stated);
   object.add("allows", audited.allows);
-  object.add("needs", audited.unknown == Unknown::not_measured ? std::nullopt
-                                                               : std::optional(audited.needs));
+  object.add("needs", audited.unknown == WhyNotTightened::not_measured
+                          ? std::nullopt
+                          : std::optional(audited.needs));
   object.add("is_relative", audited.is_relative);
   JsonWriter& safe = object.member("safe_tolerance");
   audited.tightened == tolerance ? safe.write_null() : fill_tolerance(safe, audited.tightened);

@@ -32,15 +32,15 @@ std::string describe_blindness(const AuditedAssertion& audited) {
 }
 
 std::string describe_tightened(const AuditedAssertion& audited) {
-  if (audited.unknown == Unknown::far_off &&
-      audited.worst_round->error > audited.worst_round->size / 100)
+  if (audited.unknown == WhyNotTightened::far_off &&
+      audited.worst_iteration->error > audited.worst_iteration->size / 100)
     return fmt::format(" Its two sides differ by {}, which may be a bug.",
-                       format_brief(audited.worst_round->error));
+                       format_brief(audited.worst_iteration->error));
   if (audited.tightened == audited.first().tolerance) return {};
   std::string text = " Tighten";
   if (audited.has_other_dtypes)
     text.append(" in ").append(name_of(audited.first().dtype.value_or(Dtype::f64)));
-  if (audited.unknown == Unknown::other_cases) text += " for the recorded cases";
+  if (audited.unknown == WhyNotTightened::other_cases) text += " for the recorded cases";
   return text + " to " + describe_tolerance(audited.tightened) + ".";
 }
 
@@ -53,8 +53,8 @@ AuditCounts counts_of(const Audit& audit) {
     const std::pair<std::string_view, uint64_t> line(audited.file, audited.location().line);
     all.insert(line);
     if (audited.is_silenced) silenced.insert(line);
-    if (audited.unknown == Unknown::not_measured) not_measured.insert(line);
-    if (audited.unknown == Unknown::unseeded) unseeded.insert(line);
+    if (audited.unknown == WhyNotTightened::not_measured) not_measured.insert(line);
+    if (audited.unknown == WhyNotTightened::unseeded) unseeded.insert(line);
   }
   AuditCounts counts{.lines = all.size(),
                      .silenced = silenced.size(),
@@ -118,7 +118,7 @@ std::string describe_flaw(const AuditedAssertion& audited) {
                        audited.is_relative ? "a bug" : "an absolute error",
                        amount(audited.allows, audited), needs, describe_tightened(audited));
   const std::string_view cause =
-      audited.unknown == Unknown::unseeded ? "its unseeded input" : "rounding";
+      audited.unknown == WhyNotTightened::unseeded ? "its unseeded input" : "rounding";
   return fmt::format(
       "{}, and {} takes its {}error to {}.",
       audited.allows > 0 ? "It allows " + amount(audited.allows, audited) : "It is exact", cause,

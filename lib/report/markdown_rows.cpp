@@ -52,7 +52,7 @@ std::string suggested_for(const Finding& finding, const Assessment& assessment) 
   const std::optional<Suggestion>& suggestion = assessment.suggestion;
   if (!suggestion) return "none. " + gfm::sentence(word_reasons(assessment.judgement).back());
   std::string text = suggestion->change_is_code ? gfm::code_span(suggestion->change)
-                                                : gfm::figure(step_of(assessment).suggested);
+                                                : gfm::figure(knob_change_of(assessment).suggested);
   if (suggestion->guarantee == Guarantee::lower_bound) text = "at least " + text;
   if (!finding.facts.fails_on().empty())
     text += " on " + gfm::code_span(join(finding.facts.fails_on(), ", ")) + " only";
@@ -82,7 +82,7 @@ std::string edit_in_a_table(const Row& row, const Linker& link) {
   const AdviceGroup& loosest = row.loosest();
   const Finding& worst = *loosest.findings.front();
   const Assessment& assessment = loosest.assessment_to_show();
-  const KnobChange step = step_of(assessment);
+  const KnobChange step = knob_change_of(assessment);
   std::string where = test_and_place(worst, loosest.location, "<br>", link);
   if (row.culprit != nullptr) {
     where += (row.culprit->places.front().is_in_a_test ? "<br>after the test's edit at "
@@ -138,7 +138,7 @@ std::string summary_of(const Row& row, Detail detail, const Linker& link) {
   text += "<br>" + gfm::sentence(explanation_of(row));
   const AdviceGroup& loosest = row.loosest();
   if (loosest.assessment == nullptr) return text + "\n";
-  const std::string looser = looser_in_words(step_of(*loosest.assessment));
+  const std::string looser = looser_in_words(knob_change_of(*loosest.assessment));
   const std::string rank = rank_of_loosest(row);
   return fmt::format("{} If it is rounding, {} {}{}.\n", text, rank.empty() ? "use" : rank + " is",
                      suggested_for(*loosest.findings.front(), *loosest.assessment),

@@ -46,8 +46,8 @@ std::string_view tf32_switch_of(const Judgement& judgement) {
          "False` in PyTorch, or `NVIDIA_TF32_OVERRIDE=0` in the environment";
 }
 
-std::string how_to_settle(NextStep settler, const Judgement& judgement) {
-  switch (settler) {
+std::string how_to_settle(NextStep step, const Judgement& judgement) {
+  switch (step) {
     case NextStep::baseline:
       return "To settle it, give a green run of this platform as --baseline: if the test passed "
              "there, the code has changed.";

@@ -63,7 +63,7 @@ class RowWriter {
     write_tests(4, {&row_.worst()}, 1);
     write_place(4, row_.worst(), row_.worst().location);
     if (const AdviceGroup& loosest = row_.loosest(); loosest.assessment != nullptr) {
-      const KnobChange step = step_of(*loosest.assessment);
+      const KnobChange step = knob_change_of(*loosest.assessment);
       const std::string rank = rank_of_loosest(row_);
       std::string text = fmt::format("{} {}", short_lead_for(loosest.suggestion()), step.suggested);
       if (!step.looser.empty()) text += ", " + looser_in_words(step);
@@ -206,7 +206,7 @@ std::vector<std::string> table_cells_of(const Row& row) {
   const AdviceGroup& loosest = row.loosest();
   const Finding& test = *loosest.findings.front();
   const Assessment& assessment = loosest.assessment_to_show();
-  const KnobChange step = step_of(assessment);
+  const KnobChange step = knob_change_of(assessment);
   const bool may_need_more = loosest.suggestion().guarantee == Guarantee::lower_bound;
   return {place_of(loosest),
           types_of(row),

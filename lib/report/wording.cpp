@@ -118,7 +118,7 @@ std::vector<std::string> describe_subtests(const Finding& finding) {
   return lines;
 }
 
-KnobChange step_of(const Assessment& assessment) {
+KnobChange knob_change_of(const Assessment& assessment) {
   const Tolerance& now = assessment.facts.comparison->tolerance;
   if (!assessment.suggestion) return {describe_tolerance(assessment)};
   const Suggestion& suggestion = *assessment.suggestion;
@@ -177,7 +177,7 @@ std::string describe_cost(const Assessment& assessment) {
   std::vector<std::string> parts;
   if (const std::string now = describe_tolerance(assessment); !now.empty())
     parts.push_back("now " + now);
-  if (const std::string looser = looser_in_words(step_of(assessment)); !looser.empty())
+  if (const std::string looser = looser_in_words(knob_change_of(assessment)); !looser.empty())
     parts.push_back(looser);
   parts.push_back("headroom " + format_brief(suggestion.headroom) + "x");
   return join(parts, "; ");

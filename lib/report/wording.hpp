@@ -37,7 +37,7 @@ struct KnobChange {
   std::string suggested;
   std::string looser;
 };
-KnobChange step_of(const Assessment& assessment);
+KnobChange knob_change_of(const Assessment& assessment);
 /// "5x looser". May be empty.
 std::string looser_in_words(const KnobChange& step);
 /// "Use", "Use at least", "If it is rounding, use" and so on.

@@ -36,7 +36,7 @@ class Boost : public Runner {
   Cues cues() const override { return {{"Running ", "*** "}}; }
 
   /// A failure can start with anything, and a paste need not have the line that starts the run.
-  bool is_attentive() const override {
+  bool wants_every_line() const override {
     constexpr uint64_t kLongestPaste = 200;
     return lines_since_failure_ < kLongestPaste || out().in_session_of(kBoost);
   }

@@ -19,7 +19,7 @@ class Catch2 : public Runner {
   Cues cues() const override {
     return {{"----", "====", "All tests passed", "test cases:"}, {": FAILED:", " application."}};
   }
-  bool is_attentive() const override { return rules_ > 0; }
+  bool wants_every_line() const override { return rules_ > 0; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;

@@ -49,7 +49,7 @@ class Ctest : public Runner {
   Cues cues() const override {
     return {{"Start ", "Test project ", "The following tests", "0% tests", "00% tests"}, {" sec"}};
   }
-  bool is_attentive() const override { return listing_ || is_repeat_; }
+  bool wants_every_line() const override { return listing_ || is_repeat_; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;

@@ -98,11 +98,11 @@ class Events {
   virtual void saw(Sighting sighting) = 0;
   virtual void passed(const Pass& pass) = 0;
   /// The session ended, or the log left it behind.
-  virtual void left(const std::shared_ptr<const Session>& session) = 0;
-  virtual void learned(PlatformClue clue) = 0;
+  virtual void left_session(const std::shared_ptr<const Session>& session) = 0;
+  virtual void saw_platform_clue(PlatformClue clue) = 0;
   virtual void halted(Halt halt) = 0;
   /// The log gives these parts of the run's origin.
-  virtual void traced(const Origin& parts) = 0;
+  virtual void saw_origin(const Origin& parts) = 0;
   /// What follows is this command's output; it is empty if the log does not show it whole.
   virtual void began(std::string_view command) = 0;
 
@@ -112,12 +112,12 @@ class Events {
   virtual void ran(std::string_view command) = 0;
   virtual void set(std::string_view name, std::string_view value) = 0;
   /// What a script printed between a session that failed and the next.
-  virtual void remarked(std::string_view text) = 0;
+  virtual void saw_script_output(std::string_view text) = 0;
   /// A runner says that it runs only the tests that failed before.
   virtual void announced_retry() = 0;
 
   /// The line may give a secret its name.
-  virtual void revealed(std::string_view line) = 0;
+  virtual void saw_possible_secret(std::string_view line) = 0;
 };
 
 }  // namespace nearmiss

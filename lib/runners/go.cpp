@@ -57,7 +57,7 @@ class Go : public Runner {
   Cues cues() const override {
     return {{"=== ", "--- ", "ok ", "PASS", "FAIL", "{\"", "panic: ", "Error Trace:"}};
   }
-  bool is_attentive() const override { return current_ != nullptr; }
+  bool wants_every_line() const override { return current_ != nullptr; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;

@@ -20,7 +20,9 @@ class Gradle : public Runner {
     return {{"BUILD SUCCESSFUL", "Task :"},
             {" FAILED", " PASSED", " STANDARD_OUT", " STANDARD_ERROR", " failed", " skipped"}};
   }
-  bool is_attentive() const override { return is_in_output_ || out().block_of(kGradle) != nullptr; }
+  bool wants_every_line() const override {
+    return is_in_output_ || out().block_of(kGradle) != nullptr;
+  }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;

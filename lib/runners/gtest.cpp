@@ -50,7 +50,7 @@ class Gtest : public Runner {
   Cues cues() const override {
     return {{"[", "Repeating all", "C:", "D:", "E:", "."}, {": Failure", ", where", " ms)"}};
   }
-  bool is_attentive() const override {
+  bool wants_every_line() const override {
     return passed_ || (out().in_session_of(kGtest) && out().block() == nullptr);
   }
 
@@ -75,7 +75,7 @@ class Gtest : public Runner {
   }
 
   // No other runner may start before the summary is known to be over.
-  bool has_the_floor() const override { return passed_.has_value(); }
+  bool owns_the_stream() const override { return passed_.has_value(); }
 
   void finish() override {
     abandon_test(out().in_session_of(kGtest) || out().is_wrapped());

@@ -29,7 +29,7 @@ class Headless : public Runner {
              "Mismatch", "Max", "The difference", "Tensor", "Greatest", "Not equal", "Value of",
              "not close", "Failed example:"}};
   }
-  bool is_attentive() const override { return has_message_; }
+  bool wants_every_line() const override { return has_message_; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;

@@ -21,7 +21,9 @@ class Java : public Runner {
              "Testcase: "},
             {"0>", "N>", "y>", "FAILED"}};
   }
-  bool is_attentive() const override { return lines_ < kHead || out().block_of(kJava) != nullptr; }
+  bool wants_every_line() const override {
+    return lines_ < kHead || out().block_of(kJava) != nullptr;
+  }
 
   bool read(const Line& line) override {
     ++lines_;

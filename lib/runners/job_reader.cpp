@@ -53,7 +53,7 @@ class Stream : public Wrapped {
       : job_(job),
         name_(std::move(name)),
         transcript_(job.events_, job.recent_, after_last(name_, "/")) {
-    attentive_ = first_attentive();
+    wanting_all_ = wanting_all_at_first();
   }
 
   // The bits after those of the runners.
@@ -83,8 +83,8 @@ class Stream : public Wrapped {
   [[gnu::always_inline]] void read(const Line& line) {
     has_lines_ = true;
     transcript_.move_to(line);
-    const unsigned cued = (line.readers & kRunners) | attentive_;
-    if (line.body.empty() || (cued | floor_) == 0 || !is_claimed(line, cued))
+    const unsigned cued = (line.readers & kRunners) | wanting_all_;
+    if (line.body.empty() || (cued | owner_) == 0 || !is_claimed(line, cued))
       transcript_.append(line.text);
   }
 
@@ -92,7 +92,7 @@ class Stream : public Wrapped {
     for (const auto& runner : runners_) {
       if (runner) runner->finish();
     }
-    floor_ = 0;
+    owner_ = 0;
     transcript_.finish();
   }
 
@@ -131,21 +131,22 @@ class Stream : public Wrapped {
     runners_[index] = kRunnerTable[index].make(transcript_, *this);
   }
 
-  /// Those that attend to a stream from its first line.
-  unsigned first_attentive() {
-    static const unsigned kAttentive = [&] {
-      unsigned attentive = 0;
-      for (size_t i = 0; i < kRunnerCount; ++i) attentive |= runner(i).is_attentive() ? 1U << i : 0;
-      return attentive;
+  /// Those that want every line of a stream from its first.
+  unsigned wanting_all_at_first() {
+    static const unsigned kWanting = [&] {
+      unsigned wanting = 0;
+      for (size_t i = 0; i < kRunnerCount; ++i)
+        wanting |= runner(i).wants_every_line() ? 1U << i : 0;
+      return wanting;
     }();
-    return kAttentive;
+    return kWanting;
   }
 
   [[gnu::always_inline]] bool is_claimed(const Line& line, unsigned cued) {
-    if (floor_ == 0) return offer(line, cued);
-    const unsigned speaker = floor_;
-    return offer(line, (cued & kWrappers) | speaker) ||
-           (floor_ == 0 && offer(line, cued & ~(kWrappers | speaker)));
+    if (owner_ == 0) return offer(line, cued);
+    const unsigned owner = owner_;
+    return offer(line, (cued & kWrappers) | owner) ||
+           (owner_ == 0 && offer(line, cued & ~(kWrappers | owner)));
   }
 
   [[gnu::always_inline]] bool offer(const Line& line, unsigned runners) {
@@ -156,9 +157,9 @@ class Stream : public Wrapped {
       if (!waits_as.empty() && transcript_.is_taken_from(waits_as)) continue;
       Runner& reader = runner(index);
       const bool claimed = reader.read(line);
-      attentive_ = reader.is_attentive() ? attentive_ | bit : attentive_ & ~bit;
-      if (bit == floor_ || (claimed && (bit & kWrappers) == 0))
-        floor_ = reader.has_the_floor() ? bit : 0;
+      wanting_all_ = reader.wants_every_line() ? wanting_all_ | bit : wanting_all_ & ~bit;
+      if (bit == owner_ || (claimed && (bit & kWrappers) == 0))
+        owner_ = reader.owns_the_stream() ? bit : 0;
       if (claimed) return true;
     }
     return false;
@@ -173,8 +174,8 @@ class Stream : public Wrapped {
   Transcript transcript_;
   /// In the order of asking, wrappers first. In a set of runners, each has the bit of its place.
   std::array<std::unique_ptr<Runner>, kRunnerCount> runners_;
-  unsigned attentive_ = 0;
-  unsigned floor_ = 0;  ///< The runner that has the floor, if any.
+  unsigned wanting_all_ = 0;
+  unsigned owner_ = 0;  ///< The runner that owns the stream, if any.
   bool has_lines_ = false;
 };
 
@@ -230,8 +231,8 @@ bool JobReader::is_in_a_diff(const Line& line) {
 /// What the job says of itself, as opposed to its tests.
 void JobReader::read_around_tests(const Line& line, Stream& stream) {
   const ReaderSet cued = line.readers;
-  if ((cued & Stream::kSecretReader) != 0) events_.revealed(line.body);
-  if (((cued & Stream::kOriginReader) != 0 || line.has_tag || origin_.is_attentive()) &&
+  if ((cued & Stream::kSecretReader) != 0) events_.saw_possible_secret(line.body);
+  if (((cued & Stream::kOriginReader) != 0 || line.has_tag || origin_.wants_every_line()) &&
       origin_.read(line, !line.stream.empty() || !main_->transcript().is_idle()))
     return recent_.start_below(line.number);
   if ((cued & Stream::kHaltReader) == 0 || line.is_script) return;
@@ -252,7 +253,7 @@ void JobReader::read(std::span<const Line> lines) {
       if ((cued & Stream::kClueReader) != 0 || clues_.attends_to(line)) clues_.read(line);
       stream.read(line);
     }
-    if ((cued & kAroundTests) != 0 || line.has_tag || origin_.is_attentive())
+    if ((cued & kAroundTests) != 0 || line.has_tag || origin_.wants_every_line())
       read_around_tests(line, stream);
   }
   recent_.leave();

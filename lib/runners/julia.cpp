@@ -21,7 +21,7 @@ class Julia : public Runner {
     return {{"Test Summary:", "Testing Running", "Error in testset", "Expression: "},
             {":0", "00", "Failed", "During Test"}};
   }
-  bool is_attentive() const override { return !columns_.empty() || is_in_a_report_; }
+  bool wants_every_line() const override { return !columns_.empty() || is_in_a_report_; }
 
   bool read(const Line& line) override {
     std::string_view body = line.body;

@@ -108,7 +108,7 @@ class CaseReader : public pugi::xml_tree_walker {
     if (kind == "FailedTest" || kind == "Test") read_case_of_cppunit(node);
     if (kind.starts_with("testsuite") && depth() < 2) {
       stated_.at(static_cast<size_t>(depth())) += stated_failures(node);
-      events_.traced({.time = time_in(attribute(node, "timestamp"))});
+      events_.saw_origin({.time = time_in(attribute(node, "timestamp"))});
     }
     if (!is_problem(kind) && !kind.starts_with("flaky")) return true;
     ++problems_;
@@ -121,7 +121,7 @@ class CaseReader : public pugi::xml_tree_walker {
     // Writers count tests or checks, so only a total beyond both shows that cases are missing.
     if (const uint64_t stated = std::ranges::max(stated_); stated > problems_)
       session_->failed = stated;
-    events_.left(session_);
+    events_.left_session(session_);
   }
 
  private:

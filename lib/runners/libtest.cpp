@@ -54,7 +54,7 @@ class Libtest : public Runner {
              "Doc-tests ", "failures:", "successes:"},
             {" --- FAILED"}};
   }
-  bool is_attentive() const override {
+  bool wants_every_line() const override {
     return listing_ || after_binary_line_ || !running_.empty() || !just_failed_.empty();
   }
 

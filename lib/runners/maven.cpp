@@ -51,7 +51,7 @@ class Maven : public Runner {
              "Tests run: ", "Failed tests:", "Flaked tests:"},
             {"<<< FAILURE!", "<<< ERROR!"}};
   }
-  bool is_attentive() const override {
+  bool wants_every_line() const override {
     return list_ != List::none || out().block_of(kMaven) != nullptr;
   }
 

@@ -44,12 +44,12 @@ class Meson : public Runner {
   Meson(Transcript& transcript, Wrapped& wrapped) : Runner(transcript), wrapped_(wrapped) {}
 
   Cues cues() const override { return {{"0/", "00", "Ok: ", "Summary of", "Log of Meson"}}; }
-  bool is_attentive() const override { return place_ != Place::outside || is_in_the_file_; }
+  bool wants_every_line() const override { return place_ != Place::outside || is_in_the_file_; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;
     if (line.is_boundary) place_ = Place::outside;
-    if (!is_attentive() && out().is_taken_from(kMeson)) return false;
+    if (!wants_every_line() && out().is_taken_from(kMeson)) return false;
     if (is_counted(body) && read_status(body)) return true;
     if (read_total(body)) return true;
     if (place_ == Place::totals) end_totals();

@@ -84,7 +84,7 @@ class Nextest : public Runner {
              "RETRY",       "SETUP",       "SIG",       "SKIP",    "SLOW",  "START",
              "TERMINATING", "TIMEOUT",     "TRY",       "XFAIL"}};
   }
-  bool is_attentive() const override { return quoting_; }
+  bool wants_every_line() const override { return quoting_; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;
@@ -108,7 +108,7 @@ class Nextest : public Runner {
     return false;
   }
 
-  bool has_the_floor() const override { return quoting_; }
+  bool owns_the_stream() const override { return quoting_; }
 
   void finish() override {
     out().close_block_of(kNextest);

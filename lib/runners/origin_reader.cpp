@@ -42,7 +42,7 @@ bool OriginReader::read(const Line& line, bool tests_are_running) {
   }
   if (expected == Expected::commit) {
     static const Pattern kCommit("^'?([0-9a-f]{40,64})'?$");
-    events_.traced({.commit = std::string(kCommit.find(body)[1])});
+    events_.saw_origin({.commit = std::string(kCommit.find(body)[1])});
   } else if (tests_are_running) {
     return false;
   } else if (body.starts_with("[command]") && contains(body, " log -1 --format=")) {
@@ -51,7 +51,7 @@ bool OriginReader::read(const Line& line, bool tests_are_running) {
     if (!has_steps_) read_prompt(line);
     events_.ran(body.substr(2));
   } else if (starts_with_any(body, {"Checking out ", "GITHUB_"})) {
-    events_.traced(origin_in(body));
+    events_.saw_origin(origin_in(body));
   }
   return false;
 }

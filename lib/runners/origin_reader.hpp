@@ -17,7 +17,7 @@ class OriginReader {
 
   static Cues cues();
   /// True if the next line matters whatever it starts and ends with.
-  bool is_attentive() const { return expected_ != Expected::nothing; }
+  bool wants_every_line() const { return expected_ != Expected::nothing; }
   /// While tests run, a line that looks like a prompt is their output.
   /// True if the line is in a step's header.
   bool read(const Line& line, bool tests_are_running);

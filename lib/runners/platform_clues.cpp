@@ -33,7 +33,8 @@ bool names_a_build_path(std::string_view line) {
 
 void ClueReader::take(ClueKind kind, std::string_view text) {
   constexpr size_t kLongestClue = 200;
-  if (!trim(text).empty()) events_.learned({kind, printable(shorten(trim(text), kLongestClue))});
+  if (!trim(text).empty())
+    events_.saw_platform_clue({kind, printable(shorten(trim(text), kLongestClue))});
 }
 
 void ClueReader::read_build_path(std::string_view line) {

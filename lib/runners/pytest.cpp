@@ -33,7 +33,7 @@ class Pytest : public Runner {
              "RERUN", "SKIPPED", "SUBFAIL", "XFAIL", "XPASS", "Fatal Python"},
             {"]", "FAILED", "ERROR", "+++", "=="}};
   }
-  bool is_attentive() const override {
+  bool wants_every_line() const override {
     return section_ != Section::progress || !running_.empty() || !wrapped_id_.empty() ||
            out().in_session_of(kPytest);
   }
@@ -69,7 +69,7 @@ class Pytest : public Runner {
     return read_progress(body);
   }
 
-  bool has_the_floor() const override { return captured_; }
+  bool owns_the_stream() const override { return captured_; }
 
   void finish() override {
     // With -qq, the last percent is all the end that a green run has.

@@ -10,7 +10,7 @@
 namespace nearmiss {
 
 /// Reads one test runner's grammar from one stream. Nearly all of a log is no runner's, so a runner
-/// is offered only the lines that fit its cues, unless it is attentive.
+/// is offered only the lines that fit its cues, unless it wants every line.
 class Runner {
  public:
   explicit Runner(Transcript& transcript) : out_(transcript) {}
@@ -21,14 +21,14 @@ class Runner {
   virtual Cues cues() const = 0;
 
   /// True while any line may matter to it. It is asked after each line that it is offered.
-  virtual bool is_attentive() const { return false; }
+  virtual bool wants_every_line() const { return false; }
 
   /// True if the line is this runner's own. Other lines go on to the next runner, and at last into
   /// the open block. The line's body is never empty.
   virtual bool read(const Line& line) = 0;
 
   /// True while no other runner may interpret lines, as when it echoes a test's captured output.
-  virtual bool has_the_floor() const { return false; }
+  virtual bool owns_the_stream() const { return false; }
 
   /// The program's output is over, with or without its summary.
   virtual void finish() {}

@@ -52,14 +52,14 @@ class Testthat : public Runner {
     return {{"─", "══", "-- ", "Failure", "Error", "0. ", "00. ", "OK: ", "test-"},
             {" ]", " are not equal:"}};
   }
-  bool is_attentive() const override { return out().block_of(kTestthat) != nullptr; }
+  bool wants_every_line() const override { return out().block_of(kTestthat) != nullptr; }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;
     if (starts_with_any(body, {"[ FAIL ", "[ OK: ", "OK: "})) return read_totals(body);
     if (body == "Execution halted") out().end_noted_session();
     // CMake's many lines start as an ASCII rule does.
-    if (body.starts_with("-- ") && !is_attentive() && !may_be_a_header(body.substr(3)))
+    if (body.starts_with("-- ") && !wants_every_line() && !may_be_a_header(body.substr(3)))
       return false;
     const std::string_view title = title_in(body);
     const bool is_in_a_rule = title.size() < body.size();

@@ -171,7 +171,7 @@ void Transcript::leave_session(uint64_t last_line) {
   session_->is_wrapped = is_wrapped();
   if (session_->started && !session_->ended)
     session_->last_lines = recent_.text_between(session_->line - 1, last_line);
-  events_.left(std::exchange(session_, nullptr));
+  events_.left_session(std::exchange(session_, nullptr));
 }
 
 void Transcript::pass_on_remarks() {
@@ -181,7 +181,7 @@ void Transcript::pass_on_remarks() {
     if (!line.is_annotation && !starts_with_any(line.text, {" ", "error", "warning", "make"}))
       remarks.append(line.text) += '\n';
   }
-  if (!remarks.empty()) events_.remarked(remarks);
+  if (!remarks.empty()) events_.saw_script_output(remarks);
   end_of_red_session_ = 0;
 }
 
@@ -235,12 +235,12 @@ void Transcript::expect_quiet_totals(std::string_view runner) {
 
 void Transcript::end_wrapper_session(std::string_view runner, uint64_t failed, uint64_t passed) {
   recognised_ = true;
-  events_.left(std::make_shared<Session>(Session{.runner = runner,
-                                                 .line = line_,
-                                                 .is_wrapper = true,
-                                                 .ended = true,
-                                                 .failed = failed,
-                                                 .passed = passed}));
+  events_.left_session(std::make_shared<Session>(Session{.runner = runner,
+                                                         .line = line_,
+                                                         .is_wrapper = true,
+                                                         .ended = true,
+                                                         .failed = failed,
+                                                         .passed = passed}));
 }
 
 void Transcript::finish() {

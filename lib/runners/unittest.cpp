@@ -51,7 +51,7 @@ class Unittest : public Runner {
   Cues cues() const override {
     return {{"====", "----", "Ran ", "FAIL", "ERROR", "OK", "test", "UNEXPECTED"}};
   }
-  bool is_attentive() const override { return last_rule_ > 0 || !running_.empty(); }
+  bool wants_every_line() const override { return last_rule_ > 0 || !running_.empty(); }
 
   bool read(const Line& line) override {
     const std::string_view body = line.body;

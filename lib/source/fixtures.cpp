@@ -17,7 +17,7 @@ bool is_fixture(const Scope& function) {
   return static_cast<bool>(fixture_decorator(function));
 }
 
-const Scope* fixture_for(Names& names, const Scope& user, std::string_view name,
+const Scope* fixture_for(NameResolver& names, const Scope& user, std::string_view name,
                          const Scope* type_of_self) {
   const Scope* type = type_of_self != nullptr ? type_of_self : user.nearest(ScopeKind::type);
   std::vector<Bindings> nearest_first;

@@ -11,7 +11,7 @@ namespace nearmiss::source {
 bool is_fixture(const Scope& function);
 
 /// The fixture of this name that a test or another fixture gets; null if the checkout has none.
-const Scope* fixture_for(Names& names, const Scope& user, std::string_view name,
+const Scope* fixture_for(NameResolver& names, const Scope& user, std::string_view name,
                          const Scope* type_of_self);
 
 /// What it returns or yields.

@@ -53,7 +53,7 @@ const Scope* defined_by(const Bindings& bindings, ScopeKind kind) {
   return defined != nullptr && defined->kind == kind ? defined : nullptr;
 }
 
-Bindings Names::in_scope(const Span& use, std::string_view name) {
+Bindings NameResolver::in_scope(const Span& use, std::string_view name) {
   const bool is_python = use.language() == Language::python;
   const Scope* innermost = scope_of(use).owner();
   for (const Scope* scope = innermost; scope != nullptr; scope = scope->parent) {
@@ -72,14 +72,14 @@ Bindings Names::in_scope(const Span& use, std::string_view name) {
   return {};
 }
 
-bool Names::is_known(const Span& use, std::string_view name) {
+bool NameResolver::is_known(const Span& use, std::string_view name) {
   const Outline& outline = use.file->outline;
   const Scope* top = &outline.scopes().front();
   return !in_scope(use, name).empty() ||
          (outline.bindings(top, name).empty() && !in_module(use.file, name).empty());
 }
 
-std::vector<const File*> Names::files_above(const File& file, std::string_view name) {
+std::vector<const File*> NameResolver::files_above(const File& file, std::string_view name) {
   std::vector<const File*> files;
   for (const std::string& path : checkout_.paths_above(file.path, name)) {
     if (const Result<const File*> found = checkout_.file_at(path, file.language))
@@ -88,7 +88,8 @@ std::vector<const File*> Names::files_above(const File& file, std::string_view n
   return files;
 }
 
-const RowFinder* Names::row_finder(const Column& column, const Span& list, bool is_numbered) {
+const RowFinder* NameResolver::row_finder(const Column& column, const Span& list,
+                                          bool is_numbered) {
   const auto [known, is_new] =
       row_finders_.try_emplace({column.rows, list, column.index, is_numbered});
   if (auto rows = is_new ? as_sequence(list) : std::nullopt)
@@ -96,7 +97,7 @@ const RowFinder* Names::row_finder(const Column& column, const Span& list, bool 
   return known->second ? &*known->second : nullptr;
 }
 
-Bindings Names::resolve(const Span& path, const Scope* self) {
+Bindings NameResolver::resolve(const Span& path, const Scope* self) {
   const Span name = last_name(path);
   // Which specialisation of a template is meant is not known.
   if (!name || depth_ > kMostIndirections || name.previous().previous().is_group("<")) return {};
@@ -128,7 +129,7 @@ Bindings Names::resolve(const Span& path, const Scope* self) {
   return found;
 }
 
-Bindings Names::followed(const Bindings& bindings) {
+Bindings NameResolver::followed(const Bindings& bindings) {
   Bindings found;
   for (const Binding* binding : bindings) {
     const Bindings there = binding->imported
@@ -140,7 +141,7 @@ Bindings Names::followed(const Bindings& bindings) {
   return found;
 }
 
-Bindings Names::in_module(const File* module, std::string_view name) {
+Bindings NameResolver::in_module(const File* module, std::string_view name) {
   if (module == nullptr || depth_ > kMostIndirections) return {};
   const Scope* top = &module->outline.scopes().front();
   ++depth_;
@@ -156,7 +157,7 @@ Bindings Names::in_module(const File* module, std::string_view name) {
 }
 
 /// The project's own headers, and not those that they include in turn.
-Bindings Names::in_headers(const File& file, std::string_view name) {
+Bindings NameResolver::in_headers(const File& file, std::string_view name) {
   for (const Span& directive : file.outline.mentions("include", file.all())) {
     const std::vector<std::string>& paths =
         checkout_.paths_for(before(after(directive.text(), "\""), "\""));
@@ -168,7 +169,7 @@ Bindings Names::in_headers(const File& file, std::string_view name) {
 }
 
 /// The file of `a.b` or `..a`. Of several that end alike, it is the one nearest to the importer.
-const File* Names::module_at(const Span& path, std::string_view submodule) {
+const File* NameResolver::module_at(const Span& path, std::string_view submodule) {
   const std::string& importer = path.file->path;
   const std::string written = squeezed(path.text());
   std::string_view dotted = written;
@@ -201,13 +202,13 @@ const File* Names::module_at(const Span& path, std::string_view submodule) {
   return file ? *file : nullptr;
 }
 
-const File* Names::module_of(const Span& path, const Scope* self) {
+const File* NameResolver::module_of(const Span& path, const Scope* self) {
   const Bindings bindings = resolve(path, self);
-  if (bindings.empty() || bindings.front()->how != Bound::import) return nullptr;
+  if (bindings.empty() || bindings.front()->how != BindingKind::import) return nullptr;
   return module_at(bindings.front()->value, bindings.front()->imported.text());
 }
 
-Bindings Names::member(const Scope& type, std::string_view name) {
+Bindings NameResolver::member(const Scope& type, std::string_view name) {
   for (const Scope* ancestor : lineage(type)) {
     if (ancestor->kind != ScopeKind::type) continue;
     Bindings found;
@@ -218,7 +219,7 @@ Bindings Names::member(const Scope& type, std::string_view name) {
   return {};
 }
 
-const std::vector<const Scope*>& Names::lineage(const Scope& type) {
+const std::vector<const Scope*>& NameResolver::lineage(const Scope& type) {
   const auto [known, is_new] = lineages_.try_emplace(&type, 1, &type);
   if (!is_new) return known->second;
   std::vector<const Scope*> all{&type};
@@ -235,7 +236,7 @@ const std::vector<const Scope*>& Names::lineage(const Scope& type) {
   return known->second = std::move(all);
 }
 
-std::vector<const File*> Names::importers(const File& module) {
+std::vector<const File*> NameResolver::importers(const File& module) {
   if (module.language != Language::python) return {};
   std::string_view path = module.path;
   if (!consume_suffix(path, "/__init__.py")) consume_suffix(path, ".py");
@@ -244,7 +245,7 @@ std::vector<const File*> Names::importers(const File& module) {
   return files;
 }
 
-const std::vector<const Scope*>& Names::family(const Scope& type) {
+const std::vector<const Scope*>& NameResolver::with_subclasses(const Scope& type) {
   const auto [known, is_new] = families_.try_emplace(&type, 1, &type);
   if (!is_new) return known->second;
   std::vector<const Scope*> all{&type};
@@ -253,7 +254,7 @@ const std::vector<const Scope*>& Names::family(const Scope& type) {
   for (const File* file : files) {
     for (const Scope* heir : file->outline.heirs(type.name.text())) {
       if (heir == &type || std::ranges::count(lineage(*heir), &type) == 0) continue;
-      const std::vector<const Scope*>& more = family(*heir);
+      const std::vector<const Scope*>& more = with_subclasses(*heir);
       all.insert(all.end(), more.begin(), more.end());
     }
   }

@@ -13,9 +13,9 @@ namespace nearmiss::source {
 using Bindings = std::vector<const Binding*>;
 
 /// What the names in a checkout stand for, through scopes, base classes and Python's imports.
-class Names {
+class NameResolver {
  public:
-  explicit Names(Checkout& checkout) : checkout_(checkout) {}
+  explicit NameResolver(Checkout& checkout) : checkout_(checkout) {}
 
   /// The bindings that may be in force at a name or a path, the latest first. `self` is the class
   /// that a method runs in, if that is known. An import from outside the checkout stays an import.
@@ -36,7 +36,7 @@ class Names {
   /// The class and its bases, nearest first.
   const std::vector<const Scope*>& lineage(const Scope& type);
   /// The class and all that inherit from it, in any file.
-  const std::vector<const Scope*>& family(const Scope& type);
+  const std::vector<const Scope*>& with_subclasses(const Scope& type);
 
   /// The other files that may import a Python module.
   std::vector<const File*> importers(const File& module);

@@ -106,7 +106,10 @@ Scope& Outline::add_scope(Scope scope) {
   const bool is_macro =
       added.is_marked_as_test && added.name && added.name.language() == Language::cpp;
   if (added.name.is(TokenKind::name) && !is_macro)
-    bind({.how = Bound::definition, .name = added.name, .scope = added.parent, .defined = &added});
+    bind({.how = BindingKind::definition,
+          .name = added.name,
+          .scope = added.parent,
+          .defined = &added});
   return added;
 }
 
@@ -122,7 +125,7 @@ void Outline::add_parameters(const Scope& function, const Span& list) {
   const size_t slash = list.find({"/"});
   for (const Span& parameter : list.split({","})) {
     const size_t equals = parameter.find({"="});
-    Binding binding{.how = Bound::parameter,
+    Binding binding{.how = BindingKind::parameter,
                     .name = parameter_name(parameter.upto(equals)),
                     .value = equals == kNotFound ? Span{} : parameter.from(equals + 1),
                     .scope = &function};
@@ -141,7 +144,7 @@ void Outline::add_parameters(const Scope& function, const Span& list) {
 void Outline::bind(Binding binding) {
   const Scope* owner =
       binding.is_member ? binding.scope->nearest(ScopeKind::type) : binding.scope->owner();
-  if (binding.how != Bound::unknown) is_bound_[binding.name.begin] = true;
+  if (binding.how != BindingKind::unknown) is_bound_[binding.name.begin] = true;
   const std::string_view name = binding.name.text();
   bindings_[{owner, name}].push_back(std::move(binding));
 }
@@ -163,7 +166,7 @@ void Outline::bind_pattern(const Span& pattern, Binding binding) {
   binding.is_member = name[1] == "." && is_one_of(name[0], {"self", "cls"});
   if (binding.is_member) name = name.from(2);
   if (name.from(1).is_group("[")) {
-    binding.how = Bound::unknown;
+    binding.how = BindingKind::unknown;
     name = name.upto(1);
   }
   binding.name = name;
@@ -180,7 +183,7 @@ Span statement_of(const Span& span) {
 
 Span local_value_of(const Span& name) {
   const auto all = name.file->outline.bindings(scope_of(name).owner(), name.text());
-  const bool is_plain = all.size() == 1 && all.front().how == Bound::value &&
+  const bool is_plain = all.size() == 1 && all.front().how == BindingKind::value &&
                         all.front().places.empty() && all.front().value.end <= name.begin;
   return is_plain ? all.front().value : Span{};
 }

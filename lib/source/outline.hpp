@@ -33,7 +33,7 @@ struct Scope {
   const Scope* owner() const;
 };
 
-enum class Bound : uint8_t {
+enum class BindingKind : uint8_t {
   value,
   element,     ///< To each element of the value in turn, by a loop.
   parameter,   ///< The value is its default.
@@ -44,7 +44,7 @@ enum class Bound : uint8_t {
 
 /// One place at which a name gets its value.
 struct Binding {
-  Bound how = Bound::value;
+  BindingKind how = BindingKind::value;
   Span name;
   Span value;
   /// Its place in a tuple that is taken apart, outermost first; of a parameter, in the list.

@@ -181,7 +181,7 @@ class BraceReader {
     const size_t in = clause.find({is_rust ? "in" : ":"});
     if (in == kNotFound) return;
     outline_.bind_pattern(is_rust ? clause.upto(in) : clause.upto(in).last_tree(),
-                          {.how = Bound::element,
+                          {.how = BindingKind::element,
                            .value = clause.from(in + 1),
                            .scope = &loop,
                            .is_declaration = true});
@@ -191,7 +191,7 @@ class BraceReader {
     outline_.add_statement(item);
     const Span statement = item.upto(item.find({";"}));
     if (const size_t update = statement.find({"+=", "-=", "*=", "/="}); update != kNotFound) {
-      outline_.bind_pattern(statement.upto(update), {.how = Bound::unknown, .scope = &scope});
+      outline_.bind_pattern(statement.upto(update), {.how = BindingKind::unknown, .scope = &scope});
     } else if (statement.language() == Language::cpp) {
       bool is_declaration = false;
       for (const Span& declarator : statement.split({","}))

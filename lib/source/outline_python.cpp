@@ -76,8 +76,9 @@ class PythonReader {
     Scope& scope = outline_.add_scope(std::move(made));
     if (scope.kind == ScopeKind::function) outline_.add_parameters(scope, list);
     if (const size_t in = head.find({"in"}); head[0] == "for" && in != kNotFound)
-      outline_.bind_pattern(head.upto(in).from(1),
-                            {.how = Bound::element, .value = head.from(in + 1), .scope = &scope});
+      outline_.bind_pattern(
+          head.upto(in).from(1),
+          {.how = BindingKind::element, .value = head.from(in + 1), .scope = &scope});
     return scope;
   }
 
@@ -86,7 +87,7 @@ class PythonReader {
     outline_.add_statement(statement);
     if (const size_t update = statement.find({"+=", "-=", "*=", "/=", "|="}); update != kNotFound)
       return outline_.bind_pattern(statement.upto(update),
-                                   {.how = Bound::unknown, .scope = current()});
+                                   {.how = BindingKind::unknown, .scope = current()});
     // A lambda's defaults are no targets.
     const size_t last = statement.upto(statement.find({"lambda"})).find_last({"="});
     if (last == kNotFound) return;
@@ -102,7 +103,7 @@ class PythonReader {
     for (const Span& item : (listed.is_group("(") ? listed.inside() : listed).split({","})) {
       const Span path = item.upto(item.find({"as"}));
       const bool has_alias = path != item;
-      Binding binding{.how = Bound::import,
+      Binding binding{.how = BindingKind::import,
                       .name = has_alias ? item.last_tree() : item.upto(1),
                       .value = has_alias ? path : path.upto(1),
                       .scope = current()};

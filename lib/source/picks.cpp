@@ -55,9 +55,10 @@ bool Tracer::visit_gtest_parameter(Walk& walk, const Span& value) {
 }
 
 /// The literal that a parameter has in this case; empty if the key is anything else.
-Span Tracer::argument_of_the_case(const Levels& level, const Span& key) {
+Span Tracer::argument_of_the_case(const LevelPtr& level, const Span& key) {
   const auto bindings = key.file->outline.bindings(scope_of(key).owner(), key.text());
-  if (case_.logged == nullptr || bindings.size() != 1 || bindings.front().how != Bound::parameter)
+  if (case_.logged == nullptr || bindings.size() != 1 ||
+      bindings.front().how != BindingKind::parameter)
     return {};
   const size_t known = trails_.size();
   visit({.trail = {.level = level}}, key);

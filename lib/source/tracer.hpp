@@ -34,7 +34,7 @@ struct Walk {
 
 class Tracer {
  public:
-  Tracer(Names& names, const TracedCase& which) : names_(names), case_(which) {}
+  Tracer(NameResolver& names, const TracedCase& which) : names_(names), case_(which) {}
 
   std::vector<Trail> trails() && { return std::move(trails_); }
 
@@ -55,7 +55,7 @@ class Tracer {
   void visit_parameter(Walk walk, const Binding& parameter);
   void visit_given(Walk walk, const Binding& parameter);
   void visit_missing(Walk walk, const Pick& pick);
-  Span argument_of_the_case(const Levels& level, const Span& key);
+  Span argument_of_the_case(const LevelPtr& level, const Span& key);
   bool visit_lookup(Walk& walk, const Span& value);
   bool take_pick(const Walk& holding, const Span& value);
   bool take_field(const Walk& walk, const Span& record, std::string_view name);
@@ -67,7 +67,7 @@ class Tracer {
   void take_entry(Walk walk, const Span& table, const std::vector<Entry>& entries,
                   const Pick& pick);
 
-  Names& names_;
+  NameResolver& names_;
   const TracedCase& case_;
   std::vector<Trail> trails_;
   size_t visits_ = 0;

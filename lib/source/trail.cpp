@@ -118,12 +118,12 @@ void Tracer::visit_operand(Walk walk, const Call& call, const Slot& slot, const 
 
 void Tracer::visit_binding(Walk walk, const Binding& binding) {
   walk.next.binding = &binding;
-  if (binding.how == Bound::parameter) return visit_parameter(std::move(walk), binding);
-  if (binding.how != Bound::value && binding.how != Bound::element)
-    return finish(walk, binding.how == Bound::import ? walk.next.use : Span{});
+  if (binding.how == BindingKind::parameter) return visit_parameter(std::move(walk), binding);
+  if (binding.how != BindingKind::value && binding.how != BindingKind::element)
+    return finish(walk, binding.how == BindingKind::import ? walk.next.use : Span{});
   for (const size_t place : std::views::reverse(binding.places))
     walk.picks.push_back({Pick::Kind::index, place});
-  if (binding.how == Bound::element) walk.picks.push_back({Pick::Kind::any});
+  if (binding.how == BindingKind::element) walk.picks.push_back({Pick::Kind::any});
   visit(std::move(walk), binding.value);
 }
 
@@ -179,9 +179,10 @@ void Tracer::drop_defaulting(Bindings& bindings, Trail& trail) {
   const Scope* function = bindings.front()->scope->owner();
   const std::span<const Binding> all =
       function->body.file->outline.bindings(function, bindings.front()->name.text());
-  if (all.empty() || all.front().how != Bound::parameter || !trail.level->caller) return;
+  if (all.empty() || all.front().how != BindingKind::parameter || !trail.level->caller) return;
   std::erase_if(bindings, [&](const Binding* binding) {
-    const Span condition = binding->how == Bound::parameter ? Span{} : defaulting_of(*binding);
+    const Span condition =
+        binding->how == BindingKind::parameter ? Span{} : defaulting_of(*binding);
     if (condition.find({"None"}) != condition.find_last({"None"})) trail.has_joint_default = true;
     return static_cast<bool>(condition);
   });
@@ -216,7 +217,7 @@ void Tracer::visit_given(Walk walk, const Binding& parameter) {
 }
 
 void Tracer::visit_parameter(Walk walk, const Binding& parameter) {
-  Levels level = walk.trail.level;
+  LevelPtr level = walk.trail.level;
   if (level && is_fixture(*parameter.scope)) return visit_given(std::move(walk), parameter);
   while (level && level->function != parameter.scope) level = level->caller;
   if (!level || (level->caller && !level->call)) return finish(std::move(walk), {});
@@ -255,21 +256,21 @@ bool Trail::is_left_out() const {
   return std::ranges::any_of(steps, [](const Step& step) { return !step.omitted.empty(); });
 }
 
-std::vector<Trail> follow(Names& names, const TracedCase& which, Trail trail, const Span& value,
-                          Shape shape) {
+std::vector<Trail> follow(NameResolver& names, const TracedCase& which, Trail trail,
+                          const Span& value, Shape shape) {
   Tracer tracer(names, which);
   tracer.visit(walk_from(std::move(trail), shape), value);
   return std::move(tracer).trails();
 }
 
-std::vector<Trail> follow(Names& names, const TracedCase& which, const Levels& level,
+std::vector<Trail> follow(NameResolver& names, const TracedCase& which, const LevelPtr& level,
                           const Call& call, const Slot& slot, Shape shape) {
   Tracer tracer(names, which);
   tracer.visit_operand(walk_from({.level = level}, shape), call, slot, {});
   return std::move(tracer).trails();
 }
 
-std::vector<Trail> follow(Names& names, const TracedCase& which, const Levels& level,
+std::vector<Trail> follow(NameResolver& names, const TracedCase& which, const LevelPtr& level,
                           const Binding& binding) {
   Tracer tracer(names, which);
   tracer.visit_binding({.trail = {.level = level}}, binding);

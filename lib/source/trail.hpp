@@ -20,7 +20,7 @@ struct Level {
   std::optional<Call> call;             ///< In the caller; empty if it was reached some other way.
   size_t implicit_operands = 0;         ///< 1 where `self` is not among the call's.
 };
-using Levels = std::shared_ptr<const Level>;
+using LevelPtr = std::shared_ptr<const Level>;
 
 /// The case of the test that a value is followed for.
 struct TracedCase {
@@ -34,7 +34,7 @@ struct TracedCase {
 /// An expression that the value passes through.
 struct Step {
   Span value;
-  Levels level;  ///< Where the trail was when it came here.
+  LevelPtr level;  ///< Where the trail was when it came here.
   /// The name that led here, and what it is bound to.
   Span use;
   const Binding* binding = nullptr;
@@ -50,7 +50,7 @@ struct Step {
 struct Trail {
   std::vector<Step> steps;  ///< From the use to the definition.
   Span end;                 ///< The expression that leads no further; empty if there is none.
-  Levels level;
+  LevelPtr level;
   bool is_in_digits = false;
   /// A helper replaces this `None` and another one together, so neither can be given alone.
   bool has_joint_default = false;
@@ -76,12 +76,12 @@ enum class Shape : uint8_t {
 };
 
 /// Every way in which the trail can go on from its end, where that is `value`.
-std::vector<Trail> follow(Names& names, const TracedCase& which, Trail trail, const Span& value,
-                          Shape shape = Shape::single);
-std::vector<Trail> follow(Names& names, const TracedCase& which, const Levels& level,
+std::vector<Trail> follow(NameResolver& names, const TracedCase& which, Trail trail,
+                          const Span& value, Shape shape = Shape::single);
+std::vector<Trail> follow(NameResolver& names, const TracedCase& which, const LevelPtr& level,
                           const Call& call, const Slot& slot, Shape shape = Shape::single);
 /// The values that a parameter or a loop's variable takes.
-std::vector<Trail> follow(Names& names, const TracedCase& which, const Levels& level,
+std::vector<Trail> follow(NameResolver& names, const TracedCase& which, const LevelPtr& level,
                           const Binding& binding);
 
 /// Whether the case can get to a statement, by the branches around it.

@@ -1,4 +1,4 @@
-// The other direction of `Names`: from a binding to the places that read it.
+// The other direction of `NameResolver`: from a binding to the places that read it.
 
 #include <algorithm>
 
@@ -18,10 +18,10 @@ bool is_keyword_of_a_call(const Span& name) {
 
 }  // namespace
 
-std::vector<Span> Names::member_uses(const Binding& binding, const Scope& type) {
+std::vector<Span> NameResolver::member_uses(const Binding& binding, const Scope& type) {
   const std::string_view name = binding.name.text();
-  std::vector<const Scope*> relatives = family(type);
-  for (const Scope* heir : family(type))
+  std::vector<const Scope*> relatives = with_subclasses(type);
+  for (const Scope* heir : with_subclasses(type))
     relatives.insert(relatives.end(), lineage(*heir).begin(), lineage(*heir).end());
   sort_and_drop_repeats(relatives);
   std::vector<Span> found;
@@ -39,7 +39,7 @@ std::vector<Span> Names::member_uses(const Binding& binding, const Scope& type) 
   return found;
 }
 
-std::vector<Span> Names::uses(const Binding& binding) {
+std::vector<Span> NameResolver::uses(const Binding& binding) {
   const File& file = *binding.name.file;
   const std::string_view name = binding.name.text();
   const Scope* owner =
@@ -55,7 +55,8 @@ std::vector<Span> Names::uses(const Binding& binding) {
     const std::span<const Binding> all = file.outline.bindings(owner, name);
     const auto later = std::ranges::upper_bound(all, binding.name, {}, &Binding::name);
     const auto next = std::ranges::find(later, all.end(), binding.scope, &Binding::scope);
-    if (next != all.end() && next->how == Bound::value) range.end = statement_of(next->name).end;
+    if (next != all.end() && next->how == BindingKind::value)
+      range.end = statement_of(next->name).end;
   }
   std::vector<Span> found = file.outline.mentions(name, range);
   std::erase_if(found, [&](const Span& mention) {
@@ -71,7 +72,7 @@ std::vector<Span> Names::uses(const Binding& binding) {
     for (const Span& mention : importer->outline.mentions(name, importer->all())) {
       const bool is_own = !is_qualified(mention) &&
                           std::ranges::any_of(in_scope(mention, name), [](const Binding* it) {
-                            return it->how != Bound::import;
+                            return it->how != BindingKind::import;
                           });
       if (!is_own && !is_keyword_of_a_call(mention)) found.push_back(mention);
     }
@@ -79,7 +80,7 @@ std::vector<Span> Names::uses(const Binding& binding) {
   return found;
 }
 
-bool Names::is_exported(const Binding& binding) {
+bool NameResolver::is_exported(const Binding& binding) {
   const File& file = *binding.name.file;
   const bool is_a_test = binding.defined != nullptr && binding.defined->is_marked_as_test;
   if (file.language == Language::python || is_a_test ||

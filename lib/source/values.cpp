@@ -49,9 +49,9 @@ Figures as_epsilon(const Span& span) {
 
 class Evaluator {
  public:
-  Evaluator(Names& names, const TracedCase& which) : names_(names), case_(which) {}
+  Evaluator(NameResolver& names, const TracedCase& which) : names_(names), case_(which) {}
 
-  Figures of(const Levels& level, const Span& expression) {
+  Figures of(const LevelPtr& level, const Span& expression) {
     Figures all;
     for (const Trail& trail : follow(names_, case_, {.level = level}, expression)) {
       const Figures more = of_end(trail.level, trail.end);
@@ -60,7 +60,7 @@ class Evaluator {
     return all.empty() ? Figures{kUnknown} : all;
   }
 
-  Figures of_end(const Levels& level, const Span& end) {
+  Figures of_end(const LevelPtr& level, const Span& end) {
     constexpr size_t kMostTerms = 100;
     if (const auto number = as_number(end)) return {*number};
     if (!end || ++terms_ > kMostTerms) return {kUnknown};
@@ -74,7 +74,7 @@ class Evaluator {
     return call ? of_call(level, *call) : Figures{kUnknown};
   }
 
-  void derive(Derivation outer, const Figures& scale, std::vector<Derivation>& found) {
+  void derive(EvaluatedTrail outer, const Figures& scale, std::vector<EvaluatedTrail>& found) {
     const Trail& trail = outer.trail;
     const std::optional<Binary> product = as_arithmetic(trail.end);
     if (product && !trail.is_in_digits && trail.level->caller && !trail.is_left_out()) {
@@ -87,7 +87,7 @@ class Evaluator {
         return;
       const Span exponent = unwrapped(product->right);
       if (sign == "**" && as_number(product->left) == 10 && exponent[0] == "-") {
-        Derivation in_digits = outer;
+        EvaluatedTrail in_digits = outer;
         in_digits.trail.is_in_digits = true;
         if (descend(in_digits, exponent.from(1), scale, found)) return;
       }
@@ -100,7 +100,7 @@ class Evaluator {
   }
 
  private:
-  Figures of_call(const Levels& level, const Call& call) {
+  Figures of_call(const LevelPtr& level, const Call& call) {
     const std::string_view name = call.name.text();
     if (call.operands.empty() || call.operands.size() > 2) return {kUnknown};
     const Figures first = of(level, call.operands.front().value);
@@ -124,18 +124,18 @@ class Evaluator {
   }
 
   /// Goes on into a factor, if the helper's caller gives it.
-  bool descend(const Derivation& outer, const Span& factor, const Figures& scale,
-               std::vector<Derivation>& found) {
+  bool descend(const EvaluatedTrail& outer, const Span& factor, const Figures& scale,
+               std::vector<EvaluatedTrail>& found) {
     constexpr size_t kMostFactors = 32;
     if (++factors_ > kMostFactors || as_number(factor)) return false;
-    std::vector<Derivation> inner;
+    std::vector<EvaluatedTrail> inner;
     for (Trail& trail : follow(names_, case_, outer.trail, factor))
       derive({std::move(trail), {}, false}, scale, inner);
-    const auto names_a_tolerance = [&](const Derivation& it) {
+    const auto names_a_tolerance = [&](const EvaluatedTrail& it) {
       if (it.trail.level == outer.trail.level) return false;
       // A size or a condition number may be a factor too, and is not the test's to change.
       return it.trail.is_in_digits || std::ranges::any_of(it.trail.steps, [&](const Step& step) {
-               return step.binding != nullptr && step.binding->how == Bound::parameter &&
+               return step.binding != nullptr && step.binding->how == BindingKind::parameter &&
                       contains_any(lower(step.binding->name.text()),
                                    {"tol", "eps", "ulp", "prec", "thresh"});
              });
@@ -145,7 +145,7 @@ class Evaluator {
     return true;
   }
 
-  Names& names_;
+  NameResolver& names_;
   const TracedCase& case_;
   size_t terms_ = 0;
   size_t factors_ = 0;
@@ -153,13 +153,14 @@ class Evaluator {
 
 }  // namespace
 
-Figures figures_of(Names& names, const TracedCase& which, const Levels& level,
+Figures figures_of(NameResolver& names, const TracedCase& which, const LevelPtr& level,
                    const Span& expression) {
   return Evaluator(names, which).of(level, expression);
 }
 
-std::vector<Derivation> derive(Names& names, const TracedCase& which, std::vector<Trail> trails) {
-  std::vector<Derivation> found;
+std::vector<EvaluatedTrail> derive(NameResolver& names, const TracedCase& which,
+                                   std::vector<Trail> trails) {
+  std::vector<EvaluatedTrail> found;
   for (Trail& trail : trails) Evaluator(names, which).derive({std::move(trail)}, {1}, found);
   return found;
 }

@@ -10,11 +10,11 @@ namespace nearmiss::source {
 /// for each type, and whatever cannot be worked out gives NaN.
 using Figures = std::vector<double>;
 
-Figures figures_of(Names& names, const TracedCase& which, const Levels& level,
+Figures figures_of(NameResolver& names, const TracedCase& which, const LevelPtr& level,
                    const Span& expression);
 
 /// A trail that goes on through arithmetic, with what the value at its start comes to.
-struct Derivation {
+struct EvaluatedTrail {
   Trail trail;
   Figures figures;
   bool is_direct = true;  ///< The value is used as it is written at each step.
@@ -22,6 +22,7 @@ struct Derivation {
 
 /// Takes each trail on from a product to the factor that a helper's caller gives, as from
 /// `1.5 * 10**-decimal` to `decimal`.
-std::vector<Derivation> derive(Names& names, const TracedCase& which, std::vector<Trail> trails);
+std::vector<EvaluatedTrail> derive(NameResolver& names, const TracedCase& which,
+                                   std::vector<Trail> trails);
 
 }  // namespace nearmiss::source

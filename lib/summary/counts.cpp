@@ -15,7 +15,7 @@ size_t count_tests(std::span<const Finding* const> findings) {
 }
 
 std::vector<std::pair<std::string_view, uint64_t>> counts_of(const Report& report) {
-  constexpr auto kVerdicts = Names<Verdict>::kAll;
+  constexpr auto kVerdicts = EnumNames<Verdict>::kAll;
   std::array<uint64_t, kVerdicts.size()> failed{};
   uint64_t flaky = 0;
   for (const Finding& finding : report.findings)

@@ -112,9 +112,8 @@ std::vector<Row> in_order(std::vector<Row> rows) {
                       -static_cast<double>(row.findings.size()));
   });
   for (size_t i = 1; i < rows.size(); ++i) {
-    const std::optional<NextStep>& settler = rows[i].worst().judgement().settled_by;
-    rows[i].is_settled_like_the_last =
-        settler && settler == rows[i - 1].worst().judgement().settled_by;
+    const std::optional<NextStep>& step = rows[i].worst().judgement().settled_by;
+    rows[i].is_settled_like_the_last = step && step == rows[i - 1].worst().judgement().settled_by;
   }
   return rows;
 }

@@ -3,11 +3,12 @@
 #include <cmath>
 
 #include "verdict/signs.hpp"
+#include "verdict/verdict.hpp"
 
 namespace nearmiss {
 namespace {
 
-/// A test that passes with this many times less room than its noise has a branch that flips.
+/// An error this many times over a tolerance that used to pass means that a branch has flipped.
 constexpr double kFlip = 1000;
 /// Half precision is moved by whole ULPs, which is nearly three times as far as it rounds.
 constexpr double kWithinNoiseOfHalf = 1.5;
@@ -41,15 +42,6 @@ bool is_another_precision(const VerdictInput& input, const Judgement& by_log) {
       precision.source == DtypeSource::option || precision.source == DtypeSource::configuration;
   return by_log.rule() == Rule::tf32 ||
          (is_declared && epsilon(precision.dtype) > epsilon(input.measured.movement->dtype));
-}
-
-Judgement as_rounding(const VerdictInput& input, Reason reason) {
-  const Failure& failure = *input.test.failure;
-  if (!failure.crashed && failure.other_failure.empty())
-    return {Verdict::rounding, {std::move(reason)}};
-  return {Verdict::unclear,
-          {{.rule = Rule::also_failed, .subject = failure.other_failure}, std::move(reason)},
-          NextStep::other_failure};
 }
 
 Judgement by_noise(const VerdictInput& input, Judgement by_log) {

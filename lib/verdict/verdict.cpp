@@ -141,6 +141,15 @@ std::optional<Judgement> judge_by_size(const VerdictInput& input, const Reason& 
 
 }  // namespace
 
+Judgement as_rounding(const VerdictInput& input, Reason reason) {
+  const Failure& failure = *input.test.failure;
+  if (!failure.crashed && failure.other_failure.empty())
+    return {Verdict::rounding, {std::move(reason)}};
+  return {Verdict::unclear,
+          {{.rule = Rule::also_failed, .subject = failure.other_failure}, std::move(reason)},
+          NextStep::other_failure};
+}
+
 Judgement judge(const VerdictInput& input) {
   if (const auto sign = find_sign_of_a_bug(input)) return {Verdict::suspect, {*sign}};
   if (!input.measured.error)
@@ -152,15 +161,8 @@ Judgement judge(const VerdictInput& input) {
 
   const Check precision = check_precision(input);
   const Check near_miss = check_near_miss(input);
-  if (precision.holds || near_miss.holds) {
-    const Failure& failure = *input.test.failure;
-    const Reason& reason = precision.holds ? precision.reason : near_miss.reason;
-    if (failure.crashed || !failure.other_failure.empty())
-      return {Verdict::unclear,
-              {{.rule = Rule::also_failed, .subject = failure.other_failure}, reason},
-              NextStep::other_failure};
-    return {Verdict::rounding, {reason}};
-  }
+  if (precision.holds || near_miss.holds)
+    return as_rounding(input, precision.holds ? precision.reason : near_miss.reason);
   if (std::optional<Judgement> by_size = judge_by_size(input, near_miss.reason))
     return std::move(*by_size);
   return {Verdict::unclear,

@@ -93,7 +93,7 @@ TEST(Approx, ItsScaleIsPartOfItsRule) {
               Optional(DoubleNear(2, 0.01)));
 }
 
-TEST(Names, AWordWithAnEverydayMeaningExcusesNothing) {
+TEST(NameResolver, AWordWithAnEverydayMeaningExcusesNothing) {
   EXPECT_NE(verdict_on(numpy_failure("test_half_life", {0.709}, {0.7}, 1e-4)), Verdict::rounding);
   const std::string product = torch_failure("test_matmul[float32]", 0.02, 9);
   const auto tf32_in = [&](const char* path) {

@@ -123,7 +123,7 @@ def test_a_report_that_kept_only_a_flag_of_its_baseline_is_judged_by_that(nearmi
     def rules():
         (tmp_path / "old.json").write_text(json.dumps(old))
         failures = nearmiss.report(tmp_path / "old.json", status=2)["failures"]
-        return {reason["rule"] for failure in failures for reason in failure["reasons"]}
+        return {ground["rule"] for failure in failures for ground in failure["grounds"]}
 
     assert "passed_in_baseline" not in rules()
     for run in old["evidence"]["runs"]:

@@ -21,32 +21,32 @@ Outcome with_error(double error) {
   return {.kind = Outcome::Kind::failed, .misses = {{std::abs(error), std::abs(error) / 100}}};
 }
 
-double share(const Edits& applied, size_t edit, double error) {
+double share(const Pieces& applied, size_t edit, double error) {
   return applied.contains(edit) ? error : 0;
 }
 
 /// A change in which hunk N is edit N.
 struct MadeChange {
   std::vector<change::Hunk> hunks;
-  std::function<Outcomes(const Edits&)> behaviour;
+  std::function<Outcomes(const Pieces&)> behaviour;
   size_t runs = 0;
   size_t budget = SIZE_MAX;
 
-  MadeChange(size_t count, std::function<Outcomes(const Edits&)> given)
+  MadeChange(size_t count, std::function<Outcomes(const Pieces&)> given)
       : behaviour(std::move(given)) {
     for (size_t i = 0; i < count; ++i) hunks.push_back({{i}, std::to_string(i / 5)});
   }
 
   std::vector<Causes> search() {
-    Edits all;
-    for (const change::Hunk& hunk : hunks) all = all + hunk.edits;
+    Pieces all;
+    for (const change::Hunk& hunk : hunks) all = all + hunk.pieces;
     const Outcomes before = behaviour({});
     const Outcomes after = behaviour(all);
     std::vector<SoughtTest> tests;
     tests.reserve(before.size());
     for (size_t i = 0; i < before.size(); ++i) tests.push_back({i, before[i], after[i]});
     return find_causes(hunks, tests,
-                       {[&](const Edits& applied) {
+                       {[&](const Pieces& applied) {
                           return ++runs > budget ? Outcomes(before.size()) : behaviour(applied);
                         },
                         [&] { return runs > budget; }});
@@ -56,9 +56,9 @@ struct MadeChange {
   Blamed blamed() {
     Blamed all;
     for (const Causes& causes : search()) {
-      Edits edits;
-      for (const Cause& cause : causes.all) edits = edits + all_of(cause.parts);
-      all.emplace_back(edits.begin(), edits.end());
+      Pieces pieces;
+      for (const Cause& cause : causes.all) pieces = pieces + all_of(cause.parts);
+      all.emplace_back(pieces.begin(), pieces.end());
     }
     return all;
   }
@@ -66,7 +66,8 @@ struct MadeChange {
 
 TEST(HunkSearch, OneBugAmong64TakesNineRunsWhereverItIs) {
   for (size_t bug = 0; bug < 64; ++bug) {
-    MadeChange change(64, [&](const Edits& it) { return Outcomes{with_error(share(it, bug, 1))}; });
+    MadeChange change(64,
+                      [&](const Pieces& it) { return Outcomes{with_error(share(it, bug, 1))}; });
     EXPECT_EQ(change.blamed(), Blamed{{bug}});
     EXPECT_LE(change.runs, 9U) << bug;
   }
@@ -83,7 +84,7 @@ RC_GTEST_PROP(HunkSearch, EachTestGetsJustItsOwnBugsThoughTwoHarmlessHunksNeedEa
     }
     std::ranges::sort(own);
   }
-  MadeChange change(count, [&](const Edits& applied) {
+  MadeChange change(count, [&](const Pieces& applied) {
     if (applied.contains(places[4]) != applied.contains(places[5])) return Outcomes(bugs.size());
     Outcomes outcomes;
     for (const std::vector<size_t>& own : bugs) {
@@ -98,19 +99,19 @@ RC_GTEST_PROP(HunkSearch, EachTestGetsJustItsOwnBugsThoughTwoHarmlessHunksNeedEa
 
 TEST(HunkSearch, HunksThatAreHarmlessAloneAndFailTogetherAreOneCause) {
   MadeChange change(
-      20, [](const Edits& it) { return Outcomes{with_error(share(it, 3, share(it, 17, 1)))}; });
+      20, [](const Pieces& it) { return Outcomes{with_error(share(it, 3, share(it, 17, 1)))}; });
   const std::vector<Causes> found = change.search();
   ASSERT_EQ(found[0].all.size(), 1U);
-  EXPECT_EQ(all_of(found[0].all[0].parts), (Edits{3, 17}));
+  EXPECT_EQ(all_of(found[0].all[0].parts), (Pieces{3, 17}));
 }
 
 TEST(HunkSearch, HunksThatCancelOutAreNotBlamed) {
-  MadeChange beside_one(20, [](const Edits& it) {
+  MadeChange beside_one(20, [](const Pieces& it) {
     return Outcomes{
         with_error(share(it, 2, 6) + share(it, 8, -2) + share(it, 19, -4) + share(it, 11, 0.5))};
   });
   EXPECT_EQ(beside_one.blamed(), Blamed{{11}});
-  MadeChange beside_two(20, [](const Edits& it) {
+  MadeChange beside_two(20, [](const Pieces& it) {
     return Outcomes{
         with_error(share(it, 2, 6) + share(it, 19, -6) + share(it, 5, 1) + share(it, 11, 0.5))};
   });
@@ -118,7 +119,7 @@ TEST(HunkSearch, HunksThatCancelOutAreNotBlamed) {
 }
 
 TEST(HunkSearch, ABugThatDoesNotBuildAloneIsNamedWithWhatItNeedsAndNoMore) {
-  MadeChange change(16, [](const Edits& it) {
+  MadeChange change(16, [](const Pieces& it) {
     if (it.contains(1) != it.contains(12) || it.contains(5) != it.contains(9)) return Outcomes(1);
     return Outcomes{with_error(share(it, 9, 1))};
   });
@@ -126,14 +127,14 @@ TEST(HunkSearch, ABugThatDoesNotBuildAloneIsNamedWithWhatItNeedsAndNoMore) {
 }
 
 TEST(HunkSearch, AHunkIsCutDownToItsGuiltyLine) {
-  MadeChange change(0, [](const Edits& it) { return Outcomes{with_error(share(it, 3, 1))}; });
+  MadeChange change(0, [](const Pieces& it) { return Outcomes{with_error(share(it, 3, 1))}; });
   change.hunks = {{{0, 1, 2, 3, 4}}, {{5}}};
   EXPECT_EQ(change.blamed(), Blamed{{3}});
 }
 
 TEST(HunkSearch, WhenTheTimeIsUpNothingIsBlamedThatWasNotSeenToHarm) {
   for (size_t budget = 0; budget < 30; ++budget) {
-    MadeChange change(30, [](const Edits& it) {
+    MadeChange change(30, [](const Pieces& it) {
       return Outcomes{with_error(share(it, 4, 1)), with_error(share(it, 25, 1))};
     });
     change.budget = budget;
@@ -148,7 +149,7 @@ std::vector<std::pair<size_t, size_t>> steps_in(const std::vector<double>& error
   };
   const std::vector<SoughtTest> tests{{0, at(0)[0], at(errors.size() - 1)[0]}};
   std::vector<std::pair<size_t, size_t>> steps;
-  for (const CommitRange& step : find_steps(errors.size() - 1, tests, {at}))
+  for (const CommitRange& step : find_commit_ranges(errors.size() - 1, tests, {at}))
     steps.emplace_back(step.from, step.to);
   return steps;
 }

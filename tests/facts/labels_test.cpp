@@ -17,7 +17,7 @@ struct Named {
   const char* parameters = "";
 };
 
-TEST(Names, GiveTheOpAndTheDtype) {
+TEST(NameResolver, GiveTheOpAndTheDtype) {
   for (const Named& named : std::vector<Named>{
            {"cargo", "tests::cube::autodiff::f16_ty::ad_cos::tests::should_diff_cos", "cos", "f16"},
            {"cargo", "tensor::bf16::ty::ops::trig::should_support_tanh", "tanh", "bf16"},

@@ -21,7 +21,7 @@ struct Asked {
 Fixes planned(const std::string& text, const std::vector<Asked>& all, const Options& options = {}) {
   MadeCheckout checkout{{"test_it.py", text}};
   const Policy policy;
-  Planner planner(checkout.project(), built_in_families(), policy, options);
+  EditPlanner planner(checkout.project(), built_in_families(), policy, options);
   std::deque<Comparison> comparisons;
   for (const Asked& asked : all) {
     const std::string id = "test_it.py::" + asked.test;
@@ -51,30 +51,30 @@ std::string rewritten(const std::string& tolerance, double now, double wanted) {
   return text.starts_with(start) ? text.substr(start.size(), text.size() - start.size() - 2) : text;
 }
 
-TEST(Planner, ALiteralMovesEitherWayAndKeepsItsNotation) {
+TEST(EditPlanner, ALiteralMovesEitherWayAndKeepsItsNotation) {
   EXPECT_EQ(rewritten(", rtol=1e-7", 1e-7, 2e-6), ", rtol=2e-6");
   EXPECT_EQ(rewritten(", rtol=1e-7", 1e-7, 5e-12), ", rtol=5e-12");
   EXPECT_EQ(rewritten(", 0.01", 0.01, 0.002), ", 0.002");
   EXPECT_EQ(rewritten(", rtol=1e-07", 1e-7, 1e-9), ", rtol=1e-09");
 }
 
-TEST(Planner, ADefaultIsWrittenOut) {
+TEST(EditPlanner, ADefaultIsWrittenOut) {
   EXPECT_EQ(rewritten("", 1e-7, 2e-6), ", rtol=2e-6");
   EXPECT_EQ(rewritten("", 1e-7, 1e-12), ", rtol=1e-12");
 }
 
-TEST(Planner, AMultipleOfEpsilonStaysOne) {
+TEST(EditPlanner, AMultipleOfEpsilonStaysOne) {
   const double step = epsilon(Dtype::f64);
   const std::string eps = " * np.finfo(np.float64).eps";
   EXPECT_EQ(rewritten(", 1000" + eps, 1000 * step, 5000 * step), ", 5000" + eps);
   EXPECT_EQ(rewritten(", 1000" + eps, 1000 * step, 20 * step), ", 20" + eps);
 }
 
-TEST(Planner, ASourceThatHasAnotherFigureIsLeftAlone) {
+TEST(EditPlanner, ASourceThatHasAnotherFigureIsLeftAlone) {
   const Fixes fixes =
       planned("def test_a():\n    assert_allclose(a, b, 1e-3)\n", {{"test_a", 2, 1e-7, 1e-6}});
-  ASSERT_EQ(fixes.leftovers.size(), 1);
-  EXPECT_EQ(fixes.leftovers.front().why.refusal, Refusal::changed);
+  ASSERT_EQ(fixes.declined_edits.size(), 1);
+  EXPECT_EQ(fixes.declined_edits.front().why.reason, DeclineReason::changed);
   EXPECT_FALSE(fixes.outcomes.front().is_met);
 }
 
@@ -83,34 +83,34 @@ constexpr const char* kShared =
     "def test_a():\n    assert_allclose(a, b, TOL)\n"
     "def test_b():\n    assert_allclose(c, d, TOL)\n";
 
-TEST(Planner, ASharedDefinitionGetsTheWidestFigureThatItsUsersAskFor) {
+TEST(EditPlanner, ASharedDefinitionGetsTheWidestFigureThatItsUsersAskFor) {
   EXPECT_THAT(text_after(planned(kShared, {{"test_a", 3, 1e-6, 2e-6}, {"test_b", 5, 1e-6, 5e-6}})),
               testing::StartsWith("TOL = 5e-6\n"));
   EXPECT_THAT(text_after(planned(kShared, {{"test_a", 3, 1e-6, 1e-12}, {"test_b", 5, 1e-6, 1e-9}})),
               testing::StartsWith("TOL = 1e-9\n"));
 }
 
-TEST(Planner, AUserThatDoesNotAskKeepsItsTolerance) {
+TEST(EditPlanner, AUserThatDoesNotAskKeepsItsTolerance) {
   EXPECT_EQ(text_after(planned(kShared, {{"test_a", 3, 1e-6, 2e-5}})),
             replace_all(kShared, "b, TOL", "b, 20 * TOL"));
   EXPECT_EQ(text_after(planned(kShared, {{"test_a", 3, 1e-6, 1e-8}})),
             replace_all(kShared, "b, TOL", "b, 0.01 * TOL"));
 }
 
-TEST(Planner, OnRequestASharedDefinitionIsEditedAndItsUsersAreNamed) {
+TEST(EditPlanner, OnRequestASharedDefinitionIsEditedAndItsUsersAreNamed) {
   const Fixes fixes = planned(kShared, {{"test_a", 3, 1e-6, 2e-5}}, {.edits_shared = true});
   EXPECT_THAT(text_after(fixes), testing::StartsWith("TOL = 2e-5\n"));
   EXPECT_THAT(fixes.edits.front().remarks, testing::Contains(testing::HasSubstr("test_b")));
 }
 
-TEST(Planner, ADefinitionThatTheTestedCodeGetsIsLeftAlone) {
+TEST(EditPlanner, ADefinitionThatTheTestedCodeGetsIsLeftAlone) {
   const std::string text =
       "def test_a():\n    tol = 1e-6\n    assert_allclose(solve(tol), b, tol)\n";
   EXPECT_EQ(text_after(planned(text, {{"test_a", 3, 1e-6, 2e-5}})),
             replace_all(text, "b, tol", "b, 20 * tol"));
 }
 
-TEST(Planner, OnlyTheRowOfTheCaseThatAsksIsEdited) {
+TEST(EditPlanner, OnlyTheRowOfTheCaseThatAsksIsEdited) {
   const std::string text =
       "@pytest.mark.parametrize('n, tol', [(8, 1e-6), (64, 1e-6)])\n"
       "def test_a(n, tol):\n    assert_allclose(a, b, tol)\n";
@@ -119,7 +119,7 @@ TEST(Planner, OnlyTheRowOfTheCaseThatAsksIsEdited) {
   EXPECT_TRUE(fixes.edits.front().changes_id);
 }
 
-TEST(Planner, AnotherDtypeIsKeptOutByACondition) {
+TEST(EditPlanner, AnotherDtypeIsKeptOutByACondition) {
   const std::string text =
       "@pytest.mark.parametrize('dtype', [np.float32, np.float64])\n"
       "def test_a(dtype):\n    assert_allclose(a, b, 1e-6)\n";

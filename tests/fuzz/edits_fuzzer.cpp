@@ -21,7 +21,7 @@ source::Checkout& empty_checkout() {
   return *checkout;
 }
 
-void follow_arguments(source::Names& names, const source::Call& call) {
+void follow_arguments(source::NameResolver& names, const source::Call& call) {
   const auto level =
       std::make_shared<const source::Level>(source::Level{source::scope_of(call.name).owner()});
   const source::TracedCase which{{nullptr, "f32"}};
@@ -55,7 +55,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const auto file =
         source::read_file("file", {reinterpret_cast<const char*>(data), size}, language);
     if (!file) continue;
-    source::Names names(empty_checkout());
+    source::NameResolver names(empty_checkout());
     const std::vector<source::Call> calls = source::calls_in((*file)->all());
     for (const source::Call& call : calls) follow_arguments(names, call);
     if (!calls.empty()) add_an_argument(**file, calls[size % calls.size()]);

@@ -52,7 +52,7 @@ TEST(Outline, EachNameOfATupleKnowsItsPlace) {
   const Outline& outline = (*file)->outline;
   const std::span<const Binding> bindings = outline.bindings(&outline.scopes().front(), "atol");
   ASSERT_EQ(bindings.size(), 1);
-  EXPECT_EQ(bindings.front().how, Bound::element);
+  EXPECT_EQ(bindings.front().how, BindingKind::element);
   EXPECT_EQ(bindings.front().value.text(), "ROWS");
   EXPECT_THAT(bindings.front().places, testing::ElementsAre(1, 1));
 }

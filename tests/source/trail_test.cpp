@@ -76,12 +76,12 @@ TEST(Trail, ANameThatIsDefinedByItselfEnds) {
               testing::Each(testing::IsNan()));
 }
 
-TEST(Names, AConstantsUsesAreFoundInTheFilesThatImportIt) {
+TEST(NameResolver, AConstantsUsesAreFoundInTheFilesThatImportIt) {
   MadeCheckout checkout{{"limits.py", "TOL = 0.5\n"},
                         {"test_a.py", "from limits import TOL\ndef test():\n  check(TOL)\n"},
                         {"test_b.py", "import limits\ndef test():\n  check(limits.TOL)\n"},
                         {"test_c.py", "TOL = 2\ndef test():\n  check(TOL)\n"}};
-  Names& names = checkout.project().names;
+  NameResolver& names = checkout.project().names;
   const Bindings found = names.resolve(checkout.call("test_a.py", "check").operands.front().value);
   ASSERT_EQ(found.size(), 1);
   std::set<std::string> files;
@@ -89,7 +89,7 @@ TEST(Names, AConstantsUsesAreFoundInTheFilesThatImportIt) {
   EXPECT_THAT(files, testing::ElementsAre("test_a.py", "test_b.py"));
 }
 
-TEST(Names, AClassTakesAnAttributeFromItsNearestBase) {
+TEST(NameResolver, AClassTakesAnAttributeFromItsNearestBase) {
   MadeCheckout checkout{{"test_it.py",
                          "class Base:\n  tol = 1.0\n  def test(self):\n    check(self.tol)\n"
                          "class Loose(Base):\n  tol = 2.0\nclass TestLast(Loose):\n  pass\n"}};

@@ -58,7 +58,7 @@ Family approx_family() {
   // Its default epsilon would hide any error in small values.
   Syntax switched = macro_named("assert_relative_eq");
   switched.id = "approx.no_longer_exact";
-  switched.written = Written::both;
+  switched.written = KnobsToWrite::both;
   return {read_approx_macro,
           {macro_named("assert_abs_diff_eq"), macro_named("assert_relative_eq"),
            macro_named("assert_ulps_eq"), switched}};

@@ -193,7 +193,7 @@ Family burn_family() {
         .form = ".assert_approx_eq::<$float>(&$expected, Tolerance::rel_abs($rtol, $atol))",
         .rtol = {"$value"},
         .atol = {"$value"},
-        .written = Written::both,
+        .written = KnobsToWrite::both,
         .takes_arguments = false,
         .advice = {.rule = rule, .largest_rtol = 1}}}};
 }

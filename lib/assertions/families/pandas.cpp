@@ -108,7 +108,7 @@ Family pandas_family() {
   // Both defaults come into force with the switch, so both are written.
   Syntax switched = inexact;
   switched.id = "pandas.no_longer_exact";
-  switched.written = Written::both;
+  switched.written = KnobsToWrite::both;
   switched.enabling_argument = "check_exact=False";
   switched.advice.rule = kPandasRule;
   const std::string keep_exact =

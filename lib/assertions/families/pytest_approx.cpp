@@ -159,14 +159,14 @@ Family pytest_approx_family() {
                       .form = "assert $actual == pytest.approx($expected, $tolerance)",
                       .rtol = {"rel=$value", 1},
                       .atol = {"abs=$value", 2},
-                      .written = Written::rtol_with_atol,
+                      .written = KnobsToWrite::rtol_with_atol,
                       .in_log = {.is_an_operand = true},
                       .advice = {.rule = {.combine = Combine::max}},
                       .edits = {.home = "pytest", .takes_none = true}};
   // Its default of abs=1e-12 would hide an error far larger than an exact comparison needs.
   Syntax switched = approx;
   switched.id = "pytest.no_longer_exact";
-  switched.written = Written::both;
+  switched.written = KnobsToWrite::both;
   return {read_pytest_approx, {approx, switched}};
 }
 

@@ -15,7 +15,7 @@ void read_lists(std::string_view text, Comparison& comparison) {
   if (!comparison.lists_all) comparison.mismatches = pair_up(left, right, Digits::decimals(8));
   if (comparison.max_abs || differences.numbers.empty()) return;
   for (const Values::Number& number : differences.numbers) {
-    raise(comparison.max_abs, parse_value(number.real, Digits::decimals(8)));
+    update_max(comparison.max_abs, parse_value(number.real, Digits::decimals(8)));
   }
   comparison.hides_more = !differences.is_complete;
 }

@@ -57,7 +57,7 @@ Family xla_family() {
             .form = "ErrorSpec{$atol, $rtol}",
             .rtol = {"$value"},
             .atol = {"$value"},
-            .written = Written::both,
+            .written = KnobsToWrite::both,
             .takes_arguments = false}}};
 }
 

@@ -24,7 +24,7 @@ bool is_in(ScopeKind kind, const Span& span) {
   return scope != nullptr && scope->kind == kind;
 }
 
-/// Whether cases of another type may get to the step, with nothing to tell them by.
+/// Whether cases of another dtype may use this tolerance, with no variable to branch on.
 bool may_serve_other_types(const EditCandidate& candidate) {
   const TracedRequest& traced = *candidate.traced;
   const Cases& cases = traced.cases();
@@ -54,7 +54,8 @@ std::vector<EditCandidates> grouped(const EditCandidates& candidates) {
   std::map<std::pair<double, std::string>, EditCandidates> groups;
   for (const EditCandidate& candidate : candidates) {
     const TracedRequest& traced = *candidate.traced;
-    // A tighter figure that no condition can part by type is the widest that any type needs.
+    // When tightening, if the dtype's variable is not in scope here, all dtypes share the loosest
+    // value that any needs.
     const bool is_in_reach =
         !traced.tightens() || traced.cases().selector_scope.holds(candidate.step().value);
     const bool has_selector =
@@ -184,8 +185,8 @@ std::set<Variant> CaseSplitter::unasking_variants_of(const EditCandidates& candi
       if (asking.contains(variant) || is_kept_out) continue;
       const auto [known, is_new] =
           reached_.try_emplace({site.first, site.second, traced.knob, variant});
-      for (const source::Derivation& way :
-           is_new ? ways_for(project_, traced, variant) : std::vector<source::Derivation>{}) {
+      for (const source::EvaluatedTrail& way :
+           is_new ? ways_for(project_, traced, variant) : std::vector<source::EvaluatedTrail>{}) {
         for (const source::Step& step : way.trail.steps)
           known->second.emplace(step.value, step.omitted);
       }
@@ -198,7 +199,7 @@ std::set<Variant> CaseSplitter::unasking_variants_of(const EditCandidates& candi
 
 OrDeclined<std::vector<Branch>> CaseSplitter::branches_for(const EditCandidates& candidates) {
   const TracedRequest& first = *candidates.front().traced;
-  if (first.method == Method::setter) return std::vector<Branch>{{"", candidates}};
+  if (first.method == EditKind::setter) return std::vector<Branch>{{"", candidates}};
   const bool is_by_type_already =
       takes_a_table(*first.to) && !candidates.front().step().omitted.empty();
   std::vector<EditCandidates> groups = grouped(candidates);
@@ -212,23 +213,23 @@ OrDeclined<std::vector<Branch>> CaseSplitter::branches_for(const EditCandidates&
   };
   const bool is_told_apart = is_one_type_ && std::ranges::all_of(candidates, is_of_that_type);
   std::set<Variant> unasking = unasking_variants_of(candidates);
-  // The user's condition stands in where the test has no word for a type.
+  // The test has no variable for the dtype, but `--when` already selects it.
   if (is_told_apart && first.cases().selector.empty()) {
     std::erase_if(unasking, [&](const Variant& other) {
       return other.type_of_self == first.variant.type_of_self;
     });
   }
-  if (first.method == Method::replacement) {
+  if (first.method == EditKind::replacement) {
     const auto has_passing_cases = [](const EditCandidate& candidate) {
       return may_have_passing_cases(candidate.traced->cases(), *candidate.traced->request) &&
              !is_in(ScopeKind::branch, candidate.traced->site.in_test);
     };
     if (!unasking.empty() || (!is_told_apart && std::ranges::any_of(candidates, has_passing_cases)))
-      return Declined{Refusal::exact_cases};
-    if (groups.size() > 1) return Declined{Refusal::several_types};
+      return Declined{DeclineReason::exact_cases};
+    if (groups.size() > 1) return Declined{DeclineReason::several_types};
   }
   if (!is_told_apart && !first.tightens() && std::ranges::any_of(candidates, may_serve_other_types))
-    return Declined{Refusal::several_types};
+    return Declined{DeclineReason::several_types};
 
   const auto is_another_test = [&](const EditCandidate& candidate) {
     const Span& scope = candidate.traced->cases().selector_scope;
@@ -243,7 +244,7 @@ OrDeclined<std::vector<Branch>> CaseSplitter::branches_for(const EditCandidates&
     const std::string condition = others.empty() || !has_one_test
                                       ? ""
                                       : test_for(variants_of(groups[i]), others, groups[i].front());
-    if (!others.empty() && condition.empty()) return Declined{Refusal::several_types};
+    if (!others.empty() && condition.empty()) return Declined{DeclineReason::several_types};
     branches.push_back({condition, std::move(groups[i])});
   }
   if (!unasking.empty()) branches.emplace_back();

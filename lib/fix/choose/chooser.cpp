@@ -16,7 +16,7 @@ using Place = std::tuple<Span, std::string, Direction>;
 
 Place place_of(const EditCandidate& candidate) {
   const TracedRequest& traced = *candidate.traced;
-  if (traced.method == Method::setter)
+  if (traced.method == EditKind::setter)
     return {candidate.step().value, std::string(precision_name(*traced.dtype())),
             traced.request->direction};
   return {candidate.step().value, candidate.step().omitted, traced.request->direction};
@@ -33,8 +33,8 @@ std::optional<EditCandidate> step_back_from(const TracedRequest& traced, size_t 
   return std::nullopt;
 }
 
-/// A figure that cannot be checked against the log may be one that an earlier edit wrote, and must
-/// not grow again. The log's echo of the text rules that out too.
+/// Whether the source still has the tolerance that failed: it comes to the logged value, or the log
+/// echoes its text. A second `fix` could otherwise loosen it again.
 bool is_known_to_be_current(const EditCandidate& candidate) {
   const TracedRequest& traced = *candidate.traced;
   const Span& value = candidate.step().value;
@@ -83,8 +83,8 @@ class Chooser {
       tightened_users_[place_of({&traced, i})].push_back({&traced, i});
   }
 
-  /// With the requests that only limit how far the place may be tightened. Nothing if another that
-  /// gets its tolerance from there has an edit elsewhere, since both would apply to it.
+  /// Adds the requests that only limit the tightening here. Nothing if another user of this value
+  /// is edited elsewhere, since it would be tightened twice.
   std::optional<EditCandidates> with_limits(EditCandidates candidates) const {
     const auto users = tightened_users_.find(place_of(candidates.front()));
     if (users == tightened_users_.end() || candidates.front().traced->is_companion)
@@ -156,50 +156,53 @@ class Chooser {
   bool reaches_other_jobs(const ChosenEdit& chosen, const EditCandidate& candidate) const {
     const TracedRequest& traced = *candidate.traced;
     const bool is_by_type = chosen.branches.size() > 1 || takes_a_table(*traced.to) ||
-                            traced.method == Method::setter || is_for_some_cases(candidate);
+                            traced.method == EditKind::setter || is_for_some_cases(candidate);
     return traced.passes_in_another_job() && options_.condition.empty() &&
            (!is_by_type || traced.request->other_cases.case_passes_elsewhere);
   }
 
-  /// Why the choice would weaken the test for values or for jobs that did not ask.
-  std::optional<Refusal> what_else_it_weakens(ChosenEdit& chosen) const {
+  /// Why the edit would weaken the test for values or for jobs that did not ask.
+  std::optional<DeclineReason> what_else_it_weakens(ChosenEdit& chosen) const {
     for (const Branch& branch : chosen.branches) {
       for (const EditCandidate& candidate : branch.candidates) {
         const TracedRequest& traced = *candidate.traced;
         const bool is_reached = reaches_other_jobs(chosen, candidate);
         chosen.loosens_other_jobs = chosen.loosens_other_jobs || is_reached;
-        const bool has_own_figure = traced.method == Method::setter || is_for_some_cases(candidate);
+        const bool has_own_figure =
+            traced.method == EditKind::setter || is_for_some_cases(candidate);
         if (is_reached && traced.is_a_large_step() && !has_own_figure && !options_.edits_shared)
-          return Refusal::other_jobs;
+          return DeclineReason::other_jobs;
       }
       if (!branch.candidates.empty() && !chosen.change.is_relative &&
           std::ranges::any_of(branch.candidates, [](const EditCandidate& it) {
             return hides_small_values(*it.traced);
           }))
-        return Refusal::small_values;
+        return DeclineReason::small_values;
     }
     return std::nullopt;
   }
 
   OrDeclined<ChosenEdit> edit_for(const EditCandidates& asking) {
     const std::optional<EditCandidates> limited = with_limits(asking);
-    if (!limited) return Declined{Refusal::needed_by_others};
+    if (!limited) return Declined{DeclineReason::needed_by_others};
     const EditCandidates& candidates = *limited;
     if (!options_.is_log_fresh && !std::ranges::all_of(candidates, is_known_to_be_current))
-      return Declined{Refusal::may_be_stale};
+      return Declined{DeclineReason::may_be_stale};
     // In rounds, the next run shows what the later assertions need.
     ChosenEdit chosen{.other_uses = other_uses_of(project_, candidates, !options_.is_log_fresh)};
-    if (chosen.other_uses.computes) return Declined{Refusal::computes};
+    if (chosen.other_uses.computes) return Declined{DeclineReason::used_by_tested_code};
     const Span& place = candidates.front().step().value;
     const bool is_in_test = candidates.front().traced->test().body.holds(place);
-    if (!options_.edits_shared && (!chosen.other_uses.others.empty() || chosen.other_uses.is_open))
-      return Declined{Refusal::shared};
+    if (!options_.edits_shared &&
+        (!chosen.other_uses.others.empty() || chosen.other_uses.may_have_unseen_uses))
+      return Declined{DeclineReason::shared};
     if (!options_.edits_shared && chosen.other_uses.is_a_large_step &&
-        !chosen.other_uses.beside.empty())
-      return Declined{Refusal::shared_in_helper};
+        !chosen.other_uses.in_same_helper.empty())
+      return Declined{DeclineReason::shared_in_helper};
 
     OrDeclined<std::vector<Branch>> branches = splitter_.branches_for(candidates);
-    chosen.loosens_other_cases = !branches && branches.error().refusal == Refusal::several_types &&
+    chosen.loosens_other_cases = !branches &&
+                                 branches.error().reason == DeclineReason::several_types &&
                                  !is_in_test && options_.edits_shared;
     if (!branches && !chosen.loosens_other_cases) return branches.error();
     if (branches) chosen.branches = std::move(*branches);
@@ -224,9 +227,10 @@ class Chooser {
     OrDeclined<SourceChange> change = change_for(project_, chosen.branches, chosen.condition);
     if (!change) return change.error();
     chosen.change = std::move(*change);
-    if (const std::optional<Refusal> harm = what_else_it_weakens(chosen)) return Declined{*harm};
-    if (gains_too_little(chosen)) return Declined{Refusal::needed_by_others};
-    if (!is_within_policy(chosen)) return Declined{Refusal::too_coarse};
+    if (const std::optional<DeclineReason> harm = what_else_it_weakens(chosen))
+      return Declined{*harm};
+    if (gains_too_little(chosen)) return Declined{DeclineReason::needed_by_others};
+    if (!is_within_policy(chosen)) return Declined{DeclineReason::too_coarse};
     return chosen;
   }
 

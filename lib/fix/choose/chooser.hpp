@@ -14,7 +14,7 @@ struct ChooserOptions {
   bool is_log_fresh = false;  ///< It was written by the source as that is now.
   std::string condition;      ///< The user's own test for the job that needs the edits.
   /// The tests that no edit may loosen, each with the reason.
-  std::map<const Scope*, Refusal> barred;
+  std::map<const Scope*, DeclineReason> barred;
 };
 
 /// One edit, and whom it serves.

@@ -91,17 +91,17 @@ OrDeclined<std::string> condition_to_write(Project& project, std::string_view co
     if (!contains(there, asked) || i + 1 == steps.size()) continue;
     if (choice->then.holds(steps[i + 1].value) && i < candidate.index) return std::string();
     if (there == asked && choice->otherwise.holds(steps[i + 1].value))
-      return Declined{Refusal::condition_is_false};
+      return Declined{DeclineReason::condition_is_false};
   }
   const Span& place = candidate.step().value;
   const auto parsed = source::read_file("", std::string(condition), place.language());
-  if (!parsed || !is_an_expression((*parsed)->all())) return Declined{Refusal::bad_condition};
+  if (!parsed || !is_an_expression((*parsed)->all())) return Declined{DeclineReason::bad_condition};
   const bool binds_loosely = (*parsed)->all().find({"if", "?", "lambda", ":=", ","}) != kNotFound;
   const std::string bound = fmt::format(fmt::runtime(binds_loosely ? "({})" : "{}"), condition);
   // A macro or a `cfg!` can come from anywhere, and the compiler says if one is missing.
   if (place.language() != Language::python) return bound;
   const std::string_view unknown = unknown_name(project, (*parsed)->all(), place);
-  if (!unknown.empty()) return Declined{Refusal::unknown_in_condition, std::string(unknown)};
+  if (!unknown.empty()) return Declined{DeclineReason::unknown_in_condition, std::string(unknown)};
   return bound;
 }
 

@@ -18,8 +18,9 @@ void remark_on_reach(const ChosenEdit& chosen, std::vector<std::string>& remarks
   if (!tests.empty()) remarks.push_back("also loosens " + join(tests, ", "));
   if (chosen.loosens_other_cases)
     remarks.emplace_back("loosens every dtype and class that uses it");
-  if (chosen.other_uses.is_open) remarks.emplace_back("other files or names may use it too");
-  if (const size_t count = chosen.other_uses.beside.size(); count > 0)
+  if (chosen.other_uses.may_have_unseen_uses)
+    remarks.emplace_back("other files or names may use it too");
+  if (const size_t count = chosen.other_uses.in_same_helper.size(); count > 0)
     remarks.push_back("the helper checks " + counted(count, "other value") + " against it");
   std::vector<std::string> lines;
   lines.reserve(chosen.other_uses.later.size());
@@ -58,7 +59,7 @@ EditEffect effect_of(const TracedRequest& traced, const ChosenEdit& chosen, doub
                     .before = traced.comparison().tolerance,
                     .factor = factor,
                     .is_constant = traced.is_verified || traced.way.trail.is_left_out()};
-  if (!traced.cases().selector.empty() || traced.method == Method::setter)
+  if (!traced.cases().selector.empty() || traced.method == EditKind::setter)
     effect.only_for = traced.dtype();
   for (const StatementId& id : statements_of(traced.assertion->sites)) effect.assertions.insert(id);
   for (const Span& use : chosen.other_uses.later) effect.assertions.insert(id_of(use));
@@ -68,8 +69,8 @@ EditEffect effect_of(const TracedRequest& traced, const ChosenEdit& chosen, doub
 
 }  // namespace
 
-std::vector<Edit> record_of(const Span& statement,
-                            const std::vector<const ChosenEdit*>& all_chosen) {
+std::vector<Edit> edits_in_statement(const Span& statement,
+                                     const std::vector<const ChosenEdit*>& all_chosen) {
   std::vector<Edit> edits;
   for (const ChosenEdit* chosen : all_chosen) {
     Edit edit{.statement = id_of(statement),

@@ -7,8 +7,8 @@
 
 namespace nearmiss::fix {
 
-/// What the choices in one statement come to, in terms that outlast the checkout's reading.
-std::vector<Edit> record_of(const Span& statement,
-                            const std::vector<const ChosenEdit*>& all_chosen);
+/// The edits of one statement as plain records, with no pointers into the parsed file.
+std::vector<Edit> edits_in_statement(const Span& statement,
+                                     const std::vector<const ChosenEdit*>& all_chosen);
 
 }  // namespace nearmiss::fix

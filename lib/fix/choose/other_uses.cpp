@@ -72,18 +72,19 @@ class OtherUsesFinder {
     for (const auto& [binding, is_shared] : bindings_) {
       // `rtol = atol = 1e-7` gives the value a second name.
       const Span statement = source::statement_of(binding->name);
-      const bool has_a_twin = binding->how == source::Bound::value &&
+      const bool has_a_twin = binding->how == source::BindingKind::value &&
                               statement.find({"="}) != statement.find_last({"="}) &&
                               statement.find({","}) == kNotFound;
-      uses_.is_open =
-          uses_.is_open || (is_shared && (has_a_twin || source::Names::is_exported(*binding)));
+      uses_.may_have_unseen_uses =
+          uses_.may_have_unseen_uses ||
+          (is_shared && (has_a_twin || source::NameResolver::is_exported(*binding)));
       for (const Span& use : project_.names.uses(*binding)) {
         if (!asking_.contains(use) && !takes_another_part(use, *binding))
-          weigh(use, *binding, is_shared);
+          classify_use(use, *binding, is_shared);
       }
     }
     add_other_tests_of_fixtures();
-    sort_and_drop_repeats(uses_.beside);
+    sort_and_drop_repeats(uses_.in_same_helper);
     sort_and_drop_repeats(uses_.others);
     sort_and_drop_repeats(uses_.later);
     return std::move(uses_);
@@ -93,7 +94,7 @@ class OtherUsesFinder {
   void add(const EditCandidate& candidate) {
     const TracedRequest& traced = *candidate.traced;
     asking_.insert(traced.uses.begin(), traced.uses.end());
-    const source::Levels& level = candidate.step().level;
+    const source::LevelPtr& level = candidate.step().level;
     for (size_t i = 0; i <= candidate.index; ++i) {
       const source::Step& step = traced.way.trail.steps[i];
       if (i < candidate.index && !traced.test().bases.empty() && step.value.mentions({"GetParam"}))
@@ -101,13 +102,13 @@ class OtherUsesFinder {
       if (step.binding == nullptr) continue;
       parts_[step.binding].insert(part_taken_by(step.use));
       // What a helper does with an argument concerns only the call that gives it.
-      const bool is_argument = step.binding->how == source::Bound::parameter &&
+      const bool is_argument = step.binding->how == source::BindingKind::parameter &&
                                step.binding->scope != &traced.test() &&
                                !source::is_fixture(*step.binding->scope);
       if (step.fixture != nullptr) add_users_of(*step.fixture);
       bindings_[step.binding] |= step.level == level && !is_argument;
       if (is_argument) arguments_.emplace(step.binding, step.use);
-      if (step.binding->how == source::Bound::parameter && !is_argument)
+      if (step.binding->how == source::BindingKind::parameter && !is_argument)
         add_other_methods(traced.test(), step.binding->name.text());
     }
     // These are kept out by a branch on the helper's own parameter.
@@ -122,8 +123,8 @@ class OtherUsesFinder {
     const bool stops =
         traced.test().name.language() != Language::cpp ||
         contains_any(source::statement_of(traced.site.anchor()).text(), {"ASSERT", "REQUIRE"});
-    has_later_ =
-        has_later_ && stops && !traced.tightens() && traced.target <= kLargestStep * traced.current;
+    has_later_ = has_later_ && stops && !traced.tightens() &&
+                 traced.target <= kLargestTrustedFactor * traced.current;
     if (traced.is_a_large_step()) uses_.is_a_large_step = true;
     tests_.insert(&traced.test());
     if (traced.site.in_test) failing_.emplace(&traced.test(), traced.site.in_test);
@@ -133,9 +134,9 @@ class OtherUsesFinder {
   void add_users_of(const Scope& fixture) {
     if (!searched_.insert(&fixture).second) return;
     const source::File& file = *fixture.name.file;
-    uses_.is_open = uses_.is_open || file_name(file.path) == "conftest.py" ||
-                    contains(file.text, "getfixturevalue") ||
-                    !project_.names.importers(file).empty();
+    uses_.may_have_unseen_uses =
+        uses_.may_have_unseen_uses || file_name(file.path) == "conftest.py" ||
+        contains(file.text, "getfixturevalue") || !project_.names.importers(file).empty();
     for (const Scope& function : file.outline.scopes()) {
       for (const Binding& parameter : file.outline.parameters(&function)) {
         const bool is_given = parameter.name.text() == fixture.name.text() &&
@@ -153,7 +154,7 @@ class OtherUsesFinder {
     if (type == nullptr || !column || type->body.holds(column->rows) ||
         !searched_.insert(type).second)
       return;
-    for (const Scope* relative : project_.names.family(*type)) {
+    for (const Scope* relative : project_.names.with_subclasses(*type)) {
       for (const Span& use : relative->body.file->outline.mentions(parameter, relative->body)) {
         for (const Binding* binding : project_.names.in_scope(use, parameter))
           bindings_[binding] = true;
@@ -179,7 +180,7 @@ class OtherUsesFinder {
     return !part.empty() && !edited.empty() && !edited.contains("") && !edited.contains(part);
   }
 
-  void weigh(const Span& use, const Binding& binding, bool is_shared) {
+  void classify_use(const Span& use, const Binding& binding, bool is_shared) {
     // A test that runs another as it is has that one's tolerances.
     if (binding.defined != nullptr && is_test(*binding.defined) &&
         (runs_as_it_is(use, *binding.defined) || is_of_an_instance(use, *binding.defined)))
@@ -192,7 +193,7 @@ class OtherUsesFinder {
     const auto argument = arguments_.find(&binding);
     if (!is_shared && kind == Use::tolerance && argument != arguments_.end() &&
         is_on_the_path_of(use, argument->second))
-      uses_.beside.push_back(use);
+      uses_.in_same_helper.push_back(use);
     if (!is_shared) return;
     const auto failing = failing_.find(function);
     const bool is_later = has_later_ && kind == Use::tolerance && failing != failing_.end() &&

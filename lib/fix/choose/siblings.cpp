@@ -26,7 +26,7 @@ std::string sibling_key_of(const ChosenEdit& chosen) {
   const TracedRequest& traced = *candidate.traced;
   const source::Step& step = candidate.step();
   const bool has_one_figure = chosen.branches.size() == 1 || chosen.branches[1].candidates.empty();
-  if (traced.method != Method::figure || traced.tightens() || traced.is_companion ||
+  if (traced.method != EditKind::figure || traced.tightens() || traced.is_companion ||
       !step.omitted.empty() || source::as_number(step.value) || !has_one_figure ||
       !traced.test().body.holds(step.value) || chosen.change.is_relative)
     return {};
@@ -44,8 +44,9 @@ std::vector<std::vector<ChosenEdit*>> siblings_among(std::vector<ChosenEdit>& al
   for (auto& [key, all] : alike) {
     std::ranges::stable_sort(all, std::greater{}, largest_target);
     for (ChosenEdit* chosen : all) {
-      const bool is_near = chosen != all.front() && largest_target(groups.back().front()) <=
-                                                        kLargestStep * largest_target(chosen);
+      const bool is_near =
+          chosen != all.front() &&
+          largest_target(groups.back().front()) <= kLargestTrustedFactor * largest_target(chosen);
       if (!is_near) groups.emplace_back();
       groups.back().push_back(chosen);
     }

@@ -6,11 +6,11 @@
 
 namespace nearmiss::fix {
 
-/// The same text for the choices that override one shared value in one test; else empty.
+/// The same text for the edits that override one shared value in one test; else empty.
 std::string sibling_key_of(const ChosenEdit& chosen);
 
-/// The groups of choices that override one shared value in one test, and so should read alike.
-/// No member asks for more than a modest step beyond what another does.
+/// The groups of edits that override one shared value in one test, and so should get one figure.
+/// Their targets differ by at most `kLargestTrustedFactor`.
 std::vector<std::vector<ChosenEdit*>> siblings_among(std::vector<ChosenEdit>& all_chosen);
 
 }  // namespace nearmiss::fix

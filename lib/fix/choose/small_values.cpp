@@ -20,8 +20,8 @@ bool has_an_rtol(const Syntax& syntax) {
 
 bool outgrows_its_bound(const TracedRequest& traced) {
   const bool is_absolute = traced.knob == KnobKind::digits || traced.knob == KnobKind::atol;
-  return is_absolute && traced.method != Method::setter && !traced.wanted->moves_rtol &&
-         traced.target > kLargestStep * traced.current;
+  return is_absolute && traced.method != EditKind::setter && !traced.wanted->moves_rtol &&
+         traced.target > kLargestTrustedFactor * traced.current;
 }
 
 /// Whether each round of a loop around the place gives the name its value.
@@ -38,8 +38,9 @@ bool is_set_by_a_loop(const Span& name) {
       [&](const source::Binding& binding) { return before.holds(binding.name); });
 }
 
-/// A function of the loop's own values gives the same twice. `next()` or `draw(rng)` may not.
-bool is_a_function_of_the_round(const Call& call) {
+/// Whether the call is safe to evaluate twice, as one on the loop's own values is. `next()` and
+/// `draw(rng)` are not.
+bool is_safe_to_repeat(const Call& call) {
   const auto is_fixed = [](const source::Operand& operand) {
     const Span& value = operand.value;
     return !value.is(source::TokenKind::name) || is_set_by_a_loop(value);
@@ -63,7 +64,7 @@ Span repeatable_operand(const Call& call) {
   });
   std::ranges::stable_partition(values, [](const Span& it) { return calls_in(it).empty(); });
   const auto found = std::ranges::find_if(values, [](const Span& value) {
-    return std::ranges::all_of(calls_in(value), is_a_function_of_the_round);
+    return std::ranges::all_of(calls_in(value), is_safe_to_repeat);
   });
   return found == values.end() ? Span{} : *found;
 }
@@ -105,7 +106,7 @@ std::optional<std::string> relative_bound(const EditCandidates& candidates) {
   const Span value = first.site.call ? repeatable_operand(*first.site.call) : Span{};
   if (!value || value.language() == Language::rust) return std::nullopt;
   const bool is_python = value.language() == Language::python;
-  if (is_python && is_hidden(value, "min")) return std::nullopt;
+  if (is_python && is_shadowed(value, "min")) return std::nullopt;
   // An infinite bound would let any value match an infinity.
   return fmt::format(
       fmt::runtime(is_python ? "{} * min(abs({}), 1e308)" : "{} * std::fmin(std::fabs({}), 1e308)"),
@@ -120,7 +121,7 @@ bool takes_a_relative_bound(const EditCandidates& candidates) {
   const auto outgrows = [](const EditCandidate& candidate) {
     return outgrows_its_bound(*candidate.traced);
   };
-  return first.method == Method::figure && first.current > 0 && !has_an_rtol(*first.to) &&
+  return first.method == EditKind::figure && first.current > 0 && !has_an_rtol(*first.to) &&
          first.to->atol.position > 0 && contains(first.to->form, "$expected") &&
          first.to->language == Language::cpp && serves_many_values(first) &&
          std::ranges::all_of(candidates, is_here) && std::ranges::any_of(candidates, outgrows) &&

@@ -130,7 +130,7 @@ class CaseFinder {
     const Scope* own = test_.nearest(ScopeKind::type);
     if (sites_.type_of_self == nullptr || own == nullptr) return {nullptr};
     std::vector<const Scope*> classes;
-    for (const Scope* heir : project_.names.family(*own)) {
+    for (const Scope* heir : project_.names.with_subclasses(*own)) {
       const Scope* method =
           defined_by(project_.names.member(*heir, test_.name.text()), ScopeKind::function);
       const bool inherits =
@@ -185,7 +185,7 @@ class CaseFinder {
 
   bool try_selector(const Binding& binding) {
     const std::string_view name = binding.name.text();
-    const source::Levels level = std::make_shared<const source::Level>(source::Level{&test_});
+    const source::LevelPtr level = std::make_shared<const source::Level>(source::Level{&test_});
     std::map<std::string, std::string> spellings;
     bool has_unknown = false;
     for (const source::Trail& trail :
@@ -198,27 +198,28 @@ class CaseFinder {
     }
     // numpy's codes can be looped over in one string.
     if (const auto codes = source::as_string(binding.value);
-        codes && binding.how == source::Bound::element) {
+        codes && binding.how == source::BindingKind::element) {
       for (const char code : *codes)
         spellings.emplace(type_named(fmt::format("'{}'", code), Language::python),
                           fmt::format("\"{}\"", code));
       has_unknown = spellings.erase("") > 0;
     }
-    if (binding.how == source::Bound::parameter) add_logged_types(name, has_unknown, spellings);
+    if (binding.how == source::BindingKind::parameter)
+      add_logged_types(name, has_unknown, spellings);
     const bool is_named_so = contains(name, "dtype") || name == "dt";
     if (spellings.size() + (has_unknown ? 1 : 0) < 2) {
       cases_.may_hide_types = cases_.may_hide_types || (has_unknown && is_named_so);
       return false;
     }
     cases_.selector_scope = binding.scope->body;
-    if (binding.how == source::Bound::value)
+    if (binding.how == source::BindingKind::value)
       cases_.selector_scope.begin = source::statement_of(binding.name).end;
     if (!follow_rebinding(binding, spellings)) {
       cases_.may_hide_types = true;
       return false;
     }
     cases_.selector = name;
-    cases_.is_by_parameter = binding.how == source::Bound::parameter;
+    cases_.is_by_parameter = binding.how == source::BindingKind::parameter;
 
     cases_.spellings = std::move(spellings);
     cases_.may_hide_types = false;
@@ -330,7 +331,7 @@ class CaseFinder {
   const Sites& sites_;
   const Scope& test_;
   Span statement_;
-  source::Levels level_;
+  source::LevelPtr level_;
 
   const EditRequest& request_;
   Cases cases_;

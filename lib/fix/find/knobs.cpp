@@ -51,8 +51,9 @@ bool may_name(std::string_view keyword, KnobKind knob) {
 
 }  // namespace
 
-std::vector<source::Derivation> trace_knob(Project& project, const source::TracedCase& which,
-                                           const Site& site, const Syntax& syntax, KnobKind kind) {
+std::vector<source::EvaluatedTrail> trace_knob(Project& project, const source::TracedCase& which,
+                                               const Site& site, const Syntax& syntax,
+                                               KnobKind kind) {
   const Knob& knob = knob_of(syntax, kind);
   if (!knob) return {};
   std::vector<Trail> trails;
@@ -71,8 +72,9 @@ std::vector<source::Derivation> trace_knob(Project& project, const source::Trace
   return derive(project.names, which, std::move(trails));
 }
 
-std::vector<source::Derivation> trace_arguments(Project& project, const source::TracedCase& which,
-                                                const Site& call, KnobKind knob) {
+std::vector<source::EvaluatedTrail> trace_arguments(Project& project,
+                                                    const source::TracedCase& which,
+                                                    const Site& call, KnobKind knob) {
   // The values that are compared come first.
   constexpr size_t kCompared = 2;
   std::vector<Trail> trails;

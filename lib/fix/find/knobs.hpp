@@ -11,12 +11,14 @@ namespace nearmiss::fix {
 enum class KnobKind : uint8_t { atol, rtol, digits, ulps };
 
 /// Every way back from a site to where one knob of its tolerance is written, or left out.
-std::vector<source::Derivation> trace_knob(Project& project, const source::TracedCase& which,
-                                           const Site& site, const Syntax& syntax, KnobKind kind);
+std::vector<source::EvaluatedTrail> trace_knob(Project& project, const source::TracedCase& which,
+                                               const Site& site, const Syntax& syntax,
+                                               KnobKind kind);
 
 /// The same for the arguments of a helper's call that may be this knob, by their names.
-std::vector<source::Derivation> trace_arguments(Project& project, const source::TracedCase& which,
-                                                const Site& call, KnobKind knob);
+std::vector<source::EvaluatedTrail> trace_arguments(Project& project,
+                                                    const source::TracedCase& which,
+                                                    const Site& call, KnobKind knob);
 
 /// Whether the framework takes a table by dtype for a knob, as JAX does.
 bool takes_a_table(const Syntax& syntax);

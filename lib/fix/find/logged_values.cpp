@@ -6,7 +6,7 @@
 namespace nearmiss::fix {
 namespace {
 
-using source::Derivation;
+using source::EvaluatedTrail;
 
 bool is_a_logged_value(const Comparison& comparison, double figure) {
   return std::ranges::any_of(comparison.mismatches, [&](const Pair& pair) {
@@ -17,8 +17,9 @@ bool is_a_logged_value(const Comparison& comparison, double figure) {
 
 }  // namespace
 
-std::vector<Derivation> in_logged_rows(std::vector<Derivation> ways, const Comparison& comparison) {
-  const auto is_other_row = [&](const Derivation& way) {
+std::vector<EvaluatedTrail> in_logged_rows(std::vector<EvaluatedTrail> ways,
+                                           const Comparison& comparison) {
+  const auto is_other_row = [&](const EvaluatedTrail& way) {
     const Span row = way.trail.end.group();
     return std::ranges::none_of(row.inside().split({",", ":", "="}), [&](const Span& cell) {
       return cell != way.trail.end &&

@@ -8,10 +8,10 @@
 namespace nearmiss::fix {
 
 /// Where some rows of a table hold a value that the log shows, the others are not meant.
-std::vector<source::Derivation> in_logged_rows(std::vector<source::Derivation> ways,
-                                               const Comparison& comparison);
+std::vector<source::EvaluatedTrail> in_logged_rows(std::vector<source::EvaluatedTrail> ways,
+                                                   const Comparison& comparison);
 
-/// Of several sites, one that compares a literal which the log does not show is not it.
+/// Where there are several sites, drops those that compare a literal which the log does not show.
 std::vector<Site> with_logged_values(Project& project, const source::TracedCase& which,
                                      std::vector<Site> sites, const Comparison& comparison,
                                      const Syntax& syntax);

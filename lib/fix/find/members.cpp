@@ -14,7 +14,7 @@ bool is_a_member(Project& project, const Span& operand) {
   const source::Bindings bindings = name.is(source::TokenKind::name)
                                         ? project.names.in_scope(name, name.text())
                                         : source::Bindings{};
-  return !bindings.empty() && bindings.front()->how == source::Bound::element &&
+  return !bindings.empty() && bindings.front()->how == source::BindingKind::element &&
          bindings.front()->value[0] != "range";
 }
 
@@ -37,9 +37,10 @@ MemberTypes members_in(Project& project, const TracedRequest& traced, size_t pos
 
 bool may_get_exact_members(Project& project, const TracedRequest& traced) {
   // Without a tolerance, torch has one for each dtype, and none for integers.
-  const bool is_by_type = traced.to->written == Written::both && traced.way.trail.is_left_out();
+  const bool is_by_type =
+      traced.to->written == KnobsToWrite::both && traced.way.trail.is_left_out();
   if (!traced.site.call || traced.site.anchor().language() != Language::python ||
-      (traced.method != Method::replacement && !is_by_type))
+      (traced.method != EditKind::replacement && !is_by_type))
     return false;
   const auto [least, most] =
       std::minmax({members_in(project, traced, 0), members_in(project, traced, 1)});

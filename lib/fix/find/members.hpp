@@ -4,8 +4,8 @@
 
 namespace nearmiss::fix {
 
-/// Whether a loop hands the assertion a container's members that it checks exactly today, and that
-/// may be integers, strings or signed zeros.
+/// Whether an exact assertion in a loop may also get integers, strings or -0.0, which a tolerance
+/// would stop checking.
 bool may_get_exact_members(Project& project, const TracedRequest& traced);
 
 }  // namespace nearmiss::fix

@@ -11,7 +11,7 @@ namespace nearmiss::fix {
 namespace {
 
 using source::Level;
-using source::Levels;
+using source::LevelPtr;
 using source::ScopeKind;
 
 bool is_listed(const auto& list, const auto& item) {
@@ -41,17 +41,17 @@ class SiteFinder {
     for (const FoundFrame& found : frames_) {
       if (found.is_echoed) sites_.echoed.push_back(found.statement);
     }
-    const Levels test = std::make_shared<const Level>(Level{sites_.test});
+    const LevelPtr test = std::make_shared<const Level>(Level{sites_.test});
     descend(test, 0);
     const FoundFrame& own = frames_.front();
     for (const Call& call : source::calls_in(code_of(own))) {
       if (sounds_like_a_check(call.name.text()) && !is_assertion(call) && is_on_the_way(call))
         sites_.helper_calls.push_back({test, call, {}, source::statement_of(call.name)});
     }
-    if (sites_.assertions.empty() && has_other_operands_) return Declined{Refusal::changed};
+    if (sites_.assertions.empty() && has_other_operands_) return Declined{DeclineReason::changed};
     for (const Site& site : sites_.assertions) {
       if (has_a_directive(source::statement_of(site.anchor())) || has_a_directive(site.in_test))
-        return Declined{Refusal::directive};
+        return Declined{DeclineReason::directive};
     }
     return std::move(sites_);
   }
@@ -66,7 +66,7 @@ class SiteFinder {
     if (type == nullptr || type->name.language() != Language::python) return;
     sites_.type_of_self = type;
     if (id.scopes.empty() || id.scopes.back() == type->name.text()) return;
-    for (const Scope* heir : names_.family(*type)) {
+    for (const Scope* heir : names_.with_subclasses(*type)) {
       const bool is_in_file =
           id.file.empty() || file_name(heir->name.file->path) == file_name(id.file);
       if (heir->name.text() == id.scopes.back() && is_in_file) sites_.type_of_self = heir;
@@ -105,7 +105,7 @@ class SiteFinder {
            is_framework_file(own->name.file->path);
   }
 
-  Levels enter(const Levels& caller, const Scope& function, const std::optional<Call>& call) {
+  LevelPtr enter(const LevelPtr& caller, const Scope& function, const std::optional<Call>& call) {
     const std::span<const source::Binding> parameters =
         function.name.file->outline.parameters(&function);
     const bool has_self =
@@ -118,8 +118,8 @@ class SiteFinder {
   }
 
   /// The ways from some code to a function, through helpers whose frames the log leaves out.
-  void link(const Levels& level, const Span& code, const Scope& target, size_t depth,
-            std::vector<Levels>& found) {
+  void link(const LevelPtr& level, const Span& code, const Scope& target, size_t depth,
+            std::vector<LevelPtr>& found) {
     const std::vector<Call> calls = source::calls_in(code);
     const size_t before = found.size();
     for (const Call& call : calls) {
@@ -148,21 +148,21 @@ class SiteFinder {
     return helpers;
   }
 
-  void descend(const Levels& level, size_t index) {
+  void descend(const LevelPtr& level, size_t index) {
     const Span code = code_of(frames_[index]);
     if (index + 1 == frames_.size()) return search(level, code, 0);
     // A decorator's frame stands between a call and the function that it names.
     for (size_t next = index + 1; next < frames_.size(); ++next) {
-      std::vector<Levels> ways;
+      std::vector<LevelPtr> ways;
       link(level, code, *frames_[next].function, 0, ways);
-      for (const Levels& way : ways) descend(way, next);
+      for (const LevelPtr& way : ways) descend(way, next);
       if (!ways.empty()) return;
     }
     descend(enter(level, *frames_[index + 1].function, std::nullopt), index + 1);
   }
 
   /// Looks for the assertion in the code, and in the helpers that it calls.
-  void search(const Levels& level, const Span& code, size_t depth) {
+  void search(const LevelPtr& level, const Span& code, size_t depth) {
     const size_t before = sites_.assertions.size();
     const std::vector<Call> calls = source::calls_in(code);
     for (const Call& call : calls) {
@@ -182,7 +182,7 @@ class SiteFinder {
   }
 
   /// `expected = approx(…)`, where this code is the only use of that local.
-  void add_stored_matchers(const Levels& level, const Span& code) {
+  void add_stored_matchers(const LevelPtr& level, const Span& code) {
     for (size_t i = 0; i < code.size(); ++i) {
       if (!code.has(i, source::TokenKind::name)) continue;
       const source::Bindings bindings = names_.in_scope(code.tree(i), code[i]);
@@ -195,7 +195,7 @@ class SiteFinder {
     }
   }
 
-  void add_operands(const Levels& level, const Span& code) {
+  void add_operands(const LevelPtr& level, const Span& code) {
     for (size_t i = 0; i < code.size(); ++i) {
       const Span statement = source::statement_of(code.from(i));
       if (statement.begin != code.begin + i || !sounds_like_a_check(first_name(statement)))
@@ -251,7 +251,7 @@ class SiteFinder {
     sites_.assertions.push_back(std::move(site));
   }
 
-  source::Names& names_;
+  source::NameResolver& names_;
   const Comparison& comparison_;
   const Syntax& syntax_;
   std::vector<FoundFrame> frames_;

@@ -11,7 +11,7 @@ namespace nearmiss::fix {
 
 /// An assertion in the checkout that may have made a comparison, and how the test gets to it.
 struct Site {
-  source::Levels level;
+  source::LevelPtr level;
   std::optional<Call> call;
   Span operand;  ///< Without a call: the limit of an inequality, or the right side of `==`.
   Span in_test;  ///< The test's own statement.

@@ -18,11 +18,12 @@ bool is_absolute_difference(const Span& error) {
   return difference && difference->sign.text() == "-";
 }
 
-/// What the knob can be for this case. Of several, one that would have passed is not it.
+/// The values that the source may give this knob. If there are several, those that would have
+/// passed are dropped.
 std::set<double> figures_in_source(Project& project, const TracedRequest& traced, KnobKind knob) {
   std::set<double> figures;
   for (const Site& site : likely_sites(project, traced)) {
-    for (const source::Derivation& way : in_logged_rows(
+    for (const source::EvaluatedTrail& way : in_logged_rows(
              trace_knob(project, case_of(traced), site, *traced.from, knob), traced.comparison())) {
       // An epsilon of unknown type gives several.
       if (way.figures.size() == 1 && std::isfinite(way.figures.front()))
@@ -39,7 +40,7 @@ bool may_lack_a_figure(const TracedRequest& traced) {
   const std::vector<Site>& sites = traced.assertion->sites.assertions;
   // One argument that is either kind of limit has its value in the log.
   const bool has_one_limit = traced.from->rtol && traced.from->rtol.text == traced.from->atol.text;
-  if (traced.method != Method::figure || traced.knob >= KnobKind::digits || sites.empty() ||
+  if (traced.method != EditKind::figure || traced.knob >= KnobKind::digits || sites.empty() ||
       has_one_limit)
     return false;
   // A limit is an atol only if what it bounds is a plain difference.
@@ -61,7 +62,7 @@ OrDeclined<std::optional<SourceTolerance>> tolerance_in_source(Project& project,
         knob == KnobKind::rtol ? found.tolerance.rtol : found.tolerance.atol;
     if ((part && !adds_one) || (found.is_a_limit && knob == KnobKind::rtol)) continue;
     const std::set<double> figures = figures_in_source(project, started, knob);
-    if (figures.size() > 1) return Declined{Refusal::ambiguous_call};
+    if (figures.size() > 1) return Declined{DeclineReason::ambiguous_call};
     part = figures.empty() ? std::nullopt : std::optional(*figures.begin());
     adds_one = adds_one || part;
   }
@@ -71,7 +72,7 @@ OrDeclined<std::optional<SourceTolerance>> tolerance_in_source(Project& project,
     return passes(comparison.rule, found.tolerance, pair, Dtype::f64);
   };
   if (!comparison.mismatches.empty() && std::ranges::all_of(comparison.mismatches, would_pass))
-    return Declined{Refusal::changed};
+    return Declined{DeclineReason::changed};
   return Found{found};
 }
 

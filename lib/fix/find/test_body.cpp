@@ -114,14 +114,14 @@ class FrameFinder {
     std::vector<FoundFrame> fitting;
     for (const std::string& path : project_.checkout.paths_for(frame.file)) {
       const Result<const File*> file = project_.checkout.file_at(path, language_);
-      if (!file) return Declined{Refusal::unreadable, path + ": " + file.error().message};
+      if (!file) return Declined{DeclineReason::unreadable, path + ": " + file.error().message};
       files_.push_back(*file);
       if (const std::optional<FoundFrame> found = frame_in(**file, frame))
         fitting.push_back(*found);
     }
     const bool is_here = !project_.checkout.paths_for(frame.file).empty();
     if (is_here && fitting.empty() && language_ == Language::python)
-      return Declined{Refusal::changed};
+      return Declined{DeclineReason::changed};
     std::erase_if(fitting, [](const FoundFrame& found) { return found.function == nullptr; });
     if (std::ranges::any_of(fitting,
                             [&](const FoundFrame& found) { return own_test(found) != nullptr; }))
@@ -132,7 +132,7 @@ class FrameFinder {
   }
 
   static Declined ambiguous(const Scope& one, const Scope& other) {
-    return {Refusal::ambiguous_path,
+    return {DeclineReason::ambiguous_path,
             fmt::format("both {}:{} and {}:{} fit", one.head.file->path, one.head.line(),
                         other.head.file->path, other.head.line())};
   }
@@ -173,24 +173,24 @@ class FrameFinder {
   /// C++ and Rust give only the line of the assertion, or of the macro that made the test.
   OrDeclined<std::vector<FoundFrame>> with_test_by_name() {
     if (language_ == Language::python) {
-      if (comparison_.frames.empty()) return Declined{Refusal::no_location};
-      if (files_.empty()) return Declined{Refusal::outside_root};
+      if (comparison_.frames.empty()) return Declined{DeclineReason::no_location};
+      if (files_.empty()) return Declined{DeclineReason::outside_root};
       const bool is_in_test = std::ranges::any_of(comparison_.frames, [&](const Frame& frame) {
         return frame.function == id_.function && !project_.checkout.paths_for(frame.file).empty();
       });
-      return Declined{is_in_test ? Refusal::changed : Refusal::no_location};
+      return Declined{is_in_test ? DeclineReason::changed : DeclineReason::no_location};
     }
     if (!frames_.empty() && frames_.front().function->name.text().starts_with('$'))
-      return Declined{Refusal::no_form, "a macro gives the test its name"};
+      return Declined{DeclineReason::unsupported_assertion, "a macro gives the test its name"};
     std::vector<const Scope*> tests = tests_in(files_);
     // A line of the test's own file that is in another test, or in no function, has moved.
     const bool has_moved =
         frames_.empty() ? language_ == Language::cpp : is_test(*frames_.front().function);
-    if (!tests.empty() && has_moved) return Declined{Refusal::changed};
+    if (!tests.empty() && has_moved) return Declined{DeclineReason::changed};
     if (tests.empty()) tests = tests_in(project_.checkout.files_naming(id_.function, language_));
     if (tests.size() > 1) return ambiguous(*tests[0], *tests[1]);
     if (tests.empty())
-      return Declined{files_.empty() ? Refusal::outside_root : Refusal::no_location};
+      return Declined{files_.empty() ? DeclineReason::outside_root : DeclineReason::no_location};
     frames_.insert(frames_.begin(), {tests.front()});
     return std::move(frames_);
   }

@@ -2,24 +2,12 @@
 
 #include <vector>
 
-#include "fix/refusal.hpp"
+#include "fix/declined.hpp"
+#include "fix/project.hpp"
 #include "model/comparison.hpp"
 #include "model/test_id.hpp"
-#include "source/names.hpp"
 
 namespace nearmiss::fix {
-
-using source::Call;
-using source::Scope;
-using source::Span;
-
-/// The checkout, and what has been worked out about its names.
-struct Project {
-  explicit Project(source::Checkout opened) : checkout(std::move(opened)), names(checkout) {}
-
-  source::Checkout checkout;
-  source::Names names;
-};
 
 /// A frame of the log, found in the checkout.
 struct FoundFrame {

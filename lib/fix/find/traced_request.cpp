@@ -11,7 +11,7 @@
 namespace nearmiss::fix {
 namespace {
 
-using source::Derivation;
+using source::EvaluatedTrail;
 using source::Step;
 
 enum class Fit : uint8_t { no, unknown, yes };
@@ -36,12 +36,12 @@ std::string without_comments(const Span& span) {
   return code;
 }
 
-/// An entry that overrides a `**` operand's does so for every case, so all must have had the same.
+/// `{**SHARED, "rtol": x}` changes rtol for every case, so it is allowed only if all had the same.
 bool may_override_an_entry(const TracedRequest& traced) {
   const auto is_in_a_row = [](const Step& step) {
     return step.binding != nullptr && step.fixture == nullptr &&
-           (step.binding->how == source::Bound::parameter ||
-            step.binding->how == source::Bound::element);
+           (step.binding->how == source::BindingKind::parameter ||
+            step.binding->how == source::BindingKind::element);
   };
   return traced.is_verified && traced.way.is_direct && !traced.differs_by_case &&
          traced.knob != KnobKind::digits &&
@@ -67,7 +67,7 @@ bool may_be_given_by_position(const TracedRequest& traced) {
 
 struct WeighedWay {
   const Site* site;
-  Derivation way;
+  EvaluatedTrail way;
   Fit fit;
   double figure = 0;
 };
@@ -83,14 +83,15 @@ class RequestTracer {
 
   OrDeclined<TracedRequest> trace() && {
     const NewTolerance& wanted = traced_.request->wanted;
-    if (traced_.tightens() && traced_.method != Method::figure) return Declined{Refusal::no_form};
-    if (traced_.method == Method::replacement) return replacement();
-    if (traced_.method == Method::setter && (!traced_.dtype() || compares_in_another_type()))
-      return Declined{Refusal::several_types};
+    if (traced_.tightens() && traced_.method != EditKind::figure)
+      return Declined{DeclineReason::unsupported_assertion};
+    if (traced_.method == EditKind::replacement) return replacement();
+    if (traced_.method == EditKind::setter && (!traced_.dtype() || compares_in_another_type()))
+      return Declined{DeclineReason::several_types};
 
     OrDeclined<TracedRequest> first = with_knob(traced_.knob, wanted);
     const bool will_do = first ? reaches_the_test(*first) && !should_move_its_rtol(*first)
-                               : first.error().refusal != Refusal::lost;
+                               : first.error().reason != DeclineReason::tolerance_not_found;
     const std::optional<NewTolerance>& fallback = traced_.request->fallback;
     if (will_do || !fallback || traced_.knob >= KnobKind::digits) return first;
     // A helper may pass on only the other knob, and a loop's small values need their atol.
@@ -119,9 +120,9 @@ class RequestTracer {
     });
     if (sites.empty())
       return Declined{traced_.from->edits.is_an_equality || traced_.from->takes_arguments
-                          ? Refusal::lost
-                          : Refusal::no_form};
-    if (sites.size() > 1) return Declined{Refusal::ambiguous_call};
+                          ? DeclineReason::tolerance_not_found
+                          : DeclineReason::unsupported_assertion};
+    if (sites.size() > 1) return Declined{DeclineReason::ambiguous_call};
     traced_.site = sites.front();
     traced_.target = part_of(traced_.wanted->tolerance, traced_.knob).value_or(0);
     traced_.way.trail.steps = {{.value = traced_.site.anchor(), .level = traced_.site.level}};
@@ -137,9 +138,9 @@ class RequestTracer {
     }
   }
 
-  WeighedWay weigh(const Site& site, Derivation way, KnobKind knob) const {
+  WeighedWay compare_with_log(const Site& site, EvaluatedTrail way, KnobKind knob) const {
     const std::optional<double> logged = part_of(logged_, knob);
-    if (traced_.method == Method::setter) {
+    if (traced_.method == EditKind::setter) {
       const auto written = traced_.from->edits.evaluate(
           without_comments(way.trail.end), traced_.comparison().rule, *traced_.dtype());
       const auto agrees = [&](KnobKind part) {
@@ -160,18 +161,18 @@ class RequestTracer {
     return weighed;
   }
 
-  /// The ways that may have given the logged figure. One that is seen to give it outweighs those of
-  /// the same site that cannot be worked out.
+  /// The trails that may give the logged tolerance. If one certainly does, its site's trails that
+  /// cannot be worked out are dropped.
   std::vector<WeighedWay> ways_among(const std::vector<Site>& sites,
                                      const source::TracedCase& which, KnobKind knob, bool by_name) {
     std::vector<WeighedWay> all;
     for (const Site& site : sites) {
       std::vector<WeighedWay> own;
-      for (Derivation& way :
+      for (EvaluatedTrail& way :
            by_name ? trace_arguments(project_, which, site, knob)
                    : in_logged_rows(trace_knob(project_, which, site, *traced_.from, knob),
                                     traced_.comparison()))
-        own.push_back(weigh(site, std::move(way), knob));
+        own.push_back(compare_with_log(site, std::move(way), knob));
       const bool is_seen = by_name || std::ranges::count(own, Fit::yes, &WeighedWay::fit) > 0;
       for (WeighedWay& weighed : own) {
         if (weighed.fit == Fit::no && !by_name) note_mismatch(weighed.way);
@@ -183,7 +184,7 @@ class RequestTracer {
 
   /// A keyword beside `**options` would be given twice for a case whose options have it.
   bool is_unpacked_for_other_cases(const TracedRequest& traced) {
-    const auto is_given = [](const Derivation& way) { return !way.trail.is_left_out(); };
+    const auto is_given = [](const EvaluatedTrail& way) { return !way.trail.is_left_out(); };
     return traced.way.trail.is_left_out() && traced.site.in_test.mentions({"**"}) &&
            !traced.way.trail.lacks_entry &&
            std::ranges::any_of(trace_knob(project_, {}, traced.site, *traced.from, traced.knob),
@@ -191,7 +192,7 @@ class RequestTracer {
   }
 
   /// A figure in a statement that the log echoes cannot have changed.
-  void note_mismatch(const Derivation& way) {
+  void note_mismatch(const EvaluatedTrail& way) {
     const Span& end = way.trail.end;
     const bool is_in_call =
         end && end.language() != Language::python &&
@@ -211,9 +212,12 @@ class RequestTracer {
     if (ways.empty() && traced_.cases().selector.empty())
       ways = ways_among(sites, {{case_.variant.type_of_self}, case_.logged}, knob, false);
     OrDeclined<TracedRequest> found = merged(ways, knob, wanted);
-    if (found && may_be_given_by_position(*found)) return Declined{Refusal::other_operands};
-    if (found && is_unpacked_for_other_cases(*found)) return Declined{Refusal::lost};
-    if (found ? reaches_the_test(*found) : found.error().refusal != Refusal::lost) return found;
+    if (found && may_be_given_by_position(*found)) return Declined{DeclineReason::other_operands};
+    if (found && is_unpacked_for_other_cases(*found))
+      return Declined{DeclineReason::tolerance_not_found};
+    if (found ? reaches_the_test(*found)
+              : found.error().reason != DeclineReason::tolerance_not_found)
+      return found;
     OrDeclined<TracedRequest> by_name =
         merged(ways_among(sites_.helper_calls, case_, knob, true), knob, wanted);
     if (!by_name) return found;
@@ -223,7 +227,8 @@ class RequestTracer {
 
   OrDeclined<TracedRequest> merged(const std::vector<WeighedWay>& ways, KnobKind knob,
                                    const NewTolerance& wanted) const {
-    if (ways.empty()) return Declined{has_changed_ ? Refusal::changed : Refusal::lost};
+    if (ways.empty())
+      return Declined{has_changed_ ? DeclineReason::changed : DeclineReason::tolerance_not_found};
     const WeighedWay& first = ways.front();
     TracedRequest traced = traced_;
     traced.wanted = &wanted;
@@ -251,14 +256,17 @@ class RequestTracer {
       if (!step.unpacked_key.empty() && !may_override_an_entry(traced)) step.is_editable = false;
     }
     if (std::ranges::none_of(traced.way.trail.steps, &Step::is_editable))
-      return Declined{first.site != ways.back().site ? Refusal::ambiguous_call : Refusal::lost};
-    if (!part_of(logged_, knob) && !traced.way.trail.is_blank() && traced.method == Method::figure)
-      return Declined{Refusal::lost};
+      return Declined{first.site != ways.back().site ? DeclineReason::ambiguous_call
+                                                     : DeclineReason::tolerance_not_found};
+    if (!part_of(logged_, knob) && !traced.way.trail.is_blank() &&
+        traced.method == EditKind::figure)
+      return Declined{DeclineReason::tolerance_not_found};
     traced.current = knob == KnobKind::digits ? logged_.atol.value_or(0) : first.figure;
     traced.target =
         part_of(wanted.tolerance, knob == KnobKind::digits ? KnobKind::atol : knob).value_or(0);
     // `significant=` is replaced by a relative tolerance.
-    if (knob == KnobKind::digits && wanted.moves_rtol) return Declined{Refusal::no_form};
+    if (knob == KnobKind::digits && wanted.moves_rtol)
+      return Declined{DeclineReason::unsupported_assertion};
     return traced;
   }
 
@@ -289,13 +297,13 @@ TracedRequest start_tracing(const EditRequest& request, std::shared_ptr<const As
     return site.call && std::ranges::count(from.edits.exact_calls, site.call->name.text()) > 0;
   };
   if (from.edits.evaluate) {
-    traced.method = Method::setter;
+    traced.method = EditKind::setter;
   } else if (from.digits && request.now.digits) {
     traced.knob = KnobKind::digits;
   } else if (!from.advice.replacement.empty() ||
              (!request.now.atol &&
               std::ranges::any_of(traced.assertion->sites.assertions, is_exact))) {
-    traced.method = Method::replacement;
+    traced.method = EditKind::replacement;
   } else if (request.wanted.tolerance.ulps) {
     traced.knob = KnobKind::ulps;
   }
@@ -320,18 +328,18 @@ OrDeclined<TracedRequest> trace(Project& project, TracedRequest started) {
 
 std::optional<TracedRequest> companion_of(Project& project, const TracedRequest& traced,
                                           const Step& step) {
-  const Written written = traced.to->written;
-  const bool is_needed = written == Written::both || traced.way.trail.has_joint_default ||
-                         (written == Written::rtol_with_atol && traced.knob == KnobKind::atol);
+  const KnobsToWrite written = traced.to->written;
+  const bool is_needed = written == KnobsToWrite::both || traced.way.trail.has_joint_default ||
+                         (written == KnobsToWrite::rtol_with_atol && traced.knob == KnobKind::atol);
   const bool has_two = traced.knob == KnobKind::atol || traced.knob == KnobKind::rtol;
-  if (!is_needed || !has_two || traced.method != Method::figure || !traced.way.trail.is_blank())
+  if (!is_needed || !has_two || traced.method != EditKind::figure || !traced.way.trail.is_blank())
     return std::nullopt;
   TracedRequest other = traced;
   other.is_companion = true;
   other.knob = other_than(traced.knob);
   const std::optional<double> value = part_of(traced.wanted->tolerance, other.knob);
-  for (Derivation& way : trace_knob(project, {traced.variant, &traced.request->test}, traced.site,
-                                    *traced.from, other.knob)) {
+  for (EvaluatedTrail& way : trace_knob(project, {traced.variant, &traced.request->test},
+                                        traced.site, *traced.from, other.knob)) {
     std::vector<Step>& steps = way.trail.steps;
     while (!steps.empty() && !steps.back().is_editable) steps.pop_back();
     if (!value || steps.empty() || !way.trail.is_blank() || !way.is_direct ||
@@ -344,13 +352,13 @@ std::optional<TracedRequest> companion_of(Project& project, const TracedRequest&
   return std::nullopt;
 }
 
-std::vector<Derivation> ways_for(Project& project, const TracedRequest& traced,
-                                 const source::Variant& other) {
+std::vector<EvaluatedTrail> ways_for(Project& project, const TracedRequest& traced,
+                                     const source::Variant& other) {
   const std::string_view selector = traced.cases().selector;
   source::TracedCase which{other};
   if (other.element_type.empty()) which.set_apart_by = selector.empty() ? "self" : selector;
   if (traced.site.in_test && !reaches(which, traced.site.in_test)) return {};
-  if (traced.method == Method::replacement) return {traced.way};
+  if (traced.method == EditKind::replacement) return {traced.way};
   return traced.is_by_name ? trace_arguments(project, which, traced.site, traced.knob)
                            : trace_knob(project, which, traced.site, *traced.from, traced.knob);
 }

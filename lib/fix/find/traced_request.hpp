@@ -10,8 +10,8 @@
 
 namespace nearmiss::fix {
 
-/// What did not ask for an edit gets no more than this modest step on trust.
-inline constexpr double kLargestStep = 50;
+/// An assertion that did not ask for an edit may be loosened along with it by at most this factor.
+inline constexpr double kLargestTrustedFactor = 50;
 
 /// An assertion as all its cases share it.
 struct Assertion {
@@ -19,7 +19,7 @@ struct Assertion {
   Cases cases;
 };
 
-enum class Method : uint8_t {
+enum class EditKind : uint8_t {
   figure,       ///< A figure of its tolerance grows.
   setter,       ///< A setter for one precision joins its tolerance.
   replacement,  ///< It is exact, and becomes one that has a tolerance.
@@ -35,7 +35,7 @@ struct TracedRequest {
   Site site;
   source::Variant variant;
 
-  Method method = Method::figure;
+  EditKind method = EditKind::figure;
   KnobKind knob = KnobKind::atol;
   bool is_by_name = false;    ///< The site is a helper's call, and not the assertion in it.
   bool is_companion = false;  ///< It only writes out the knob that stays.
@@ -44,14 +44,15 @@ struct TracedRequest {
   double target = 0;
 
   /// The tolerance's trail. If several fit the log, only the steps that they share are editable.
-  source::Derivation way;
+  source::EvaluatedTrail way;
   std::vector<Span> uses;  ///< The names and calls on any of those ways.
   /// Other cases, rows or callers have figures of their own there, or may have.
   bool differs_by_case = false;
   bool is_verified = false;  ///< The source comes to the figure in the log.
 
-  bool is_a_large_step() const { return current > 0 && target > kLargestStep * current; }
-  /// A run that passes with a far smaller tolerance counts as another job, whatever its machine.
+  bool is_a_large_step() const { return current > 0 && target > kLargestTrustedFactor * current; }
+  /// Whether the test passes in another job. For a large loosening, a pass on this platform counts
+  /// too.
   bool passes_in_another_job() const {
     const OtherCases& others = request->other_cases;
     return others.body_passes_elsewhere || (is_a_large_step() && others.case_passes_at_times);
@@ -84,13 +85,13 @@ std::vector<Site> likely_sites(Project& project, const TracedRequest& traced);
 /// Follows the knob that moves back to where it is written.
 OrDeclined<TracedRequest> trace(Project& project, TracedRequest started);
 
-/// The request for the knob that stays, where the assertion needs it written beside the one that
-/// moves.
+/// Some assertions need rtol and atol written together. This is the request that writes the one
+/// that stays.
 std::optional<TracedRequest> companion_of(Project& project, const TracedRequest& traced,
                                           const source::Step& step);
 
 /// The ways from the request's site for another case.
-std::vector<source::Derivation> ways_for(Project& project, const TracedRequest& traced,
-                                         const source::Variant& other);
+std::vector<source::EvaluatedTrail> ways_for(Project& project, const TracedRequest& traced,
+                                             const source::Variant& other);
 
 }  // namespace nearmiss::fix

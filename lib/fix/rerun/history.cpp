@@ -19,7 +19,7 @@ const source::File* file_of(Project& project, const StatementId& id) {
 }
 
 /// Undoes one loosening in a comparison, if it is the one that took effect there.
-bool tighten(Comparison& comparison, const EditEffect& effect) {
+bool undo_loosening(Comparison& comparison, const EditEffect& effect) {
   const KnobKind knob = effect.knob == KnobKind::digits ? KnobKind::atol : effect.knob;
   Tolerance& tolerance = comparison.tolerance;
   const std::optional<double> now = part_of(tolerance, knob);
@@ -39,10 +39,11 @@ bool tighten(Comparison& comparison, const EditEffect& effect) {
   return true;
 }
 
-void tighten_once(Comparison& comparison, std::optional<Dtype> dtype,
-                  const std::vector<const EditEffect*>& in_round) {
+void undo_one_loosening(Comparison& comparison, std::optional<Dtype> dtype,
+                        const std::vector<const EditEffect*>& in_round) {
   for (const EditEffect* effect : in_round) {
-    if ((!effect->only_for || effect->only_for == dtype) && tighten(comparison, *effect)) return;
+    if ((!effect->only_for || effect->only_for == dtype) && undo_loosening(comparison, *effect))
+      return;
   }
 }
 
@@ -129,8 +130,9 @@ std::optional<Evidence> EditHistory::as_at_start(Project& project, const Facts& 
       Failure& failure =
           run.failures[static_cast<size_t>(test.failure - test.run->failures.data())];
       for (const auto& [round, effects] : loosened.at(*edited)) {
-        tighten_once(failure.comparisons[static_cast<size_t>(&compared - test.comparisons.data())],
-                     compared.dtype, effects);
+        undo_one_loosening(
+            failure.comparisons[static_cast<size_t>(&compared - test.comparisons.data())],
+            compared.dtype, effects);
       }
     }
   }
@@ -200,7 +202,7 @@ std::vector<EditHistory::Revision> EditHistory::with_siblings_alike(Project& pro
     for (const Edit* edit : edits) {
       const source::File* file = file_of(project, edit->statement);
       if (file == nullptr || counts[edit->statement] > 1 || edit->new_text == widest.new_text ||
-          widest.factor > kLargestStep * edit->factor)
+          widest.factor > kLargestTrustedFactor * edit->factor)
         continue;
       const Span statement = file->outline.statement(edit->statement.number);
       const size_t at = find_last(statement.text(), edit->new_text);

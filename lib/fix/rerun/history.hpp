@@ -11,8 +11,8 @@
 
 namespace nearmiss::fix {
 
-/// The edits of earlier rounds. Judged against the last round alone, any error is a near miss in
-/// the end; this lets each round be judged against the first.
+/// The edits of earlier rounds. Repeated loosening would make any error look like a near miss, so
+/// each round is also judged against the original tolerances.
 class EditHistory {
  public:
   void record(Fixes round);

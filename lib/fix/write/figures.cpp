@@ -56,8 +56,8 @@ std::string with_part_replaced(const Span& whole, const Span& part, std::string_
 /// Moves only the cases whose own figure is on the wrong side of the bound.
 OrDeclined<NewFigure> bounded(const Span& old, double bound, double factor) {
   const std::string_view function = factor < 1 ? "min" : "max";
-  if (old.language() == Language::python && is_hidden(old, function))
-    return Declined{Refusal::missing_name, fmt::format("Python's own {}", function)};
+  if (old.language() == Language::python && is_shadowed(old, function))
+    return Declined{DeclineReason::missing_name, fmt::format("Python's own {}", function)};
   const std::string_view form = old.language() == Language::python ? "{0}({1}, {2})"
                                 : old.language() == Language::cpp  ? "std::{0}<double>({1}, {2})"
                                                                    : "({1}).{0}({2})";
@@ -89,15 +89,15 @@ OrDeclined<NewFigure> with_other_digits(const Span& old, const TracedRequest& tr
                                         double least) {
   const double steps = std::ceil(std::log10(least / kLeeway));
   const double fewer = traced.tightens() ? steps : std::max(1.0, steps);
-  if (fewer == 0) return Declined{Refusal::needed_by_others};
+  if (fewer == 0) return Declined{DeclineReason::needed_by_others};
   const double factor = std::pow(10.0, fewer);
   const std::optional<double> count =
       old ? source::as_number(old) : part_of(traced.comparison().tolerance, KnobKind::digits);
   if (count) {
-    if (*count < fewer) return Declined{Refusal::too_coarse};
+    if (*count < fewer) return Declined{DeclineReason::too_coarse};
     return NewFigure{fmt::format("{}", *count - fewer), factor};
   }
-  if (!old) return Declined{Refusal::lost};
+  if (!old) return Declined{DeclineReason::tolerance_not_found};
   const std::optional<source::Binary> sum = source::as_arithmetic(old);
   if (const auto taken = sum && sum->sign.text() == "-" && fewer > 0 ? source::as_number(sum->right)
                                                                      : std::nullopt)
@@ -127,7 +127,8 @@ bool needs_a_float(const EditCandidate& candidate) {
                                                     : traced.dtype() == Dtype::f32;
 }
 
-/// The factors between which any will do, and the figure or the addend that the largest stands for.
+/// Any factor from `least` to `most` will do. `target` is the new value, and `addend` what to add
+/// near zero.
 struct Growth {
   double least;
   double most;
@@ -190,7 +191,7 @@ OrDeclined<NewFigure> figure_for(const Branch& branch) {
         fmt::format("std::fmax({}, {})", old.text(), *relative_bound(branch.candidates)), most,
         true};
   if (traced.knob == KnobKind::digits || first.step().is_in_digits) {
-    if (!std::isfinite(least)) return Declined{Refusal::lost};
+    if (!std::isfinite(least)) return Declined{DeclineReason::tolerance_not_found};
     return with_other_digits(old, traced, least);
   }
   if (traced.knob == KnobKind::ulps && (!old || source::as_number(old)))
@@ -207,12 +208,12 @@ OrDeclined<NewFigure> figure_for(const Branch& branch) {
   if (!is_given_anew) {
     // A factor would also move the cases that have gone far enough already.
     if (traced.differs_by_case) return bounded(old, target, most);
-    // A name says nothing any more with a factor this large.
+    // Past this factor, a literal reads better than `5000 * TOL`.
     constexpr double kLargestFactor = 1000;
     if (std::max(most, 1 / most) <= kLargestFactor || !traced.is_verified)
       return scaled(old, least, most, traced);
   }
-  if (!traced.way.is_direct) return Declined{Refusal::lost};
+  if (!traced.way.is_direct) return Declined{DeclineReason::tolerance_not_found};
   return NewFigure{literal_like(source::as_number(old) == 0 ? old.text()
                                 : needs_a_float(first)      ? "0f"
                                                             : "",

@@ -13,7 +13,7 @@ namespace nearmiss::fix {
 namespace {
 
 using source::Binding;
-using source::Bound;
+using source::BindingKind;
 using source::File;
 
 constexpr std::string_view kNumpyTesting = "numpy.testing";
@@ -131,7 +131,7 @@ OrDeclined<std::string> python_name_of(Project& project, const Syntax& syntax,
   const source::Bindings bindings = project.names.in_scope(place, name);
   const source::Bindings resolved =
       like ? project.names.in_scope(place, like->name.text()) : source::Bindings{};
-  if (!bindings.empty() && bindings.front()->how == Bound::import) {
+  if (!bindings.empty() && bindings.front()->how == BindingKind::import) {
     const std::string module = source::squeezed(bindings.front()->value.text());
     const bool is_sibling =
         !resolved.empty() && module == source::squeezed(resolved.front()->value.text());
@@ -145,7 +145,7 @@ OrDeclined<std::string> python_name_of(Project& project, const Syntax& syntax,
     return fmt::format("{}.{}", module, name);
   if (syntax.edits.home == "pytest" && !is_bound_anywhere(*place.file, "pytest"))
     return fmt::format("pytest.{}", name);
-  return Declined{Refusal::missing_name, std::string(name)};
+  return Declined{DeclineReason::missing_name, std::string(name)};
 }
 
 std::vector<TextEdit> including_cmath(const File& before, const File& after) {
@@ -187,7 +187,7 @@ bool has_a_comment(const File& source, const Span& statement) {
 
 }  // namespace
 
-bool is_hidden(const Span& place, std::string_view built_in) {
+bool is_shadowed(const Span& place, std::string_view built_in) {
   const source::Outline& outline = place.file->outline;
   const auto is_numpy = [](const source::Binding& star) { return star.value.text() == "numpy"; };
   for (const Scope* scope = &source::scope_of(place); scope != nullptr; scope = scope->parent) {
@@ -202,7 +202,7 @@ bool is_hidden(const Span& place, std::string_view built_in) {
 bool can_be_imported(const File& file, std::string_view name) {
   const auto is_rebound = [&](const Scope& scope) {
     return std::ranges::any_of(file.outline.bindings(&scope, name),
-                               [](const Binding& it) { return it.how != Bound::import; });
+                               [](const Binding& it) { return it.how != BindingKind::import; });
   };
   return std::ranges::count(kMovable, name) > 0 && !name.starts_with("assert_") &&
          top_level(file, name).empty() && std::ranges::none_of(file.outline.scopes(), is_rebound);
@@ -217,9 +217,9 @@ std::string name_of_module(Project& project, const Span& place, std::string_view
       const std::string own = source::squeezed((path == item ? path : item.last_tree()).text());
       std::string_view rest = module;
       const source::Bindings there = project.names.in_scope(place, before(own, "."));
-      const bool is_hidden = there.empty() || there.front()->how != Bound::import;
+      const bool is_shadowed = there.empty() || there.front()->how != BindingKind::import;
       // numpy loads its `testing` by itself.
-      if (!is_hidden && consume(rest, full) && (rest.empty() || rest == ".testing"))
+      if (!is_shadowed && consume(rest, full) && (rest.empty() || rest == ".testing"))
         return own + std::string(rest);
     }
   }
@@ -263,7 +263,7 @@ OrDeclined<std::string> callable_name(Project& project, const Syntax& syntax, st
     const std::vector<std::string> manifests =
         project.checkout.texts_above(file.path, "Cargo.toml");
     if (manifests.empty() || !tests_can_use(manifests.front(), syntax.edits.home))
-      return Declined{Refusal::missing_name, syntax.edits.home};
+      return Declined{DeclineReason::missing_name, syntax.edits.home};
   }
   return fmt::format("{}::{}", syntax.edits.home, name);
 }

@@ -22,7 +22,7 @@ OrDeclined<std::string> callable_name(Project& project, const Syntax& syntax, st
                                       const Span& place, const std::optional<Call>& like);
 
 /// Whether one of Python's own functions is hidden there. NumPy 2 exports `min` and `max` too.
-bool is_hidden(const Span& place, std::string_view built_in);
+bool is_shadowed(const Span& place, std::string_view built_in);
 
 /// Whether an edit may use this module in a Python file that has not imported it.
 bool can_be_imported(const source::File& file, std::string_view name);

@@ -55,8 +55,7 @@ MaybeError write_edit_between_runs(const std::string& root, const EditedFile& ch
   return write_edit(root, change);
 }
 
-OpenRound::OpenRound(std::string root, const std::vector<EditedFile>& files,
-                     std::function<void(std::string_view)> tell)
+OpenRound::OpenRound(std::string root, const std::vector<EditedFile>& files, Tell tell)
     : root_(std::move(root)), files_(files), tell_(std::move(tell)) {}
 
 OpenRound::~OpenRound() {

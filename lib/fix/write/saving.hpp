@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -8,6 +7,7 @@
 
 #include "fix/write/rewrite.hpp"
 #include "support/helper_process.hpp"
+#include "support/tell.hpp"
 
 /// Puts edits into the checkout, and takes them out again. What the user has saved stays.
 namespace nearmiss::fix {
@@ -22,8 +22,7 @@ MaybeError write_edit_between_runs(const std::string& root, const EditedFile& ch
 /// for lack of memory, a helper process takes them back.
 class OpenRound {
  public:
-  OpenRound(std::string root, const std::vector<EditedFile>& files,
-            std::function<void(std::string_view)> tell);
+  OpenRound(std::string root, const std::vector<EditedFile>& files, Tell tell);
   OpenRound(const OpenRound&) = delete;
   OpenRound& operator=(const OpenRound&) = delete;
   /// Leaves the files as they are.
@@ -37,7 +36,7 @@ class OpenRound {
  private:
   std::string root_;
   const std::vector<EditedFile>& files_;
-  std::function<void(std::string_view)> tell_;
+  Tell tell_;
   std::unique_ptr<HelperProcess> watcher_;
 };
 

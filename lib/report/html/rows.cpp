@@ -13,7 +13,7 @@ namespace {
 
 std::string edit_in_words(const Row& row) {
   const AdviceGroup& loosest = row.loosest();
-  const KnobChange step = step_of(*loosest.assessment);
+  const KnobChange step = knob_change_of(*loosest.assessment);
   std::string words = fmt::format("{} {}: ", count_of_edits(row).empty() ? "At" : "The loosest, at",
                                   backticked(place_of(loosest)));
   if (!step.now.empty()) words += step.now + " → ";

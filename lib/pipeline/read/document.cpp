@@ -1,4 +1,4 @@
-#include "pipeline/read_document.hpp"
+#include "pipeline/read/document.hpp"
 
 #include <algorithm>
 #include <map>

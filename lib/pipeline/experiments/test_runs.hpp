@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "explain/culprits.hpp"
-#include "pipeline/copy_runner.hpp"
+#include "pipeline/experiments/copy_runner.hpp"
 
 namespace nearmiss {
 
 /// All that experiments are made with.
-struct Investigation {
+struct ExperimentTools {
   const explain::ChangeUnderTest& subject;
   CopyRunner& runner;
   const PythonSteering& python;
@@ -18,8 +18,8 @@ struct Investigation {
 /// Runs some tests in one state after another, and reads each run against those that were measured.
 class TestRuns {
  public:
-  TestRuns(const Investigation& with, const std::vector<Failure>& tests)
-      : with_(with), tests_(tests) {}
+  TestRuns(const ExperimentTools& with, const std::vector<Failure>& tests)
+      : tools_(with), tests_(tests) {}
 
   CopyRun run(const explain::NamedState& state, const explain::RunSettings& settings);
   explain::Outcomes outcomes_in(const CopyRun& ran) const;
@@ -30,12 +30,12 @@ class TestRuns {
   std::vector<Run> measured() && { return std::move(measured_); }
 
  private:
-  CopyRunner::Order order_for(const explain::NamedState& state,
-                              const explain::RunSettings& settings) const;
+  CopyRunner::RunRequest request_for(const explain::NamedState& state,
+                                     const explain::RunSettings& settings) const;
   void add_noise_of_rust(CopyRun& ran, const explain::NamedState& state,
                          explain::RunSettings settings, const std::vector<bool>& wanted);
 
-  const Investigation& with_;
+  const ExperimentTools& tools_;
   const std::vector<Failure>& tests_;
   std::vector<Run> measured_;
 };

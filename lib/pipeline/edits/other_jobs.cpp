@@ -1,4 +1,4 @@
-#include "pipeline/other_jobs.hpp"
+#include "pipeline/edits/other_jobs.hpp"
 
 #include <algorithm>
 

@@ -1,12 +1,12 @@
-#include "pipeline/copy_runner.hpp"
+#include "pipeline/experiments/copy_runner.hpp"
 
 #include <fmt/format.h>
 
 #include "evidence/masking.hpp"
 #include "evidence/recorded_run.hpp"
 #include "explain/selection.hpp"
+#include "pipeline/edits/command_run.hpp"
 #include "pipeline/record.hpp"
-#include "pipeline/trial.hpp"
 #include "support/interruptions.hpp"
 #include "support/limits.hpp"
 #include "support/lists.hpp"
@@ -20,7 +20,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr const char* kName = "the command's output";
-constexpr std::array kNoiseProbes{Probe::up, Probe::down, Probe::zero, Probe::again};
 
 std::string describe_result(const CopyRun& ran) {
   if (!ran.has_tests()) return "no test ran";
@@ -77,7 +76,8 @@ ShellCommand CopyRunner::command_in_the_copy(std::span<const Failure> only,
                     "PYTHONPATH=" + (setting_.command.size() == 1 ? shell_words({ours}) : ours)));
   }
   ShellCommand command = explain::command_for(words, only);
-  // By the second, our plugin knows a pytest that a test has started.
+  // With PYTEST_CURRENT_TEST set, our plugin would take this pytest for one that a test has
+  // started.
   command.text = fmt::format("{}unset PYTEST_CURRENT_TEST; {}", change::kLeaveTheHooksRepository,
                              command.text);
   command.folder = copy_.working_folder();
@@ -92,10 +92,10 @@ Result<CommandResult> CopyRunner::execute(std::span<const Failure> only,
   for (const Failure& failure : only) names.push_back(failure.test);
   ShellCommand command = command_in_the_copy(only, std::move(environment));
   const Clock::time_point start = Clock::now();
-  // Half of a change may never converge.
-  const Clock::duration retries = runs_ == 0 ? Clock::duration::max() : 60s + 10 * longest_time_;
+  // A change that is partly applied may loop for ever.
+  const Clock::duration patience = runs_ == 0 ? Clock::duration::max() : 60s + 10 * longest_time_;
   command.time_limit =
-      std::chrono::ceil<std::chrono::milliseconds>(std::min(retries, setting_.deadline - start));
+      std::chrono::ceil<std::chrono::milliseconds>(std::min(patience, setting_.deadline - start));
   error_ = python_.choose_tests(names);
   Result<CommandResult> result = error_ ? *error_ : run_command(command);
   if (!result) error_ = result.error();
@@ -110,14 +110,14 @@ std::string CopyRunner::output_of(const CommandResult& result) const {
   return copy_.with_paths_of_the_checkout(result.last_bytes(limits::kTextBytesPerLog));
 }
 
-void CopyRunner::add_recordings_to(Run& run, const Order& order) {
+void CopyRunner::add_recordings_to(Run& run, const RunRequest& request) {
   std::vector<Recording> recordings = take_recordings(recorders_, run);
   const auto are_of_pytest = [&] { return recordings.front().recorder == Recorder::pytest; };
   // pytest's recorder has made its further runs itself.
   if (!recordings.empty() && are_of_pytest()) runs_ += recordings.size() - 1;
-  if (!recordings.empty() && !are_of_pytest() && order.further == Further::noise) {
+  if (!recordings.empty() && !are_of_pytest() && request.further == ExtraRuns::noise) {
     for (const Probe probe : kNoiseProbes) {
-      (void)execute(order.only, recorders_.environment_for(probe, true));
+      (void)execute(request.only, recorders_.environment_for(probe, true));
       std::vector<Recording> more = take_recordings(recorders_, run);
       move_to_end(recordings, more);
     }
@@ -133,18 +133,18 @@ void CopyRunner::add_recordings_to(Run& run, const Order& order) {
   add_recordings(run, std::move(recordings));
 }
 
-CopyRun CopyRunner::run(const Order& order) {
+CopyRun CopyRunner::run(const RunRequest& request) {
   const Clock::time_point start = Clock::now();
-  if (!has_stopped()) copy_.become(order.state, order.rebuild);
+  if (!has_stopped()) copy_.become(request.state, request.rebuild);
   const Recorders::Environment recording = recorders_.environment(
-      order.further == Further::noise, order.further == Further::past_misses);
-  Result<CommandResult> result = execute(order.only, recording);
+      request.further == ExtraRuns::noise, request.further == ExtraRuns::past_misses);
+  Result<CommandResult> result = execute(request.only, recording);
   // The header is offered unasked, so it must not be what breaks a build.
   if (result && runs_ == 1 && result->status != 0 &&
       contains(output_of(*result), recorders_.header_folder()) &&
       recorders_.written_files().empty()) {
     offers_the_header_ = false;
-    result = execute(order.only, recording);
+    result = execute(request.only, recording);
   }
   if (!result) return {{.runs = {{.gaps = {{.kind = GapKind::stopped}}}}}};
   CopyRun ran{.output = output_of(*result),
@@ -152,7 +152,7 @@ CopyRun CopyRunner::run(const Order& order) {
   MemorySource source(ran.output);
   ran.evidence = read_source({kName}, source, families_);
   if (ran.evidence.runs.empty()) ran.evidence.runs.push_back({.source = kName});
-  add_recordings_to(ran.evidence.runs.front(), order);
+  add_recordings_to(ran.evidence.runs.front(), request);
   add_gap_of_command(*result, ran.evidence);
   // Nobody can look these lines up.
   for (Run& run : ran.evidence.runs) {
@@ -160,16 +160,16 @@ CopyRun CopyRunner::run(const Order& order) {
   }
   mask_secrets(ran.evidence);
   const bool was_cut_off = result->end != CommandResult::End::by_itself;
-  setting_.tell(fmt::format("{}: {} ({:.1f} s)", order.title,
+  setting_.tell(fmt::format("{}: {} ({:.1f} s)", request.title,
                             was_cut_off ? "stopped" : describe_result(ran),
                             std::chrono::duration<double>(Clock::now() - start).count()));
   return ran;
 }
 
-std::string CopyRunner::output_under(Probe direction, const Order& order) {
-  if (!has_stopped()) copy_.become(order.state, order.rebuild);
+std::string CopyRunner::output_under(Probe direction, const RunRequest& request) {
+  if (!has_stopped()) copy_.become(request.state, request.rebuild);
   const Result<CommandResult> result =
-      execute(order.only, recorders_.environment_for(direction, false));
+      execute(request.only, recorders_.environment_for(direction, false));
   return result ? output_of(*result) : "";
 }
 

@@ -1,4 +1,4 @@
-#include "pipeline/read_inputs.hpp"
+#include "pipeline/read/inputs.hpp"
 
 #include <memory>
 #include <utility>
@@ -8,7 +8,7 @@
 #include "evidence/merge.hpp"
 #include "input/documents.hpp"
 #include "input/observed_source.hpp"
-#include "pipeline/read_document.hpp"
+#include "pipeline/read/document.hpp"
 #include "support/lists.hpp"
 #include "support/parallel.hpp"
 #include "support/unicode.hpp"
@@ -51,8 +51,8 @@ DocumentReader reader_for(Task& task, const Families& families, const ByteObserv
   };
 }
 
-std::vector<std::string> read_aloud(Task& task, const ByteObserver& echo,
-                                    const DocumentReader& read) {
+std::vector<std::string> read_and_echo(Task& task, const ByteObserver& echo,
+                                       const DocumentReader& read) {
   const std::string name = name_of_file(task.file);
   const auto file = FileSource::open(task.file);
   if (!file) return {name + ": " + file.error().message};
@@ -82,14 +82,14 @@ Evidence evidence_of(const Input& input, ParsedInput parsed) {
 }
 
 Evidence evidence_of(const std::vector<Input>& inputs, std::vector<Task>& tasks,
-                     std::vector<ParsedInput> harvests) {
-  for (Task& task : tasks) gather(task, harvests[task.input]);
+                     std::vector<ParsedInput> all_parsed) {
+  for (Task& task : tasks) gather(task, all_parsed[task.input]);
   std::vector<Evidence> parts;
   parts.reserve(inputs.size());
   std::vector<std::string> secrets;
   for (size_t input = 0; input < inputs.size(); ++input) {
-    for (LogRun& run : harvests[input].runs) move_to_end(secrets, run.secrets);
-    parts.push_back(evidence_of(inputs[input], std::move(harvests[input])));
+    for (LogRun& run : all_parsed[input].runs) move_to_end(secrets, run.secrets);
+    parts.push_back(evidence_of(inputs[input], std::move(all_parsed[input])));
   }
   Evidence all = merge(std::move(parts));
   mask_secrets(all, std::move(secrets));
@@ -100,7 +100,7 @@ Evidence evidence_of(const std::vector<Input>& inputs, std::vector<Task>& tasks,
 
 Evidence read_inputs(const std::vector<Input>& inputs, const Families& families,
                      const ByteObserver& on_progress) {
-  std::vector<ParsedInput> harvests(inputs.size());
+  std::vector<ParsedInput> all_parsed(inputs.size());
   std::vector<Task> tasks;
   for (size_t input = 0; input < inputs.size(); ++input) {
     std::vector<std::string> errors;
@@ -110,17 +110,17 @@ Evidence read_inputs(const std::vector<Input>& inputs, const Families& families,
       for (size_t index = 0; index < shares; ++index)
         tasks.push_back({input, file, {index, shares}, allowance});
     }
-    add_errors(harvests[input], errors);
+    add_errors(all_parsed[input], errors);
   }
   for_each_in_parallel(tasks.size(), [&](size_t index) {
     Task& task = tasks[index];
     const DocumentReader read = reader_for(task, families, on_progress);
     const ByteObserver& echo = inputs[task.input].echo;
     add_errors(task.parsed,
-               echo ? read_aloud(task, echo, read)
+               echo ? read_and_echo(task, echo, read)
                     : read_file_documents(task.file, task.share, *task.allowance, read));
   });
-  return evidence_of(inputs, tasks, std::move(harvests));
+  return evidence_of(inputs, tasks, std::move(all_parsed));
 }
 
 Evidence read_source(const Input& input, ByteSource& source, const Families& families) {

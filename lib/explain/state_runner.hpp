@@ -7,7 +7,8 @@
 
 namespace nearmiss::explain {
 
-/// How the tests are run. The default is the quickest; each of the others shows what it can hide.
+/// How the tests are run. The defaults are quickest. Each option shows a difference that they can
+/// hide.
 struct RunSettings {
   bool runs_all_tests = false;
   bool goes_past_misses = false;
@@ -26,7 +27,7 @@ struct SoughtTest {
 
 /// How a search has the tests run in a state of its choice.
 template <class State>
-struct Experiments {
+struct StateRunner {
   /// Once the time is up, every outcome is unknown.
   std::function<Outcomes(const State&)> run;
   std::function<bool()> is_time_up = [] { return false; };

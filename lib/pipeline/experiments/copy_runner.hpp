@@ -1,16 +1,16 @@
 #pragma once
 
 #include <chrono>
-#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "change/scratch_copy.hpp"
-#include "explain/experiments.hpp"
+#include "explain/state_runner.hpp"
 #include "pipeline/analyse.hpp"
 #include "record/steering.hpp"
 #include "support/command.hpp"
+#include "support/tell.hpp"
 
 namespace nearmiss {
 
@@ -34,14 +34,14 @@ class CopyRunner {
   struct Setting {
     std::vector<std::string> command;
     Clock::time_point deadline;
-    std::function<void(std::string_view)> tell;
+    Tell tell;
   };
-  enum class Further : uint8_t { none, past_misses, noise };
-  struct Order {
+  enum class ExtraRuns : uint8_t { none, past_misses, noise };
+  struct RunRequest {
     const change::Snapshot& state;
     std::span<const Failure> only;  ///< Empty runs all tests.
     std::string title;              ///< For the line of progress.
-    Further further = Further::none;
+    ExtraRuns further = ExtraRuns::none;
     change::Rebuild rebuild = change::Rebuild::what_changed;
   };
 
@@ -49,9 +49,9 @@ class CopyRunner {
              const PythonSteering& python, const Families& families);
 
   /// Once it has stopped, the evidence is that of a run that was cut off.
-  CopyRun run(const Order& order);
+  CopyRun run(const RunRequest& request);
   /// What the command prints under a rounding direction.
-  std::string output_under(Probe direction, const Order& order);
+  std::string output_under(Probe direction, const RunRequest& request);
 
   /// The time is up, a signal has come, or there is an error.
   bool has_stopped() const;
@@ -65,7 +65,7 @@ class CopyRunner {
   ShellCommand command_in_the_copy(std::span<const Failure> only,
                                    Recorders::Environment environment) const;
   void lead_into_the_copy(Recorders::Environment& environment) const;
-  void add_recordings_to(Run& run, const Order& order);
+  void add_recordings_to(Run& run, const RunRequest& request);
   std::string output_of(const CommandResult& result) const;
 
   Setting setting_;

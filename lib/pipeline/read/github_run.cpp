@@ -1,4 +1,4 @@
-#include "pipeline/read_run.hpp"
+#include "pipeline/read/github_run.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -62,7 +62,7 @@ Evidence read_job(github::RunLogs& logs, const github::Job& job, const Families&
     return !run.has_tests && (error || job.conclusion == "success");
   });
   for (Run& run : evidence.runs) {
-    Run outline = outline_of(job);
+    Run outline = empty_run_for(job);
     run.job = std::move(outline.job);
     move_to_end(run.clues, outline.clues);
     run.origin = origin_of(job, logs.address(), run.origin);
@@ -105,7 +105,7 @@ std::vector<Run> runs_to_come(const github::RunLogs& logs,
       parse_count(github::Environment::of_process().run_id) == logs.address().run;
   std::vector<Run> runs;
   for (const github::Job& job : unfinished) {
-    Run run = outline_of(job);
+    Run run = empty_run_for(job);
     const auto is_of_its_matrix = [&](const Run& other) {
       return other.has_tests && before(other.job, " (") == before(run.job, " (");
     };
@@ -119,7 +119,7 @@ std::vector<Run> runs_to_come(const github::RunLogs& logs,
 
 }  // namespace
 
-Run outline_of(const github::Job& job) {
+Run empty_run_for(const github::Job& job) {
   Run run{.job = printable(one_line(job.name))};
   if (!job.labels.empty())
     run.clues.push_back({ClueKind::labels, printable(join(job.labels, ", "))});

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/baseline_jobs.hpp"
+#include "pipeline/read/baseline_jobs.hpp"
 
 namespace nearmiss {
 

@@ -14,4 +14,7 @@ struct AdviceEdits {
 AdviceEdits edits_for_advice(fix::Project& project, const Report& report, const Families& families,
                              const Policy& policy, const fix::Options& options);
 
+/// With no remarks yet.
+fix::NewTolerance as_new_tolerance(const Suggestion& suggestion);
+
 }  // namespace nearmiss

@@ -1,4 +1,4 @@
-#include "pipeline/audit_edits.hpp"
+#include "pipeline/edits/from_audit.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -7,6 +7,7 @@
 #include "advice/advise.hpp"
 #include "facts/margins.hpp"
 #include "facts/measure.hpp"
+#include "pipeline/edits/from_advice.hpp"
 #include "report/wording.hpp"
 #include "runners/dialect.hpp"
 #include "verdict/limits.hpp"
@@ -14,11 +15,12 @@
 namespace nearmiss {
 namespace {
 
-std::optional<fix::Refusal> why_not_tightened(const AuditedAssertion& audited) {
+std::optional<fix::DeclineReason> why_not_tightened(const AuditedAssertion& audited) {
   if (!audited.unknown) return std::nullopt;
-  if (audited.unknown == Unknown::other_cases) return fix::Refusal::unseen_cases;
-  if (audited.unknown == Unknown::far_off) return fix::Refusal::far_off;
-  return audited.unknown == Unknown::unseeded ? fix::Refusal::unseeded : fix::Refusal::not_measured;
+  if (audited.unknown == WhyNotTightened::other_cases) return fix::DeclineReason::unseen_cases;
+  if (audited.unknown == WhyNotTightened::far_off) return fix::DeclineReason::far_off;
+  return audited.unknown == WhyNotTightened::unseeded ? fix::DeclineReason::unseeded
+                                                      : fix::DeclineReason::not_measured;
 }
 
 bool has_one_tolerance(const AuditedAssertion& audited) {
@@ -83,7 +85,7 @@ class AuditRequester {
                  .runner = std::string(name_of(recorded.recording->recorder))};
     apply_dialect(test);
     const Comparison& comparison =
-        comparisons_.emplace_back(as_comparison(*recorded.assertion, margin));
+        comparisons_.emplace_back(comparison_from_margin(*recorded.assertion, margin));
     const Dtype dtype = comparison.dtype.value_or(Dtype::f64);
     return {.test = test.test_case(),
             .identity = stable_hash(test.test),
@@ -97,9 +99,9 @@ class AuditRequester {
   }
 
   void tighten(const AuditedAssertion& audited) {
-    std::optional<fix::Refusal> refusal = why_not_tightened(audited);
-    if (!refusal && !has_one_tolerance(audited)) refusal = fix::Refusal::varies;
-    const bool stays = refusal || is_spared(audited);
+    std::optional<fix::DeclineReason> reason = why_not_tightened(audited);
+    if (!reason && !has_one_tolerance(audited)) reason = fix::DeclineReason::varies;
+    const bool stays = reason || is_spared(audited);
     const bool asks = asks_to_tighten(audited);
     for (const RecordedCase& recorded : audited.cases) {
       fix::EditRequest request = request_for(recorded, recorded.assertion->margins.front());
@@ -108,9 +110,9 @@ class AuditRequester {
       request.keeps_a_default = audited.flaw != Flaw::cannot_fail && !choices_.tightens_defaults;
       request.wanted = {.family = recorded.assertion->family,
                         .tolerance = stays ? request.now : audited.tightened};
-      if (!refusal) request.wanted.code = describe_tolerance(request.wanted.tolerance);
-      if (refusal && !request.is_only_a_limit) {
-        planner_.add_declined(request, {*refusal});
+      if (!reason) request.wanted.code = describe_tolerance(request.wanted.tolerance);
+      if (reason && !request.is_only_a_limit) {
+        planner_.add_declined(request, {*reason});
         continue;
       }
       add_each_knob(request);
@@ -165,17 +167,16 @@ class AuditRequester {
         request.seen.measured.error
             ? advise_within({}, {}, {&request.seen, {Verdict::rounding}}, families_, policy_)
             : std::nullopt;
-    if (!suggestion) return planner_.add_declined(std::move(request), {fix::Refusal::too_coarse});
-    request.wanted = {
-        suggestion->family,   suggestion->tolerance, suggestion->moves_rtol,      suggestion->room,
-        suggestion->headroom, suggestion->addend,    suggestion->code_or_change()};
+    if (!suggestion)
+      return planner_.add_declined(std::move(request), {fix::DeclineReason::too_coarse});
+    request.wanted = as_new_tolerance(*suggestion);
     planner_.add(std::move(request));
   }
 
   const AuditChoices& choices_;
   const Families& families_;
   const Policy& policy_;
-  fix::Planner planner_;
+  fix::EditPlanner planner_;
   // The requests point to these.
   std::deque<Comparison> comparisons_;
   std::deque<std::vector<std::string>> other_cases_;

@@ -1,4 +1,4 @@
-#include "explain/trials.hpp"
+#include "explain/outcome_cache.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,24 +8,24 @@
 namespace nearmiss::explain {
 namespace {
 
-using Holds = std::function<bool(const Edits&)>;
+using Holds = std::function<bool(const Pieces&)>;
 
-std::vector<Edits> halve(const Edits& kept, std::span<const Edits> parts, const Holds& holds) {
+std::vector<Pieces> halve(const Pieces& kept, std::span<const Pieces> parts, const Holds& holds) {
   if (parts.size() <= 1) return {parts.begin(), parts.end()};
-  const std::span<const Edits> front = parts.first(parts.size() / 2);
-  const std::span<const Edits> back = parts.subspan(front.size());
+  const std::span<const Pieces> front = parts.first(parts.size() / 2);
+  const std::span<const Pieces> back = parts.subspan(front.size());
   if (holds(kept + all_of(front))) return halve(kept, front, holds);
   if (holds(kept + all_of(back))) return halve(kept, back, holds);
   // It takes some of each half.
-  std::vector<Edits> least = halve(kept + all_of(back), front, holds);
+  std::vector<Pieces> least = halve(kept + all_of(back), front, holds);
   if (holds(kept + all_of(least))) return least;
-  std::vector<Edits> more = halve(kept + all_of(least), back, holds);
+  std::vector<Pieces> more = halve(kept + all_of(least), back, holds);
   move_to_end(least, more);
   return least;
 }
 
 /// Halving keeps two parts that have no bearing if neither builds without the other.
-bool drop_a_pair(std::vector<Edits>& parts, const Holds& holds) {
+bool drop_a_pair(std::vector<Pieces>& parts, const Holds& holds) {
   constexpr size_t kMostParts = 8;
   if (parts.size() < 3 || parts.size() > kMostParts) return false;
   for (size_t one = 0; one < parts.size(); ++one) {
@@ -52,46 +52,47 @@ Health health_of(const SoughtTest& test, const Outcome& outcome) {
   return is_another_matter ? Health::good : Health::bad;
 }
 
-Edits operator+(Edits one, const Edits& other) {
+Pieces operator+(Pieces one, const Pieces& other) {
   one.insert(other.begin(), other.end());
   return one;
 }
 
-Edits operator-(Edits one, const Edits& other) {
-  for (const size_t edit : other) one.erase(edit);
+Pieces operator-(Pieces one, const Pieces& other) {
+  for (const size_t piece : other) one.erase(piece);
   return one;
 }
 
-Edits all_of(std::span<const Edits> parts) {
-  Edits all;
-  for (const Edits& part : parts) all.insert(part.begin(), part.end());
+Pieces all_of(std::span<const Pieces> parts) {
+  Pieces all;
+  for (const Pieces& part : parts) all.insert(part.begin(), part.end());
   return all;
 }
 
-Trials::Trials(std::span<const SoughtTest> tests, const Edits& all, Experiments<Edits> experiments)
+OutcomeCache::OutcomeCache(std::span<const SoughtTest> tests, const Pieces& all,
+                           StateRunner<Pieces> experiments)
     : tests_(tests), experiments_(std::move(experiments)) {
   for (const SoughtTest& test : tests) {
     for (const bool is_applied : {false, true}) {
-      Outcomes& outcomes = known_[is_applied ? all : Edits{}];
+      Outcomes& outcomes = known_[is_applied ? all : Pieces{}];
       outcomes.resize(std::max(outcomes.size(), test.number + 1));
       outcomes[test.number] = is_applied ? test.after : test.before;
     }
   }
 }
 
-Outcome Trials::outcome(const SoughtTest& test, const Edits& applied) {
+Outcome OutcomeCache::outcome(const SoughtTest& test, const Pieces& applied) {
   auto known = known_.find(applied);
   if (known == known_.end() && is_time_up()) return {};
   if (known == known_.end()) known = known_.emplace(applied, experiments_.run(applied)).first;
   return known->second.at(test.number);
 }
 
-bool Trials::has(Health health, const Edits& applied) {
+bool OutcomeCache::has(Health health, const Pieces& applied) {
   return std::ranges::any_of(
       tests_, [&](const SoughtTest& test) { return this->health(test, applied) == health; });
 }
 
-void Trials::repeat(const Edits& applied) {
+void OutcomeCache::repeat(const Pieces& applied) {
   if (is_time_up()) return;
   const Outcomes again = experiments_.run(applied);
   const Outcomes& first = known_.try_emplace(applied, again).first->second;
@@ -102,8 +103,8 @@ void Trials::repeat(const Edits& applied) {
   }
 }
 
-std::vector<Edits> least_of(const std::vector<Edits>& parts, const Holds& holds) {
-  std::vector<Edits> least = halve({}, parts, holds);
+std::vector<Pieces> minimal_subset(const std::vector<Pieces>& parts, const Holds& holds) {
+  std::vector<Pieces> least = halve({}, parts, holds);
   while (drop_a_pair(least, holds)) {
   }
   return least;

@@ -9,7 +9,7 @@
 namespace nearmiss::fix {
 
 /// Why advice does not become an edit.
-enum class Refusal : uint8_t {
+enum class DeclineReason : uint8_t {
   // The verdict
   beside_a_bug,
   unclear,
@@ -20,14 +20,14 @@ enum class Refusal : uint8_t {
   ambiguous_path,
   unreadable,
   changed,
-  no_form,
-  lost,
+  unsupported_assertion,
+  tolerance_not_found,
   ambiguous_call,
   may_be_stale,
   // What else an edit would touch
   shared,
   shared_in_helper,
-  computes,
+  used_by_tested_code,
   several_types,
   exact_cases,
   small_values,
@@ -53,18 +53,18 @@ enum class Refusal : uint8_t {
 };
 
 struct Declined {
-  Refusal refusal;
+  DeclineReason reason;
   std::string detail;
 };
 
 template <class T>
 using OrDeclined = Result<T, Declined>;
 
-struct RefusalWords {
+struct DeclineWords {
   std::string_view reason;  ///< A clause.
   std::string_view remedy;  ///< A sentence.
 };
 
-RefusalWords words_for(Refusal refusal);
+DeclineWords words_for(DeclineReason reason);
 
 }  // namespace nearmiss::fix

@@ -1,4 +1,4 @@
-#include "pipeline/baseline_jobs.hpp"
+#include "pipeline/read/baseline_jobs.hpp"
 
 #include <algorithm>
 #include <set>
@@ -32,9 +32,10 @@ class JobMatcher {
     for (const Guess guess : {Guess::by_name, Guess::by_key, Guess::by_word, Guess::by_platform}) {
       download_for(waiting, guess);
       for (Run* run : waiting) keep_matches_of(*run);
-      std::erase_if(waiting, [](const Run* run) { return run->was_compared; });
+      std::erase_if(waiting, [](const Run* run) { return run->has_baseline; });
       pass_over(waiting, matched);
-      // The job itself may be among those that show nothing, and then another is no stand-in.
+      // Stop if a download failed, or a job with our key showed no tests: a looser guess would pick
+      // the wrong job.
       if (!read_.errors.empty() ||
           (guess == Guess::by_key && !std::ranges::all_of(read_.runs, &Run::has_tests)))
         break;
@@ -83,7 +84,7 @@ class JobMatcher {
     if (job.is_skipped()) return true;
     const bool is_read = std::ranges::count(jobs_, job.id, &github::Job::id) == 0;
     return job.conclusion == "success" && is_read && read_.errors.empty() &&
-           std::ranges::count(read_.runs, outline_of(job).job, &Run::job) == 0;
+           std::ranges::count(read_.runs, empty_run_for(job).job, &Run::job) == 0;
   }
 
   /// Leaves the runs whose job was skipped to an earlier run, so that no other job stands in.
@@ -115,7 +116,7 @@ class JobMatcher {
   void download_for(const std::vector<Run*>& waiting, Guess guess) {
     std::vector<github::Job> wanted;
     std::erase_if(jobs_, [&](const github::Job& job) {
-      const Run outline = outline_of(job);
+      const Run outline = empty_run_for(job);
       const bool is_wanted = (guess == Guess::by_name || wanted.size() < kMostGuesses) &&
                              std::ranges::any_of(waiting, [&](const Run* run) {
                                return may_be_job_of(*run, outline, guess);
@@ -140,7 +141,7 @@ class JobMatcher {
            ran_the_same_tests(run, job));
       if (!job.has_tests || !matches) continue;
       kept_.insert(i);
-      run.was_compared = true;
+      run.has_baseline = true;
     }
   }
 

@@ -1,4 +1,4 @@
-#include "pipeline/test_runs.hpp"
+#include "pipeline/experiments/test_runs.hpp"
 
 #include <set>
 
@@ -12,20 +12,22 @@ using explain::NamedState;
 using explain::Outcomes;
 using explain::RunSettings;
 
-CopyRunner::Order TestRuns::order_for(const NamedState& state, const RunSettings& settings) const {
-  return {state.files, settings.runs_all_tests ? std::span<const Failure>{} : tests_, state.title,
-          settings.goes_past_misses ? CopyRunner::Further::past_misses : CopyRunner::Further::none,
-          settings.rebuild};
+CopyRunner::RunRequest TestRuns::request_for(const NamedState& state,
+                                             const RunSettings& settings) const {
+  return {
+      state.files, settings.runs_all_tests ? std::span<const Failure>{} : tests_, state.title,
+      settings.goes_past_misses ? CopyRunner::ExtraRuns::past_misses : CopyRunner::ExtraRuns::none,
+      settings.rebuild};
 }
 
 CopyRun TestRuns::run(const NamedState& state, const RunSettings& settings) {
-  return with_.runner.run(order_for(state, settings));
+  return tools_.runner.run(request_for(state, settings));
 }
 
 Outcomes TestRuns::outcomes_in(const CopyRun& ran) const {
   Evidence evidence{ran.evidence.runs, {}, {measured_}};
-  for (Run& run : evidence.runs) run.was_compared = true;
-  const Report report = with_.analyser.judge(std::move(evidence));
+  for (Run& run : evidence.runs) run.has_baseline = true;
+  const Report report = tools_.analyser.judge(std::move(evidence));
   Outcomes outcomes;
   outcomes.reserve(tests_.size());
   for (const Failure& test : tests_)
@@ -41,7 +43,7 @@ void TestRuns::add_noise_of_rust(CopyRun& ran, const NamedState& state, RunSetti
     if (wanted[i] && outcomes[i].kind == explain::Outcome::Kind::passed)
       passed.push_back(tests_[i]);
   }
-  const explain::ChangeUnderTest& subject = with_.subject;
+  const explain::ChangeUnderTest& subject = tools_.subject;
   const auto change =
       change::Change::between(state.files, {}, subject.copy, subject.repository.git());
   if (!change) return;
@@ -50,8 +52,8 @@ void TestRuns::add_noise_of_rust(CopyRun& ran, const NamedState& state, RunSetti
   const NamedState printing{probe.state()};
   std::vector<Recording> recordings;
   for (const Probe direction : {Probe::none, Probe::up, Probe::down, Probe::zero, Probe::again}) {
-    recordings.push_back(
-        probe.read(with_.runner.output_under(direction, order_for(printing, settings)), direction));
+    recordings.push_back(probe.read(
+        tools_.runner.output_under(direction, request_for(printing, settings)), direction));
     if (recordings.front().tests.empty()) return;
     // The compiler must not run under another direction.
     settings.rebuild = change::Rebuild::what_changed;
@@ -61,10 +63,10 @@ void TestRuns::add_noise_of_rust(CopyRun& ran, const NamedState& state, RunSetti
 
 CopyRun TestRuns::measure(const NamedState& state, const RunSettings& settings,
                           const std::vector<bool>& wanted, const std::string& commit) {
-  CopyRunner::Order order = order_for(state, settings);
-  order.title += ", with the noise";
-  order.further = CopyRunner::Further::noise;
-  CopyRun ran = with_.runner.run(order);
+  CopyRunner::RunRequest request = request_for(state, settings);
+  request.title += ", with the noise";
+  request.further = CopyRunner::ExtraRuns::noise;
+  CopyRun ran = tools_.runner.run(request);
   add_noise_of_rust(ran, state, settings, wanted);
   std::vector<Run> runs = ran.evidence.runs;
   std::erase_if(runs, [](const Run& run) { return !run.has_tests; });

@@ -1,4 +1,4 @@
-#include "pipeline/branch_baseline.hpp"
+#include "pipeline/read/branch_baseline.hpp"
 
 #include <algorithm>
 #include <map>
@@ -34,9 +34,9 @@ class BranchSearch {
     if (request_.is_automatic || base.branch == base_.branch) base_ = base;
     if (!request_.is_automatic) return true;
     if (refusal) {
-      explain("the pull request is unknown: " + refusal->message, refusal->is_denial());
+      warn("the pull request is unknown: " + refusal->message, refusal->is_denial());
     } else if (base_.branch.empty() && request_.is_needed) {
-      explain("this is no pull request, so there is no base branch");
+      warn("this is no pull request, so there is no base branch");
     }
     return !base_.branch.empty();
   }
@@ -45,12 +45,12 @@ class BranchSearch {
                         const std::set<uint64_t>& excluded) {
     github::BaseRuns runs;
     if (const auto refusal = find_base_runs(client_, address, base_, excluded, runs)) {
-      return explain(
+      return warn(
           refusal->message + (refusal->is_denial() ? "; finding one needs `actions: read`" : ""),
           refusal->is_denial());
     }
     if (runs.others.empty())
-      return explain(
+      return warn(
           "the branch has no finished run of this workflow; to get one, run it on pushes too");
     const size_t tried = std::min(runs.others.size(), kMostRunsTried);
     for (const github::WorkflowRun& run : std::span(runs.others).first(tried)) {
@@ -58,13 +58,13 @@ class BranchSearch {
       if (failing.empty()) return;
     }
     for (const Run* run : failing) {
-      explain(fmt::format("its last {} ran no tests in the job of {}", counted(tried, "run"),
-                          run->job.empty() ? run->source : run->job));
+      warn(fmt::format("its last {} ran no tests in the job of {}", counted(tried, "run"),
+                       run->job.empty() ? run->source : run->job));
     }
   }
 
   /// A workflow that has not asked for a baseline need not be allowed to read one.
-  void explain(const std::string& cause, bool is_denial = false) {
+  void warn(const std::string& cause, bool is_denial = false) {
     const std::string text = printable(fmt::format(
         "baseline{}: {}", base_.branch.empty() ? "" : " from branch " + base_.branch, cause));
     if (is_denial && request_.is_automatic && !request_.is_needed)
@@ -88,15 +88,15 @@ class BranchSearch {
     std::erase_if(record.runs,
                   [](const Run& it) { return it.recordings.empty() || !it.has_tests; });
     if (error || record.runs.empty()) {
-      explain(fmt::format("no record from run {}, as {}; its logs stand in", address.run,
-                          error ? error->message : "it holds no tests"));
+      warn(fmt::format("no record from run {}, as {}; its logs stand in", address.run,
+                       error ? error->message : "it holds no tests"));
       return {};
     }
     for (Run& job : record.runs) {
       job.origin.repository = address.repository;
       job.origin.run = address.run;
     }
-    for (Run* run : today) run->was_compared = true;
+    for (Run* run : today) run->has_baseline = true;
     return {{std::move(record.runs)}};
   }
 
@@ -120,14 +120,14 @@ class BranchSearch {
     }
     if (const int64_t days = days_between(run, own);
         days > kDaysUntilStale && run.commit != base_.commit && !found.runs.empty()) {
-      explain(fmt::format(
+      warn(fmt::format(
           "run {} is {} days older than this one{}, so a new failure may have come from the branch",
           run.id, days, base_.commit.empty() ? "" : " and not of the base commit"));
     }
     move_to_end(baseline_.runs, found.runs);
     // One line says enough of a missing permission.
     if (logs.was_denied() && found.warnings.size() > 1) found.warnings.resize(1);
-    for (const std::string& warning : found.warnings) explain(warning, logs.was_denied());
+    for (const std::string& warning : found.warnings) warn(warning, logs.was_denied());
     return skipped;
   }
 
@@ -160,10 +160,10 @@ void add_branch_baseline(Evidence& evidence, const BranchRequest& request,
   if (!request.is_automatic) evidence.baseline = {};
   std::vector<Run*> failing;
   for (Run& run : evidence.runs) {
-    run.was_compared = run.was_compared && request.is_automatic;
+    run.has_baseline = run.has_baseline && request.is_automatic;
     const bool may_drift = !request.artifact.empty() && !run.recordings.empty();
     // Experiments measure the failing tests alone, and the record has the others.
-    const bool lacks_a_baseline = !run.was_compared || (may_drift && was_explained(run));
+    const bool lacks_a_baseline = !run.has_baseline || (may_drift && was_explained(run));
     if ((is_red(run) || may_drift) && lacks_a_baseline) failing.push_back(&run);
   }
   if (failing.empty()) return;
@@ -185,7 +185,7 @@ void add_branch_baseline(Evidence& evidence, const BranchRequest& request,
 
   BranchSearch branch(request, *client, search);
   if (branch.find_branch(environment, event)) {
-    if (runs.empty()) branch.explain("no run is named, so the workflow is unknown");
+    if (runs.empty()) branch.warn("no run is named, so the workflow is unknown");
     std::set<uint64_t> excluded;
     for (const github::RunAddress& address : runs) excluded.insert(address.run);
     for (const auto& [index, group] : by_address(failing, runs)) {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "github/run_logs.hpp"
-#include "pipeline/read_inputs.hpp"
+#include "pipeline/read/inputs.hpp"
 
 namespace nearmiss {
 
@@ -20,7 +20,7 @@ struct DownloadOptions {
 };
 
 /// What the API says of a job, as a run with no tests.
-Run outline_of(const github::Job& job);
+Run empty_run_for(const github::Job& job);
 
 /// The evidence in the logs of these jobs of the run. A log that cannot be read adds an error.
 Evidence read_jobs(github::RunLogs& logs, const std::vector<github::Job>& jobs,

@@ -1,9 +1,9 @@
-#include "pipeline/investigation.hpp"
+#include "pipeline/experiments/investigation.hpp"
 
 #include <algorithm>
 
 #include "change/file_kinds.hpp"
-#include "pipeline/trial.hpp"
+#include "pipeline/edits/command_run.hpp"
 
 namespace nearmiss {
 namespace {
@@ -55,9 +55,9 @@ bool is_in_python(const Failure& test) {
 
 class Investigator {
  public:
-  Investigator(const Investigation& with, const std::vector<Failure>& tests,
+  Investigator(const ExperimentTools& with, const std::vector<Failure>& tests,
                const RunSettings& settings)
-      : with_(with), tests_(tests), settings_(settings), runs_(with, tests) {
+      : tools_(with), tests_(tests), settings_(settings), runs_(with, tests) {
     answers_.of_tests.resize(tests.size());
   }
 
@@ -82,16 +82,16 @@ class Investigator {
     std::vector<bool> wanted;
     std::ranges::transform(all_, std::back_inserter(wanted), is_wanted);
     if (std::ranges::count(wanted, true) > 0)
-      runs_.measure(state, settings_, wanted, with_.subject.base);
+      runs_.measure(state, settings_, wanted, tools_.subject.base);
   }
 
   void compare_with_the_base() {
     const NamedState changed{{}, "with the change"};
-    const NamedState base{with_.subject.change.with({}), "on the base"};
+    const NamedState base{tools_.subject.change.with({}), "on the base"};
     const std::array with_it{runs_.run(changed, settings_), runs_.run(changed, settings_)};
     const std::array without{
         runs_.run(base, settings_),
-        runs_.measure(base, settings_, std::vector(tests_.size(), true), with_.subject.base)};
+        runs_.measure(base, settings_, std::vector(tests_.size(), true), tools_.subject.base)};
     const std::array now{runs_.outcomes_in(with_it[0]), runs_.outcomes_in(with_it[1])};
     const std::array then{runs_.outcomes_in(without[0]), runs_.outcomes_in(without[1])};
     for (size_t i = 0; i < tests_.size(); ++i)
@@ -109,7 +109,7 @@ class Investigator {
     const SoughtTest test{number, base[goes_either_way(base) && base[1].fails() ? 1 : 0],
                           changed[0], is_steady};
     std::optional<Blame> blame = blame_without_a_search(test, changed, base);
-    if (blame >= Blame::not_run_here && with_.runner.has_stopped()) blame = Blame::out_of_time;
+    if (blame >= Blame::not_run_here && tools_.runner.has_stopped()) blame = Blame::out_of_time;
     answers_.of_tests[number] = {{.blame = blame.value_or(Blame::not_found),
                                   .is_a_new_test = test.before.kind == Outcome::Kind::absent},
                                  std::ranges::any_of(changed, &Outcome::is_green)};
@@ -120,10 +120,10 @@ class Investigator {
   MaybeError search() {
     if (sought_.empty()) return std::nullopt;
     Result<std::vector<explain::SearchResult>> found = find_culprits(
-        with_.subject, sought_,
+        tools_.subject, sought_,
         {[&](const NamedState& state) { return runs_.outcomes_in(runs_.run(state, settings_)); },
-         [&] { return with_.runner.has_stopped(); },
-         [&] { return with_.runner.has_a_run_to_spare(); }});
+         [&] { return tools_.runner.has_stopped(); },
+         [&] { return tools_.runner.has_a_run_to_spare(); }});
     if (!found) return found.error();
     std::map<const change::Snapshot*, std::set<size_t>> new_tests;
     for (size_t i = 0; i < sought_.size(); ++i) {
@@ -145,17 +145,17 @@ class Investigator {
     std::ranges::copy_if(all_, std::back_inserter(in_doubt), [&](const SoughtTest& it) {
       return explain::needs_proof(experiment_of(it), it.before);
     });
-    if (in_doubt.empty() || with_.subject.change.hunks().empty()) return;
+    if (in_doubt.empty() || tools_.subject.change.hunks().empty()) return;
     const auto run = [&](const NamedState& state, const RunSettings& settings) {
       return runs_.outcomes_in(runs_.run(state, settings));
     };
     const std::vector<explain::Doubt> doubts =
-        explain::prove({with_.subject, settings_, run, std::ranges::any_of(tests_, is_in_python),
-                        with_.python.has_started()},
+        explain::prove({tools_.subject, settings_, run, std::ranges::any_of(tests_, is_in_python),
+                        tools_.python.has_started()},
                        in_doubt);
     for (size_t i = 0; i < in_doubt.size(); ++i) {
       Answer& answer = answers_.of_tests[in_doubt[i].number];
-      if (with_.runner.has_stopped()) {
+      if (tools_.runner.has_stopped()) {
         if (answer.experiment.blame == Blame::base) answer.experiment.blame = Blame::out_of_time;
         continue;
       }
@@ -164,7 +164,7 @@ class Investigator {
     }
   }
 
-  const Investigation& with_;
+  const ExperimentTools& tools_;
   const std::vector<Failure>& tests_;
   RunSettings settings_;
   TestRuns runs_;
@@ -175,7 +175,7 @@ class Investigator {
 
 }  // namespace
 
-Result<Answers> investigate(const Investigation& with, const std::vector<Failure>& tests,
+Result<Answers> investigate(const ExperimentTools& with, const std::vector<Failure>& tests,
                             const RunSettings& settings) {
   return Investigator(with, tests, settings).answer();
 }

@@ -5,7 +5,7 @@
 
 #include "model/facts.hpp"
 #include "model/policy.hpp"
-#include "pipeline/read_run.hpp"
+#include "pipeline/read/github_run.hpp"
 
 namespace nearmiss {
 

@@ -1,4 +1,4 @@
-#include "pipeline/advice_edits.hpp"
+#include "pipeline/edits/from_advice.hpp"
 
 #include <algorithm>
 
@@ -8,17 +8,14 @@
 #include "advice/suggest.hpp"
 #include "facts/location.hpp"
 #include "fix/write/diff.hpp"
-#include "pipeline/other_jobs.hpp"
+#include "pipeline/edits/other_jobs.hpp"
 #include "report/wording.hpp"
 
 namespace nearmiss {
 namespace {
 
 fix::NewTolerance new_tolerance(const Suggestion& suggestion, const FailureFacts& test) {
-  fix::NewTolerance wanted{
-      suggestion.family,   suggestion.tolerance, suggestion.moves_rtol,      suggestion.room,
-      suggestion.headroom, suggestion.addend,    suggestion.code_or_change()};
-  wanted.times_looser = suggestion.times_looser;
+  fix::NewTolerance wanted = as_new_tolerance(suggestion);
   if (suggestion.guarantee == Guarantee::lower_bound)
     wanted.remarks.emplace_back("only a lower bound: the test may need more");
   if (suggestion.needs_review) wanted.remarks.emplace_back("unclear: check that it covers no bug");
@@ -63,9 +60,10 @@ class Requester {
   }
 
  private:
-  std::optional<fix::Refusal> refusal_for(Verdict verdict) const {
-    if (verdict == Verdict::suspect) return fix::Refusal::beside_a_bug;
-    if (verdict == Verdict::unclear && !options_.includes_unclear) return fix::Refusal::unclear;
+  std::optional<fix::DeclineReason> reason_to_decline(Verdict verdict) const {
+    if (verdict == Verdict::suspect) return fix::DeclineReason::beside_a_bug;
+    if (verdict == Verdict::unclear && !options_.includes_unclear)
+      return fix::DeclineReason::unclear;
     return std::nullopt;
   }
 
@@ -74,8 +72,8 @@ class Requester {
     const std::string site = assertion_site(finding.facts, *assessment.facts.comparison);
     Verdict& gravest = gravest_.try_emplace(site, verdict).first->second;
     gravest = std::min(gravest, verdict);
-    if (const auto refusal = refusal_for(verdict))
-      planner_.protect(finding.facts.failure->id, *assessment.facts.comparison, *refusal);
+    if (const auto reason = reason_to_decline(verdict))
+      planner_.protect(finding.facts.failure->id, *assessment.facts.comparison, *reason);
   }
 
   fix::EditRequest request_for(const FailureFacts& test, const Assessment& assessment) const {
@@ -107,11 +105,11 @@ class Requester {
   void ask(const Finding& finding, size_t index) {
     const Assessment& assessment = finding.assessments[index];
     fix::EditRequest request = request_for(finding.facts, assessment);
-    std::optional<fix::Refusal> refusal =
-        refusal_for(gravest_.at(assertion_site(finding.facts, *assessment.facts.comparison)));
-    if (!refusal && assessment.judgement.tf32 == Tf32::likely && options_.condition.empty())
-      refusal = fix::Refusal::tf32;
-    if (refusal) return planner_.add_declined(std::move(request), {*refusal});
+    std::optional<fix::DeclineReason> reason =
+        reason_to_decline(gravest_.at(assertion_site(finding.facts, *assessment.facts.comparison)));
+    if (!reason && assessment.judgement.tf32 == Tf32::likely && options_.condition.empty())
+      reason = fix::DeclineReason::tf32;
+    if (reason) return planner_.add_declined(std::move(request), {*reason});
 
     // Advice on a tolerance that the log lacks is only a guess, until the source shows it.
     const auto in_source = planner_.read_tolerance(request);
@@ -120,7 +118,8 @@ class Requester {
     if (const std::optional<fix::SourceTolerance>& found = *in_source) {
       limits = {found->tolerance, found->is_a_limit ? std::optional(Move::atol) : std::nullopt};
       std::optional<fix::NewTolerance> wanted = advice_within(limits, finding, index);
-      if (!wanted) return planner_.add_declined(std::move(request), {fix::Refusal::too_coarse});
+      if (!wanted)
+        return planner_.add_declined(std::move(request), {fix::DeclineReason::too_coarse});
       request.now = found->tolerance;
       request.wanted = std::move(*wanted);
     }
@@ -150,11 +149,22 @@ class Requester {
   const Policy& policy_;
   const fix::Options& options_;
   OtherJobs other_jobs_;
-  fix::Planner planner_;
+  fix::EditPlanner planner_;
   std::map<std::string, Verdict> gravest_;  ///< By the assertion's site.
 };
 
 }  // namespace
+
+fix::NewTolerance as_new_tolerance(const Suggestion& suggestion) {
+  return {.family = suggestion.family,
+          .tolerance = suggestion.tolerance,
+          .moves_rtol = suggestion.moves_rtol,
+          .room = suggestion.room,
+          .headroom = suggestion.headroom,
+          .addend = suggestion.addend,
+          .code = suggestion.code_or_change(),
+          .times_looser = suggestion.times_looser};
+}
 
 AdviceEdits edits_for_advice(fix::Project& project, const Report& report, const Families& families,
                              const Policy& policy, const fix::Options& options) {

@@ -8,7 +8,7 @@
 namespace nearmiss {
 
 /// One run of a project's tests.
-struct Trial {
+struct CommandRun {
   Report report;  ///< A status or a time-out that no failing test explains is one of its gaps.
   CommandResult::End end = CommandResult::End::by_itself;
   int status = 0;
@@ -20,7 +20,7 @@ struct Trial {
 /// A few lines for standard error, each after a line feed, with secrets masked.
 std::string last_lines_of(std::string_view output);
 
-Result<Trial> run_trial(const ShellCommand& command, Analyser& analyser);
+Result<CommandRun> run_and_judge(const ShellCommand& command, Analyser& analyser);
 
 /// What a command has printed, read as a log of this name.
 Evidence evidence_of_command(const CommandResult& result, const Input& name,

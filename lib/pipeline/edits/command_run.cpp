@@ -1,4 +1,4 @@
-#include "pipeline/trial.hpp"
+#include "pipeline/edits/command_run.hpp"
 
 #include <algorithm>
 #include <span>
@@ -14,7 +14,7 @@
 
 namespace nearmiss {
 
-size_t Trial::red_tests() const {
+size_t CommandRun::red_tests() const {
   return static_cast<size_t>(std::ranges::count_if(
       report.findings, [](const Finding& it) { return !it.facts.failure->flaky; }));
 }
@@ -52,14 +52,14 @@ void add_gap_of_command(const CommandResult& result, Evidence& evidence) {
   }
 }
 
-Result<Trial> run_trial(const ShellCommand& command, Analyser& analyser) {
+Result<CommandRun> run_and_judge(const ShellCommand& command, Analyser& analyser) {
   constexpr size_t kKeptBytes = size_t{256} * 1024;
   const Result<CommandResult> result = run_command(command);
   if (!result) return result.error();
   Evidence evidence = evidence_of_command(*result, {"the command's output"}, analyser.families());
   add_gap_of_command(*result, evidence);
-  return Trial{analyser.judge(std::move(evidence)), result->end, result->status,
-               result->last_bytes(kKeptBytes)};
+  return CommandRun{analyser.judge(std::move(evidence)), result->end, result->status,
+                    result->last_bytes(kKeptBytes)};
 }
 
 }  // namespace nearmiss
