@@ -129,8 +129,8 @@ Command parse_command_line(std::vector<std::string> arguments) {
   fix_flags.add_fail_on();
 
   RecordCommand record;
-  CLI::App& record_app =
-      *app.add_subcommand("record", "Run the tests, and save the margin of every comparison");
+  CLI::App& record_app = *app.add_subcommand(
+      "record", "Run the tests, and save every comparison's error and tolerance");
   add_record_flags(record_app, record);
 
   ExplainCommand explain;

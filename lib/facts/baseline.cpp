@@ -198,8 +198,6 @@ class Comparer {
   void compare_with(const Tier& tier, FailureFacts& test) {
     // Random inputs move an error this much from run to run.
     constexpr double kClearGrowth = 1.5;
-    // Losing a whole digit more is beyond what they do.
-    constexpr double kGraveGrowth = 10;
     const std::vector<const FailureFacts*> earlier = mark_as_still_failing(test, tier);
     test.baseline_pass = pass_in(tier, test);
     if (test.baseline_pass || earlier.empty()) return;

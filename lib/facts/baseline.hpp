@@ -7,6 +7,9 @@
 
 namespace nearmiss {
 
+/// An error that grows this many times is a new failure: random inputs move one by less.
+inline constexpr double kGraveGrowth = 10;
+
 /// Whether anything shows that the two ran some of the same tests.
 bool ran_the_same_tests(const Run& today, const Run& earlier);
 

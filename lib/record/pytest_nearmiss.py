@@ -1390,7 +1390,7 @@ def note(text: str) -> None:
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("nearmiss")
-    group.addoption("--nearmiss-record", metavar="FILE", help="record every comparison's margin")
+    group.addoption("--nearmiss-record", metavar="FILE", help="record every comparison's error")
     group.addoption(
         "--nearmiss-noise",
         action="store_true",

@@ -78,21 +78,20 @@ std::string describe_copies(const std::vector<Run>& runs) {
 }
 
 void warn_of_overruled_dtypes(Report& report) {
-  std::map<std::pair<DtypeSource, Dtype>, std::vector<const Finding*>> by_claim;
+  std::map<std::pair<DtypeSource, Dtype>, std::vector<const Finding*>> by_given;
   for (const Finding& finding : report.findings) {
     if (const auto& given = finding.facts.overruled_dtype)
-      by_claim[{given->source, given->dtype}].push_back(&finding);
+      by_given[{given->source, given->dtype}].push_back(&finding);
   }
-  for (const auto& [claim, findings] : by_claim) {
-    const bool is_option = claim.first == DtypeSource::option;
+  for (const auto& [declared, findings] : by_given) {
+    const bool is_option = declared.first == DtypeSource::option;
     const Finding& first = *findings.front();
     report.warnings.push_back(fmt::format(
-        "{} gives {}, but by its parameters or its values {} is in {}{}{}",
-        is_option ? "--dtype" : "the configuration", name_of(claim.second),
+        "{} gives {}, but {} is in {}, by {}its tolerance and the doubles that it prints{}",
+        is_option ? "--dtype" : "the configuration", name_of(declared.second),
         first.facts.failure->test.empty() ? "a test" : backticked(first.facts.failure->test),
-        name_of(first.facts.dtype.value_or(Dtype::f64)),
-        findings.size() > 1 ? fmt::format(" ({} tests differ so)", findings.size()) : "",
-        is_option ? "" : "; --dtype outranks a parameter"));
+        name_of(first.facts.dtype.value_or(Dtype::f64)), is_option ? "" : "its parameters, or by ",
+        findings.size() > 1 ? fmt::format(" ({} tests differ so)", findings.size()) : ""));
   }
 }
 

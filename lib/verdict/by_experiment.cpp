@@ -52,10 +52,10 @@ void judge_by_experiments(std::vector<FailureVerdict>& verdicts) {
     for (const Culprit& culprit : verdict.facts->culprits()) {
       const auto bug = bugs.find(culprit.key());
       if (bug == bugs.end() || bug->second == verdict.facts) continue;
-      make_at_least(
-          {Verdict::suspect,
-           {{.rule = Rule::same_culprit, .subject = short_name_of(bug->second->failure->test)}}},
-          verdict);
+      make_at_least({Verdict::suspect,
+                     {{.rule = Rule::same_culprit,
+                       .subject = without_file_and_classes(bug->second->failure->test)}}},
+                    verdict);
     }
   }
 }

@@ -105,7 +105,7 @@ void share_the_gravest(const Members& members) {
     if (member.judgement().verdict == gravest.verdict) continue;
     Reason reason{.rule = Rule::other_case};
     if (member.test->failure->test != test) {
-      reason.subject = short_name_of(test);
+      reason.subject = without_file_and_classes(test);
     } else if (member.test != decider.test) {
       reason.rule = Rule::other_run;
       reason.subject = decider.test->platform.label;

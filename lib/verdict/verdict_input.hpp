@@ -9,8 +9,8 @@
 
 namespace nearmiss {
 
-/// How a reason names another test: without its file and its classes.
-inline std::string short_name_of(std::string_view test) {
+/// How a reason names another test.
+inline std::string without_file_and_classes(std::string_view test) {
   constexpr size_t kLongestName = 200;
   const std::string_view path = before(test, "[");
   return shorten(test.substr(path.size() - after_last(path, "::").size()), kLongestName);

@@ -14,6 +14,7 @@ def air(nearmiss):
     return Checkout(nearmiss).with_air()
 
 
+@pytest.mark.wording
 def test_each_format_has_a_row_for_the_bug_and_one_for_the_rounding(air, nearmiss):
     air.edit("pkg/air.py", BUG, HARMLESS, ROUNDING)
     failures = air.explain()

@@ -243,3 +243,18 @@ def test_a_description_cites_the_case_that_needs_most(nearmiss):
     )
     log = run(nearmiss.folder, PYTEST).stdout
     assert "test_a[9]" in nearmiss("fix", "-f", "md", "-", stdin=log.encode()).stdout
+
+
+@pytest.mark.parametrize("count", ["n_steps", "reps"])
+def test_a_count_that_scales_a_tolerance_is_not_taken_for_it(nearmiss, count):
+    path = write(
+        nearmiss,
+        "test_a.py",
+        "import numpy as np\n"
+        f"def check(x, {count}):\n"
+        f"    np.testing.assert_allclose(x * (1 + 1e-15), x, rtol={count} * 1e-16)\n"
+        f"def test_a():\n    check(np.array([1.2345678912, 2.3456789123]), {count}=2)\n",
+    )
+    fixed(nearmiss, PYTEST)
+    assert f"{count}=2)" in path.read_text()
+    assert run(nearmiss.folder, PYTEST).returncode == 0

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "change/file_kinds.hpp"
+#include "facts/baseline.hpp"
 #include "pipeline/edits/command_run.hpp"
 
 namespace nearmiss {
@@ -25,8 +26,6 @@ bool goes_either_way(const TwoRuns& runs) {
 /// Why there is nothing to search for; empty if there is.
 std::optional<Blame> blame_without_a_search(const SoughtTest& test, const TwoRuns& changed,
                                             const TwoRuns& base) {
-  // As against a baseline: random input moves an error by less.
-  constexpr double kGraveGrowth = 10;
   if (goes_either_way(changed)) return Blame::chance;
   if (test.after.kind == Outcome::Kind::passed) return Blame::elsewhere;
   if (!test.after.fails()) return Blame::not_run_here;
