@@ -80,6 +80,7 @@ for name; do
     "configure_${name/++/xx}"
     ninja -C "$build/meson" -k 0
   )
-  NEARMISS=$build/meson/cmd/nearmiss /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/cmd
+  NEARMISS=$build/meson/cmd/nearmiss /usr/bin/python3 -B -m pytest -q -p no:cacheprovider \
+    -n auto tests/cmd
   echo "toolchains: $name builds and passes"
 done
