@@ -64,7 +64,10 @@ ExitCode exit_code_for(const Report& report, const AnalysisOptions& options) {
     report_note("exit status 1, as --fail-on " + *condition + " holds");
     return ExitCode::condition_holds;
   }
-  const auto is_recorded = [](const Run& run) { return !run.recordings.empty(); };
+  const auto is_recorded = [](const Run& run) {
+    return std::ranges::any_of(
+        run.recordings, [](const Recording& it) { return it.recorder != Recorder::messages; });
+  };
   const auto by_records = std::ranges::find_if(options.fail_on, needs_two_records);
   if (by_records != options.fail_on.end() &&
       std::ranges::none_of(report.evidence->runs, is_recorded))

@@ -38,7 +38,8 @@ sources = {
   ],
   'fix': [
     'choose/branches', 'choose/chooser', 'choose/condition', 'choose/edit_records',
-    'choose/other_uses', 'choose/siblings', 'choose/small_values', 'declined', 'edit', 'find/cases',
+    'choose/other_uses', 'choose/siblings', 'choose/small_values', 'choose/use', 'declined', 'edit', 'find/cases',
+    'find/check_names',
     'find/knobs', 'find/logged_values', 'find/members', 'find/site', 'find/source_tolerance',
     'find/test_body', 'find/traced_request', 'messages', 'planner', 'rerun/awaited',
     'rerun/breakage', 'rerun/first_verdicts', 'rerun/history', 'write/diff', 'write/figures',

@@ -34,7 +34,8 @@ bool DeadShards::includes(const LogRun& file) const {
   const std::string_view ending = ending_of(file.source);
   if (!endings_.contains(ending) && ending != ".log") return false;
   // A job that went well may have written nothing to its standard error.
-  static const Pattern kErrorStream("(?i)(?:^|[^a-z]|std)err(?:ors?)?(?:log)?(?:$|[^a-z])");
+  static const Pattern kErrorStream(
+      "(?:(?i:(?:^|[^a-z]|std)err)|[a-z]Err)(?i:(?:ors?)?(?:log|out)?)(?:$|[^a-z])");
   if (file.first_line.empty()) return !kErrorStream.occurs_in(file_name(file.source));
   return file.ends_in_an_error || series_.contains(series_of(file_name(file.source))) ||
          first_lines_.contains(series_of(file.first_line));

@@ -134,7 +134,7 @@ class Evaluator {
       derive({std::move(trail), {}, false}, scale, inner);
     // Not `n_steps` or `precond`.
     static const Pattern kTolerance(
-        "(?i:tol|ulp|thresh|(?:^|_|mach)eps|prec(?:$|[^a-z]|is))|[a-z]Eps");
+        "(?i:tol|ulp|thresh|(?:^|_|mach|rel|abs)eps|prec(?:$|[^a-z]|is))|[a-z]Eps");
     const auto names_a_tolerance = [&](const EvaluatedTrail& it) {
       if (it.trail.level == outer.trail.level) return false;
       // A size or a condition number may be a factor too, and is not the test's to change.

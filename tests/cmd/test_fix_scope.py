@@ -193,22 +193,6 @@ def test_a_condition_that_is_malformed_or_false_leaves_no_edit(nearmiss, conditi
     assert path.read_text() == PORTED
 
 
-@pytest.mark.parametrize("solver", ["solve", "linear_solve", "shortest_path", "checkpointed"])
-def test_the_code_under_test_keeps_its_tolerance_whatever_its_name(nearmiss, solver):
-    write(nearmiss, "solvers.py", f"def {solver}(x, tol):\n    return x * (1 + 1e-15)\n")
-    path = write(
-        nearmiss,
-        "test_a.py",
-        f"import numpy as np\nfrom solvers import {solver}\n"
-        f"def check(x, tol):\n    got = {solver}(x, tol=tol)\n"
-        "    np.testing.assert_allclose(got, x, rtol=tol)\n"
-        "def test_a():\n    check(np.array([1.2345678912, 2.3456789123]), tol=2e-16)\n",
-    )
-    fixed(nearmiss, PYTEST)
-    assert "tol=2e-16" in path.read_text()
-    assert "rtol=10 * tol" in path.read_text()
-
-
 @pytest.mark.parametrize(
     ("condition", "is_edited"),
     [
@@ -216,13 +200,16 @@ def test_the_code_under_test_keeps_its_tolerance_whatever_its_name(nearmiss, sol
         ("x.dtype.itemsize < max(5, abs(-6))", True),
         ("device.type == 'cuda'", False),
         ("device.allow_tf32", False),
+        ("device.is_bf16_supported", False),
+        ("float(np.pi) > 3", False),
+        ("np.dtype(np.intp).itemsize == 8", False),
         ("device.machine == 'x64'", False),
     ],
 )
 def test_only_a_condition_on_the_dtype_tells_dtypes_apart(nearmiss, condition, is_edited):
     source = (
         "import numpy as np, pytest\n"
-        "class device: type, allow_tf32, machine = 'cuda', True, 'x64'\n"
+        "class device: type, allow_tf32, machine, is_bf16_supported = 'cuda', 1, 'x64', 1\n"
         "@pytest.mark.parametrize('x', [np.float32([1.2345678, 2.3456789]),\n"
         "    np.float64([1.2345678912, 2.3456789123])], ids=['float32', 'float64'])\n"
         "def test_a(x):\n    np.testing.assert_allclose(np.nextafter(x, 9), x, rtol=1e-12)\n"
@@ -245,16 +232,43 @@ def test_a_description_cites_the_case_that_needs_most(nearmiss):
     assert "test_a[9]" in nearmiss("fix", "-f", "md", "-", stdin=log.encode()).stdout
 
 
-@pytest.mark.parametrize("count", ["n_steps", "reps"])
-def test_a_count_that_scales_a_tolerance_is_not_taken_for_it(nearmiss, count):
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if normalize:\n        assert_allclose(got, x, rtol=1e-12)",
+        "assert_allclose(got, x, rtol=LIMITS['a'])",
+        "tol = 1e-12 if x.ndim == 1 else 1e-10\n    assert_allclose(got, x, rtol=tol)",
+    ],
+)
+def test_a_branch_that_is_not_about_types_does_not_tell_them_apart(nearmiss, body):
+    source = (
+        "import numpy as np, pytest\nfrom numpy.testing import assert_allclose\n"
+        "LIMITS = {'a': 1e-12, 'b': 1e-9}\n"
+        "@pytest.mark.parametrize('x', [np.float32([1.2345678, 2.3456789]),\n"
+        "    np.float64([1.2345678912, 2.3456789123])], ids=['float32', 'float64'])\n"
+        f"def test_a(x, normalize=True):\n    got = np.nextafter(x, 9)\n    {body}\n"
+    )
+    path = write(nearmiss, "test_a.py", source)
+    assert "several dtypes" in fixed(nearmiss, PYTEST)
+    assert path.read_text() == source
+
+
+@pytest.mark.parametrize(
+    ("others", "edit"),
+    [
+        ("np.int32, np.int64", "rtol=2e-7 if own == np.float32 else 1e-12"),
+        ("np.float32, np.float64", "rtol=1e-12"),
+    ],
+)
+def test_the_wrong_one_of_two_dtype_parameters_loosens_no_other_type(nearmiss, others, edit):
     path = write(
         nearmiss,
         "test_a.py",
-        "import numpy as np\n"
-        f"def check(x, {count}):\n"
-        f"    np.testing.assert_allclose(x * (1 + 1e-15), x, rtol={count} * 1e-16)\n"
-        f"def test_a():\n    check(np.array([1.2345678912, 2.3456789123]), {count}=2)\n",
+        "import numpy as np, pytest\n"
+        f"@pytest.mark.parametrize('other', [{others}])\n"
+        "@pytest.mark.parametrize('own', [np.float32, np.float64])\n"
+        "def test_a(other, own):\n    x = np.array([1.2345678912, 2.3456789123], own)\n"
+        "    np.testing.assert_allclose(np.nextafter(x, 9), x, rtol=1e-12)\n",
     )
     fixed(nearmiss, PYTEST)
-    assert f"{count}=2)" in path.read_text()
-    assert run(nearmiss.folder, PYTEST).returncode == 0
+    assert edit in path.read_text()

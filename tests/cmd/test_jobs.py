@@ -51,6 +51,7 @@ def test_unrelated_files_and_errors_that_held_nothing_up_are_silent(nearmiss, tm
         "1.err": "",
         "job_stderr.log": "",
         "errors.log": "",
+        "testErr.log": "",
         ".gitkeep": "",
         "README": "Logs.\nError: see the wiki.\n",
         "lint.log": "All checks passed!\n",

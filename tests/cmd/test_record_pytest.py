@@ -96,6 +96,11 @@ def test_a_gate_on_drift_does_not_pass_for_lack_of_a_record(kernels, nearmiss, s
     assert done.returncode == 2
     assert says(done.stderr)
     assert nearmiss("--baseline", "main.json", "--fail-on", "drift,any", log).returncode == 1
+    kernels.write(
+        "test a ... ok\ntest result: ok. 1 passed; 0 failed; 0 ignored; 0 measured\n", "cargo.log"
+    )
+    assert nearmiss("record", "-o", "cargo.json", "--", "cat", "cargo.log").returncode == 0
+    assert nearmiss("--baseline", "main.json", "--fail-on", "drift", "cargo.json").returncode == 2
 
 
 def test_a_passing_test_that_has_moved_is_drift_in_every_format(kernels, nearmiss):

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "fix/choose/condition.hpp"
 #include "support/lists.hpp"
 #include "verdict/limits.hpp"
 
@@ -24,12 +25,64 @@ bool is_in(ScopeKind kind, const Span& span) {
   return scope != nullptr && scope->kind == kind;
 }
 
+using Counts = bool (*)(const Span& condition_or_lookup);
+
+/// Whether the scope, or one around it in its function, is a branch of an `if` that counts.
+bool is_in_a_branch(const Scope* scope, Counts counts) {
+  for (; scope != nullptr && scope != scope->owner(); scope = scope->parent) {
+    for (const Scope* branch = scope->kind == ScopeKind::branch ? scope : nullptr;
+         branch != nullptr; branch = branch->alternative) {
+      if (counts(branch->condition)) return true;
+    }
+  }
+  return false;
+}
+
+/// Whether a row, or a branch or lookup that counts, stands between the assertion and the step.
+bool is_set_apart(const EditCandidate& candidate, Counts counts) {
+  const source::Trail& trail = candidate.traced->way.trail;
+  bool is_one_entry_for_all = false;
+  for (const source::Step& step : std::span(trail.steps).first(candidate.index + 1)) {
+    if (step.binding != nullptr && step.binding->scope->kind == ScopeKind::branch &&
+        is_in_a_branch(step.binding->scope, counts))
+      return true;
+    if (&step == &candidate.step()) break;
+    const Span& value = step.value;
+    if (const auto choice = source::as_conditional(value)) {
+      if (counts(choice->condition)) return true;
+    } else if (source::as_table(value)) {
+      if (!is_one_entry_for_all) return true;
+    } else if (value.is_group("[") || value.is_group("(") || source::as_sequence(value)) {
+      return true;
+    } else if (value.last_tree().is_group("[") && value.size() == 4 &&
+               source::as_string(value.last_tree().inside())) {
+      is_one_entry_for_all = !counts(value);
+    }
+  }
+  const Span& statement = candidate.traced->site.in_test;
+  return statement && is_in_a_branch(&source::scope_of(statement), counts);
+}
+
+bool is_about_a_type(const Span& code) {
+  return asks_for_a_type(code.text()) || asks_for_a_type(source::local_value_of(code).text());
+}
+
+/// Whether the case's error is that of a coarser type than its selector has, so that another
+/// parameter is the one that decides.
+bool has_the_wrong_selector(const EditCandidate& candidate) {
+  const TracedRequest& traced = *candidate.traced;
+  const std::optional<Dtype> selected = from_name<Dtype>(traced.variant.element_type);
+  return traced.cases().has_second_selector && traced.is_a_large_step() &&
+         epsilon(selected.value_or(Dtype::f64)) < epsilon_of(traced);
+}
+
 /// Whether cases of another dtype may use this tolerance, with no variable to branch on.
 bool may_serve_other_types(const EditCandidate& candidate) {
   const TracedRequest& traced = *candidate.traced;
   const Cases& cases = traced.cases();
-  if (!cases.selector.empty() || is_for_some_cases(candidate) || takes_a_table(*traced.from))
-    return false;
+  if (takes_a_table(*traced.from) || is_set_apart(candidate, is_about_a_type)) return false;
+  if (!cases.selector.empty())
+    return has_the_wrong_selector(candidate) && may_have_passing_cases(cases, *traced.request);
   const bool is_python = traced.test().name.language() == Language::python;
   // A tolerance that rounding in this type misses by so much was written for a finer one.
   const double over = traced.measured().over.value_or(0);
@@ -156,17 +209,7 @@ std::set<Variant> variants_of(const EditCandidates& candidates) {
 }  // namespace
 
 bool is_for_some_cases(const EditCandidate& candidate) {
-  const std::vector<source::Step>& steps = candidate.traced->way.trail.steps;
-  for (size_t i = 0; i <= candidate.index; ++i) {
-    const Span& value = steps[i].value;
-    if (i < candidate.index &&
-        (value.is_group("[") || value.is_group("(") || source::as_conditional(value) ||
-         source::as_sequence(value) || source::as_table(value)))
-      return true;
-    if (steps[i].binding != nullptr && steps[i].binding->scope->kind == ScopeKind::branch)
-      return true;
-  }
-  return is_in(ScopeKind::branch, candidate.traced->site.in_test);
+  return is_set_apart(candidate, [](const Span&) { return true; });
 }
 
 std::set<Variant> CaseSplitter::unasking_variants_of(const EditCandidates& candidates) {

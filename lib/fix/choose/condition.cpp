@@ -7,6 +7,7 @@
 #include "facts/words.hpp"
 #include "fix/write/imports.hpp"
 #include "numeric/dtype_names.hpp"
+#include "support/pattern.hpp"
 
 namespace nearmiss::fix {
 namespace {
@@ -67,10 +68,13 @@ std::string both_of(std::string_view users, std::string_view ours, Language lang
 }
 
 bool asks_for_a_type(std::string_view condition) {
-  const std::vector<std::string> words = words_of(condition);
-  // `device.type`, `allow_tf32` and a machine called x64 hold for every dtype.
+  // These hold for every dtype, as do `device.type` and a machine called x64.
+  static const Pattern kAboutTheMachine(
+      R"(\w*(?:tf32|matmul_precision|_supported|_available)\w*|\bfloat\(|)"
+      R"(\b(?:dtype|finfo)\((?:np|numpy|torch|jnp)\.\w+\))");
+  const std::vector<std::string> words = words_of(kAboutTheMachine.replace_all(condition, " "));
   const auto names_a_dtype = [](const std::string& word) {
-    return word != "tf32" && dtype_named(word);
+    return word == "single" || dtype_named(word);
   };
   const auto is_said = [&](std::string_view phrase) { return has_phrase(words, phrase); };
   return std::ranges::any_of(words, names_a_dtype) ||

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "fix/choose/use.hpp"
 #include "source/fixtures.hpp"
 #include "source/rows.hpp"
 #include "support/lists.hpp"
@@ -12,30 +13,6 @@ namespace {
 
 using source::Binding;
 using source::ScopeKind;
-
-enum class Use : uint8_t { tolerance, computation, other };
-
-/// Calls that only reshape or show a figure.
-bool is_incidental(std::string_view name) {
-  return is_one_of(name, {"max", "min", "abs", "float", "dict", "print", "println", "format", "str",
-                          "repr", "isinstance", "sqrt", "get", "all", "keys", "items", "len"});
-}
-
-Use use_of(const Span& mention) {
-  const Span statement = source::statement_of(mention);
-  bool is_checked = statement[0] == "assert";
-  for (Span group = mention.group(); group && statement.holds(group); group = group.group()) {
-    const std::optional<Call> call = source::call_with(group);
-    if (!call || is_incidental(call->name.text())) continue;
-    if (!sounds_like_a_check(call->name.text())) return Use::computation;
-    is_checked = true;
-  }
-  // Loosening one of these makes it stricter.
-  const bool is_negative =
-      statement.mentions({"not", "raises", ">", ">="}) ||
-      contains_any(statement.text(), {"_ne!", "FALSE", "False(", "Not", "(!", "_GT", "_GE"});
-  return is_checked && !is_negative ? Use::tolerance : Use::other;
-}
 
 /// What a use takes out of a record or a row: `.tol`, `[1]`. Empty if it may take any part.
 std::string_view part_taken_by(const Span& use) {

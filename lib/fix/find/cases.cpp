@@ -161,15 +161,41 @@ class CaseFinder {
     return false;
   }
 
+  /// Of several that hold types, the one called `dtype` is most likely the data's, and one that
+  /// holds only integer types is least likely.
+  bool find_selector_in_parameters() {
+    struct Holder {
+      const Binding* parameter;
+      size_t float_types;
+    };
+    std::vector<Holder> holders;
+    for (const Binding& parameter : test_.name.file->outline.parameters(&test_)) {
+      std::set<std::string> types{
+          type_named(logged_argument(request_.test, parameter.name.text()), Language::python)};
+      for (const source::Trail& trail : values_of(parameter)) types.insert(type_named(trail.end));
+      holders.push_back({&parameter, float_types_among(std::move(types)).size()});
+    }
+    std::ranges::stable_sort(holders, std::greater{}, [](const Holder& it) {
+      return std::pair(it.parameter->name.text() == "dtype", it.float_types > 0);
+    });
+    const auto chosen = std::ranges::find_if(
+        holders, [&](const Holder& it) { return try_selector(*it.parameter); });
+    if (chosen == holders.end()) return false;
+    cases_.has_second_selector = std::ranges::any_of(holders, [&](const Holder& it) {
+      return it.parameter != chosen->parameter && it.float_types > 1;
+    });
+    return true;
+  }
+
+  std::vector<source::Trail> values_of(const Binding& binding) {
+    const source::LevelPtr level = std::make_shared<const source::Level>(source::Level{&test_});
+    return follow(project_.names, {{sites_.type_of_self}}, level, binding);
+  }
+
   void find_python_selector() {
     if (find_selector_in_loops()) return;
     const source::Outline& outline = test_.name.file->outline;
-    // Of several that hold types, the one called `dtype` is most likely the data's.
-    for (const bool by_name : {true, false}) {
-      for (const Binding& parameter : outline.parameters(&test_)) {
-        if (by_name == (parameter.name.text() == "dtype") && try_selector(parameter)) return;
-      }
-    }
+    if (find_selector_in_parameters()) return;
     for (const Span& mention :
          outline.mentions("dtype", statement_ ? test_.body.through(statement_) : Span{})) {
       const source::Bindings local = project_.names.in_scope(mention, "dtype");
@@ -185,11 +211,9 @@ class CaseFinder {
 
   bool try_selector(const Binding& binding) {
     const std::string_view name = binding.name.text();
-    const source::LevelPtr level = std::make_shared<const source::Level>(source::Level{&test_});
     std::map<std::string, std::string> spellings;
     bool has_unknown = false;
-    for (const source::Trail& trail :
-         follow(project_.names, {{sites_.type_of_self}}, level, binding)) {
+    for (const source::Trail& trail : values_of(binding)) {
       const std::string type = type_named(trail.end);
       // A name from another file, or from a class's body, may not be known in the test.
       const bool is_usable = !type.empty() && trail.end.file == test_.name.file;

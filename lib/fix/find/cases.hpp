@@ -21,9 +21,10 @@ struct Cases {
   /// others.
   std::string type_in_helper;
   std::vector<Span> calls_for_other_types;
-  bool is_by_parameter = false;  ///< The selector is one, and so may show in the id.
-  bool may_hide_types = false;   ///< Types vary, or may, and no selector says which is at hand.
-  bool has_several = false;      ///< By parameters or classes, whatever their types.
+  bool is_by_parameter = false;      ///< The selector is one, and so may show in the id.
+  bool has_second_selector = false;  ///< Another parameter takes several float types too.
+  bool may_hide_types = false;       ///< Types vary, or may, and no selector says which is at hand.
+  bool has_several = false;          ///< By parameters or classes, whatever their types.
 };
 
 Cases cases_of(Project& project, const Sites& sites, const Site& site, const EditRequest& request);

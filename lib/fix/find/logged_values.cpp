@@ -20,7 +20,10 @@ bool is_a_logged_value(const Comparison& comparison, double figure) {
 std::vector<EvaluatedTrail> in_logged_rows(std::vector<EvaluatedTrail> ways,
                                            const Comparison& comparison) {
   const auto is_other_row = [&](const EvaluatedTrail& way) {
-    const Span row = way.trail.end.group();
+    // A row that leaves the tolerance out is itself the trail's last step.
+    const source::Trail& trail = way.trail;
+    const Span row =
+        trail.end || trail.steps.empty() ? trail.end.group() : trail.steps.back().value.last_tree();
     return std::ranges::none_of(row.inside().split({",", ":", "="}), [&](const Span& cell) {
       return cell != way.trail.end &&
              is_a_logged_value(comparison, source::as_number(cell).value_or(NAN));

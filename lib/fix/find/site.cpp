@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "assertions/message.hpp"
-#include "facts/words.hpp"
+#include "fix/find/check_names.hpp"
 #include "source/comparisons.hpp"
-#include "support/pattern.hpp"
 
 namespace nearmiss::fix {
 namespace {
@@ -268,15 +267,6 @@ OrDeclined<Sites> find_sites(Project& project, const TestId& id, const Compariso
       find_frames(project, id, comparison, syntax.language);
   if (!frames) return frames.error();
   return SiteFinder(project, id, comparison, syntax, std::move(*frames)).find();
-}
-
-bool sounds_like_a_check(std::string_view name) {
-  // By whole words, since `linear_solve` and `shortest_path` are code under test.
-  static const Pattern kWord(
-      R"(^(?:assert|verif|compare|test|check(?:$|[^p])|(?:expect|require|within)\d*$)|)"
-      R"(^(?:all|c?is|almost)?(?:close|near(?:ly)?|equals?|approx(?:eq)?)\d*$|(?:assert|check)$)");
-  return std::ranges::any_of(words_of(name),
-                             [](const std::string& word) { return kWord.occurs_in(word); });
 }
 
 }  // namespace nearmiss::fix

@@ -36,7 +36,4 @@ struct Sites {
 OrDeclined<Sites> find_sites(Project& project, const TestId& id, const Comparison& comparison,
                              const Syntax& syntax);
 
-/// Whether a function's name says that it asserts.
-bool sounds_like_a_check(std::string_view name);
-
 }  // namespace nearmiss::fix

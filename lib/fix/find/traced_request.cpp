@@ -65,6 +65,14 @@ bool may_be_given_by_position(const TracedRequest& traced) {
       });
 }
 
+/// Whether the helper is seen to use a default or a figure of its own, and so no argument.
+bool is_set_by_the_helper(const TracedRequest& traced) {
+  const source::Trail& trail = traced.way.trail;
+  if (!trail.is_left_out()) return traced.is_verified && source::as_number(trail.end);
+  return traced.site.call &&
+         std::ranges::none_of(traced.site.call->operands, &source::Operand::stars);
+}
+
 struct WeighedWay {
   const Site* site;
   EvaluatedTrail way;
@@ -215,7 +223,7 @@ class RequestTracer {
     if (found && may_be_given_by_position(*found)) return Declined{DeclineReason::other_operands};
     if (found && is_unpacked_for_other_cases(*found))
       return Declined{DeclineReason::tolerance_not_found};
-    if (found ? reaches_the_test(*found)
+    if (found ? reaches_the_test(*found) || is_set_by_the_helper(*found)
               : found.error().reason != DeclineReason::tolerance_not_found)
       return found;
     OrDeclined<TracedRequest> by_name =
