@@ -152,3 +152,27 @@ def test_a_header_is_blamed_though_the_makefile_does_not_know_of_it(nearmiss):
     checkout.edit("a.h", ("101325.0", "101300.0"))
     checkout.edit("air.c", ("a + b + c", "b + a + c"))
     assert blamed(checkout.explain(command=["make && ./run"])) == {"Air.Ratio": ["a.h:1"]}
+
+
+def test_the_tests_that_a_crash_cuts_off_are_blamed_on_no_harmless_hunk(nearmiss):
+    checkout = Checkout(nearmiss)
+    gap = "\n" * 9
+    checkout.write(
+        "a.c",
+        f"int guard(void) {{ return 1; }}{gap}double one(void) {{ return 1.5; }}{gap}"
+        "double two(void) { return 2.5; }\n",
+    )
+    # The first bug crashes the program, unless the harmless change is there too.
+    checkout.write(
+        "a_test.cc",
+        '#include <gtest/gtest.h>\nextern "C" { int guard(); double one(), two(); }\n'
+        "TEST(A, One) {\n  EXPECT_NEAR(one(), 1.5, 1e-9);\n"
+        "  if (one() != 1.5 && guard() == 1) abort();\n}\n"
+        "TEST(A, AlsoOne) { EXPECT_NEAR(one() * 2, 3, 1e-9); }\n"
+        "TEST(A, Two) { EXPECT_NEAR(two(), 2.5, 1e-9); }\n",
+    )
+    checkout.write("Makefile", "run: a.o a_test.o\n\t$(CXX) $^ -lgtest_main -lgtest -o $@\n")
+    checkout.commit()
+    checkout.edit("a.c", ("return 1;", "return 2;"), ("1.5", "1.51"), ("2.5", "2.51"))
+    found = blamed(checkout.explain(command=["make && ./run"]))
+    assert (found["A.AlsoOne"], found["A.Two"]) == (["a.c:10"], ["a.c:19"])

@@ -25,6 +25,7 @@ bool is_in(ScopeKind kind, const Span& span) {
   return scope != nullptr && scope->kind == kind;
 }
 
+/// Whether a condition or a lookup sets cases apart, for the purpose at hand.
 using Counts = bool (*)(const Span& condition_or_lookup);
 
 /// Whether the scope, or one around it in its function, is a branch of an `if` that counts.
@@ -36,6 +37,13 @@ bool is_in_a_branch(const Scope* scope, Counts counts) {
     }
   }
   return false;
+}
+
+/// `LIMITS["solve"]`.
+bool is_a_lookup_by_text(const Span& value) {
+  const Span key = value.last_tree();
+  return key.is_group("[") && source::as_string(key.inside()) &&
+         source::is_path(value.upto(value.size() - key.size()));
 }
 
 /// Whether a row, or a branch or lookup that counts, stands between the assertion and the step.
@@ -54,8 +62,7 @@ bool is_set_apart(const EditCandidate& candidate, Counts counts) {
       if (!is_one_entry_for_all) return true;
     } else if (value.is_group("[") || value.is_group("(") || source::as_sequence(value)) {
       return true;
-    } else if (value.last_tree().is_group("[") && value.size() == 4 &&
-               source::as_string(value.last_tree().inside())) {
+    } else if (is_a_lookup_by_text(value)) {
       is_one_entry_for_all = !counts(value);
     }
   }

@@ -46,10 +46,13 @@ bool is_kept_to_compute(const Span& mention, const Span& statement, int steps_le
   if (target.is_group("[")) target = target.previous();
   if (steps_left == 0 || is_one_of(target.previous().text(), {".", "->"})) return true;
   const Span rest = function->body.from(statement.end - function->body.begin);
-  return std::ranges::any_of(
-      mention.file->outline.mentions(target.text(), rest), [&](const Span& later) {
-        return calls_a_method(later) || use_within(later, steps_left - 1) == Use::computation;
-      });
+  const std::vector<Span> later = mention.file->outline.mentions(target.text(), rest);
+  const auto computes = [&](const Span& use) {
+    return calls_a_method(use) || use_within(use, steps_left - 1) == Use::computation;
+  };
+  // What is not followed to its end counts as computing, which is the safe side.
+  constexpr size_t kMostFollowed = 30;
+  return later.size() > kMostFollowed || std::ranges::any_of(later, computes);
 }
 
 Use use_within(const Span& mention, int steps_left) {
@@ -74,7 +77,7 @@ Use use_within(const Span& mention, int steps_left) {
 }  // namespace
 
 Use use_of(const Span& mention) {
-  constexpr int kMostSteps = 3;
+  constexpr int kMostSteps = 2;
   return use_within(mention, kMostSteps);
 }
 

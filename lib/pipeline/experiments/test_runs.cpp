@@ -1,5 +1,6 @@
 #include "pipeline/experiments/test_runs.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "evidence/recorded_run.hpp"
@@ -20,8 +21,37 @@ CopyRunner::RunRequest TestRuns::request_for(const NamedState& state,
       settings.rebuild};
 }
 
+std::vector<Failure> TestRuns::cut_off_by_a_crash(const CopyRun& ran) const {
+  const auto has_a_crash = [](const Run& run) {
+    return std::ranges::any_of(run.failures, &Failure::crashed);
+  };
+  if (std::ranges::none_of(ran.evidence.runs, has_a_crash)) return {};
+  const Outcomes outcomes = outcomes_in(ran);
+  std::vector<Failure> rest;
+  for (size_t i = 0; i < tests_.size(); ++i) {
+    if (outcomes[i].kind == explain::Outcome::Kind::unknown) rest.push_back(tests_[i]);
+  }
+  return rest;
+}
+
 CopyRun TestRuns::run(const NamedState& state, const RunSettings& settings) {
-  return tools_.runner.run(request_for(state, settings));
+  CopyRun ran = tools_.runner.run(request_for(state, settings));
+  // To the tests that a crash cuts off, the state would look like one that does not build, and
+  // whichever hunk hides the crash would be blamed. So they get a run of their own.
+  constexpr int kMostCrashes = 3;
+  size_t waiting = tests_.size();
+  for (int crashes = 0; crashes < kMostCrashes && !settings.runs_all_tests; ++crashes) {
+    const std::vector<Failure> rest = cut_off_by_a_crash(ran);
+    if (rest.empty() || rest.size() >= waiting) break;
+    waiting = rest.size();
+    CopyRunner::RunRequest request = request_for(state, settings);
+    request.only = rest;
+    request.title += ", after the crash";
+    request.rebuild = change::Rebuild::what_changed;
+    CopyRun more = tools_.runner.run(request);
+    move_to_end(ran.evidence.runs, more.evidence.runs);
+  }
+  return ran;
 }
 
 Outcomes TestRuns::outcomes_in(const CopyRun& ran) const {

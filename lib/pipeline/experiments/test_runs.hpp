@@ -32,6 +32,7 @@ class TestRuns {
  private:
   CopyRunner::RunRequest request_for(const explain::NamedState& state,
                                      const explain::RunSettings& settings) const;
+  std::vector<Failure> cut_off_by_a_crash(const CopyRun& ran) const;
   void add_noise_of_rust(CopyRun& ran, const explain::NamedState& state,
                          explain::RunSettings settings, const std::vector<bool>& wanted);
 
