@@ -20,7 +20,7 @@ sources = {
   ],
   'config': ['config'],
   'evidence': [
-    'arguments', 'collector', 'commands', 'conditions', 'dead_shards', 'expected', 'fold', 'jobs',
+    'arguments', 'attempt_setup', 'collector', 'commands', 'dead_shards', 'expected', 'fold', 'jobs',
     'join', 'joined_test', 'log_run', 'masking', 'mention', 'merge', 'migration', 'noise',
     'recorded_run', 'recorded_tests', 'retries', 'saved_report', 'store', 'tally', 'totals',
     'wrappers',
@@ -30,11 +30,10 @@ sources = {
     'rust_probe', 'selection',
   ],
   'facts': [
-    'baseline', 'counterparts', 'dtype', 'duplicate_runs', 'facts', 'function', 'junit_twin',
+    'baseline', 'counterparts', 'distinct_runs', 'dtype', 'facts', 'function', 'junit_twin',
     'location', 'loosened', 'machine', 'margin_pair', 'margins', 'measure', 'movement',
     'named_dtype', 'op', 'other_runs', 'platform', 'possible_counterparts', 'precision',
-    'recorded_facts', 'repeats', 'same_code', 'same_data', 'scaled_error', 'times_over', 'twins',
-    'words',
+    'recorded_facts', 'repeats', 'run_conditions', 'same_code', 'same_data', 'scaled_error', 'times_over', 'twins',
   ],
   'fix': [
     'choose/branches', 'choose/chooser', 'choose/condition', 'choose/edit_records',
@@ -43,8 +42,8 @@ sources = {
     'find/site', 'find/source_tolerance', 'find/test_body', 'find/traced_request', 'messages',
     'planner', 'rerun/awaited', 'rerun/breakage', 'rerun/first_verdicts', 'rerun/history',
     'write/diff', 'write/figures', 'write/formatter', 'write/imports', 'write/layout',
-    'write/line_breaks', 'write/manifest', 'write/merge', 'write/operands', 'write/replacement',
-    'write/rewrite', 'write/saving', 'write/source_change', 'write/style',
+    'write/line_breaks', 'write/line_limit', 'write/manifest', 'write/merge', 'write/operands', 'write/replacement',
+    'write/rewrite', 'write/saving', 'write/source_change',
   ],
   'github': [
     'api_error', 'artifacts', 'base_runs', 'client', 'comment', 'environment', 'http', 'payloads',
@@ -82,7 +81,7 @@ sources = {
   'source': [
     'checkout', 'comparisons', 'conditions', 'expression', 'file', 'fixtures', 'names', 'outline',
     'outline_braces', 'outline_python', 'picks', 'repository_path', 'row_finder', 'rows', 'span',
-    'tokens', 'trail', 'uses', 'values',
+    'tokens', 'tolerance_names', 'trail', 'uses', 'values',
   ],
   'summary': [
     'causes', 'clusters', 'counts', 'culprits', 'findings', 'gaps', 'matrix', 'patterns',
@@ -91,6 +90,7 @@ sources = {
   'support': [
     'brackets', 'command', 'conveyor', 'echoed_call', 'helper_process', 'interruptions',
     'json_writer', 'output_file', 'parallel', 'pattern', 'process_tree', 'tee', 'text', 'unicode',
+    'words',
   ],
   'verdict': [
     'by_experiment', 'by_record', 'doubts', 'judge', 'limits', 'next_step', 'remarks', 'signs',

@@ -104,7 +104,7 @@ void note_other_cases(std::vector<AuditedAssertion>& assertions, const Evidence&
         std::ranges::any_of(audited.cases, [&](const RecordedCase& it) {
           return partly_skipped.contains(without_its_case(it.test->test));
         }))
-      audited.unknown = WhyNotTightened::other_cases;
+      audited.why_not_tightened = WhyNotTightened::other_cases;
   }
 }
 

@@ -144,8 +144,8 @@ void weigh_margins(AuditedAssertion& audited) {
   audited.tightened = audited.first().tolerance;
   const std::vector<Round> rounds = rounds_of(audited);
   if (rounds.empty()) return;
-  if (const std::optional<WhyNotTightened> unknown = what_is_unknown(rounds))
-    audited.unknown = unknown;
+  if (const std::optional<WhyNotTightened> why = what_is_unknown(rounds))
+    audited.why_not_tightened = why;
   const Round& worst = *std::ranges::max_element(
       rounds, {}, [](const Round& it) { return std::pair(it.need(), it.need_in_units()); });
   audited.worst = worst.where;
@@ -155,7 +155,7 @@ void weigh_margins(AuditedAssertion& audited) {
   audited.allows = worst.allowed / unit;
   audited.needs = worst.need_in_units() / unit;
   // A miss in a test that passes is meant to be one.
-  if (audited.unknown == WhyNotTightened::misses) return;
+  if (audited.why_not_tightened == WhyNotTightened::misses) return;
 
   if (const std::optional<Blindness> blindness = blindness_of(audited, rounds)) {
     audited.flaw = Flaw::cannot_fail;
@@ -165,7 +165,8 @@ void weigh_margins(AuditedAssertion& audited) {
     audited.flaw = Flaw::fragile;
   }
   // What is loose in the cases that ran is still worth knowing.
-  if (audited.unknown.value_or(WhyNotTightened::other_cases) != WhyNotTightened::other_cases ||
+  if (audited.why_not_tightened.value_or(WhyNotTightened::other_cases) !=
+          WhyNotTightened::other_cases ||
       audited.flaw == Flaw::fragile)
     return;
   tighten(audited, rounds);
@@ -173,7 +174,7 @@ void weigh_margins(AuditedAssertion& audited) {
     return allowed_by(audited.tightened, audited.first(), *it.margin) >= it.margin->size;
   };
   if (audited.flaw == Flaw::cannot_fail && std::ranges::all_of(rounds, lets_zeros_pass)) {
-    audited.unknown = WhyNotTightened::far_off;
+    audited.why_not_tightened = WhyNotTightened::far_off;
     audited.tightened = audited.first().tolerance;
     audited.safe_share = 1;
   }

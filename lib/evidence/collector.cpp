@@ -56,7 +56,7 @@ void Collector::saw(Sighting sighting) {
   tally_.assertions += mention.comparisons.size();
   tally_.text_bytes += text_bytes;
   mention.order = ++order_;
-  mention.conditions = conditions_of(seen.session.get());
+  mention.setup = setup_of(seen.session.get());
   waiting_bytes_ += seen.text.size();
   Mention& kept = mentions_.emplace_back(std::move(mention));
   if (!kept.sighting.text.empty()) waiting_.push_back(&kept);
@@ -94,7 +94,7 @@ void Collector::passed(const Pass& pass) {
     LaterPass& later = later_passes_[test];
     later = {order_,
              pass.session,
-             conditions_of(pass.session),
+             setup_of(pass.session),
              later.after_retry || pass.after_retry,
              std::string(pass.stream),
              pass.line,
@@ -110,7 +110,7 @@ void Collector::left_session(const std::shared_ptr<const Session>& session) {
   if (session->passed + session->failed > 0) run_.went_on();
   constexpr size_t kMostKept = 10'000;
   if (run_.ran_under.size() < kMostKept)
-    run_.ran_under.insert(conditions_of(session->is_wrapper ? nullptr : session.get()));
+    run_.ran_under.insert(setup_of(session->is_wrapper ? nullptr : session.get()));
 }
 
 void Collector::saw_possible_secret(std::string_view line) {
@@ -131,8 +131,8 @@ void Collector::saw_platform_clue(PlatformClue clue) {
 }
 
 /// A wrapper's test has no session, and its name says which program it is.
-Conditions Collector::conditions_of(const Session* session) {
-  return conditions_.now(session == nullptr ? "wrapper" : session->variant);
+AttemptSetup Collector::setup_of(const Session* session) {
+  return setup_.now(session == nullptr ? "wrapper" : session->variant);
 }
 
 bool Collector::is_flaky(const JoinedTest& entry) const {
@@ -196,7 +196,7 @@ void Collector::add_failures(const std::vector<FailedTest>& failed) {
     run_.failures[i] = failure_of(*failed[i].entry);
     run_.failures[i].flaky = failed[i].is_flaky;
     const std::vector<Mention*>& mentions = failed[i].entry->mentions;
-    run_.failed_under[i] = std::ranges::max(mentions, {}, &Mention::order)->conditions;
+    run_.failed_under[i] = std::ranges::max(mentions, {}, &Mention::order)->setup;
     // Frees them for the next failures. Assigning `{}` would keep the strings' buffers.
     for (Mention* mention : mentions) std::exchange(*mention, {});
     secrets[i] = drop_unused_arguments(run_.failures[i]);
@@ -248,7 +248,7 @@ LogRun Collector::finish() {
   run_.has_tests = run_.has_tests || !entries.empty() || !run_.passes.empty();
   run_.passed =
       std::max<uint64_t>(totals_.passed(), totals_.has_summary() ? 0 : run_.passes.size());
-  run_.last_program = conditions_.now({}).program;
+  run_.last_program = setup_.now({}).program;
   return std::move(run_);
 }
 

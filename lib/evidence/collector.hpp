@@ -28,16 +28,17 @@ class Collector : public Events {
 
   void saw(Sighting sighting) override;
   void passed(const Pass& pass) override;
+  void saw_skips() override { run_.has_skips = true; }
   void left_session(const std::shared_ptr<const Session>& session) override;
   void saw_platform_clue(PlatformClue clue) override;
   void halted(Halt halt) override { run_.add_halt(std::move(halt)); }
   void saw_origin(const Origin& parts) override { run_.add_origin(parts); }
   void began(std::string_view command) override { commands_.begin(command); }
-  void began_step() override { conditions_.begin_step(); }
-  void ran(std::string_view command) override { conditions_.run(command); }
-  void set(std::string_view name, std::string_view value) override { conditions_.set(name, value); }
-  void saw_script_output(std::string_view text) override { conditions_.remark(text); }
-  void announced_retry() override { conditions_.note_retry(); }
+  void began_step() override { setup_.begin_step(); }
+  void ran(std::string_view command) override { setup_.run(command); }
+  void set(std::string_view name, std::string_view value) override { setup_.set(name, value); }
+  void saw_script_output(std::string_view text) override { setup_.remark(text); }
+  void announced_retry() override { setup_.note_retry(); }
   void saw_possible_secret(std::string_view line) override;
 
   /// Brings the tally up to date.
@@ -48,7 +49,7 @@ class Collector : public Events {
  private:
   void store_last_pass();
   bool is_flaky(const JoinedTest& entry) const;
-  Conditions conditions_of(const Session* session);
+  AttemptSetup setup_of(const Session* session);
   void drop_explained_halts(const std::vector<FailedTest>& failed);
   void add_unnamed_failure();
   void add_failures(const std::vector<FailedTest>& failed);
@@ -58,7 +59,7 @@ class Collector : public Events {
   Tally& tally_;
   LogRun run_;
   CommandLedger commands_;
-  ConditionsReader conditions_;
+  SetupReader setup_;
   std::unordered_set<uint64_t> revealing_lines_;
   Totals totals_;
   size_t order_ = 0;

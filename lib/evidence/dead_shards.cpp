@@ -1,6 +1,7 @@
 #include "evidence/dead_shards.hpp"
 
 #include "support/pattern.hpp"
+#include "support/words.hpp"
 
 namespace nearmiss {
 namespace {
@@ -34,9 +35,10 @@ bool DeadShards::includes(const LogRun& file) const {
   const std::string_view ending = ending_of(file.source);
   if (!endings_.contains(ending) && ending != ".log") return false;
   // A job that went well may have written nothing to its standard error.
-  static const Pattern kErrorStream(
-      "(?:(?i:(?:^|[^a-z]|std)err)|[a-z]Err)(?i:(?:ors?)?(?:log|out)?)(?:$|[^a-z])");
-  if (file.first_line.empty()) return !kErrorStream.occurs_in(file_name(file.source));
+  if (file.first_line.empty()) {
+    return !has_word(series_of(file_name(file.source)),
+                     {"err", "stderr", "error", "errors", "errlog", "errorlog", "errout"});
+  }
   return file.ends_in_an_error || series_.contains(series_of(file_name(file.source))) ||
          first_lines_.contains(series_of(file.first_line));
 }

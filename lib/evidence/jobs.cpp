@@ -46,15 +46,15 @@ void set_aside(LogRun& run) {
 }
 
 /// No later pass is a retry of a failure under these.
-constexpr Conditions kPastRetrying{.settings = UINT64_MAX};
+constexpr AttemptSetup kPastRetrying{.settings = UINT64_MAX};
 
 /// Marks the job's failures that pass in this later step, under the same conditions.
 void note_retries(LogRun& job, const LogRun& step) {
   for (size_t i = 0; i < job.failures.size(); ++i) {
     Failure& failure = job.failures[i];
-    Conditions& failed = job.failed_under[i];
+    AttemptSetup& failed = job.failed_under[i];
     const bool by_wrapper = passed_as_a_whole(step, failure);
-    const auto is_a_retry = [&](Conditions passed) {
+    const auto is_a_retry = [&](AttemptSetup passed) {
       if (by_wrapper) passed.variant = failed.variant;
       return is_retry_in_later_step(failed, passed);
     };

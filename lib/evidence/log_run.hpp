@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "evidence/conditions.hpp"
+#include "evidence/attempt_setup.hpp"
 #include "model/evidence.hpp"
 #include "runners/events.hpp"
 
@@ -12,10 +12,10 @@ namespace nearmiss {
 
 /// The run of one file, with what it takes to put a job's files together.
 struct LogRun : Run {
-  std::vector<Halt> halts;               ///< Those that still stand.
-  std::vector<Conditions> failed_under;  ///< For each failure, those of its last attempt.
-  std::set<Conditions> ran_under;        ///< Those of all sessions.
-  uint64_t last_program = 0;             ///< As in `Conditions`.
+  std::vector<Halt> halts;                 ///< Those that still stand.
+  std::vector<AttemptSetup> failed_under;  ///< For each failure, those of its last attempt.
+  std::set<AttemptSetup> ran_under;        ///< Those of all sessions.
+  uint64_t last_program = 0;               ///< As in `AttemptSetup`.
   bool has_several_commits = false;
   bool is_set_aside = false;         ///< Another file speaks for it.
   std::string first_line;            ///< The first that is not blank.

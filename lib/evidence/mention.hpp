@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "assertions/family.hpp"
-#include "evidence/conditions.hpp"
+#include "evidence/attempt_setup.hpp"
 #include "model/evidence.hpp"
 #include "runners/events.hpp"
 
@@ -15,7 +15,7 @@ namespace nearmiss {
 struct Mention {
   Sighting sighting;
   size_t order = 0;  ///< Among the job's mentions and passes.
-  Conditions conditions;
+  AttemptSetup setup;
   std::string message;
   std::vector<Frame> frames;
   std::vector<Argument> arguments;

@@ -1,8 +1,11 @@
 #include "evidence/migration.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <set>
 
+#include "evidence/merge.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
@@ -52,6 +55,18 @@ std::optional<Gap> gap_told_by(std::string_view warning) {
   return std::nullopt;
 }
 
+/// What a log and an old report of it have in common: the file's name and the results.
+uint64_t hash_of_results(const Run& run) {
+  uint64_t hash = stable_hash(file_name(run.source), run.passed);
+  for (const Failure& failure : run.failures) {
+    // Another release may quote a message a little differently, but not its figures.
+    std::string digits;
+    std::ranges::copy_if(failure.message, std::back_inserter(digits), is_digit);
+    hash = stable_hash(digits, stable_hash(failure.test, hash + failure.log_line));
+  }
+  return hash;
+}
+
 }  // namespace
 
 void migrate(Run& run) {
@@ -62,6 +77,33 @@ void migrate(Run& run) {
   }
   if (others.size() < run.warnings.size()) std::ranges::stable_sort(run.gaps, {}, &Gap::kind);
   run.warnings = std::move(others);
+}
+
+void replace_by_their_logs(std::vector<Run>& runs,
+                           const std::function<bool(const Run&, const Run&)>& may_share_a_machine) {
+  const auto is_old = [](const Run& run) { return run.has_tests && run.fingerprint.text == 0; };
+  if (std::ranges::none_of(runs, is_old)) return;
+  std::multimap<uint64_t, Run*> logs;
+  for (Run& run : runs) {
+    if (run.fingerprint.text != 0) logs.emplace(hash_of_results(run), &run);
+  }
+  std::set<const Run*> replaced;
+  for (const Run& old : runs) {
+    if (!is_old(old)) continue;
+    const auto [first, last] = logs.equal_range(hash_of_results(old));
+    const auto found = std::find_if(
+        first, last, [&](const auto& log) { return may_share_a_machine(old, *log.second); });
+    if (found == last) continue;
+    Run& log = *found->second;
+    if (log.label.empty()) log.label = old.label;
+    copy_baseline_results(log, old);
+    replaced.insert(&old);
+  }
+  std::vector<Run> kept;
+  for (Run& run : runs) {
+    if (!replaced.contains(&run)) kept.push_back(std::move(run));
+  }
+  runs = std::move(kept);
 }
 
 }  // namespace nearmiss

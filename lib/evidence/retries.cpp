@@ -20,9 +20,9 @@ bool is_retry_of(const LaterPass& pass, const JoinedTest& entry, const Mention& 
   // With no totals in between, it is the wrapper that has repeated its test.
   if (pass.session == nullptr && pass.last_red_wrapper < entry.mentions.front()->order) return true;
   return std::ranges::all_of(entry.mentions, [&](const Mention* mention) {
-    Conditions failed = mention->conditions;
-    if (pass.session == nullptr) failed.variant = pass.conditions.variant;
-    return mention->sighting.standing == Standing::retried || is_retry(failed, pass.conditions);
+    AttemptSetup failed = mention->setup;
+    if (pass.session == nullptr) failed.variant = pass.setup.variant;
+    return mention->sighting.standing == Standing::retried || is_retry(failed, pass.setup);
   });
 }
 

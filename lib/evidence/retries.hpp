@@ -13,7 +13,7 @@ namespace nearmiss {
 struct LaterPass {
   size_t order = 0;
   const Session* session = nullptr;
-  Conditions conditions;
+  AttemptSetup setup;
   bool after_retry = false;  ///< The runner itself calls the test flaky.
   std::string stream;
   uint64_t line = 0;

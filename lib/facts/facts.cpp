@@ -5,7 +5,6 @@
 
 #include "facts/baseline.hpp"
 #include "facts/dtype.hpp"
-#include "facts/duplicate_runs.hpp"
 #include "facts/function.hpp"
 #include "facts/location.hpp"
 #include "facts/loosened.hpp"
@@ -14,6 +13,7 @@
 #include "facts/other_runs.hpp"
 #include "facts/platform.hpp"
 #include "facts/recorded_facts.hpp"
+#include "facts/run_conditions.hpp"
 #include "facts/same_code.hpp"
 #include "facts/twins.hpp"
 #include "numeric/maximum.hpp"
@@ -130,30 +130,20 @@ std::vector<FailureFacts> facts_of(const std::vector<Run>& runs, const Families&
   return tests;
 }
 
-/// Jobs that the user gives different dtypes are no repeats of each other.
-void label_by_dtype(std::vector<Run>& runs, const Policy& policy) {
-  const auto differs = [&](const Run& run) { return run.dtype != runs.front().dtype; };
-  if (std::ranges::none_of(runs, differs)) return;
-  for (Run& run : runs) {
-    if (!run.dtype || !run.label.empty()) continue;
-    const std::string platform = platform_of_run(run, policy).label;
-    run.label = platform + (platform.empty() ? "" : "-") + std::string(name_of(*run.dtype));
-  }
-}
-
 }  // namespace
 
-Facts gather_facts(Evidence evidence, const Families& families, const Policy& policy) {
-  label_by_dtype(evidence.runs, policy);
-  fold_duplicate_runs(evidence.runs, policy);
-  fold_duplicate_runs(evidence.baseline.runs, policy);
-  Facts all{.evidence = std::make_shared<const Evidence>(std::move(evidence))};
+Facts gather_facts(std::shared_ptr<const Evidence> evidence, const Families& families,
+                   const Policy& policy) {
+  Facts all{.evidence = std::move(evidence)};
+  for (const std::vector<Run>* runs : {&all.evidence->runs, &all.evidence->baseline.runs}) {
+    for (const Run& run : *runs) all.conditions[&run] = conditions_of(run, policy);
+  }
   const RecordedRuns records(*all.evidence);
   all.failures = facts_of(all.evidence->runs, families, policy, records);
   all.drifted = records.drift();
   find_loosened(all, families);
   all.warnings = records.warnings(all.failures);
-  compare_runs(all, policy);
+  compare_runs(all);
   compare_with_baseline(all, facts_of(all.evidence->baseline.runs, families, policy, records),
                         policy);
   find_same_code(all);

@@ -6,7 +6,9 @@
 
 namespace nearmiss {
 
-/// Each failure with its labels, its measurements and what other runs show of it.
-Facts gather_facts(Evidence evidence, const Families& families, const Policy& policy);
+/// Each failure with its labels, its measurements and what other runs show of it. The evidence
+/// is what `with_distinct_runs` returns.
+Facts gather_facts(std::shared_ptr<const Evidence> evidence, const Families& families,
+                   const Policy& policy);
 
 }  // namespace nearmiss

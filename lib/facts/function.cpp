@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "facts/op.hpp"
-#include "facts/words.hpp"
 #include "numeric/dtype_names.hpp"
 #include "runners/dialect.hpp"
+#include "support/words.hpp"
 
 namespace nearmiss {
 namespace {
@@ -25,6 +25,15 @@ std::string without_case_suffix(const std::string& function, const Frame* own) {
 }
 
 }  // namespace
+
+std::string test_body(const TestId& id) {
+  // Rust macros expand one body into many modules, and only the innermost is the body's own.
+  std::string_view scope;
+  for (const std::string_view part : split(id.innermost_scope(), "/")) {
+    if (!is_all_digits(part)) scope = part;
+  }
+  return std::string(id.file).append(":").append(scope).append(":").append(id.function);
+}
 
 uint64_t function_of(const FailureFacts& test) {
   const Failure& failure = *test.failure;

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "facts/words.hpp"
+#include "facts/function.hpp"
 
 namespace nearmiss {
 namespace {

@@ -82,8 +82,6 @@ bool allows_more(const MarginPair& pair) {
 }
 
 Loosened loosened_of(const MarginPair& pair, const Families& families) {
-  // Another platform's rounding seldom moves a result by more than this many times its noise.
-  constexpr double kMostNoises = 4;
   const Margin& now = *pair.now.margin;
   const Margin& before = *pair.before.margin;
   Loosened loosened{.test = pair.now.test->test,
@@ -100,12 +98,12 @@ Loosened loosened_of(const MarginPair& pair, const Families& families) {
   }
   const double floor = epsilon(loosened.movement.dtype) * before.size;
   const double reach =
-      before.noise ? before.error + kMostNoises * std::max(*before.noise, floor) : 0;
+      before.noise ? before.error + kWithinNoise * std::max(*before.noise, floor) : 0;
   loosened.noise_could_fail_it =
-      reach > pair.old_allowance() || before.over + kMostNoises * before.over_noise > 1;
+      reach > pair.old_allowance() || before.over + kWithinNoise * before.over_noise > 1;
   // The noise of a small element is known only as a share of the old tolerance.
   const double of_elements =
-      (before.over + kMostNoises * before.over_noise) / std::max(of_atol, of_rtol);
+      (before.over + kWithinNoise * before.over_noise) / std::max(of_atol, of_rtol);
   loosened.times_its_need = 1 / std::max({now.over, reach / pair.new_allowance(), of_elements});
 
   const std::optional<bool> fails = would_have_failed(pair);

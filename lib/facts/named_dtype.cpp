@@ -7,8 +7,8 @@
 #include "assertions/values.hpp"
 #include "evidence/arguments.hpp"
 #include "facts/location.hpp"
-#include "facts/words.hpp"
 #include "numeric/dtype_names.hpp"
+#include "support/words.hpp"
 
 namespace nearmiss {
 namespace {

@@ -6,9 +6,9 @@
 #include <unordered_set>
 
 #include "evidence/arguments.hpp"
-#include "facts/words.hpp"
 #include "numeric/dtype_names.hpp"
 #include "support/pattern.hpp"
+#include "support/words.hpp"
 
 namespace nearmiss {
 namespace {

@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 
-#include "facts/platform.hpp"
 #include "facts/repeats.hpp"
 #include "support/limits.hpp"
 #include "support/lists.hpp"
@@ -15,14 +14,6 @@
 
 namespace nearmiss {
 namespace {
-
-using Labels = std::map<const Run*, std::string>;
-
-Labels labels_of(const Evidence& evidence, const Policy& policy) {
-  Labels labels;
-  for (const Run& run : evidence.runs) labels[&run] = platform_of_run(run, policy).label;
-  return labels;
-}
 
 /// The outcomes of one test over all jobs.
 struct TestAcrossRuns {
@@ -77,22 +68,20 @@ TestAcrossRuns test_across_runs(std::span<FailureFacts* const> tests, const Pass
   return across;
 }
 
-void add_passing_platforms(TestAcrossRuns& across, const Labels& labels) {
+void add_passing_platforms(TestAcrossRuns& across, const Facts& all) {
   for (const Run* run : across.passed_in) {
-    const std::string& label = labels.at(run);
+    const std::string& label = all.conditions.at(run).platform;
     if (!label.empty() && !across.failed_attempts.contains(label))
       across.passes_on.push_back(label);
   }
   sort_and_drop_repeats(across.passes_on);
 }
 
-/// Runs are repeats of each other if they are of one platform.
+/// Runs are repeats of each other if they are of one platform and dtype.
 class RepeatCounter {
  public:
-  /// A run of no known platform, such as a JUnit file, joins the only platform that there is.
-  RepeatCounter(const Labels& labels, const std::vector<std::string>& platforms)
-      : labels_(labels), only_platform_(platforms.size() == 1 ? platforms.front() : "") {
-    for (const auto& [run, label] : labels) quiet_runs_[platform_of(run)] += is_quiet(*run);
+  explicit RepeatCounter(const Facts& all) : all_(all) {
+    for (const Run& run : all.evidence->runs) quiet_runs_[key_of(&run)] += is_quiet(run);
   }
 
   void count(const TestAcrossRuns& across) const {
@@ -101,36 +90,39 @@ class RepeatCounter {
       uint64_t passed = 0;
       uint64_t quiet = 0;
     };
-    std::map<std::string_view, Outcomes> platforms;
+    std::map<RepeatKey, Outcomes> groups;
     for (FailureFacts* test : across.tests) {
-      Outcomes& outcomes = platforms[platform_of(test->run)];
+      Outcomes& outcomes = groups[key_of(test->run)];
       outcomes.failures.push_back(test);
       outcomes.quiet += is_quiet(*test->run);
     }
     for (const Run* run : across.passed_in_any_way) {
-      const auto failing = platforms.find(platform_of(run));
-      if (failing == platforms.end()) continue;
+      const auto failing = groups.find(key_of(run));
+      if (failing == groups.end()) continue;
       ++failing->second.passed;
       failing->second.quiet += is_quiet(*run);
     }
-    for (const auto& [platform, outcomes] : platforms) {
+    for (const auto& [key, outcomes] : groups) {
       const Repeats repeats =
-          repeats_of(outcomes.failures, outcomes.passed, quiet_runs_.at(platform) - outcomes.quiet);
+          repeats_of(outcomes.failures, outcomes.passed, quiet_runs_.at(key) - outcomes.quiet);
       for (FailureFacts* test : outcomes.failures) test->repeats = repeats;
     }
   }
 
  private:
+  using RepeatKey = std::pair<std::string_view, std::optional<Dtype>>;
+
   static uint64_t is_quiet(const Run& run) { return run.passes.size() < run.passed ? 1 : 0; }
 
-  std::string_view platform_of(const Run* run) const {
-    const std::string& label = labels_.at(run);
-    return label.empty() ? only_platform_ : label;
+  /// A run of no known platform, such as a JUnit file, joins the only platform that there is.
+  RepeatKey key_of(const Run* run) const {
+    const RunConditions& own = all_.conditions.at(run);
+    const bool joins = own.platform.empty() && all_.platforms.size() == 1;
+    return {joins ? all_.platforms.front() : own.platform, own.dtype};
   }
 
-  const Labels& labels_;
-  std::string only_platform_;
-  std::map<std::string_view, uint64_t> quiet_runs_;
+  const Facts& all_;
+  std::map<RepeatKey, uint64_t> quiet_runs_;
 };
 
 /// Other arithmetic gives another rounding error, so an equal one comes from the code.
@@ -178,12 +170,12 @@ std::vector<std::vector<FailureFacts*>> by_test(std::vector<FailureFacts>& failu
 
 }  // namespace
 
-void compare_runs(Facts& all, const Policy& policy) {
-  all.job_platforms = labels_of(*all.evidence, policy);
-  const Labels& labels = all.job_platforms;
+void compare_runs(Facts& all) {
+  const std::vector<Run>& runs = all.evidence->runs;
   std::set<std::string> platforms;
-  for (const auto& [run, label] : labels) {
-    if (!label.empty() && run->has_tests) platforms.insert(label);
+  for (const Run& run : runs) {
+    const std::string& label = all.conditions.at(&run).platform;
+    if (!label.empty() && run.has_tests) platforms.insert(label);
   }
   if (platforms.size() > limits::kPlatforms) {
     all.warnings.push_back(
@@ -192,13 +184,13 @@ void compare_runs(Facts& all, const Policy& policy) {
     platforms.clear();
   }
   all.platforms.assign(platforms.begin(), platforms.end());
-  const Passes passes = labels.size() > 1 ? passes_of_failing_tests(all) : Passes{};
-  const RepeatCounter repeats(labels, all.platforms);
+  const Passes passes = runs.size() > 1 ? passes_of_failing_tests(all) : Passes{};
+  const RepeatCounter repeats(all);
 
   const std::vector<std::vector<FailureFacts*>> tests = by_test(all.failures);
   for_each_in_parallel(tests.size(), [&](size_t i) {
     TestAcrossRuns across = test_across_runs(tests[i], passes);
-    if (!platforms.empty()) add_passing_platforms(across, labels);
+    if (!platforms.empty()) add_passing_platforms(across, all);
     record(across);
     repeats.count(across);
   });

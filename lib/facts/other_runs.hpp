@@ -1,11 +1,10 @@
 #pragma once
 
 #include "model/facts.hpp"
-#include "model/policy.hpp"
 
 namespace nearmiss {
 
 /// Adds what only several jobs together show: where a failing test passes, and how often it failed.
-void compare_runs(Facts& all, const Policy& policy);
+void compare_runs(Facts& all);
 
 }  // namespace nearmiss

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "evidence/arguments.hpp"
-#include "facts/words.hpp"
 #include "support/pattern.hpp"
+#include "support/words.hpp"
 
 namespace nearmiss {
 namespace {

@@ -9,16 +9,11 @@
 namespace nearmiss {
 namespace {
 
-/// Those that the logs show, cut to the length that all of them give.
-std::set<std::string_view> commits_of(const std::vector<Run>& runs) {
-  constexpr size_t kShortCommit = 7;
+/// Those that the logs show.
+std::set<std::string_view> commits_of(const std::vector<Run>& runs, const Facts& all) {
   std::set<std::string_view> commits;
-  for (const Run& run : runs) {
-    const Origin& origin = run.origin;
-    const std::string_view commit =
-        origin.tested_commit.empty() ? origin.commit : origin.tested_commit;
-    if (!commit.empty()) commits.insert(commit.substr(0, kShortCommit));
-  }
+  for (const Run& run : runs) commits.insert(all.conditions.at(&run).commit);
+  commits.erase("");
   return commits;
 }
 
@@ -59,10 +54,10 @@ bool differs_by_run(const FailureFacts& test) {
 }  // namespace
 
 void find_same_code(Facts& all) {
-  const std::set<std::string_view> commits = commits_of(all.evidence->runs);
+  const std::set<std::string_view> commits = commits_of(all.evidence->runs, all);
   const bool is_one_commit = commits.size() <= 1;
   const bool baseline_has_it =
-      commits.size() == 1 && commits == commits_of(all.evidence->baseline.runs);
+      commits.size() == 1 && commits == commits_of(all.evidence->baseline.runs, all);
   for (FailureFacts& test : all.failures) {
     if (!test.culprits().empty()) continue;
     // After a pass on this very platform, another platform says nothing of what has changed here.

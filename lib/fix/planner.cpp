@@ -4,11 +4,12 @@
 
 #include <fmt/format.h>
 
+#include "facts/function.hpp"
 #include "facts/location.hpp"
-#include "facts/words.hpp"
 #include "fix/choose/edit_records.hpp"
 #include "fix/find/members.hpp"
 #include "fix/write/formatter.hpp"
+#include "fix/write/line_limit.hpp"
 #include "fix/write/operands.hpp"
 #include "support/lists.hpp"
 #include "support/output_file.hpp"
@@ -172,13 +173,13 @@ void EditPlanner::edit_file(const std::vector<const ChosenEdit*>& all_chosen) {
     return decline(all_chosen, DeclineReason::broke_the_run);
   if (options_.writes && is_read_only(options_.root + "/" + file.path))
     return decline(all_chosen, DeclineReason::read_only);
-  const Style style = style_of(project_.checkout, file);
+  const size_t line_limit = line_limit_of(project_.checkout, file);
   std::map<Span, std::string> texts;
   std::vector<const ChosenEdit*> kept;
   std::vector<Edit> edits;
   for (auto& [statement, in_statement] : by_statement(all_chosen)) {
     std::optional<std::string> text =
-        statement ? edited_statement(statement, edits_of(in_statement), style) : std::nullopt;
+        statement ? edited_statement(statement, edits_of(in_statement), line_limit) : std::nullopt;
     if (!text || *text == statement.text()) {
       decline(in_statement, text ? DeclineReason::changed : DeclineReason::does_not_parse);
       continue;
@@ -188,7 +189,7 @@ void EditPlanner::edit_file(const std::vector<const ChosenEdit*>& all_chosen) {
     move_to_end(kept, in_statement);
   }
   if (texts.empty()) return;
-  std::optional<EditedFile> edited = with_statements(file, texts, style);
+  std::optional<EditedFile> edited = with_statements(file, texts, line_limit);
   if (!edited) return decline(kept, DeclineReason::does_not_parse);
   fixes_.files.push_back(with_formatting(project_.checkout, file, std::move(*edited)));
   move_to_end(fixes_.edits, edits);

@@ -44,7 +44,7 @@ struct AuditedAssertion {
   bool has_other_dtypes = false;  ///< On its line.
   std::optional<Flaw> flaw;
   Blindness blindness = Blindness::zeros_pass;
-  std::optional<WhyNotTightened> unknown;
+  std::optional<WhyNotTightened> why_not_tightened;
 
   // Of the round that comes nearest to failing. They are shares of its largest value, if
   // `is_relative`.

@@ -93,6 +93,8 @@ struct Run {
   std::vector<TestCommand> commands;
   std::vector<Recording> recordings;
   bool has_baseline = false;  ///< The baseline applies to it.
+  /// Not stored: only `fix --rerun` asks, of the output of a command that it has just run.
+  bool has_skips = false;
 
   bool operator==(const Run&) const = default;
 };

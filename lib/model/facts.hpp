@@ -161,13 +161,21 @@ struct DroppedAssertion {
   bool test_has_run = false;
 };
 
+/// What can make two runs of a test differ. The rounding direction is not among them, since runs
+/// under another one are folded into a record's noise.
+struct RunConditions {
+  std::string platform;        ///< Its label; empty if that is unknown.
+  std::string commit;          ///< The first digits; empty if the log shows none.
+  std::optional<Dtype> dtype;  ///< What the user says that it computes in.
+};
+
 struct Facts {
   std::shared_ptr<const Evidence> evidence;  ///< Owns what the failures point to.
   std::vector<FailureFacts> failures;
   std::vector<std::string> platforms;  ///< Of the jobs with tests, unless there are too many.
-  std::map<const Run*, std::string> job_platforms;  ///< The label of each run.
-  std::optional<std::vector<GoneFailure>> gone;     ///< Set when there is a baseline.
-  std::vector<Drift> drifted;                       ///< The worst first.
+  std::map<const Run*, RunConditions> conditions;  ///< Of each run, and the baseline's too.
+  std::optional<std::vector<GoneFailure>> gone;    ///< Set when there is a baseline.
+  std::vector<Drift> drifted;                      ///< The worst first.
   std::vector<Loosened> loosened;
   std::vector<DroppedAssertion> dropped;
   std::vector<std::string> warnings;

@@ -79,6 +79,9 @@ struct ScaledError {
   double largest_size = 0;
 };
 
+/// Another platform's rounding moved 96 of 100 results by at most this many times their noise.
+inline constexpr double kWithinNoise = 4;
+
 /// An error beside the one that the same comparison had in a run that passed.
 struct Movement {
   double before = 0;

@@ -25,9 +25,9 @@ Evidence read_with_file_names(const std::vector<Input>& inputs, Analyser& analys
   return all;
 }
 
-Result<CommandRun> finished(Result<CommandRun> trial) {
-  if (!trial || trial->end == CommandResult::End::by_itself) return trial;
-  return Error{trial->end == CommandResult::End::timed_out
+Result<CommandRun> finished(Result<CommandRun> run) {
+  if (!run || run->end == CommandResult::End::by_itself) return run;
+  return Error{run->end == CommandResult::End::timed_out
                    ? "the command was stopped; --time-limit allows more"
                    : "interrupted"};
 }

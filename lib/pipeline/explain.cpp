@@ -50,7 +50,7 @@ bool is_unnamed(const Failure& failure) {
 
 class Explainer {
  public:
-  Explainer(const ExperimentTools& with, bool has_logs) : tools_(with), has_logs_(has_logs) {}
+  Explainer(const ExperimentTools& tools, bool has_logs) : tools_(tools), has_logs_(has_logs) {}
 
   Result<Evidence> explain(Evidence logs) && {
     std::vector<Failure> only = tests_that_fail_in(logs);
@@ -208,10 +208,10 @@ Result<Evidence> explain_failures(const ExplainRequest& request, std::optional<E
   CopyRunner runner({request.command, start + request.budget, tell}, copy, **recorders, python,
                     analyser.families());
   const explain::ChangeUnderTest subject{*repository, copy, *base, *change};
-  const ExperimentTools with{subject, runner, python, analyser};
+  const ExperimentTools tools{subject, runner, python, analyser};
   const bool has_logs = logs.has_value();
   Result<Evidence> evidence =
-      Explainer(with, has_logs).explain(std::move(logs).value_or(Evidence{}));
+      Explainer(tools, has_logs).explain(std::move(logs).value_or(Evidence{}));
   if (evidence)
     tell(fmt::format("{} in {:.0f} s", counted(runner.runs(), "run"),
                      std::chrono::duration<double>(CopyRunner::Clock::now() - start).count()));

@@ -14,7 +14,6 @@
 #include "pipeline/edits/from_advice.hpp"
 #include "summary/summary.hpp"
 #include "support/interruptions.hpp"
-#include "support/pattern.hpp"
 
 namespace nearmiss {
 namespace {
@@ -57,37 +56,33 @@ class Rerunner {
   /// Sets the ending if the command had to be stopped.
   Result<CommandRun> try_command(std::string_view purpose = "") {
     tell_(fmt::format("run {}{}…", ++runs_, purpose));
-    Result<CommandRun> trial = run_and_judge(rerun_.command, analyser_);
-    if (!trial) return trial;
+    Result<CommandRun> tried = run_and_judge(rerun_.command, analyser_);
+    if (!tried) return tried;
     if (Interruptions::have_come()) {
       ending_ = Ending::interrupted;
-    } else if (trial->end == CommandResult::End::timed_out) {
+    } else if (tried->end == CommandResult::End::timed_out) {
       stop_at(Error{fmt::format("the command was stopped after {} s; --time-limit allows more{}",
                                 rerun_.command.time_limit.count() / 1000,
-                                last_lines_of(trial->output))});
-    } else if (trial->report.has_tests) {
-      tell_(fmt::format("run {}: {} failed, {} passed", runs_, trial->red_tests(),
-                        trial->report.passed));
+                                last_lines_of(tried->output))});
+    } else if (tried->report.has_tests) {
+      tell_(fmt::format("run {}: {} failed, {} passed", runs_, tried->red_tests(),
+                        tried->report.passed));
     }
-    return trial;
+    return tried;
   }
 
-  void accept(CommandRun trial) {
-    // Skips matter only in the first run. After that the awaited tests have failed under this
-    // command, so it does run them.
-    static const Pattern kSkips(
-        R"(\b[1-9]\d* (?:skipped|ignored|deselected)|skipped=|\[  SKIPPED \])");
+  void accept(CommandRun tried) {
     const bool is_first_run = !std::exchange(options_.is_log_fresh, true);
-    awaited_.note_passes(trial.report, is_first_run && kSkips.occurs_in(trial.output));
-    const bool is_red = trial.red_tests() > 0;
-    result_.report = std::move(trial.report);
+    awaited_.note_passes(tried.report, is_first_run);
+    const bool is_red = tried.red_tests() > 0;
+    result_.report = std::move(tried.report);
     if (is_red || ending_) return;
     const bool is_whole = std::ranges::all_of(result_.report.evidence->runs, is_complete) &&
                           result_.report.evidence->errors.empty();
     if (!is_whole) {
-      tell_(fmt::format("the command ended with status {}:{}", trial.status,
-                        last_lines_of(trial.output)));
-      ending_ = trial.status == 0 ? Ending::incomplete : Ending::fails_otherwise;
+      tell_(fmt::format("the command ended with status {}:{}", tried.status,
+                        last_lines_of(tried.output)));
+      ending_ = tried.status == 0 ? Ending::incomplete : Ending::fails_otherwise;
     } else {
       ending_ = ending_of_a_green_run();
     }
@@ -110,13 +105,13 @@ class Rerunner {
   }
 
   MaybeError start_afresh() {
-    Result<CommandRun> trial = try_command();
-    if (!trial) return trial.error();
-    if (!trial->report.has_tests && !ending_) {
+    Result<CommandRun> tried = try_command();
+    if (!tried) return tried.error();
+    if (!tried->report.has_tests && !ending_) {
       return Error{fmt::format("the command printed no test results, and ended with status {}{}",
-                               trial->status, last_lines_of(trial->output))};
+                               tried->status, last_lines_of(tried->output))};
     }
-    accept(std::move(*trial));
+    accept(std::move(*tried));
     return std::nullopt;
   }
 
@@ -160,14 +155,14 @@ class Rerunner {
                       counted(fixes->edits.size(), "edit"), counted(fixes->files.size(), "file")));
     fix::OpenRound round(options_.root, fixes->files, tell_);
     const MaybeError not_written = round.write();
-    Result<CommandRun> trial = not_written ? *not_written : try_command();
-    const Result<bool> is_kept = trial ? confirm(*trial, round, fixes->files) : trial.error();
+    Result<CommandRun> tried = not_written ? *not_written : try_command();
+    const Result<bool> is_kept = tried ? confirm(*tried, round, fixes->files) : tried.error();
     if (is_kept && *is_kept) {
       awaited_.add(fixes->edits, result_.report);
       history_.record(std::move(*fixes));
       ++result_.rounds;
       result_.declined_edits.clear();
-      accept(std::move(*trial));
+      accept(std::move(*tried));
       return std::nullopt;
     }
     if (!is_kept) stop_at(is_kept.error());
@@ -176,33 +171,33 @@ class Rerunner {
   }
 
   /// Says why a round is taken back, and whether another may follow. It may run the tests again,
-  /// and `trial` is then the last run that had the edits.
-  Result<bool> confirm(CommandRun& trial, fix::OpenRound& round,
+  /// and `tried` is then the last run that had the edits.
+  Result<bool> confirm(CommandRun& tried, fix::OpenRound& round,
                        const std::vector<EditedFile>& files) {
     if (ending_) return false;
     std::optional<fix::Breakage> breakage =
-        fix::find_breakage(result_.report, trial.report, files, trial.output);
-    std::set<uint64_t> suspects = fix::newly_failing(result_.report, trial.report);
+        fix::find_breakage(result_.report, tried.report, files, tried.output);
+    std::set<uint64_t> suspects = fix::newly_failing(result_.report, tried.report);
     std::erase_if(suspects, [&](uint64_t test) { return unsteady_.contains(test); });
     if (breakage ? breakage->may_be_chance : !suspects.empty()) {
       Result<CommandRun> again = try_command(", to see whether that was chance");
       if (!again) return again.error();
       if (ending_) return false;
-      trial = std::move(*again);
-      breakage = fix::find_breakage(result_.report, trial.report, files, trial.output);
-      clear(suspects, [&](uint64_t test) { return !fails_in(trial.report, test); });
+      tried = std::move(*again);
+      breakage = fix::find_breakage(result_.report, tried.report, files, tried.output);
+      clear(suspects, [&](uint64_t test) { return !fails_in(tried.report, test); });
     }
     if (!breakage && !suspects.empty()) {
       if (MaybeError error = try_without_edits(suspects, round)) return *error;
       if (ending_) return false;
-      if (!suspects.empty()) breakage = fix::breakage_of(suspects, trial.report, files);
+      if (!suspects.empty()) breakage = fix::breakage_of(suspects, tried.report, files);
     }
     if (breakage) {
       tell_(fmt::format("round {} is taken back: {}{}", result_.rounds + 1, breakage->what,
-                        breakage->stops_the_run ? last_lines_of(trial.output) : ""));
+                        breakage->stops_the_run ? last_lines_of(tried.output) : ""));
       options_.untouchable.insert(breakage->files.begin(), breakage->files.end());
       if (breakage->files.empty()) ending_ = Ending::broken;
-    } else if (fix::fails_alike(result_.report, trial.report)) {
+    } else if (fix::fails_alike(result_.report, tried.report)) {
       ending_ = Ending::no_effect;
     }
     return !breakage && !ending_;

@@ -1,6 +1,7 @@
 #include "pipeline/triage.hpp"
 
 #include "advice/advise.hpp"
+#include "facts/distinct_runs.hpp"
 #include "facts/facts.hpp"
 #include "summary/summary.hpp"
 #include "verdict/judge.hpp"
@@ -13,8 +14,9 @@ Report triage(Evidence evidence, const Families& families, const Policy& policy,
     evidence.baseline = {std::move(baseline->runs)};
     for (Run& run : evidence.runs) run.has_baseline = true;
   }
+  auto distinct = std::make_shared<const Evidence>(with_distinct_runs(std::move(evidence), policy));
   Conclusions conclusions{
-      std::make_shared<const Facts>(gather_facts(std::move(evidence), families, policy))};
+      std::make_shared<const Facts>(gather_facts(std::move(distinct), families, policy))};
   conclusions.verdicts = judge_failures(*conclusions.facts, families);
   conclusions.loosened = judge_loosened(*conclusions.facts, families);
   conclusions.advice = advise(conclusions.verdicts, families, policy);

@@ -28,7 +28,7 @@ void fill_audited(JsonWriter& json, const AuditedAssertion& audited) {
   fill_tolerance(object.member("tolerance"), tolerance);
   object.add("is_stated", audited.is_stated);
   object.add("allows", audited.allows);
-  object.add("needs", audited.unknown == WhyNotTightened::not_measured
+  object.add("needs", audited.why_not_tightened == WhyNotTightened::not_measured
                           ? std::nullopt
                           : std::optional(audited.needs));
   object.add("is_relative", audited.is_relative);

@@ -32,7 +32,7 @@ std::string describe_blindness(const AuditedAssertion& audited) {
 }
 
 std::string describe_tightened(const AuditedAssertion& audited) {
-  if (audited.unknown == WhyNotTightened::far_off &&
+  if (audited.why_not_tightened == WhyNotTightened::far_off &&
       audited.worst_iteration->error > audited.worst_iteration->size / 100)
     return fmt::format(" Its two sides differ by {}, which may be a bug.",
                        format_brief(audited.worst_iteration->error));
@@ -40,7 +40,7 @@ std::string describe_tightened(const AuditedAssertion& audited) {
   std::string text = " Tighten";
   if (audited.has_other_dtypes)
     text.append(" in ").append(name_of(audited.first().dtype.value_or(Dtype::f64)));
-  if (audited.unknown == WhyNotTightened::other_cases) text += " for the recorded cases";
+  if (audited.why_not_tightened == WhyNotTightened::other_cases) text += " for the recorded cases";
   return text + " to " + describe_tolerance(audited.tightened) + ".";
 }
 
@@ -53,8 +53,8 @@ AuditCounts counts_of(const Audit& audit) {
     const std::pair<std::string_view, uint64_t> line(audited.file, audited.location().line);
     all.insert(line);
     if (audited.is_silenced) silenced.insert(line);
-    if (audited.unknown == WhyNotTightened::not_measured) not_measured.insert(line);
-    if (audited.unknown == WhyNotTightened::unseeded) unseeded.insert(line);
+    if (audited.why_not_tightened == WhyNotTightened::not_measured) not_measured.insert(line);
+    if (audited.why_not_tightened == WhyNotTightened::unseeded) unseeded.insert(line);
   }
   AuditCounts counts{.lines = all.size(),
                      .silenced = silenced.size(),
@@ -118,7 +118,7 @@ std::string describe_flaw(const AuditedAssertion& audited) {
                        audited.is_relative ? "a bug" : "an absolute error",
                        amount(audited.allows, audited), needs, describe_tightened(audited));
   const std::string_view cause =
-      audited.unknown == WhyNotTightened::unseeded ? "its unseeded input" : "rounding";
+      audited.why_not_tightened == WhyNotTightened::unseeded ? "its unseeded input" : "rounding";
   return fmt::format(
       "{}, and {} takes its {}error to {}.",
       audited.allows > 0 ? "It allows " + amount(audited.allows, audited) : "It is exact", cause,

@@ -40,6 +40,7 @@ class Catch2 : public Runner {
     if (!body.starts_with("test cases:") || !contains(body, "|")) return false;
     out().set_expected_failures(count_before(body, " failed as expected"));
     const std::string totals = replace_all(body, "failed as expected", "");
+    out().note_skips(count_before(totals, " skipped"));
     out().end_session(kCatch2, count_before(totals, " failed"), count_before(totals, " passed"));
     return true;
   }

@@ -97,6 +97,8 @@ class Events {
 
   virtual void saw(Sighting sighting) = 0;
   virtual void passed(const Pass& pass) = 0;
+  /// A runner says that it has skipped tests, or filtered them out.
+  virtual void saw_skips() = 0;
   /// The session ended, or the log left it behind.
   virtual void left_session(const std::shared_ptr<const Session>& session) = 0;
   virtual void saw_platform_clue(PlatformClue clue) = 0;

@@ -91,7 +91,7 @@ class Gtest : public Runner {
       describe(out().open_presumed(kGtest, name_in(text)), text);
     } else if (tag == "OK" || tag == "SKIPPED") {
       if (out().block_of(kGtest) != nullptr) out().discard();
-      if (tag == "OK") out().pass(name_in(text));
+      tag == "OK" ? out().pass(name_in(text)) : out().note_skips(1);
     } else if (tag == "FAILED") {
       read_failed(text);
     } else if (tag == "==========") {

@@ -144,6 +144,7 @@ class Libtest : public Runner {
     if (consume(rest, "result: ")) {
       if (!contains(rest, " passed")) return false;
       reset();
+      out().note_skips(count_before(rest, " ignored") + count_before(rest, " filtered out"));
       out().end_session(kCargo, count_before(rest, " failed"), count_before(rest, " passed"));
       return true;
     }

@@ -143,6 +143,7 @@ class Nextest : public Runner {
       for (const std::string_view label : Literals{" failed", " exec failed", " timed out"})
         failed += count_before(before(part, " ("), label);
     }
+    out().note_skips(count_before(body, " skipped"));
     out().end_session(kNextest, failed, count_before(body, " passed"));
     return true;
   }

@@ -131,6 +131,7 @@ class Pytest : public Runner {
     // A test that fails and then errors in teardown is in both counts.
     const uint64_t failed =
         std::max(count_before(totals, " failed"), count_before(totals, " error"));
+    out().note_skips(count_before(totals, " skipped") + count_before(totals, " deselected"));
     out().end_session(kPytest, failed, count_before(totals, " passed"));
     // pytest itself fails then, with status 4 or 5.
     if (!std::exchange(may_run_none_, false) &&

@@ -91,6 +91,10 @@ class Transcript {
   void end_session(std::string_view runner, uint64_t failed, uint64_t passed);
   /// Totals after which the runner may print more reports, and newer totals.
   void note_totals(std::string_view runner, uint64_t failed, uint64_t passed);
+  /// The runner has skipped this many tests, or filtered them out.
+  void note_skips(uint64_t count) {
+    if (count > 0) events_.saw_skips();
+  }
   /// Ends the session if it has had its totals.
   void end_noted_session();
   /// The totals that come next are of a run that prints no first line, so they end none that did.

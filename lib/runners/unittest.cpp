@@ -140,7 +140,9 @@ class Unittest : public Runner {
     for (const Match& count : kCount.find_all(text)) {
       const bool is_red = is_one_of(count[1], {"failures", "errors"}) ||
                           (count[1] == "unexpected successes" && text.starts_with("FAILED"));
-      (is_red ? failures : others) += parse_count(count[2]).value_or(0);
+      const uint64_t tests = parse_count(count[2]).value_or(0);
+      (is_red ? failures : others) += tests;
+      if (count[1] == "skipped") out().note_skips(tests);
     }
     const uint64_t ran = ran_.value_or(0);
     out().end_session(kUnittest, failures, ran - std::min(ran, failures + others));

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "numeric/dtype.hpp"
-#include "support/pattern.hpp"
+#include "source/tolerance_names.hpp"
 
 namespace nearmiss::source {
 namespace {
@@ -132,15 +132,12 @@ class Evaluator {
     std::vector<EvaluatedTrail> inner;
     for (Trail& trail : follow(names_, case_, outer.trail, factor))
       derive({std::move(trail), {}, false}, scale, inner);
-    // Not `n_steps` or `precond`.
-    static const Pattern kTolerance(
-        "(?i:tol|ulp|thresh|(?:^|_|mach|rel|abs)eps|prec(?:$|[^a-z]|is))|[a-z]Eps");
     const auto names_a_tolerance = [&](const EvaluatedTrail& it) {
       if (it.trail.level == outer.trail.level) return false;
       // A size or a condition number may be a factor too, and is not the test's to change.
       return it.trail.is_in_digits || std::ranges::any_of(it.trail.steps, [&](const Step& step) {
                return step.binding != nullptr && step.binding->how == BindingKind::parameter &&
-                      kTolerance.occurs_in(step.binding->name.text());
+                      sounds_like_a_tolerance(step.binding->name.text());
              });
     };
     if (std::ranges::none_of(inner, names_a_tolerance)) return false;

@@ -14,8 +14,9 @@ using RunsByPlatform = std::map<std::string_view, std::vector<const Run*>>;
 
 RunsByPlatform runs_by_platform(const Report& report) {
   RunsByPlatform runs;
-  for (const auto& [run, label] : report.facts().job_platforms) {
-    if (!run->failures.empty() || (run->has_tests && !label.empty())) runs[label].push_back(run);
+  for (const Run& run : report.evidence->runs) {
+    const std::string& label = report.facts().conditions.at(&run).platform;
+    if (!run.failures.empty() || (run.has_tests && !label.empty())) runs[label].push_back(&run);
   }
   return runs;
 }

@@ -36,9 +36,8 @@ inline constexpr uint64_t kFewestForAShare = 4;
 /// The worst of this many rounding errors is several times a typical one.
 inline constexpr uint64_t kManyElements = 32;
 
-/// Another platform's rounding moved 96 of 100 results by at most this many times their noise.
-inline constexpr double kWithinNoise = 4;
-/// It moved 2 in 100 further than this, and most bugs a million times as far.
+/// Another platform's rounding moved 2 in 100 results by more than this many times their noise, and
+/// most bugs moved them a million times as far.
 inline constexpr double kBeyondNoise = 40;
 /// Authors move a tolerance by whole decades, and often one more than is needed.
 inline constexpr double kMostRoom = 100;

@@ -11,8 +11,6 @@ LOG = (
     b"Not equal to tolerance rtol=1e-07, atol=0\nMismatched elements: 1 / 1\n"
     b"Max absolute difference: 3.e-07\nMax relative difference: 2.e-07\n"
 )
-# Plain wrapping would keep to this file's habit, and align the rest with the bracket.
-ALIGNED = "    # fmt: off\n    f(a,\n      b)\n    # fmt: on\n"
 
 
 def fixed(nearmiss, source, configuration="[tool.black]\nline-length = 79\n"):
@@ -25,16 +23,16 @@ def fixed(nearmiss, source, configuration="[tool.black]\nline-length = 79\n"):
 
 def test_a_file_that_black_accepts_stays_so(nearmiss):
     nearmiss.install({"black": "/usr/bin/black"})
-    assert "    assert_allclose(\n" in fixed(nearmiss, SOURCE + ALIGNED)
+    assert "    assert_allclose(\n" in fixed(nearmiss, SOURCE)
     subprocess.run(["/usr/bin/black", "--check", "test_it.py"], cwd=nearmiss.folder, check=True)
 
 
 @pytest.mark.parametrize(
     "programs, rest, configuration",
     [
-        ({}, ALIGNED, "[tool.black]\nline-length = 79\n"),
-        ({"black": "false"}, ALIGNED, "[tool.black]\nline-length = 79\n"),
-        ({"black": "/usr/bin/black"}, ALIGNED, "[flake8]\nmax-line-length = 79\n"),
+        ({}, "", "[tool.black]\nline-length = 79\n"),
+        ({"black": "false"}, "", "[tool.black]\nline-length = 79\n"),
+        ({"black": "/usr/bin/black"}, "", "[flake8]\nmax-line-length = 79\n"),
         ({"black": "/usr/bin/black"}, "    f(a,\n      b)\n", "[tool.black]\nline-length = 79\n"),
     ],
     ids=["not installed", "failing", "not configured", "not kept to"],

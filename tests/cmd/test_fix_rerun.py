@@ -154,3 +154,12 @@ def test_a_flaky_test_does_not_take_a_round_back(nearmiss, fails_in, runs, says)
     said = rerun(nearmiss, command=f"echo >>runs; {PYTEST}")
     assert says(said) and "rtol=5e-14" in file.read_text()
     assert len((nearmiss.folder / "runs").read_text()) == runs
+
+
+def test_a_quiet_run_that_skips_the_edited_test_does_not_vouch_for_it(nearmiss):
+    mark = "import os, pytest\ndef test_other(): pass\n"
+    mark += "@pytest.mark.skipif('HERE' in os.environ, reason='needs a GPU')"
+    place(nearmiss, mark + TWO_ASSERTIONS)
+    subprocess.run(f"{PYTEST} >first.log", shell=True, cwd=nearmiss.folder, check=False)
+    said = rerun(nearmiss, "first.log", command="HERE=1 " + PYTEST.replace("-v", "-q"))
+    assert "not seen to run since: test_it.py::test_exp" in said

@@ -160,6 +160,19 @@ def test_a_report_and_its_log_are_one_run_under_any_path(nearmiss, has_fingerpri
         assert counts(nearmiss.report("saved.json", path)) == {(1, 1, None)}
 
 
+def test_an_old_report_is_not_taken_for_the_like_log_of_another_platform(nearmiss):
+    saved = nearmiss.report(*save(nearmiss, {"macos/a.log": NEAR_MISS}))
+    del saved["evidence"]["runs"][0]["imprint"]
+    files = save(nearmiss, {"saved.json": json.dumps(saved), "windows/a.log": NEAR_MISS})
+    assert len(nearmiss.report(*files)["runs"]) == 2
+
+
+def test_runs_in_two_dtypes_are_no_repeats_though_they_share_a_label(nearmiss):
+    half, single = runs_with(nearmiss, [2e-3, 3e-6])
+    report = nearmiss.report("--platform", "gpu", "--dtype", "f16", half, "--dtype", "f32", single)
+    assert counts(report) == {(1, 1, None)}
+
+
 @pytest.mark.parametrize("style", ["-v", "-q", "--tb=no"])
 def test_a_log_and_its_junit_file_are_one_run(nearmiss, style):
     for name, error in [("a", 4e-7), ("b", 6e-7), ("c", 0)]:

@@ -11,14 +11,14 @@ namespace nearmiss::fix {
 namespace {
 
 /// The file with an argument added to its last call.
-std::string with_argument(const std::string& text, const Style& style = {100, true},
+std::string with_argument(const std::string& text, size_t line_limit = 100,
                           Language language = Language::python,
                           const std::string& argument = "rtol=1e-5") {
   const auto file = source::read_file("", text, language);
   const Span brackets = source::calls_in((*file)->all()).back().brackets;
   const Span statement = source::statement_of(brackets);
-  const auto edited = edited_statement(statement, appending(brackets, {argument}), style);
-  return edited ? with_statements(**file, {{statement, *edited}}, style)->after : "malformed";
+  const auto edited = edited_statement(statement, appending(brackets, {argument}), line_limit);
+  return edited ? with_statements(**file, {{statement, *edited}}, line_limit)->after : "malformed";
 }
 
 TEST(Appending, AListKeepsItsLayoutAndItsComments) {
@@ -34,23 +34,41 @@ TEST(Appending, AKeywordIsNotGivenTwice) {
   EXPECT_EQ(with_argument("f(a, rtol=1)\n"), "malformed");
 }
 
-TEST(Wrapping, ALongLineIsBrokenAsTheFilesOthersAre) {
-  EXPECT_EQ(with_argument("check(first, second)\n", {28, true}),
-            "check(\n    first, second, rtol=1e-5\n)\n");
-  EXPECT_EQ(with_argument("check(first, second)\n", {28, false}),
+TEST(Wrapping, ALongLineIsBrokenAtTheLastCommaThatFits) {
+  EXPECT_EQ(with_argument("check(first, second)\n", 28),
             "check(first, second,\n      rtol=1e-5)\n");
+  EXPECT_EQ(with_argument("check(\n    first, second\n)\n", 24),
+            "check(\n    first, second,\n    rtol=1e-5\n)\n");
+  EXPECT_EQ(with_argument("if a:\r\n\tcheck(first, second)\r\n", 28),
+            "if a:\r\n\tcheck(first, second,\r\n\t      rtol=1e-5)\r\n");
+}
+
+TEST(Wrapping, TheOutermostListIsBroken) {
+  EXPECT_EQ(with_argument("check(first, [1, 2, 3, 4])\n", 30, Language::python, "tol=[1, 2]"),
+            "check(first, [1, 2, 3, 4],\n      tol=[1, 2])\n");
+}
+
+TEST(Wrapping, ALineIsBrokenAfterItsBracketWhereNothingFitsBelowThat) {
+  EXPECT_EQ(with_argument("a_check_with_a_long_name(a)\n", 28),
+            "a_check_with_a_long_name(\n    a, rtol=1e-5)\n");
+}
+
+TEST(Wrapping, AChoiceIsBrokenBeforeItsElse) {
+  EXPECT_EQ(
+      with_argument("f(\n    a,\n)\n", 30, Language::python, "rtol=1e-2 if is_half else 1e-5"),
+      "f(\n    a,\n    rtol=1e-2 if is_half\n    else 1e-5,\n)\n");
+}
+
+TEST(Wrapping, AnAssignedChoiceGetsBracketsToBeBrokenIn) {
+  const auto file = source::read_file("", "tol = 1e-5\n", Language::python);
+  const Span statement = source::statement_of((*file)->all().upto(1));
+  const TextEdit choice = replacing(statement.from(2), "1e-2 if is_half(a, b) else 1e-5");
+  EXPECT_EQ(edited_statement(statement, {choice}, 30),
+            "tol = (1e-2 if is_half(a, b)\n       else 1e-5)");
 }
 
 TEST(Wrapping, ALineThatWasTooLongAlreadyStaysOne) {
-  EXPECT_EQ(with_argument("check(first, second)\n", {10, true}),
-            "check(first, second, rtol=1e-5)\n");
-}
-
-TEST(Wrapping, ARustMacroGetsNoTrailingComma) {
-  EXPECT_EQ(
-      with_argument("fn f() {\n    check!(first, second);\n}\n", {28, true}, Language::rust,
-                    "epsilon = 0.5"),
-      "fn f() {\n    check!(\n        first,\n        second,\n        epsilon = 0.5\n    );\n}\n");
+  EXPECT_EQ(with_argument("check(first, second)\n", 10), "check(first, second, rtol=1e-5)\n");
 }
 
 /// The edited file with the imports that it then needs.

@@ -32,11 +32,12 @@ void follow_arguments(source::NameResolver& names, const source::Call& call) {
 /// Only the call's own statement may change, and the file must read as it did.
 void add_an_argument(const source::File& file, const source::Call& call) {
   const source::Span statement = source::statement_of(call.name);
-  const fix::Style style{.line_limit = 40, .is_block = file.text.size() % 2 == 0};
+  const size_t line_limit = 40;
   if (!statement.holds(call.brackets)) return;
   const auto text =
-      fix::edited_statement(statement, fix::appending(call.brackets, {"tol=1e-5"}), style);
-  const auto edited = text ? fix::with_statements(file, {{statement, *text}}, style) : std::nullopt;
+      fix::edited_statement(statement, fix::appending(call.brackets, {"tol=1e-5"}), line_limit);
+  const auto edited =
+      text ? fix::with_statements(file, {{statement, *text}}, line_limit) : std::nullopt;
   if (!edited || is_space(text->front())) return;
   const std::string_view before = file.text;
   if (!source::tokenise(edited->after, file.language) ||

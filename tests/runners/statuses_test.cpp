@@ -15,6 +15,24 @@ std::string nextest_line(const std::string& status, const std::string& test = "k
   return status + " [   0.020s] " + test + "\n";
 }
 
+TEST(Statuses, SkipsAreToldFromTheRunnersTotals) {
+  const auto has_skips = [](std::string_view log) { return evidence_in(log).runs.at(0).has_skips; };
+  for (const char* log : {
+           "1 passed, 2 skipped in 0.1s\n",
+           "1 passed, 2 deselected in 0.1s\n",
+           "Ran 3 tests in 0.1s\n\nOK (skipped=2)\n",
+           "test result: ok. 1 passed; 0 failed; 2 ignored; 0 measured; 0 filtered out\n",
+           "test result: ok. 1 passed; 0 failed; 0 ignored; 0 measured; 2 filtered out\n",
+           "     Summary [   0.1s] 1 test run: 1 passed, 2 skipped\n",
+           "[==========] 2 tests ran.\n[  PASSED  ] 1 test.\n[  SKIPPED ] 1 test.\n",
+           "test cases: 3 | 1 passed | 2 skipped\n",
+           "[doctest] test cases: 1 | 1 passed | 0 failed | 2 skipped\n",
+       })
+    EXPECT_TRUE(has_skips(log)) << log;
+  EXPECT_FALSE(has_skips("loader: 2 skipped\n1 passed in 0.1s\n"));
+  EXPECT_FALSE(has_skips("[doctest] test cases: 1 | 1 passed | 0 failed | 0 skipped\n"));
+}
+
 TEST(Statuses, ThoseOfOtherRunnersInATestsOutputAreItsText) {
   for (const char* line :
        {"=== RUN   TestA", "--- FAIL: TestA (0.00s)", "1/3 warm OK 0.01s", "2/3 probe FAIL 0.01s",

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "facts/words.hpp"
 #include "fix/write/imports.hpp"
 #include "numeric/dtype_names.hpp"
 #include "support/pattern.hpp"
+#include "support/words.hpp"
 
 namespace nearmiss::fix {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "facts/words.hpp"
 #include "support/pattern.hpp"
+#include "support/words.hpp"
 
 namespace nearmiss::fix {
 namespace {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "source/tolerance_names.hpp"
 #include "support/lists.hpp"
+#include "support/words.hpp"
 
 namespace nearmiss::fix {
 namespace {
@@ -42,11 +44,11 @@ source::Slot slot_of(const Knob& knob, const Call& call) {
 }
 
 bool may_name(std::string_view keyword, KnobKind knob) {
-  const std::string word = lower(keyword);
-  if (knob == KnobKind::digits) return contains_any(word, {"decimal", "places", "digits"});
-  if (contains_any(word, {"rtol", "rel"})) return knob == KnobKind::rtol;
-  if (contains_any(word, {"atol", "abs"})) return knob == KnobKind::atol;
-  return contains_any(word, {"tol", "eps", "delta", "prec", "thresh", "ulp"});
+  if (knob == KnobKind::digits)
+    return has_word(keyword, {"decimal", "decimals", "places", "digits", "ndigits"});
+  if (has_word(keyword, {"rtol", "rel", "relative", "reltol"})) return knob == KnobKind::rtol;
+  if (has_word(keyword, {"atol", "abs", "absolute", "abstol"})) return knob == KnobKind::atol;
+  return source::sounds_like_a_tolerance(keyword) || has_word(keyword, {"delta"});
 }
 
 }  // namespace

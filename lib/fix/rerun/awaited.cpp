@@ -23,13 +23,14 @@ void AwaitedTests::add(const std::vector<Edit>& edits, const Report& planned_fro
   }
 }
 
-void AwaitedTests::note_passes(const Report& report, bool may_have_skipped) {
+void AwaitedTests::note_passes(const Report& report, bool is_first_run) {
   for (const Finding& finding : report.findings) {
     if (finding.facts.failure->flaky) tests_.erase(finding.facts.identity);
   }
   for (const Run& run : report.evidence->runs) {
     const bool hides_passes = run.passed > run.passes.size() ||
                               std::ranges::any_of(run.commands, &TestCommand::hides_passes);
+    const bool may_have_skipped = is_first_run && run.has_skips;
     std::erase_if(tests_, [&](const auto& entry) {
       const Failure& test = entry.second;
       // A log from CI may have a wrapper around the test, and its path from another folder.

@@ -14,8 +14,9 @@ namespace nearmiss::fix {
 class AwaitedTests {
  public:
   void add(const std::vector<Edit>& edits, const Report& planned_from);
-  /// A run that does not name its passes vouches for all, unless it `may_have_skipped` them.
-  void note_passes(const Report& report, bool may_have_skipped);
+  /// A run that does not name its passes vouches for all, unless it is the first and skips tests.
+  /// After the first, the awaited tests have failed under this command, so it does run them.
+  void note_passes(const Report& report, bool is_first_run);
 
   std::vector<std::string> names() const;
 

@@ -7,6 +7,7 @@
 #include "fix/find/knobs.hpp"
 #include "fix/find/traced_request.hpp"
 #include "fix/write/formatter.hpp"
+#include "fix/write/line_limit.hpp"
 #include "fix/write/merge.hpp"
 
 namespace nearmiss::fix {
@@ -171,7 +172,7 @@ std::vector<EditedFile> EditHistory::without_edits_for(Project& project,
     std::optional<EditedFile> restored =
         unedited && !keep_edits.contains(file->path)
             ? EditedFile{file->path, file->text, *unedited}
-            : with_statements(*file, statements, style_of(project.checkout, *file));
+            : with_statements(*file, statements, line_limit_of(project.checkout, *file));
     if (restored) files.push_back(std::move(*restored));
   }
   return files;
@@ -209,7 +210,7 @@ std::vector<EditHistory::Revision> EditHistory::with_siblings_alike(Project& pro
       if (at == kNotFound || at != statement.text().find(edit->new_text)) continue;
       auto text = edited_statement(
           statement, {{statement.offset() + at, edit->new_text.size(), widest.new_text}},
-          style_of(project.checkout, *file));
+          line_limit_of(project.checkout, *file));
       if (!text) continue;
       changes[file].first.emplace(statement, std::move(*text));
       Edit& alike = changes[file].second.emplace_back(*edit);
@@ -219,7 +220,7 @@ std::vector<EditHistory::Revision> EditHistory::with_siblings_alike(Project& pro
   }
   std::vector<Revision> revisions;
   for (auto& [file, change] : changes) {
-    if (auto edited = with_statements(*file, change.first, style_of(project.checkout, *file)))
+    if (auto edited = with_statements(*file, change.first, line_limit_of(project.checkout, *file)))
       revisions.emplace_back(with_formatting(project.checkout, *file, std::move(*edited)),
                              std::move(change.second));
   }

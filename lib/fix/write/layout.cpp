@@ -58,17 +58,17 @@ StatementMargins margins_of(const Span& statement) {
 }
 
 std::optional<std::string> laid_out_within(const StatementMargins& margins, const Span& old,
-                                           const std::string& edited, const Style& style) {
+                                           const std::string& edited, size_t line_limit) {
   const auto before = snippet_of(std::string(old.text()), margins, old.language());
   auto after = snippet_of(edited, margins, old.language());
   if (!before || !after || count_faults(statement_in(*after)) > count_faults(statement_in(*before)))
     return std::nullopt;
 
   // A statement that was too long already is not the edit's to tidy.
-  if (!long_lines(*before, margins, style).empty()) return edited;
+  if (!long_lines(*before, margins, line_limit).empty()) return edited;
   constexpr int kMostPasses = 6;
   for (int pass = 0; pass < kMostPasses; ++pass) {
-    const std::vector<TextEdit> breaks = break_long_lines(*after, margins, style);
+    const std::vector<TextEdit> breaks = break_long_lines(*after, margins, line_limit);
     if (breaks.empty()) break;
     auto broken = snippet_of(apply_edits(after->text, breaks).substr(margins.column), margins,
                              old.language());
@@ -80,20 +80,20 @@ std::optional<std::string> laid_out_within(const StatementMargins& margins, cons
 
 }  // namespace
 
-std::optional<std::string> laid_out(const Span& old, const std::string& edited,
-                                    const Style& style) {
+std::optional<std::string> laid_out(const Span& old, const std::string& edited, size_t line_limit) {
   const StatementMargins margins = margins_of(old);
   const Span block = old.group();
   const bool is_one_line_body =
       block.is_group("{") && block.inside() == old && block.line() == block.last_line();
   const auto overflows = [&](std::string_view text) {
-    return margins.column + text.size() + margins.trailer > style.line_limit;
+    return margins.column + text.size() + margins.trailer > line_limit;
   };
   if (!is_one_line_body || overflows(old.text()) || !overflows(edited))
-    return laid_out_within(margins, old, edited, style);
-  const std::string indent = margins.indent + (style.is_block ? "    " : "  ");
+    return laid_out_within(margins, old, edited, line_limit);
+  // A body that no longer fits between its braces gets lines of its own.
+  const std::string indent = margins.indent + (old.language() == Language::cpp ? "  " : "    ");
   const std::optional<std::string> text =
-      laid_out_within({indent.size(), indent, 0, margins.line_ending}, old, edited, style);
+      laid_out_within({indent.size(), indent, 0, margins.line_ending}, old, edited, line_limit);
   return text ? std::optional(margins.line_ending + indent + *text + margins.line_ending +
                               margins.indent)
               : text;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "fix/write/style.hpp"
+#include "source/span.hpp"
 
 /// Plain wrapping of an edited statement's long lines. `formatter.hpp` does better where it can.
 namespace nearmiss::fix {
@@ -18,6 +18,6 @@ struct StatementMargins {
 
 /// The text to put for `old`. Nothing if `edited` is not a well-formed statement.
 std::optional<std::string> laid_out(const source::Span& old, const std::string& edited,
-                                    const Style& style);
+                                    size_t line_limit);
 
 }  // namespace nearmiss::fix

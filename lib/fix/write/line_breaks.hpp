@@ -9,10 +9,10 @@
 namespace nearmiss::fix {
 
 std::vector<size_t> long_lines(const source::File& statement, const StatementMargins& margins,
-                               const Style& style);
+                               size_t line_limit);
 
 /// One step towards shorter lines, in order. Empty if no line is too long, or none can be broken.
 std::vector<TextEdit> break_long_lines(const source::File& statement,
-                                       const StatementMargins& margins, const Style& style);
+                                       const StatementMargins& margins, size_t line_limit);
 
 }  // namespace nearmiss::fix

@@ -39,11 +39,11 @@ std::unique_ptr<const File> read_again(const File& old, const File& from,
 }
 
 /// An import that has grown too long gets brackets, and a line for each name.
-void wrap_import(const File& file, TextEdit& edit, const Style& style) {
+void wrap_import(const File& file, TextEdit& edit, size_t line_limit) {
   const std::string_view line = file.line(file.line_at(edit.offset));
   if (edit.length == 0 || edit.replacement.empty() || contains(line, "(") ||
       contains(edit.replacement, "\n") ||
-      line.size() - edit.length + edit.replacement.size() <= style.line_limit ||
+      line.size() - edit.length + edit.replacement.size() <= line_limit ||
       !line.starts_with("from "))
     return;
   const std::string ending(file.line_ending());
@@ -55,15 +55,15 @@ void wrap_import(const File& file, TextEdit& edit, const Style& style) {
 }  // namespace
 
 std::optional<std::string> edited_statement(const Span& statement, std::vector<TextEdit> edits,
-                                            const Style& style) {
+                                            size_t line_limit) {
   const std::optional<std::string> text =
       with_edits(statement.text(), statement.offset(), std::move(edits));
-  return text ? laid_out(statement, *text, style) : std::nullopt;
+  return text ? laid_out(statement, *text, line_limit) : std::nullopt;
 }
 
 std::optional<EditedFile> with_statements(const File& file,
                                           const std::map<Span, std::string>& statements,
-                                          const Style& style) {
+                                          size_t line_limit) {
   std::vector<TextEdit> edits;
   edits.reserve(statements.size());
   for (const auto& [statement, text] : statements) {
@@ -76,7 +76,7 @@ std::optional<EditedFile> with_statements(const File& file,
   std::unique_ptr<const File> edited = read_again(file, file, std::move(edits));
   if (!edited) return std::nullopt;
   std::vector<TextEdit> imports = mend_imports(file, *edited);
-  for (TextEdit& edit : imports) wrap_import(*edited, edit, style);
+  for (TextEdit& edit : imports) wrap_import(*edited, edit, line_limit);
   if (!imports.empty()) edited = read_again(file, *edited, std::move(imports));
   if (!edited) return std::nullopt;
   return EditedFile{file.path, file.text, edited->text};

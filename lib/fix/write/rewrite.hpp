@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "assertions/spelling.hpp"
-#include "fix/write/style.hpp"
+#include "source/file.hpp"
 
 namespace nearmiss::fix {
 
@@ -19,12 +19,12 @@ struct EditedFile {
 /// A statement with these edits made and its lines laid out. Nothing if the edits overlap, or the
 /// result is not well formed.
 std::optional<std::string> edited_statement(const source::Span& statement,
-                                            std::vector<TextEdit> edits, const Style& style);
+                                            std::vector<TextEdit> edits, size_t line_limit);
 
 /// The file with other texts for some statements, and the imports that those need. Nothing if the
 /// result does not read as the same statements in the same scopes.
 std::optional<EditedFile> with_statements(const source::File& file,
                                           const std::map<source::Span, std::string>& statements,
-                                          const Style& style);
+                                          size_t line_limit);
 
 }  // namespace nearmiss::fix

@@ -16,11 +16,12 @@ namespace nearmiss {
 namespace {
 
 std::optional<fix::DeclineReason> why_not_tightened(const AuditedAssertion& audited) {
-  if (!audited.unknown) return std::nullopt;
-  if (audited.unknown == WhyNotTightened::other_cases) return fix::DeclineReason::unseen_cases;
-  if (audited.unknown == WhyNotTightened::far_off) return fix::DeclineReason::far_off;
-  return audited.unknown == WhyNotTightened::unseeded ? fix::DeclineReason::unseeded
-                                                      : fix::DeclineReason::not_measured;
+  if (!audited.why_not_tightened) return std::nullopt;
+  if (audited.why_not_tightened == WhyNotTightened::other_cases)
+    return fix::DeclineReason::unseen_cases;
+  if (audited.why_not_tightened == WhyNotTightened::far_off) return fix::DeclineReason::far_off;
+  return audited.why_not_tightened == WhyNotTightened::unseeded ? fix::DeclineReason::unseeded
+                                                                : fix::DeclineReason::not_measured;
 }
 
 bool has_one_tolerance(const AuditedAssertion& audited) {

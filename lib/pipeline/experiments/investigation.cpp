@@ -54,9 +54,9 @@ bool is_in_python(const Failure& test) {
 
 class Investigator {
  public:
-  Investigator(const ExperimentTools& with, const std::vector<Failure>& tests,
+  Investigator(const ExperimentTools& tools, const std::vector<Failure>& tests,
                const RunSettings& settings)
-      : tools_(with), tests_(tests), settings_(settings), runs_(with, tests) {
+      : tools_(tools), tests_(tests), settings_(settings), runs_(tools, tests) {
     answers_.of_tests.resize(tests.size());
   }
 
@@ -174,9 +174,9 @@ class Investigator {
 
 }  // namespace
 
-Result<Answers> investigate(const ExperimentTools& with, const std::vector<Failure>& tests,
+Result<Answers> investigate(const ExperimentTools& tools, const std::vector<Failure>& tests,
                             const RunSettings& settings) {
-  return Investigator(with, tests, settings).answer();
+  return Investigator(tools, tests, settings).answer();
 }
 
 }  // namespace nearmiss

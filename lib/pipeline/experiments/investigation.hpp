@@ -23,7 +23,7 @@ struct Answers {
 
 /// Runs the tests again with the change and without it, and searches for what tells the two apart.
 /// Those that do not fail again are `elsewhere`, or `not_run_here` if they were not seen to pass.
-Result<Answers> investigate(const ExperimentTools& with, const std::vector<Failure>& tests,
+Result<Answers> investigate(const ExperimentTools& tools, const std::vector<Failure>& tests,
                             const explain::RunSettings& settings);
 
 }  // namespace nearmiss

@@ -18,8 +18,8 @@ struct ExperimentTools {
 /// Runs some tests in one state after another, and reads each run against those that were measured.
 class TestRuns {
  public:
-  TestRuns(const ExperimentTools& with, const std::vector<Failure>& tests)
-      : tools_(with), tests_(tests) {}
+  TestRuns(const ExperimentTools& tools, const std::vector<Failure>& tests)
+      : tools_(tools), tests_(tests) {}
 
   CopyRun run(const explain::NamedState& state, const explain::RunSettings& settings);
   explain::Outcomes outcomes_in(const CopyRun& ran) const;

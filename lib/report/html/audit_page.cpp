@@ -63,8 +63,8 @@ std::string audit_marks(const Audit& audit, const html::Addresses& addresses) {
   const auto start_of_mark = [&](const AuditedAssertion& audited, std::optional<Flaw> flaw) {
     const double x = kEdge + along(audited.needs);
     const double y = kFloor - along(audited.allows);
-    const bool is_known = audited.unknown != WhyNotTightened::not_measured &&
-                          audited.unknown != WhyNotTightened::misses;
+    const bool is_known = audited.why_not_tightened != WhyNotTightened::not_measured &&
+                          audited.why_not_tightened != WhyNotTightened::misses;
     return is_known && taken.emplace(std::lround(x / kCell), std::lround(y / kCell), flaw).second
                ? fmt::format("M{:.1f} {:.1f}", x, y)
                : "";

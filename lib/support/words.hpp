@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/test_id.hpp"
+#include "support/text.hpp"
 
 namespace nearmiss {
 
@@ -12,10 +12,10 @@ namespace nearmiss {
 /// "TestPool2DFp16Op" is test, pool2d, fp16, op.
 std::vector<std::string> words_of(std::string_view name);
 
+/// Whether one of the name's words is among these.
+bool has_word(std::string_view name, Literals words);
+
 /// Whether `phrase`'s words stand together in `words`.
 bool has_phrase(const std::vector<std::string>& words, std::string_view phrase);
-
-/// What the tests that are generated from one body have in common.
-std::string test_body(const TestId& id);
 
 }  // namespace nearmiss

@@ -11,7 +11,7 @@
 namespace nearmiss {
 
 /// What the log shows of how a test was run.
-struct Conditions {
+struct AttemptSetup {
   uint64_t settings = 0;  ///< A hash of the variables and the folder.
   uint64_t variant =
       0;  ///< A hash of the runner's words for its interpreter or binary; 0 for none.
@@ -22,16 +22,16 @@ struct Conditions {
   bool runs_failed_tests = false;  ///< The command asks for them, as `pytest --lf` does.
   bool has_retries = false;        ///< The command is a loop or the like that tries again.
 
-  auto operator<=>(const Conditions&) const = default;
+  auto operator<=>(const AttemptSetup&) const = default;
 };
 
-bool is_retry(const Conditions& failed, const Conditions& passed);
+bool is_retry(const AttemptSetup& failed, const AttemptSetup& passed);
 
 /// The same where each is from the file of another step.
-bool is_retry_in_later_step(const Conditions& failed, Conditions passed);
+bool is_retry_in_later_step(const AttemptSetup& failed, AttemptSetup passed);
 
 /// Follows the commands and settings of one job.
-class ConditionsReader {
+class SetupReader {
  public:
   /// A step has its own environment.
   void begin_step() {
@@ -46,12 +46,12 @@ class ConditionsReader {
   void note_retry();
 
   /// `variant` is what the runner says of its interpreter or binary.
-  Conditions now(std::string_view variant);
+  AttemptSetup now(std::string_view variant);
 
  private:
   void read_commands();
 
-  Conditions current_;
+  AttemptSetup current_;
   std::map<uint64_t, uint64_t> variables_;
   uint64_t settings_ = 0;  ///< Of `variables_`.
   uint64_t prefix_ = 0;    ///< Of the assignments that bash has traced ahead of their command.

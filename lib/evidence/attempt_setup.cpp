@@ -1,4 +1,4 @@
-#include "evidence/conditions.hpp"
+#include "evidence/attempt_setup.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -94,7 +94,7 @@ LoggedCommand take_last_program(std::string_view& commands) {
 
 }  // namespace
 
-bool is_retry(const Conditions& failed, const Conditions& passed) {
+bool is_retry(const AttemptSetup& failed, const AttemptSetup& passed) {
   if (failed.settings != passed.settings || failed.variant != passed.variant) return false;
   const bool is_another_command = failed.command != passed.command;
   if (is_another_command && passed.runs_failed_tests) return true;
@@ -103,12 +103,12 @@ bool is_retry(const Conditions& failed, const Conditions& passed) {
   return is_another_command || passed.has_retries || passed.notices > failed.notices;
 }
 
-bool is_retry_in_later_step(const Conditions& failed, Conditions passed) {
+bool is_retry_in_later_step(const AttemptSetup& failed, AttemptSetup passed) {
   if (passed.program != 0 || passed.variant != 0) passed.command = failed.command + 1;
   return is_retry(failed, passed);
 }
 
-void ConditionsReader::run(std::string_view command) {
+void SetupReader::run(std::string_view command) {
   if (command.starts_with("export ") && !contains(command, "\n")) {
     const std::string_view assignment = after(essence_of(command), " ");
     return set(before(assignment, "="), after(assignment, "="));
@@ -119,7 +119,7 @@ void ConditionsReader::run(std::string_view command) {
 }
 
 /// Only the last program matters, and whether any other ran, so this starts from the end.
-void ConditionsReader::read_commands() {
+void SetupReader::read_commands() {
   static const Pattern kFailedOnly(R"( (?:--lf|--last-failed|--rerun-failed)\b)");
   const std::string unread = std::exchange(unread_, {});
   std::string_view rest = unread;
@@ -142,7 +142,7 @@ void ConditionsReader::read_commands() {
   current_.has_retries = !assignments.vary && has_retries(last.text);
 }
 
-void ConditionsReader::set(std::string_view name, std::string_view value) {
+void SetupReader::set(std::string_view name, std::string_view value) {
   constexpr size_t kMostVariables = 4096;
   const uint64_t key = stable_hash(name);
   const uint64_t hash = stable_hash(value, key);
@@ -150,24 +150,24 @@ void ConditionsReader::set(std::string_view name, std::string_view value) {
   if (variables_.size() < kMostVariables) settings_ -= std::exchange(variables_[key], hash);
 }
 
-void ConditionsReader::remark(std::string_view text) {
+void SetupReader::remark(std::string_view text) {
   static const Pattern kNotice(R"((?i)\bretr(?:y|ied)|\bre-?run|\battempt\b|\bagain\b)");
   if (kNotice.occurs_in(text)) return note_retry();
   read_commands();
   if (current_.program == 0) ++current_.changes;
 }
 
-void ConditionsReader::note_retry() {
+void SetupReader::note_retry() {
   read_commands();
   ++current_.notices;
 }
 
-Conditions ConditionsReader::now(std::string_view variant) {
+AttemptSetup SetupReader::now(std::string_view variant) {
   if (!unread_.empty()) read_commands();
-  Conditions conditions = current_;
-  conditions.settings += settings_;
-  conditions.variant = variant.empty() ? 0 : stable_hash(variant);
-  return conditions;
+  AttemptSetup setup = current_;
+  setup.settings += settings_;
+  setup.variant = variant.empty() ? 0 : stable_hash(variant);
+  return setup;
 }
 
 }  // namespace nearmiss

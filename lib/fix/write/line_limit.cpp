@@ -1,4 +1,4 @@
-#include "fix/write/style.hpp"
+#include "fix/write/line_limit.hpp"
 
 #include <algorithm>
 
@@ -25,21 +25,9 @@ size_t habitual_limit(const source::File& file, size_t usual) {
   return widest <= usual ? usual : widest <= 100 ? 100 : 120;
 }
 
-bool prefers_blocks(const source::File& file) {
-  const source::Span all = file.all();
-  int lead = 0;
-  for (size_t i = 0; i < all.size(); ++i) {
-    if (all[i] != "(") continue;
-    const source::Span group = all.tree(i);
-    if (group.line() == group.last_line()) continue;
-    lead += source::starts_line(group.from(group.size() - 1)) ? 1 : -1;
-  }
-  return lead >= 0;
-}
-
 }  // namespace
 
-Style style_of(source::Checkout& checkout, const source::File& file) {
+size_t line_limit_of(source::Checkout& checkout, const source::File& file) {
   static const Pattern kLimit(
       R"((?m)^\s*(?:(?:max-)?line[-_]length|max_width|ColumnLimit)\s*[=:]\s*(\d+))");
   const auto limit_in = [](const std::string& text, size_t otherwise) {
@@ -51,12 +39,12 @@ Style style_of(source::Checkout& checkout, const source::File& file) {
     const std::string text = configuration(
         checkout, file,
         {"ruff.toml", ".ruff.toml", "pyproject.toml", "setup.cfg", ".flake8", "tox.ini"});
-    return {limit_in(text, habitual_limit(file, 88)), prefers_blocks(file)};
+    return limit_in(text, habitual_limit(file, 88));
   }
   if (file.language == Language::cpp)
-    return {limit_in(configuration(checkout, file, {".clang-format", "_clang-format"}),
-                     habitual_limit(file, 80))};
-  return {limit_in(configuration(checkout, file, {"rustfmt.toml", ".rustfmt.toml"}), 100), true};
+    return limit_in(configuration(checkout, file, {".clang-format", "_clang-format"}),
+                    habitual_limit(file, 80));
+  return limit_in(configuration(checkout, file, {"rustfmt.toml", ".rustfmt.toml"}), 100);
 }
 
 }  // namespace nearmiss::fix

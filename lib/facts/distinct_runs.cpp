@@ -1,4 +1,4 @@
-#include "facts/duplicate_runs.hpp"
+#include "facts/distinct_runs.hpp"
 
 #include <algorithm>
 #include <map>
@@ -8,9 +8,11 @@
 
 #include "evidence/dead_shards.hpp"
 #include "evidence/merge.hpp"
+#include "evidence/migration.hpp"
 #include "evidence/recorded_run.hpp"
 #include "facts/junit_twin.hpp"
 #include "facts/machine.hpp"
+#include "facts/platform.hpp"
 
 namespace nearmiss {
 namespace {
@@ -91,35 +93,16 @@ class Series {
   std::map<std::string, std::set<uint64_t>> contents_;
 };
 
-uint64_t hash_of_failures(const Run& run) {
-  uint64_t hash = run.passed;
-  for (const Failure& failure : run.failures) {
-    // Another release may quote a message a little differently, but not its figures.
-    std::string digits;
-    std::ranges::copy_if(failure.message, std::back_inserter(digits), is_digit);
-    hash = stable_hash(digits, stable_hash(failure.test, hash + failure.log_line));
-  }
-  return hash;
-}
-
 void fold_copies(const Files& files, const Policy& policy) {
   const Series series(files);
   std::map<uint64_t, Files> by_text;
-  // A report can lack fingerprints, and is then known by its log's name and failures.
-  const bool needs_names = std::ranges::any_of(
-      files, [](const FileOfRun* it) { return it->run->fingerprint.text == 0; });
-  std::map<uint64_t, Files> by_name;
   for (FileOfRun* file : files) {
     const Run& run = *file->run;
-    const uint64_t name =
-        needs_names ? stable_hash(file_name(run.source), hash_of_failures(run)) : 0;
-    const auto candidates =
-        last_of(run.fingerprint.text == 0 ? by_name[name] : by_text[run.fingerprint.text]);
+    if (run.fingerprint.text == 0) continue;
+    const auto candidates = last_of(by_text[run.fingerprint.text]);
     const auto original = std::ranges::find_if(candidates, [&](const FileOfRun* other) {
-      if (!may_be_one_run(*file, *other)) return false;
-      if (run.fingerprint.text == 0) return other->run->fingerprint.text != 0;
       // The jobs of one log share its fingerprint.
-      return (run.is_junit || run.passed == other->run->passed) &&
+      return may_be_one_run(*file, *other) && (run.is_junit || run.passed == other->run->passed) &&
              !series.has_place_taken(*other->run, run.source);
     });
     if (original != candidates.end()) {
@@ -131,7 +114,6 @@ void fold_copies(const Files& files, const Policy& policy) {
     for (const OtherFile& record : run.other_files) {
       if (record.is_junit) by_text[record.text].push_back(file);
     }
-    if (needs_names) by_name[name].push_back(file);
   }
 }
 
@@ -165,10 +147,11 @@ void fold_junit_files(const Files& files, const Policy& policy) {
   }
 }
 
-}  // namespace
-
 void fold_duplicate_runs(std::vector<Run>& runs, const Policy& policy) {
   if (runs.size() < 2) return;
+  replace_by_their_logs(runs, [&](const Run& a, const Run& b) {
+    return Machine(a, policy).may_be(Machine(b, policy));
+  });
   join_records_with_logs(runs);
   std::vector<FileOfRun> all;
   all.reserve(runs.size());
@@ -180,8 +163,7 @@ void fold_duplicate_runs(std::vector<Run>& runs, const Policy& policy) {
   // The file that knows most is kept, and of equals the one whose name is no copy's.
   std::ranges::stable_sort(files, {}, [](const FileOfRun* file) {
     const Run& run = *file->run;
-    return std::tuple(run.fingerprint.text == 0, run.is_junit, -std::ssize(run.other_files),
-                      run.source.size());
+    return std::tuple(run.is_junit, -std::ssize(run.other_files), run.source.size());
   });
   fold_copies(files, policy);
   fold_junit_files(files, policy);
@@ -190,6 +172,26 @@ void fold_duplicate_runs(std::vector<Run>& runs, const Policy& policy) {
     if (!file.is_folded) kept.push_back(std::move(*file.run));
   }
   runs = std::move(kept);
+}
+
+/// Jobs that the user gives different dtypes are no repeats of each other.
+void label_by_dtype(std::vector<Run>& runs, const Policy& policy) {
+  const auto differs = [&](const Run& run) { return run.dtype != runs.front().dtype; };
+  if (std::ranges::none_of(runs, differs)) return;
+  for (Run& run : runs) {
+    if (!run.dtype || !run.label.empty()) continue;
+    const std::string platform = platform_of_run(run, policy).label;
+    run.label = platform + (platform.empty() ? "" : "-") + std::string(name_of(*run.dtype));
+  }
+}
+
+}  // namespace
+
+Evidence with_distinct_runs(Evidence evidence, const Policy& policy) {
+  label_by_dtype(evidence.runs, policy);
+  fold_duplicate_runs(evidence.runs, policy);
+  fold_duplicate_runs(evidence.baseline.runs, policy);
+  return evidence;
 }
 
 }  // namespace nearmiss

@@ -1,8 +1,6 @@
-#include "facts/words.hpp"
+#include "support/words.hpp"
 
 #include <algorithm>
-
-#include "support/text.hpp"
 
 namespace nearmiss {
 namespace {
@@ -32,17 +30,13 @@ std::vector<std::string> words_of(std::string_view name) {
   return words;
 }
 
-bool has_phrase(const std::vector<std::string>& words, std::string_view phrase) {
-  return !std::ranges::search(words, words_of(phrase)).empty();
+bool has_word(std::string_view name, Literals words) {
+  return std::ranges::any_of(words_of(name),
+                             [&](const std::string& word) { return is_one_of(word, words); });
 }
 
-std::string test_body(const TestId& id) {
-  // Rust macros expand one body into many modules, and only the innermost is the body's own.
-  std::string_view scope;
-  for (const std::string_view part : split(id.innermost_scope(), "/")) {
-    if (!is_all_digits(part)) scope = part;
-  }
-  return std::string(id.file).append(":").append(scope).append(":").append(id.function);
+bool has_phrase(const std::vector<std::string>& words, std::string_view phrase) {
+  return !std::ranges::search(words, words_of(phrase)).empty();
 }
 
 }  // namespace nearmiss
