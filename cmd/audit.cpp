@@ -12,6 +12,7 @@
 #include "output_guard.hpp"
 #include "report/audit.hpp"
 #include "support/interruptions.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss {
 namespace {
@@ -79,7 +80,7 @@ ExitCode run(const AuditCommand& command) {
   if (!audit.evidence->errors.empty()) return ExitCode::trouble;
   for (const size_t number : audit.findings) {
     const std::string_view flaw = name_of(audit.assertions[number].flaw.value_or(Flaw::loose));
-    if (std::ranges::count(report.analysis.fail_on, flaw) == 0) continue;
+    if (!has_item(report.analysis.fail_on, flaw)) continue;
     report_note(fmt::format("exit status 1, as --fail-on {} holds", flaw));
     return ExitCode::condition_holds;
   }

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "support/lists.hpp"
 #include "support/text.hpp"
 
 namespace nearmiss {
@@ -38,7 +39,7 @@ std::string describe_unknown_flag(const Manual& manual, std::string_view command
   size_t fewest = flag.size() / 3 + 1;
   for (const ManualCommand& section : manual.commands) {
     for (const ManualOption& option : section.options) {
-      if (std::ranges::count(option.names, flag) > 0) owners.push_back(section.name);
+      if (has_item(option.names, flag)) owners.push_back(section.name);
       const std::string& name = option.names.back();
       if (section.name != command || !option.is_named()) continue;
       if (const size_t slips = slips_between(flag, name); slips < fewest) {

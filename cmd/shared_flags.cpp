@@ -8,6 +8,7 @@
 #include "github/run_address.hpp"
 #include "numeric/dtype_names.hpp"
 #include "pipeline/fail_on.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss {
 namespace {
@@ -158,10 +159,10 @@ void AnalysisFlags::add_baseline_flags() {
 void AnalysisFlags::complete_baseline() {
   AnalysisRequest& request = options_.request;
   BranchRequest& branch = request.baseline_branch;
-  if (request.baseline == "-" && std::ranges::count(request.inputs, "-", &Input::path) > 0)
+  if (request.baseline == "-" && has_item(request.inputs, "-", &Input::path))
     throw CLI::ValidationError("standard input cannot be both an input and the baseline");
   branch.repository = options_.repository;
-  branch.is_needed = std::ranges::count(options_.fail_on, "new") > 0;
+  branch.is_needed = has_item(options_.fail_on, "new");
   if (branch.name.starts_with("refs/heads/"))
     branch.name = std::string(after(branch.name, "heads/"));
   if (branch.is_needed && request.baseline.empty() && !branch.is_wanted())

@@ -38,12 +38,13 @@ sources = {
   'fix': [
     'choose/branches', 'choose/chooser', 'choose/condition', 'choose/edit_records',
     'choose/other_uses', 'choose/siblings', 'choose/small_values', 'choose/use', 'declined', 'edit',
-    'find/cases', 'find/check_names', 'find/knobs', 'find/logged_values', 'find/members',
-    'find/site', 'find/source_tolerance', 'find/test_body', 'find/traced_request', 'messages',
-    'planner', 'rerun/awaited', 'rerun/breakage', 'rerun/first_verdicts', 'rerun/history',
-    'write/diff', 'write/figures', 'write/formatter', 'write/imports', 'write/layout',
-    'write/line_breaks', 'write/line_limit', 'write/manifest', 'write/merge', 'write/operands', 'write/replacement',
-    'write/rewrite', 'write/saving', 'write/source_change',
+    'find/cases', 'find/check_names', 'find/knobs', 'find/logged_case', 'find/logged_values',
+    'find/members', 'find/selector', 'find/site', 'find/source_tolerance', 'find/test_body',
+    'find/trace', 'find/traced_request', 'messages', 'planner', 'rerun/awaited',
+    'rerun/before_edits', 'rerun/breakage', 'rerun/first_verdicts', 'rerun/history', 'write/diff',
+    'write/figures', 'write/formatter', 'write/imports', 'write/layout', 'write/line_breaks',
+    'write/line_limit', 'write/local_names', 'write/manifest', 'write/merge', 'write/operands',
+    'write/replacement', 'write/rewrite', 'write/saving', 'write/source_change',
   ],
   'github': [
     'api_error', 'artifacts', 'base_runs', 'client', 'comment', 'environment', 'http', 'payloads',
@@ -80,8 +81,8 @@ sources = {
   'secrets': ['forms', 'masker', 'names'],
   'source': [
     'checkout', 'comparisons', 'conditions', 'expression', 'file', 'fixtures', 'names', 'outline',
-    'outline_braces', 'outline_python', 'picks', 'repository_path', 'row_finder', 'rows', 'span',
-    'tokens', 'tolerance_names', 'trail', 'uses', 'values',
+    'outline_braces', 'outline_python', 'picks', 'python_imports', 'repository_path', 'row_finder',
+    'rows', 'span', 'tokens', 'tolerance_names', 'trail', 'type_names', 'uses', 'values',
   ],
   'summary': [
     'causes', 'clusters', 'counts', 'culprits', 'findings', 'gaps', 'matrix', 'patterns',
@@ -89,8 +90,8 @@ sources = {
   ],
   'support': [
     'brackets', 'command', 'conveyor', 'echoed_call', 'helper_process', 'interruptions',
-    'json_writer', 'output_file', 'parallel', 'pattern', 'process_tree', 'tee', 'text', 'unicode',
-    'words',
+    'json_writer', 'output_file', 'parallel', 'pattern', 'process_tree', 'tee', 'text', 'text_edit',
+    'unicode', 'words',
   ],
   'verdict': [
     'by_experiment', 'by_record', 'doubts', 'judge', 'limits', 'next_step', 'remarks', 'signs',

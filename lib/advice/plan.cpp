@@ -7,6 +7,7 @@
 #include "advice/too_loose.hpp"
 #include "assertions/spelling.hpp"
 #include "facts/location.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss {
 namespace {
@@ -183,7 +184,7 @@ class TolerancePlanner {
 
   bool shows_zeros() const {
     return std::ranges::any_of(demands_, [](const Demand& demand) {
-      return std::ranges::count(demand.comparison->samples, 0.0, &Pair::expected) > 0;
+      return has_item(demand.comparison->samples, 0.0, &Pair::expected);
     });
   }
 

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "assertions/spelling.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
+#include "support/text_edit.hpp"
 
 namespace nearmiss {
 

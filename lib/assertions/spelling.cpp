@@ -8,8 +8,11 @@
 #include "numeric/dtype_names.hpp"
 #include "numeric/printed.hpp"
 #include "support/brackets.hpp"
+#include "support/lists.hpp"
 #include "support/pattern.hpp"
+#include "support/result.hpp"
 #include "support/text.hpp"
+#include "support/text_edit.hpp"
 
 namespace nearmiss {
 namespace {
@@ -86,7 +89,7 @@ std::string_view argument_for(const EchoedCall& call, const Knob& knob) {
 
 /// The name among the new syntax's that goes with the old one: ASSERT_NEAR for ASSERT_FLOAT_EQ.
 std::string renamed(std::string_view name, const Syntax& syntax) {
-  if (std::ranges::count(syntax.calls, name) > 0) return std::string(name);
+  if (has_item(syntax.calls, name)) return std::string(name);
   for (const std::string& candidate : syntax.calls) {
     if (candidate.substr(0, 2) == name.substr(0, 2)) return candidate;
   }
@@ -155,6 +158,52 @@ Result<std::string> merged(std::string_view given, std::string_view value) {
   return fmt::format("{{{}, {}", value, given.substr(1));
 }
 
+/// The edits, in order, that give a call in `text` the new tolerance.
+Result<std::vector<TextEdit>> edit_call(std::string_view text, const EchoedCall& call,
+                                        const Rewrite& rewrite) {
+  const auto start_of = [&](std::string_view part) { return offset_in(text, part); };
+  const auto end_of = [&](std::string_view part) { return start_of(part) + part.size(); };
+  if (rewrite.to.language == Language::python && std::ranges::any_of(call.arguments, is_unpacked))
+    return Error{"its arguments are unpacked from a variable"};
+
+  std::vector<TextEdit> edits;
+  const bool switches =
+      !rewrite.from.advice.replacement.empty() && rewrite.from.id != rewrite.to.id;
+  const std::string_view digits =
+      rewrite.tolerance.digits ? "" : argument_for(call, rewrite.from.digits);
+  if ((switches || !digits.empty()) && has_more_by_position(call, digits))
+    return Error{"it has further arguments by position"};
+  if (switches)
+    edits.push_back({start_of(call.name), call.name.size(), renamed(call.name, rewrite.to)});
+
+  std::string added;
+  for (const Setting& setting : settings_of(rewrite)) {
+    // After a switch, only a keyword means what it meant before.
+    const std::string_view given =
+        knob_value(call, switches ? Knob{setting.knob->text} : *setting.knob);
+    const std::string_view value = value_in(setting.text);
+    if (given.empty()) {
+      added.append(added.empty() ? "" : ", ").append(setting.text);
+    } else if (setting.moves || switches) {
+      Result<std::string> replacement = merged(given, value);
+      if (!replacement) return replacement.error();
+      edits.push_back({start_of(given), given.size(), std::move(*replacement)});
+    }
+  }
+  const std::string& enabling = rewrite.to.enabling_argument;
+  if (const std::string_view given = argument_for(call, {enabling}); !given.empty())
+    edits.push_back({start_of(given), given.size(), enabling});
+  if (!digits.empty()) {
+    edits.push_back({start_of(digits), digits.size(), added});
+  } else if (!added.empty() && call.arguments.empty()) {
+    edits.push_back({text.find('(', end_of(call.name)) + 1, 0, added});
+  } else if (!added.empty()) {
+    edits.push_back({end_of(call.arguments.back()), 0, ", " + added});
+  }
+  std::ranges::stable_sort(edits, {}, &TextEdit::offset);
+  return edits;
+}
+
 }  // namespace
 
 std::string spell_knobs(const Rewrite& rewrite) {
@@ -221,61 +270,6 @@ std::vector<EchoedCall> find_calls(std::string_view text, const Syntax& syntax) 
 
 std::string_view knob_value(const EchoedCall& call, const Knob& knob) {
   return value_in(argument_for(call, knob));
-}
-
-Result<std::vector<TextEdit>> edit_call(std::string_view text, const EchoedCall& call,
-                                        const Rewrite& rewrite) {
-  const auto start_of = [&](std::string_view part) { return offset_in(text, part); };
-  const auto end_of = [&](std::string_view part) { return start_of(part) + part.size(); };
-  if (rewrite.to.language == Language::python && std::ranges::any_of(call.arguments, is_unpacked))
-    return Error{"its arguments are unpacked from a variable"};
-
-  std::vector<TextEdit> edits;
-  const bool switches =
-      !rewrite.from.advice.replacement.empty() && rewrite.from.id != rewrite.to.id;
-  const std::string_view digits =
-      rewrite.tolerance.digits ? "" : argument_for(call, rewrite.from.digits);
-  if ((switches || !digits.empty()) && has_more_by_position(call, digits))
-    return Error{"it has further arguments by position"};
-  if (switches)
-    edits.push_back({start_of(call.name), call.name.size(), renamed(call.name, rewrite.to)});
-
-  std::string added;
-  for (const Setting& setting : settings_of(rewrite)) {
-    // After a switch, only a keyword means what it meant before.
-    const std::string_view given =
-        knob_value(call, switches ? Knob{setting.knob->text} : *setting.knob);
-    const std::string_view value = value_in(setting.text);
-    if (given.empty()) {
-      added.append(added.empty() ? "" : ", ").append(setting.text);
-    } else if (setting.moves || switches) {
-      Result<std::string> replacement = merged(given, value);
-      if (!replacement) return replacement.error();
-      edits.push_back({start_of(given), given.size(), std::move(*replacement)});
-    }
-  }
-  const std::string& enabling = rewrite.to.enabling_argument;
-  if (const std::string_view given = argument_for(call, {enabling}); !given.empty())
-    edits.push_back({start_of(given), given.size(), enabling});
-  if (!digits.empty()) {
-    edits.push_back({start_of(digits), digits.size(), added});
-  } else if (!added.empty() && call.arguments.empty()) {
-    edits.push_back({text.find('(', end_of(call.name)) + 1, 0, added});
-  } else if (!added.empty()) {
-    edits.push_back({end_of(call.arguments.back()), 0, ", " + added});
-  }
-  std::ranges::stable_sort(edits, {}, &TextEdit::offset);
-  return edits;
-}
-
-std::string apply_edits(std::string_view text, const std::vector<TextEdit>& edits) {
-  std::string edited;
-  size_t copied = 0;
-  for (const TextEdit& edit : edits) {
-    edited.append(text.substr(copied, edit.offset - copied)).append(edit.replacement);
-    copied = edit.offset + edit.length;
-  }
-  return edited.append(text.substr(copied));
 }
 
 }  // namespace nearmiss

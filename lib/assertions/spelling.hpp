@@ -8,7 +8,6 @@
 
 #include "assertions/syntax.hpp"
 #include "support/echoed_call.hpp"
-#include "support/result.hpp"
 
 /// Writes a new tolerance in an assertion's own syntax.
 namespace nearmiss {
@@ -25,12 +24,6 @@ struct Rewrite {
   std::string old_expression;  ///< The source text that `expression` replaces.
 };
 
-struct TextEdit {
-  size_t offset = 0;
-  size_t length = 0;
-  std::string replacement;
-};
-
 /// The knobs that have to be written: "rtol=1e-3, atol=2e-5".
 std::string spell_knobs(const Rewrite& rewrite);
 
@@ -45,11 +38,5 @@ std::vector<EchoedCall> find_calls(std::string_view text, const Syntax& syntax);
 
 /// The text of the knob's value among the call's arguments; empty if it is not given.
 std::string_view knob_value(const EchoedCall& call, const Knob& knob);
-
-/// The edits, in order, that give a call in `text` the new tolerance.
-Result<std::vector<TextEdit>> edit_call(std::string_view text, const EchoedCall& call,
-                                        const Rewrite& rewrite);
-
-std::string apply_edits(std::string_view text, const std::vector<TextEdit>& edits);
 
 }  // namespace nearmiss

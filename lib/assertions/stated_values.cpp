@@ -5,6 +5,7 @@
 
 #include "assertions/values.hpp"
 #include "support/brackets.hpp"
+#include "support/lists.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
@@ -176,7 +177,7 @@ StatedPairs stated_pairs(const std::vector<Figure>& figures, std::string_view te
     std::ranges::stable_sort(candidates, {}, distance);
   }
   std::vector<const Figure*> taken;
-  const auto is_taken = [&](const Figure* figure) { return std::ranges::count(taken, figure) > 0; };
+  const auto is_taken = [&](const Figure* figure) { return has_item(taken, figure); };
   for (const PossiblePair& one : candidates) {
     if (is_taken(one.first) || is_taken(one.second)) continue;
     taken.insert(taken.end(), {one.first, one.second});

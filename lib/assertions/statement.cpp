@@ -11,6 +11,7 @@
 #include "assertions/figures.hpp"
 #include "assertions/stated_values.hpp"
 #include "assertions/values.hpp"
+#include "support/lists.hpp"
 #include "support/pattern.hpp"
 
 namespace nearmiss {
@@ -125,8 +126,7 @@ Tolerance tolerance_in(Figures figures, const std::vector<StatedError>& errors,
   const bool all_relative = !errors.empty() && std::ranges::all_of(errors, is_relative_error);
   Tolerance tolerance;
   for (const Figure& figure : figures) {
-    if (figure.role != Role::limit || std::ranges::count(errors, &figure, &StatedError::limit) > 0)
-      continue;
+    if (figure.role != Role::limit || has_item(errors, &figure, &StatedError::limit)) continue;
     const bool is_relative = figure.kind == Kind::relative || figure.is_percent ||
                              (figure.kind == Kind::unstated && all_relative);
     std::optional<double>& knob = is_relative ? tolerance.rtol : tolerance.atol;

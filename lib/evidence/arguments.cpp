@@ -44,7 +44,7 @@ std::string attributes_in(std::string_view value) {
 
 bool is_used_whole(const Argument& argument, std::string_view id) {
   const bool counts_terms =
-      is_all_digits(argument.value) && std::ranges::count(kNamesOfTerms, lower(argument.name)) > 0;
+      is_all_digits(argument.value) && has_item(kNamesOfTerms, lower(argument.name));
   return counts_terms || argument.name == "device" || may_name_a_dtype(argument) ||
          names_an_op(argument) || may_be_a_parameter(argument, id) || is_a_type(argument.value);
 }

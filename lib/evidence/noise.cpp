@@ -142,7 +142,7 @@ std::optional<double> move_in(const Run& probe, const Failure& failure, const Co
   if (same == probe.failures.end()) {
     // A log may lose the name of a suite, so a namesake's failure leaves it open.
     const bool passes =
-        is_complete(probe) && std::ranges::count(probe.failures, failure.test, &Failure::test) == 0;
+        is_complete(probe) && !has_item(probe.failures, failure.test, &Failure::test);
     return passes ? std::optional(largest_error(own)) : std::nullopt;
   }
   const auto there = std::ranges::find(same->comparisons, own.frames, &Comparison::frames);

@@ -75,8 +75,7 @@ void add_misses(Failure& failure, const RecordedTest& test) {
   }
   if (failure.frames.empty() && !misses.empty()) failure.frames = misses.front().frames;
   for (Comparison& miss : misses) {
-    if (std::ranges::count(failure.comparisons, miss) == 0)
-      failure.comparisons.push_back(std::move(miss));
+    if (!has_item(failure.comparisons, miss)) failure.comparisons.push_back(std::move(miss));
   }
 }
 

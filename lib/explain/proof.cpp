@@ -54,9 +54,7 @@ class Proof {
     }
     return false;
   }
-  bool has_sources(Code code) const {
-    return std::ranges::count(copy_.sources(), code, code_in) > 0;
-  }
+  bool has_sources(Code code) const { return has_item(copy_.sources(), code, code_in); }
   std::vector<std::string> changed_files_of(Code code) const {
     std::vector<std::string> files = changed_;
     std::erase_if(files, [&](const std::string& it) { return code_in(it) != code; });

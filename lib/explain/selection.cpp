@@ -36,7 +36,7 @@ void narrow_cargo_test(std::vector<std::string>& words, std::span<const Failure>
   }
   static const Pattern kCargoTest(R"(^(?:\S*/)?cargo (?:[-+]\S+ )*t(?:est)?(?: |$))");
   if (words.size() == 1 || !kCargoTest.occurs_in(join(words, " "))) return;
-  const auto has = [&](const char* word) { return std::ranges::count(words, word) > 0; };
+  const auto has = [&](const char* word) { return has_item(words, word); };
   if (!has("--")) words.emplace_back("--");
   // One test program that fails would keep the others from running.
   if (!has("--no-fail-fast")) words.insert(std::ranges::find(words, "--"), "--no-fail-fast");

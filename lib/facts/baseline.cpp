@@ -11,6 +11,7 @@
 
 #include "facts/machine.hpp"
 #include "facts/repeats.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss {
 namespace {
@@ -230,8 +231,7 @@ bool ran_the_same_tests(const Run& today, const Run& earlier) {
   };
   const auto ran_command = [&](const TestCommand& old) {
     return !old.text.empty() &&
-           (writes_a_file_of(old, today) ||
-            std::ranges::count(today.commands, old.text, &TestCommand::text) > 0);
+           (writes_a_file_of(old, today) || has_item(today.commands, old.text, &TestCommand::text));
   };
   return std::ranges::any_of(today.failures, ran_failure) ||
          std::ranges::any_of(today.passes, [&](uint64_t test) { return tests.contains(test); }) ||

@@ -13,6 +13,7 @@
 #include "facts/junit_twin.hpp"
 #include "facts/machine.hpp"
 #include "facts/platform.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss {
 namespace {
@@ -44,12 +45,11 @@ void take_over(FileOfRun& kept, FileOfRun& other, const Policy& policy) {
   std::vector<OtherFile> records = same.other_files;
   records.push_back({same.source, same.fingerprint.text, tests_in(same), same.is_junit});
   for (OtherFile& record : records) {
-    if (record.source != run.source && std::ranges::count(run.other_files, record) == 0)
+    if (record.source != run.source && !has_item(run.other_files, record))
       run.other_files.push_back(std::move(record));
   }
   for (Recording& recording : other.run->recordings) {
-    if (std::ranges::count(run.recordings, recording) == 0)
-      run.recordings.push_back(std::move(recording));
+    if (!has_item(run.recordings, recording)) run.recordings.push_back(std::move(recording));
   }
   if (run.label.empty()) run.label = same.label;
   if (!run.dtype) run.dtype = same.dtype;
@@ -59,7 +59,7 @@ void take_over(FileOfRun& kept, FileOfRun& other, const Policy& policy) {
   if (same.origin.run != 0) run.origin = same.origin;
   if (run.origin.time.empty()) run.origin.time = same.origin.time;
   for (const PlatformClue& clue : same.clues) {
-    if (std::ranges::count(run.clues, clue) == 0) run.clues.push_back(clue);
+    if (!has_item(run.clues, clue)) run.clues.push_back(clue);
   }
   run.has_baseline = run.has_baseline || same.has_baseline;
   kept.machine = Machine(run, policy);

@@ -10,6 +10,7 @@
 #include "facts/scaled_error.hpp"
 #include "facts/times_over.hpp"
 #include "numeric/maximum.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss {
 namespace {
@@ -87,7 +88,7 @@ bool has_explicit_zero_atol(const Comparison& comparison, const Syntax& syntax) 
   if (comparison.tolerance.atol.value_or(1) >= kTiny || !(comparison.tolerance.rtol > 0))
     return false;
   const std::vector<double>& defaults = syntax.atol.defaults;
-  if (!defaults.empty() && std::ranges::count(defaults, 0.0) == 0) return true;
+  if (!defaults.empty() && !has_item(defaults, 0.0)) return true;
   return std::ranges::any_of(find_calls(comparison.call, syntax), [&](const EchoedCall& call) {
     return parse_number(knob_value(call, syntax.atol)).value_or(1) < kTiny;
   });

@@ -160,7 +160,7 @@ Counterpart likeliest_of(const Counterparts& candidates, const Comparison& compa
     };
     return it.movement.is_the_same_result() &&
            (std::ranges::none_of(candidates, is_elsewhere) ||
-            std::ranges::count(comparison.frames, place.line, &Frame::line) > 0);
+            has_item(comparison.frames, place.line, &Frame::line));
   });
   if (same != candidates.end()) return *same;
   const auto unmeasured =

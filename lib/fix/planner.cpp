@@ -8,6 +8,7 @@
 #include "facts/location.hpp"
 #include "fix/choose/edit_records.hpp"
 #include "fix/find/members.hpp"
+#include "fix/find/trace.hpp"
 #include "fix/write/formatter.hpp"
 #include "fix/write/line_limit.hpp"
 #include "fix/write/operands.hpp"

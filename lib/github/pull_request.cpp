@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "support/limits.hpp"
+#include "support/lists.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
@@ -89,7 +90,7 @@ bool has_moved_on(const Client& client, const std::string& repository, uint64_t 
                                                                    head.branch != now.base.branch));
   };
   return !now.head_sha.empty() && std::ranges::any_of(heads, is_older) &&
-         std::ranges::count(heads, now.head_sha, &ReportedCommit::commit) == 0;
+         !has_item(heads, now.head_sha, &ReportedCommit::commit);
 }
 
 uint64_t reported_run(const Environment& environment, const Event& event) {

@@ -14,6 +14,7 @@
 #include "model/origin.hpp"
 #include "model/recording.hpp"
 #include "model/test_case.hpp"
+#include "support/lists.hpp"
 #include "support/names.hpp"
 #include "support/text.hpp"
 
@@ -142,7 +143,7 @@ inline bool is_complete(const Run& run) {
 }
 
 inline bool has_gap(const Run& run, GapKind kind) {
-  return std::ranges::count(run.gaps, kind, &Gap::kind) > 0;
+  return has_item(run.gaps, kind, &Gap::kind);
 }
 
 inline size_t failures_in(const std::vector<Run>& runs) {

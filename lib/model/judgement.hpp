@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/measurement.hpp"
+#include "support/lists.hpp"
 #include "support/names.hpp"
 
 /// A verdict and its reasons, as records. `report/reasons.cpp` puts them into words.
@@ -225,8 +226,7 @@ struct Judgement {
   Rule rule() const { return reasons.front().rule; }
   /// No tolerance is offered for a suspected bug, or for what one may have caused.
   bool may_get_advice() const {
-    return verdict != Verdict::suspect &&
-           std::ranges::count(reasons, Rule::bug_in_same_op, &Reason::rule) == 0;
+    return verdict != Verdict::suspect && !has_item(reasons, Rule::bug_in_same_op, &Reason::rule);
   }
   bool is_taken_over() const {
     return rule() == Rule::other_case || rule() == Rule::other_run || rule() == Rule::same_culprit;

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "fix/rerun/awaited.hpp"
+#include "fix/rerun/before_edits.hpp"
 #include "fix/rerun/breakage.hpp"
 #include "fix/rerun/first_verdicts.hpp"
 #include "fix/rerun/history.hpp"
@@ -128,8 +129,8 @@ class Rerunner {
     const Result<std::unique_ptr<fix::Project>> checkout = read_checkout();
     if (!checkout) return checkout.error();
     fix::Project& project = **checkout;
-    if (std::optional<Evidence> start =
-            history_.as_at_start(project, result_.report.facts(), analyser_.families())) {
+    if (std::optional<Evidence> start = fix::evidence_before_edits(
+            history_.rounds(), project, result_.report.facts(), analyser_.families())) {
       const Report at_start = analyser_.judge(std::move(*start));
       result_.report = summarise(std::make_shared<const Conclusions>(fix::held_to_start(
                                      *result_.report.conclusions, *at_start.conclusions)),

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "numeric/dtype_names.hpp"
 #include "source/expression.hpp"
-#include "support/pattern.hpp"
+#include "source/type_names.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss::source {
 namespace {
@@ -17,18 +17,8 @@ MaybeTrue negated(MaybeTrue truth) {
 
 /// `deciding` is the value of one part that settles the whole: true for `or`.
 MaybeTrue joined(const std::vector<MaybeTrue>& parts, bool deciding) {
-  if (std::ranges::count(parts, MaybeTrue(deciding)) > 0) return deciding;
-  return std::ranges::count(parts, MaybeTrue{}) > 0 ? MaybeTrue{} : MaybeTrue(!deciding);
-}
-
-/// numpy's codes, in which `f8` has eight bytes.
-std::string_view name_for_code(std::string_view code) {
-  if (is_one_of(code, {"e", "f2"})) return "float16";
-  if (is_one_of(code, {"f", "f4"})) return "float32";
-  if (is_one_of(code, {"d", "f8"})) return "float64";
-  if (is_one_of(code, {"F", "c8"})) return "complex64";
-  if (is_one_of(code, {"D", "c16"})) return "complex128";
-  return code;
+  if (has_item(parts, MaybeTrue(deciding))) return deciding;
+  return has_item(parts, MaybeTrue{}) ? MaybeTrue{} : MaybeTrue(!deciding);
 }
 
 MaybeTrue is_among(const Span& listed, const Variant& variant, bool by_class) {
@@ -97,43 +87,6 @@ MaybeTrue test_holds(const Span& test, const Variant& variant) {
 }
 
 }  // namespace
-
-std::string type_named(std::string_view text, Language language) {
-  static const Pattern kWrapped(
-      R"(^(?:<class|[\w.]*dtype\()? *(['"])?[<=]?(?:\w+(?:\.|::))*([\w ]+)['"]?[>)]?$)");
-  static const Pattern kInteger(
-      R"(^(?:u?int(?:\d+|p|c|_)?(?:_t)?|[iu](?:8|16|32|64)|long|bool_?)$)");
-  const Match match = kWrapped.find(text);
-  const bool is_python = language == Language::python;
-  std::string_view name = is_python && !match[1].empty() ? name_for_code(match[2]) : match[2];
-  // Python's own numbers are doubles; torch's `float` is not.
-  if (is_python && name == "float" && !contains(text, "torch")) name = "float64";
-  if (is_python && is_one_of(name, {"complex", "cdouble"})) name = "complex128";
-  if (name == "single") name = "float32";
-  if (name == "csingle") name = "complex64";
-  if (name == "long double") name = "longdouble";
-  if (const std::optional<Dtype> dtype = dtype_named(name)) return std::string(name_of(*dtype));
-  return std::string(kInteger.occurs_in(name) ? name : "");
-}
-
-std::string type_named(const Span& span) {
-  constexpr size_t kMostTokens = 8;
-  return span && span.size() <= kMostTokens ? type_named(span.text(), span.language()) : "";
-}
-
-std::set<std::string> types_in(const Span& span) {
-  std::set<std::string> types;
-  for (size_t i = 0; i < span.size(); ++i) {
-    // A lone letter is a type only where one is expected.
-    const bool is_word =
-        span.has(i, TokenKind::name) || (span.has(i, TokenKind::string) && span[i].size() > 4);
-    if (!is_word || span[i + 1] == "(") continue;
-    const bool is_torch = i >= 2 && span[i - 2] == "torch";
-    types.insert(type_named(span.upto(i + 1).from(is_torch ? i - 2 : i)));
-  }
-  types.erase("");
-  return types;
-}
 
 MaybeTrue holds_for(const Span& condition, const Variant& variant) {
   if (condition.is_group("(")) return holds_for(condition.inside(), variant);

@@ -3,11 +3,25 @@
 #include <algorithm>
 #include <ranges>
 
+#include "support/lists.hpp"
+
 namespace nearmiss::source {
 namespace {
 
 /// Imports and bases can go in a circle.
 constexpr size_t kMostIndirections = 16;
+
+/// Whether the binding is made on every path that leads to the use.
+bool is_certain_at(const Binding& binding, const Span& use) {
+  // Where a C++ file has `#if`, two bindings in one scope can be alternatives.
+  if (binding.name.language() == Language::cpp &&
+      statement_of(binding.name).previous()[0].starts_with("#el"))
+    return false;
+  if (binding.scope->head[0] == "impl") return false;
+  const Scope* scope = binding.scope;
+  while (scope->kind == ScopeKind::block) scope = scope->parent;
+  return scope == scope->owner() || scope->body.holds(use);
+}
 
 /// The bindings of one owner that can reach the use. Where the use runs at once, only earlier ones
 /// do; from inside a function, all of a module's do.
@@ -35,17 +49,6 @@ const Binding* binding_of(const Scope& function) {
       function.name.file->outline.bindings(function.parent->owner(), function.name.text());
   const auto own = std::ranges::find(all, &function, &Binding::defined);
   return own == all.end() ? nullptr : &*own;
-}
-
-bool is_certain_at(const Binding& binding, const Span& use) {
-  // Where a C++ file has `#if`, two bindings in one scope can be alternatives.
-  if (binding.name.language() == Language::cpp &&
-      statement_of(binding.name).previous()[0].starts_with("#el"))
-    return false;
-  if (binding.scope->head[0] == "impl") return false;
-  const Scope* scope = binding.scope;
-  while (scope->kind == ScopeKind::block) scope = scope->parent;
-  return scope == scope->owner() || scope->body.holds(use);
 }
 
 const Scope* defined_by(const Bindings& bindings, ScopeKind kind) {
@@ -191,7 +194,7 @@ const File* NameResolver::module_at(const Span& path, std::string_view submodule
       if (!consume_suffix(above, wanted) || (is_relative && !above.empty())) continue;
       // A module inside a package cannot be imported without the package's name.
       const std::string package = std::string(above) + "__init__.py";
-      if (!above.empty() && std::ranges::count(checkout_.paths_for(package), package) > 0) continue;
+      if (!above.empty() && has_item(checkout_.paths_for(package), package)) continue;
       const ptrdiff_t shared = std::ranges::mismatch(above, importer).in1 - above.begin();
       if (shared > nearest) best = &candidate;
       nearest = std::max(nearest, shared);
@@ -253,7 +256,7 @@ const std::vector<const Scope*>& NameResolver::with_subclasses(const Scope& type
   files.push_back(type.body.file);
   for (const File* file : files) {
     for (const Scope* heir : file->outline.heirs(type.name.text())) {
-      if (heir == &type || std::ranges::count(lineage(*heir), &type) == 0) continue;
+      if (heir == &type || !has_item(lineage(*heir), &type)) continue;
       const std::vector<const Scope*>& more = with_subclasses(*heir);
       all.insert(all.end(), more.begin(), more.end());
     }

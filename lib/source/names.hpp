@@ -65,7 +65,4 @@ const Scope* defined_by(const Bindings& bindings, ScopeKind kind);
 /// What binds a function's name; null if nothing does.
 const Binding* binding_of(const Scope& function);
 
-/// Whether the binding is made on every path that leads to the use.
-bool is_certain_at(const Binding& binding, const Span& use);
-
 }  // namespace nearmiss::source

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "source/tracer.hpp"
+#include "source/type_names.hpp"
 
 namespace nearmiss::source {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "source/fixtures.hpp"
 #include "source/tracer.hpp"
+#include "source/type_names.hpp"
 
 namespace nearmiss::source {
 namespace {

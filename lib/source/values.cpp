@@ -5,6 +5,7 @@
 
 #include "numeric/dtype.hpp"
 #include "source/tolerance_names.hpp"
+#include "source/type_names.hpp"
 
 namespace nearmiss::source {
 namespace {

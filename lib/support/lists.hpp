@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <vector>
 
@@ -9,6 +10,11 @@ namespace nearmiss {
 template <class T>
 void move_to_end(std::vector<T>& to, std::vector<T>& from) {
   to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
+
+template <class Range, class T, class Part = std::identity>
+bool has_item(const Range& range, const T& item, Part part = {}) {
+  return std::ranges::find(range, item, part) != std::ranges::end(range);
 }
 
 template <class T>

@@ -79,7 +79,7 @@ bool is_about_a_type(const Span& code) {
 bool has_the_wrong_selector(const EditCandidate& candidate) {
   const TracedRequest& traced = *candidate.traced;
   const std::optional<Dtype> selected = from_name<Dtype>(traced.variant.element_type);
-  return traced.cases().has_second_selector && traced.is_a_large_step() &&
+  return traced.cases().selector.has_a_rival && traced.is_a_large_step() &&
          epsilon(selected.value_or(Dtype::f64)) < epsilon_of(traced);
 }
 
@@ -88,7 +88,7 @@ bool may_serve_other_types(const EditCandidate& candidate) {
   const TracedRequest& traced = *candidate.traced;
   const Cases& cases = traced.cases();
   if (takes_a_table(*traced.from) || is_set_apart(candidate, is_about_a_type)) return false;
-  if (!cases.selector.empty())
+  if (!cases.selector.name.empty())
     return has_the_wrong_selector(candidate) && may_have_passing_cases(cases, *traced.request);
   const bool is_python = traced.test().name.language() == Language::python;
   // A tolerance that rounding in this type misses by so much was written for a finer one.
@@ -97,7 +97,7 @@ bool may_serve_other_types(const EditCandidate& candidate) {
                             std::isfinite(over) && over > kFarOver;
   const bool has_own_class =
       cases.variants.size() > 1 && traced.request->test.id.parameters.empty();
-  return (cases.may_hide_types || is_for_finer) &&
+  return (cases.selector.may_hide_types || is_for_finer) &&
          ((is_python && is_in(ScopeKind::loop, traced.site.in_test)) ||
           (!has_own_class && may_have_passing_cases(cases, *traced.request)));
 }
@@ -117,9 +117,9 @@ std::vector<EditCandidates> grouped(const EditCandidates& candidates) {
     // When tightening, if the dtype's variable is not in scope here, all dtypes share the loosest
     // value that any needs.
     const bool is_in_reach =
-        !traced.tightens() || traced.cases().selector_scope.holds(candidate.step().value);
+        !traced.tightens() || traced.cases().selector.scope.holds(candidate.step().value);
     const bool has_selector =
-        (!traced.cases().selector.empty() && is_in_reach) || takes_a_table(*traced.from);
+        (!traced.cases().selector.name.empty() && is_in_reach) || takes_a_table(*traced.from);
     const std::string& type = traced.variant.element_type;
     const double step = has_selector && !type.empty()
                             ? epsilon(from_name<Dtype>(type).value_or(Dtype::f64))
@@ -152,18 +152,19 @@ std::string test_for_types(const Cases& cases, const std::vector<std::string>& t
                            Language language) {
   std::vector<std::string> names;
   for (const std::string& type : types) {
-    const auto spelling = cases.spellings.find(type);
-    if (spelling == cases.spellings.end() || spelling->second.empty()) return {};
-    names.push_back(language == Language::python ? spelling->second
-                                                 : fmt::format("std::is_same<{}, {}>::value",
-                                                               cases.selector, spelling->second));
+    const auto spelling = cases.selector.spellings.find(type);
+    if (spelling == cases.selector.spellings.end() || spelling->second.empty()) return {};
+    names.push_back(
+        language == Language::python
+            ? spelling->second
+            : fmt::format("std::is_same<{}, {}>::value", cases.selector.name, spelling->second));
   }
-  return language == Language::python ? membership(cases.selector, "==", names)
+  return language == Language::python ? membership(cases.selector.name, "==", names)
                                       : join(names, " || ");
 }
 
 std::string test_for_classes(const std::vector<const Scope*>& classes, const source::File& file) {
-  if (std::ranges::count(classes, nullptr) > 0) return {};
+  if (has_item(classes, nullptr)) return {};
   const bool can_name_them = std::ranges::all_of(classes, [&](const Scope* type) {
     return type->name.file == &file && type->parent->parent == nullptr;
   });
@@ -193,8 +194,8 @@ std::string test_for(const std::set<Variant>& own, const std::set<Variant>& othe
   bool by_class = false;
   for (const Variant& other : others) {
     const bool has_other_type =
-        !cases.selector.empty() && !std::ranges::binary_search(types, other.element_type);
-    if (!has_other_type && std::ranges::count(classes, other.type_of_self) > 0) return {};
+        !cases.selector.name.empty() && !std::ranges::binary_search(types, other.element_type);
+    if (!has_other_type && has_item(classes, other.type_of_self)) return {};
     (has_other_type ? by_type : by_class) = true;
   }
   const Span& place = candidate.step().value;
@@ -202,9 +203,9 @@ std::string test_for(const std::set<Variant>& own, const std::set<Variant>& othe
   if (by_class) tests.push_back(test_for_classes(classes, *place.file));
   if (by_type)
     tests.push_back(
-        cases.selector_scope.holds(place) ? test_for_types(cases, types, place.language()) : "");
+        cases.selector.scope.holds(place) ? test_for_types(cases, types, place.language()) : "");
   const bool knows_self = !by_class || candidate.traced->test().body.holds(place);
-  return knows_self && std::ranges::count(tests, "") == 0 ? join(tests, " and ") : "";
+  return knows_self && !has_item(tests, "") ? join(tests, " and ") : "";
 }
 
 std::set<Variant> variants_of(const EditCandidates& candidates) {
@@ -229,7 +230,7 @@ std::set<Variant> CaseSplitter::unasking_variants_of(const EditCandidates& candi
     const TracedRequest& traced = *alike.front().traced;
     for (const Variant& variant : traced.cases().variants) {
       // A type that another test gives the helper gets to nothing outside the helper.
-      const bool is_kept_out = !traced.cases().type_in_helper.empty() &&
+      const bool is_kept_out = !traced.cases().selector.type_in_helper.empty() &&
                                variant.element_type != traced.variant.element_type &&
                                !alike.front().step().level->caller;
       if (asking.contains(variant) || is_kept_out) continue;
@@ -264,7 +265,7 @@ OrDeclined<std::vector<Branch>> CaseSplitter::branches_for(const EditCandidates&
   const bool is_told_apart = is_one_type_ && std::ranges::all_of(candidates, is_of_that_type);
   std::set<Variant> unasking = unasking_variants_of(candidates);
   // The test has no variable for the dtype, but `--when` already selects it.
-  if (is_told_apart && first.cases().selector.empty()) {
+  if (is_told_apart && first.cases().selector.name.empty()) {
     std::erase_if(unasking, [&](const Variant& other) {
       return other.type_of_self == first.variant.type_of_self;
     });
@@ -282,9 +283,9 @@ OrDeclined<std::vector<Branch>> CaseSplitter::branches_for(const EditCandidates&
     return Declined{DeclineReason::several_types};
 
   const auto is_another_test = [&](const EditCandidate& candidate) {
-    const Span& scope = candidate.traced->cases().selector_scope;
+    const Span& scope = candidate.traced->cases().selector.scope;
     return &candidate.traced->test() != &first.test() &&
-           !(scope && scope == first.cases().selector_scope);
+           !(scope && scope == first.cases().selector.scope);
   };
   const bool has_one_test = std::ranges::none_of(candidates, is_another_test);
   for (size_t i = 0; i < groups.size(); ++i) {

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "fix/choose/other_uses.hpp"
+#include "fix/choose/candidate.hpp"
 
 namespace nearmiss::fix {
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "fix/choose/other_uses.hpp"
 #include "fix/write/source_change.hpp"
 #include "model/policy.hpp"
 

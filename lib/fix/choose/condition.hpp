@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "fix/choose/other_uses.hpp"
+#include "fix/choose/candidate.hpp"
 
 /// Conditional expressions, and the user's own condition for the job that needs the edits.
 namespace nearmiss::fix {

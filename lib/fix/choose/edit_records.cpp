@@ -34,7 +34,7 @@ void remark_on_reach(const ChosenEdit& chosen, std::vector<std::string>& remarks
 void remark_on(const ChosenEdit& chosen, const EditCandidate& candidate,
                std::vector<std::string>& remarks) {
   const auto add = [&](std::string remark) {
-    if (std::ranges::count(remarks, remark) == 0) remarks.push_back(std::move(remark));
+    if (!has_item(remarks, remark)) remarks.push_back(std::move(remark));
   };
   if (candidate.step().is_in_id) add("changes the test's id");
   for (const std::string& remark : candidate.traced->wanted->remarks) add(remark);
@@ -59,7 +59,7 @@ EditEffect effect_of(const TracedRequest& traced, const ChosenEdit& chosen, doub
                     .before = traced.comparison().tolerance,
                     .factor = factor,
                     .is_constant = traced.is_verified || traced.way.trail.is_left_out()};
-  if (!traced.cases().selector.empty() || traced.method == EditKind::setter)
+  if (!traced.cases().selector.name.empty() || traced.method == EditKind::setter)
     effect.only_for = traced.dtype();
   for (const StatementId& id : statements_of(traced.assertion->sites)) effect.assertions.insert(id);
   for (const Span& use : chosen.other_uses.later) effect.assertions.insert(id_of(use));

@@ -6,6 +6,7 @@
 #include "fix/choose/use.hpp"
 #include "source/fixtures.hpp"
 #include "source/rows.hpp"
+#include "source/type_names.hpp"
 #include "support/lists.hpp"
 
 namespace nearmiss::fix {
@@ -89,9 +90,9 @@ class OtherUsesFinder {
         add_other_methods(traced.test(), step.binding->name.text());
     }
     // These are kept out by a branch on the helper's own parameter.
-    if (traced.cases().selector_scope.holds(candidate.step().value))
-      asking_.insert(traced.cases().calls_for_other_types.begin(),
-                     traced.cases().calls_for_other_types.end());
+    if (traced.cases().selector.scope.holds(candidate.step().value))
+      asking_.insert(traced.cases().selector.calls_for_other_types.begin(),
+                     traced.cases().selector.calls_for_other_types.end());
     for (const source::Level* outer = level.get(); outer != nullptr; outer = outer->caller.get()) {
       if (const Binding* function = binding_of(*outer->function)) bindings_[function] = true;
     }

@@ -1,20 +1,10 @@
 #pragma once
 
-#include <set>
 #include <vector>
 
-#include "fix/find/traced_request.hpp"
+#include "fix/choose/candidate.hpp"
 
 namespace nearmiss::fix {
-
-/// A place where a requested tolerance could be edited: one step of its trail.
-struct EditCandidate {
-  const TracedRequest* traced;
-  size_t index;
-
-  const source::Step& step() const { return traced->way.trail.steps[index]; }
-};
-using EditCandidates = std::vector<EditCandidate>;
 
 /// What an edit at one step reaches besides the assertions that ask for it.
 struct OtherUses {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "fix/write/imports.hpp"
+#include "fix/write/local_names.hpp"
 #include "numeric/printed.hpp"
 #include "verdict/limits.hpp"
 
@@ -76,7 +76,7 @@ const std::vector<Pair>& failing_pairs(const Comparison& comparison) {
 }
 
 bool serves_many_values(const TracedRequest& traced) {
-  return is_in_a_loop(traced.site) || (traced.cases().selector.empty() &&
+  return is_in_a_loop(traced.site) || (traced.cases().selector.name.empty() &&
                                        may_have_passing_cases(traced.cases(), *traced.request));
 }
 

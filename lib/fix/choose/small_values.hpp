@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "fix/choose/other_uses.hpp"
+#include "fix/choose/candidate.hpp"
 
 /// One absolute bound that serves many values must not grow to suit the largest of them alone.
 namespace nearmiss::fix {

@@ -2,51 +2,14 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
-#include "fix/write/imports.hpp"
-#include "numeric/dtype_names.hpp"
-#include "source/rows.hpp"
+#include "fix/find/logged_case.hpp"
+#include "source/type_names.hpp"
 
 namespace nearmiss::fix {
 namespace {
 
-using source::Binding;
 using source::ScopeKind;
 using source::type_named;
-
-std::set<std::string> float_types_among(std::set<std::string> types) {
-  std::erase_if(types, [](const std::string& type) { return !from_name<Dtype>(type); });
-  return types;
-}
-
-std::set<std::string> types_in_id(std::string_view parameters) {
-  std::set<std::string> types;
-  for (const std::string_view part : split(before(after(parameters, "["), "]"), "-"))
-    types.insert(type_named(part, Language::python));
-  types.erase("");
-  return types;
-}
-
-std::vector<std::string_view> passed_cases(const EditRequest& request) {
-  const std::string start = std::string(without_its_case(request.test.test)) + "[";
-  std::vector<std::string_view> ids;
-  for (const std::string& sibling : request.other_cases.passed) {
-    if (sibling.starts_with(start)) ids.push_back(sibling);
-  }
-  return ids;
-}
-
-std::string_view logged_argument(const TestCase& logged, std::string_view name) {
-  const auto found = std::ranges::find(logged.arguments, name, &Argument::name);
-  return found == logged.arguments.end() ? std::string_view{} : found->value;
-}
-
-/// `TypeParam = float`, or the end of Catch2's `Norm - float`.
-std::string_view logged_type(const TestCase& logged) {
-  const std::string_view named = after(logged.parameters, "TypeParam = ");
-  return trim(named.empty() ? after_last(logged.id.parameters, " - ") : named);
-}
 
 /// The one float type that a class names, in its own name or in a binding of its body.
 std::string type_of_class(const Scope& type) {
@@ -59,326 +22,73 @@ std::string type_of_class(const Scope& type) {
       types.insert(type_named(
           source::statement_of(token).from(token.end - source::statement_of(token).begin)));
   }
-  types = float_types_among(std::move(types));
+  types = source::float_types_among(std::move(types));
   return types.size() == 1 ? *types.begin() : "";
 }
 
-struct TypedArgument {
-  std::string_view parameter;
-  Span type;
-};
-
-/// The first argument of a call that is a type, if the helper keeps it as it is.
-TypedArgument typed_argument(const Call& call, const Scope& helper, size_t implicit) {
-  if (const Span given = call.name.next(); given.is_group("<") && helper.head[0] == "template") {
-    const Span type = given.inside().upto(given.inside().find({","}));
-    const Span declared = helper.head.tree(1).inside();
-    return type_named(type).empty() ? TypedArgument{} : TypedArgument{declared[1], type};
+/// The classes that a runner collects, and that have this very method.
+std::vector<const Scope*> running_classes(Project& project, const Sites& sites) {
+  const Scope& test = *sites.test;
+  const Scope* own = test.nearest(ScopeKind::type);
+  if (sites.type_of_self == nullptr || own == nullptr) return {nullptr};
+  std::vector<const Scope*> classes;
+  for (const Scope* heir : project.names.with_subclasses(*own)) {
+    const Scope* method =
+        defined_by(project.names.member(*heir, test.name.text()), ScopeKind::function);
+    const bool inherits =
+        method == &test || (method != nullptr && method->body.mentions({test.name.text()}));
+    const bool is_collected =
+        heir->name.text().starts_with("Test") ||
+        std::ranges::any_of(project.names.lineage(*heir),
+                            [](const Scope* it) { return contains(it->head.text(), "TestCase"); });
+    if (heir == sites.type_of_self || (inherits && is_collected)) classes.push_back(heir);
   }
-  const source::Outline& outline = helper.name.file->outline;
-  for (const Binding& parameter : outline.parameters(&helper)) {
-    const source::Operand* operand = call.by_keyword(parameter.name.text());
-    if (operand == nullptr && !parameter.places.empty())
-      operand = call.by_position(parameter.places.front() - implicit);
-    if (operand != nullptr && !type_named(operand->value).empty() &&
-        outline.bindings(&helper, parameter.name.text()).size() == 1)
-      return {parameter.name.text(), operand->value};
-  }
-  return {};
+  return classes;
 }
 
-class CaseFinder {
- public:
-  CaseFinder(Project& project, const Sites& sites, const Site& site, const EditRequest& request)
-      : project_(project),
-        sites_(sites),
-        test_(*sites.test),
-        statement_(site.in_test),
-        level_(site.level),
-        request_(request) {}
-
-  Cases find() && {
-    const TestCase& logged = request_.test;
-    cases_.has_several = !logged.id.parameters.empty() || !logged.parameters.empty() ||
-                         (test_.name.language() == Language::python &&
-                          !logged.id.function.empty() && logged.id.function != test_.name.text());
-    if (test_.name.language() == Language::python) {
-      find_python_selector();
-    } else {
-      find_native_selector();
-    }
-    if (cases_.selector.empty() && !cases_.may_hide_types && level_->call)
-      find_selector_of_helper();
-    std::vector<std::string> types;
-    types.reserve(cases_.spellings.size());
-    for (const auto& [type, spelling] : cases_.spellings) types.push_back(type);
-    if (types.empty() || has_unknown_types_) types.emplace_back();
-    const std::vector<const Scope*> classes = running_classes();
-    cases_.has_several = cases_.has_several || classes.size() > 1;
-    for (const Scope* type_of_self : classes) {
-      const bool has_own_type = classes.size() > 1 && cases_.selector.empty();
-      for (const std::string& type : types)
-        cases_.variants.push_back(
-            {type_of_self, has_own_type ? type_of_class(*type_of_self) : type});
-    }
-    return std::move(cases_);
-  }
-
- private:
-  /// The classes that a runner collects, and that have this very method.
-  std::vector<const Scope*> running_classes() {
-    const Scope* own = test_.nearest(ScopeKind::type);
-    if (sites_.type_of_self == nullptr || own == nullptr) return {nullptr};
-    std::vector<const Scope*> classes;
-    for (const Scope* heir : project_.names.with_subclasses(*own)) {
-      const Scope* method =
-          defined_by(project_.names.member(*heir, test_.name.text()), ScopeKind::function);
-      const bool inherits =
-          method == &test_ || (method != nullptr && method->body.mentions({test_.name.text()}));
-      const bool is_collected =
-          heir->name.text().starts_with("Test") ||
-          std::ranges::any_of(project_.names.lineage(*heir), [](const Scope* it) {
-            return contains(it->head.text(), "TestCase");
-          });
-      if (heir == sites_.type_of_self || (inherits && is_collected)) classes.push_back(heir);
-    }
-    return classes;
-  }
-
-  bool find_selector_in_loops() {
-    const source::Outline& outline = test_.name.file->outline;
-    const Scope* scope = statement_ ? &source::scope_of(statement_) : &test_;
-    for (; scope != &test_ && scope != nullptr; scope = scope->parent) {
-      if (scope->kind != ScopeKind::loop) continue;
-      const Span targets = scope->head.upto(scope->head.find({"in"}));
-      for (size_t i = 0; i < targets.size(); ++i) {
-        for (const Binding& variable : outline.bindings(&test_, targets[i])) {
-          if (variable.scope == scope && try_selector(variable)) return true;
-        }
-      }
-      if (float_types_among(source::types_in(scope->head)).size() > 1) cases_.may_hide_types = true;
-    }
-    return false;
-  }
-
-  /// Of several that hold types, the one called `dtype` is most likely the data's, and one that
-  /// holds only integer types is least likely.
-  bool find_selector_in_parameters() {
-    struct Holder {
-      const Binding* parameter;
-      size_t float_types;
-    };
-    std::vector<Holder> holders;
-    for (const Binding& parameter : test_.name.file->outline.parameters(&test_)) {
-      std::set<std::string> types{
-          type_named(logged_argument(request_.test, parameter.name.text()), Language::python)};
-      for (const source::Trail& trail : values_of(parameter)) types.insert(type_named(trail.end));
-      holders.push_back({&parameter, float_types_among(std::move(types)).size()});
-    }
-    std::ranges::stable_sort(holders, std::greater{}, [](const Holder& it) {
-      return std::pair(it.parameter->name.text() == "dtype", it.float_types > 0);
-    });
-    const auto chosen = std::ranges::find_if(
-        holders, [&](const Holder& it) { return try_selector(*it.parameter); });
-    if (chosen == holders.end()) return false;
-    cases_.has_second_selector = std::ranges::any_of(holders, [&](const Holder& it) {
-      return it.parameter != chosen->parameter && it.float_types > 1;
-    });
-    return true;
-  }
-
-  std::vector<source::Trail> values_of(const Binding& binding) {
-    const source::LevelPtr level = std::make_shared<const source::Level>(source::Level{&test_});
-    return follow(project_.names, {{sites_.type_of_self}}, level, binding);
-  }
-
-  void find_python_selector() {
-    if (find_selector_in_loops()) return;
-    const source::Outline& outline = test_.name.file->outline;
-    if (find_selector_in_parameters()) return;
-    for (const Span& mention :
-         outline.mentions("dtype", statement_ ? test_.body.through(statement_) : Span{})) {
-      const source::Bindings local = project_.names.in_scope(mention, "dtype");
-      if (local.size() == 1 && local.front()->scope == &test_ &&
-          source::as_conditional(local.front()->value) && try_selector(*local.front()))
-        return;
-    }
-    std::set<std::string> types = types_in_id(request_.test.id.parameters);
-    for (const std::string_view id : passed_cases(request_)) types.merge(types_in_id(id));
-    for (const Span& decorator : test_.decorators) types.merge(source::types_in(decorator));
-    if (float_types_among(types).size() > 1) cases_.may_hide_types = true;
-  }
-
-  bool try_selector(const Binding& binding) {
-    const std::string_view name = binding.name.text();
-    std::map<std::string, std::string> spellings;
-    bool has_unknown = false;
-    for (const source::Trail& trail : values_of(binding)) {
-      const std::string type = type_named(trail.end);
-      // A name from another file, or from a class's body, may not be known in the test.
-      const bool is_usable = !type.empty() && trail.end.file == test_.name.file;
-      if (!type.empty()) spellings.try_emplace(type, is_usable ? trail.end.text() : "");
-      has_unknown = has_unknown || type.empty();
-    }
-    // numpy's codes can be looped over in one string.
-    if (const auto codes = source::as_string(binding.value);
-        codes && binding.how == source::BindingKind::element) {
-      for (const char code : *codes)
-        spellings.emplace(type_named(fmt::format("'{}'", code), Language::python),
-                          fmt::format("\"{}\"", code));
-      has_unknown = spellings.erase("") > 0;
-    }
-    if (binding.how == source::BindingKind::parameter)
-      add_logged_types(name, has_unknown, spellings);
-    const bool is_named_so = contains(name, "dtype") || name == "dt";
-    if (spellings.size() + (has_unknown ? 1 : 0) < 2) {
-      cases_.may_hide_types = cases_.may_hide_types || (has_unknown && is_named_so);
-      return false;
-    }
-    cases_.selector_scope = binding.scope->body;
-    if (binding.how == source::BindingKind::value)
-      cases_.selector_scope.begin = source::statement_of(binding.name).end;
-    if (!follow_rebinding(binding, spellings)) {
-      cases_.may_hide_types = true;
-      return false;
-    }
-    cases_.selector = name;
-    cases_.is_by_parameter = binding.how == source::BindingKind::parameter;
-
-    cases_.spellings = std::move(spellings);
-    cases_.may_hide_types = false;
-    has_unknown_types_ = has_unknown;
-    return true;
-  }
-
-  /// After `dtype = getattr(torch, dtype)`, a test for the type must be spelled anew. False if the
-  /// name has become something unknown.
-  bool follow_rebinding(const Binding& selector, std::map<std::string, std::string>& spellings) {
-    const source::Bindings latest =
-        statement_ ? project_.names.in_scope(statement_, selector.name.text()) : source::Bindings{};
-    if (latest.empty() || latest.front()->name == selector.name) return true;
-    const std::optional<Call> call = source::as_call(latest.front()->value);
-    if (latest.size() > 1 || !call || call->operands.empty() ||
-        call->operands.back().value.text() != selector.name.text())
-      return false;
-    cases_.selector_scope.begin = source::statement_of(call->name).end;
-    if (call->name.text() != "getattr") return call->name.text() == "dtype";
-    for (auto& [type, spelling] : spellings) {
-      if (spelling.size() > 2)
-        spelling = fmt::format("{}.{}", call->operands.front().value.text(),
-                               spelling.substr(1, spelling.size() - 2));
-    }
-    return true;
-  }
-
-  /// A fixture's values may not be in the file, but the log shows how the failing one is written.
-  void add_logged_types(std::string_view name, bool has_unknown,
-                        std::map<std::string, std::string>& spellings) {
-    const std::string_view logged = logged_argument(request_.test, name);
-    const std::string own = type_named(logged, Language::python);
-    if (own.empty()) return;
-    std::set<std::string> types;
-    if (has_unknown) types.insert(own);
-    for (const auto& [type, spelling] : spellings) types.insert(type);
-    for (const std::string_view id :
-         has_unknown ? passed_cases(request_) : std::vector<std::string_view>{})
-      types.merge(types_in_id(id));
-    for (const std::string& type : types) {
-      const std::optional<Dtype> dtype = from_name<Dtype>(type);
-      std::string spelling;
-      if (dtype && logged.starts_with('\'')) {
-        spelling = fmt::format(
-            "\"{}\"", type == own ? logged.substr(1, logged.size() - 2) : python_name(*dtype));
-      } else if (dtype && logged.starts_with("torch.")) {
-        spelling = python_type(project_, test_.body, *dtype, {"torch"});
-      } else if (dtype && contains_any(logged, {"numpy.", "dtype("})) {
-        spelling = python_type(project_, test_.body, *dtype, {"numpy", "jax.numpy"});
-      }
-      if (spellings[type].empty()) spellings[type] = spelling;
-    }
-  }
-
-  /// `check(np.float32)` in one test and `check(np.float64)` in another, or `Check<float>()`.
-  void find_selector_of_helper() {
-    const Scope& helper = *level_->function;
-    const Binding* definition = binding_of(helper);
-    const auto [name, own] = typed_argument(*level_->call, helper, level_->implicit_operands);
-    if (definition == nullptr || !own || own.file != helper.name.file ||
-        helper.name.language() == Language::rust)
-      return;
-    std::map<std::string, std::string> spellings{{type_named(own), std::string(own.text())}};
-    std::vector<Span> others;
-    for (const Span& use : project_.names.uses(*definition)) {
-      const std::optional<Call> call =
-          source::call_with(use.next().is_group("<") ? use.next().next() : use.next());
-      const auto [other_name, type] =
-          call ? typed_argument(*call, helper, level_->implicit_operands) : TypedArgument{};
-      if (other_name != name || type_named(type) == type_named(own)) continue;
-      spellings.try_emplace(type_named(type), type.text());
-      others.push_back(use);
-    }
-    if (others.empty()) return;
-    cases_.selector = name;
-    cases_.selector_scope = helper.body;
-    cases_.spellings = std::move(spellings);
-    cases_.type_in_helper = type_named(own);
-    cases_.calls_for_other_types = std::move(others);
-  }
-
-  void find_native_selector() {
-    const std::string_view macro = test_.head[0];
-    if (test_.name.language() == Language::rust) {
-      // A macro's body or rstest's attributes can give the test any types.
-      cases_.may_hide_types = contains(test_.body.text(), "$") || test_.name.next().is_group("<");
-      cases_.has_several =
-          cases_.may_hide_types || !test_.name.file->outline.parameters(&test_).empty();
-      return;
-    }
-    cases_.has_several =
-        cases_.has_several || macro.ends_with("_P") || test_.body.mentions({"GENERATE"});
-    if (!contains_any(macro, {"TYPED_", "TEMPLATE"})) return;
-    cases_.has_several = true;
-    const std::string_view own = logged_type(request_.test);
-    cases_.may_hide_types = !is_one_of(own, {"float", "double", "long double"});
-    if (cases_.may_hide_types) return;
-    cases_.selector = contains(macro, "TYPED_") ? "TypeParam"
-                      : macro.starts_with("TEMPLATE")
-                          ? "TestType"
-                          : std::string(test_.head.last_tree().inside().split({","}).at(1).text());
-    cases_.selector_scope = test_.body;
-    cases_.spellings = {{"f32", "float"}, {"f64", "double"}};
-    cases_.spellings.try_emplace(type_named(own, Language::cpp), own);
-    has_unknown_types_ = true;
-  }
-
-  Project& project_;
-  const Sites& sites_;
-  const Scope& test_;
-  Span statement_;
-  source::LevelPtr level_;
-
-  const EditRequest& request_;
-  Cases cases_;
-  bool has_unknown_types_ = false;
-};
+bool has_parameters(const Scope& test, const TestCase& logged) {
+  if (!logged.id.parameters.empty() || !logged.parameters.empty()) return true;
+  if (test.name.language() == Language::python)
+    return !logged.id.function.empty() && logged.id.function != test.name.text();
+  if (test.name.language() == Language::rust)
+    return !test.name.file->outline.parameters(&test).empty();
+  const std::string_view macro = test.head[0];
+  return macro.ends_with("_P") || contains_any(macro, {"TYPED_", "TEMPLATE"}) ||
+         test.body.mentions({"GENERATE"});
+}
 
 }  // namespace
 
 Cases cases_of(Project& project, const Sites& sites, const Site& site, const EditRequest& request) {
-  return CaseFinder(project, sites, site, request).find();
+  Cases cases{selector_of(project, sites, site, request)};
+  const Selector& selector = cases.selector;
+  std::vector<std::string> types;
+  types.reserve(selector.spellings.size());
+  for (const auto& [type, spelling] : selector.spellings) types.push_back(type);
+  if (types.empty() || selector.has_unknown_types) types.emplace_back();
+  const std::vector<const Scope*> classes = running_classes(project, sites);
+  for (const Scope* type_of_self : classes) {
+    const bool has_own_type = classes.size() > 1 && selector.name.empty();
+    for (const std::string& type : types)
+      cases.variants.push_back({type_of_self, has_own_type ? type_of_class(*type_of_self) : type});
+  }
+  const bool is_generic = sites.test->name.language() == Language::rust && selector.may_hide_types;
+  cases.has_several = classes.size() > 1 || is_generic || has_parameters(*sites.test, request.test);
+  return cases;
 }
 
 source::Variant variant_of(const Cases& cases, const Sites& sites, const EditRequest& request) {
-  if (cases.selector.empty())
+  if (cases.selector.name.empty())
     return *std::ranges::find(cases.variants, sites.type_of_self, &source::Variant::type_of_self);
-  if (!cases.type_in_helper.empty()) return {sites.type_of_self, cases.type_in_helper};
+  if (!cases.selector.type_in_helper.empty())
+    return {sites.type_of_self, cases.selector.type_in_helper};
   const TestCase& logged = request.test;
   const bool is_python = sites.test->name.language() == Language::python;
-  std::string type = is_python
-                         ? type_named(logged_argument(logged, cases.selector), Language::python)
-                         : type_named(logged_type(logged), Language::cpp);
+  std::string type =
+      is_python ? type_named(logged_argument(logged, cases.selector.name), Language::python)
+                : type_named(logged_type(logged), Language::cpp);
   const std::set<std::string> in_id = types_in_id(logged.id.parameters);
-  if (type.empty() && cases.is_by_parameter && in_id.size() == 1) type = *in_id.begin();
+  if (type.empty() && cases.selector.is_a_parameter && in_id.size() == 1) type = *in_id.begin();
   if (type.empty() && request.seen.dtype) type = name_of(*request.seen.dtype);
   return {sites.type_of_self, type};
 }

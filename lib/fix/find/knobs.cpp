@@ -92,6 +92,10 @@ std::vector<source::EvaluatedTrail> trace_arguments(Project& project,
   return derive(project.names, which, std::move(trails));
 }
 
+KnobKind other_than(KnobKind knob) {
+  return knob == KnobKind::rtol ? KnobKind::atol : KnobKind::rtol;
+}
+
 bool takes_a_table(const Syntax& syntax) {
   return contains(syntax.rtol.text, "$dtype");
 }

@@ -26,4 +26,7 @@ bool takes_a_table(const Syntax& syntax);
 /// The knob's part of a tolerance; for digits, their count.
 std::optional<double> part_of(const Tolerance& tolerance, KnobKind knob);
 
+/// atol for rtol, and rtol for any other.
+KnobKind other_than(KnobKind knob);
+
 }  // namespace nearmiss::fix

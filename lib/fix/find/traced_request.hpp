@@ -82,9 +82,6 @@ source::TracedCase case_of(const TracedRequest& traced);
 /// The assertion's sites that fit the values in the log.
 std::vector<Site> likely_sites(Project& project, const TracedRequest& traced);
 
-/// Follows the knob that moves back to where it is written.
-OrDeclined<TracedRequest> trace(Project& project, TracedRequest started);
-
 /// Some assertions need rtol and atol written together. This is the request that writes the one
 /// that stays.
 std::optional<TracedRequest> companion_of(Project& project, const TracedRequest& traced,

@@ -5,26 +5,21 @@
 #include <set>
 #include <vector>
 
-#include "assertions/family.hpp"
 #include "fix/edit.hpp"
-#include "model/facts.hpp"
 
 namespace nearmiss::fix {
 
-/// The edits of earlier rounds. Repeated loosening would make any error look like a near miss, so
-/// each round is also judged against the original tolerances.
+using EditRounds = std::vector<std::vector<Edit>>;
+
+/// The edits of earlier rounds, and the texts of their files.
 class EditHistory {
  public:
   void record(Fixes round);
+  const EditRounds& rounds() const { return rounds_; }
 
   /// Finds the edited statements again in files that something else has changed. One that was
   /// changed itself is no longer ours, and is forgotten.
   void follow(Project& project);
-
-  /// The evidence with the tolerances that its assertions had before any edit. Nothing if
-  /// no edited assertion is among its failures.
-  std::optional<Evidence> as_at_start(Project& project, const Facts& facts,
-                                      const Families& families) const;
 
   /// The files without the edits of statements that were edited for these functions.
   std::vector<EditedFile> without_edits_for(Project& project,
@@ -51,7 +46,7 @@ class EditHistory {
   std::set<StatementId> statements_for(const std::set<uint64_t>& functions) const;
   void renumber(const source::File& old, const source::File& now);
 
-  std::vector<std::vector<Edit>> rounds_;
+  EditRounds rounds_;
   std::map<std::string, Texts> texts_;
 };
 

@@ -6,8 +6,9 @@
 #include <fmt/format.h>
 
 #include "fix/choose/small_values.hpp"
-#include "fix/write/imports.hpp"
+#include "fix/write/local_names.hpp"
 #include "numeric/printed.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss::fix {
 namespace {
@@ -231,10 +232,8 @@ std::string unchanged_figure(const EditCandidate& candidate) {
     return fmt::format("{}", traced.comparison().tolerance.digits.value_or(0));
   const std::vector<double>& defaults =
       (traced.knob == KnobKind::rtol ? traced.from->rtol : traced.from->atol).defaults;
-  const bool is_called_directly =
-      std::ranges::count(traced.from->calls, traced.site.call->name.text()) > 0;
-  const bool has_other_default =
-      !defaults.empty() && std::ranges::count(defaults, traced.current) == 0;
+  const bool is_called_directly = has_item(traced.from->calls, traced.site.call->name.text());
+  const bool has_other_default = !defaults.empty() && !has_item(defaults, traced.current);
   if (is_called_directly && (traced.from->edits.takes_none || has_other_default)) return "None";
   return literal_like(needs_a_float(candidate) ? "0f" : "", traced.current,
                       candidate.step().value.language());

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "fix/write/manifest.hpp"
 #include "fix/write/operands.hpp"
-#include "numeric/dtype_names.hpp"
+#include "source/python_imports.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss::fix {
 namespace {
@@ -22,42 +22,10 @@ constexpr auto kMovable = std::to_array<std::string_view>(
     {"os", "platform", "sys", "pytest", "assert_allclose", "assert_almost_equal",
      "assert_approx_equal", "assert_array_almost_equal", "assert_array_equal", "assert_equal"});
 
-std::span<const Binding> top_level(const File& file, std::string_view name) {
-  return file.outline.bindings(&file.outline.scopes().front(), name);
-}
-
 bool is_used(const File& file, std::string_view name) {
   return std::ranges::any_of(file.outline.mentions(name, file.all()), [](const Span& mention) {
     return mention.previous().text() != "." && source::statement_of(mention);
   });
-}
-
-bool is_bound_anywhere(const File& file, std::string_view name) {
-  return std::ranges::any_of(file.outline.scopes(), [&](const Scope& scope) {
-    return scope.kind != source::ScopeKind::type && !file.outline.bindings(&scope, name).empty();
-  });
-}
-
-/// The import statements at the top level, each without its line's end.
-std::vector<Span> imports_of(const File& file) {
-  std::vector<Span> imports;
-  const Span all = file.all();
-  for (size_t start = 0, end = 0; end < all.size(); ++end) {
-    if (!all.has(end, source::TokenKind::line_end)) continue;
-    const Span line = all.upto(end).from(std::exchange(start, end + 1));
-    if (is_one_of(line[0], {"import", "from"}) && file.indent_at(line.offset()).empty())
-      imports.push_back(line);
-  }
-  return imports;
-}
-
-std::vector<Span> items_of(const Span& statement) {
-  const Span listed = statement.from(statement.find({"import"}) + 1);
-  return (listed.is_group("(") ? listed.inside() : listed).split({","});
-}
-
-std::string module_in(const Span& statement) {
-  return source::squeezed(statement.upto(statement.find({"import"})).from(1).text());
 }
 
 size_t start_of_next_line(const Span& span) {
@@ -120,34 +88,6 @@ TextEdit relisting(const Span& statement, std::vector<std::string> names) {
   return replacing(items.front().through(items.back()), text);
 }
 
-OrDeclined<std::string> python_name_of(Project& project, const Syntax& syntax,
-                                       std::string_view name, const Span& place,
-                                       const std::optional<Call>& like) {
-  const Span qualifier = like ? like->qualifier() : Span{};
-  // A method's sibling is a method of the same object.
-  if (qualifier && (syntax.edits.home.empty() || last_name(qualifier).text() == "testing" ||
-                    name_of_module(project, place, syntax.edits.home) == qualifier.text()))
-    return fmt::format("{}.{}", qualifier.text(), name);
-  const source::Bindings bindings = project.names.in_scope(place, name);
-  const source::Bindings resolved =
-      like ? project.names.in_scope(place, like->name.text()) : source::Bindings{};
-  if (!bindings.empty() && bindings.front()->how == BindingKind::import) {
-    const std::string module = source::squeezed(bindings.front()->value.text());
-    const bool is_sibling =
-        !resolved.empty() && module == source::squeezed(resolved.front()->value.text());
-    if (module == syntax.edits.home || is_sibling) return std::string(name);
-  }
-  const bool is_movable = std::ranges::count(kMovable, name) > 0;
-  if (is_movable && !qualifier && !is_bound_anywhere(*place.file, name) &&
-      top_level(*place.file, "*").empty())
-    return std::string(name);
-  if (const std::string module = name_of_module(project, place, syntax.edits.home); !module.empty())
-    return fmt::format("{}.{}", module, name);
-  if (syntax.edits.home == "pytest" && !is_bound_anywhere(*place.file, "pytest"))
-    return fmt::format("pytest.{}", name);
-  return Declined{DeclineReason::missing_name, std::string(name)};
-}
-
 std::vector<TextEdit> including_cmath(const File& before, const File& after) {
   const auto uses = [](const File& file) {
     return file.outline.mentions("fmin", file.all()).size();
@@ -187,16 +127,9 @@ bool has_a_comment(const File& source, const Span& statement) {
 
 }  // namespace
 
-bool is_shadowed(const Span& place, std::string_view built_in) {
-  const source::Outline& outline = place.file->outline;
-  const auto is_numpy = [](const source::Binding& star) { return star.value.text() == "numpy"; };
-  for (const Scope* scope = &source::scope_of(place); scope != nullptr; scope = scope->parent) {
-    if (scope->kind != source::ScopeKind::type &&
-        (!outline.bindings(scope, built_in).empty() ||
-         std::ranges::any_of(outline.bindings(scope, "*"), is_numpy)))
-      return true;
-  }
-  return false;
+bool is_imported_on_use(const File& file, std::string_view assertion) {
+  return has_item(kMovable, assertion) && !is_bound_anywhere(file, assertion) &&
+         top_level(file, "*").empty();
 }
 
 bool can_be_imported(const File& file, std::string_view name) {
@@ -204,68 +137,8 @@ bool can_be_imported(const File& file, std::string_view name) {
     return std::ranges::any_of(file.outline.bindings(&scope, name),
                                [](const Binding& it) { return it.how != BindingKind::import; });
   };
-  return std::ranges::count(kMovable, name) > 0 && !name.starts_with("assert_") &&
+  return has_item(kMovable, name) && !name.starts_with("assert_") &&
          top_level(file, name).empty() && std::ranges::none_of(file.outline.scopes(), is_rebound);
-}
-
-std::string name_of_module(Project& project, const Span& place, std::string_view module) {
-  for (const Span& statement : imports_of(*place.file)) {
-    for (const Span& item : items_of(statement)) {
-      const Span path = item.upto(item.find({"as"}));
-      const std::string full = (statement[0] == "from" ? module_in(statement) + "." : "") +
-                               source::squeezed(path.text());
-      const std::string own = source::squeezed((path == item ? path : item.last_tree()).text());
-      std::string_view rest = module;
-      const source::Bindings there = project.names.in_scope(place, before(own, "."));
-      const bool is_shadowed = there.empty() || there.front()->how != BindingKind::import;
-      // numpy loads its `testing` by itself.
-      if (!is_shadowed && consume(rest, full) && (rest.empty() || rest == ".testing"))
-        return own + std::string(rest);
-    }
-  }
-  return {};
-}
-
-std::string python_type(Project& project, const Span& place, Dtype dtype, Literals modules) {
-  for (const std::string_view module : modules) {
-    const std::string name = name_of_module(project, place, module);
-    if (!name.empty() && (module != "numpy" || dtype != Dtype::bf16))
-      return fmt::format("{}.{}", name, python_name(dtype));
-  }
-  return {};
-}
-
-OrDeclined<std::string> callable_name(Project& project, const Syntax& syntax, std::string_view name,
-                                      const Span& place, const std::optional<Call>& like) {
-  const File& file = *place.file;
-  if (file.language == Language::python) return python_name_of(project, syntax, name, place, like);
-  if (file.language == Language::cpp && like && like->qualifier())
-    return fmt::format("{}::{}", like->qualifier().text(), name);
-  const auto is_brought_in = [&](const Span& mention) {
-    const bool is_import = source::statement_of(mention).mentions({"use", "using"});
-    const Scope& scope = source::scope_of(mention);
-    // A Rust module sees what its parent uses only if it says so.
-    const bool is_seen = file.language == Language::cpp ||
-                         scope.nearest(source::ScopeKind::module) ==
-                             source::scope_of(place).nearest(source::ScopeKind::module);
-    return is_import && scope.body.holds(place) && is_seen;
-  };
-  const auto opens_home = [&](const Span& mention) {
-    return is_brought_in(mention) &&
-           (mention.next().text() == ";" || mention.next().next().text() == "*");
-  };
-  if (syntax.edits.home.empty() ||
-      std::ranges::any_of(file.outline.mentions(name, file.all()), is_brought_in) ||
-      std::ranges::any_of(file.outline.mentions(after_last(syntax.edits.home, "::"), file.all()),
-                          opens_home))
-    return std::string(name);
-  if (file.language == Language::rust) {
-    const std::vector<std::string> manifests =
-        project.checkout.texts_above(file.path, "Cargo.toml");
-    if (manifests.empty() || !tests_can_use(manifests.front(), syntax.edits.home))
-      return Declined{DeclineReason::missing_name, syntax.edits.home};
-  }
-  return fmt::format("{}::{}", syntax.edits.home, name);
 }
 
 std::vector<TextEdit> mend_imports(const File& before, const File& after) {
@@ -297,9 +170,8 @@ std::vector<TextEdit> mend_imports(const File& before, const File& after) {
     std::vector<std::string> names;
     for (const Span& item : items_of(statement)) names.emplace_back(item.text());
     if (names.empty() || has_a_comment(after, statement)) continue;
-    bool differs = std::erase_if(names, [&](const std::string& name) {
-                     return std::ranges::count(unused, name) > 0;
-                   }) > 0;
+    bool differs =
+        std::erase_if(names, [&](const std::string& name) { return has_item(unused, name); }) > 0;
     if (module_in(statement) == kNumpyTesting) differs |= move_in_order(missing, names);
     if (differs) edits.push_back(relisting(statement, std::move(names)));
   }

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "assertions/spelling.hpp"
 #include "fix/write/line_breaks.hpp"
 #include "source/expression.hpp"
+#include "support/lists.hpp"
+#include "support/text_edit.hpp"
 #include "support/unicode.hpp"
 
 namespace nearmiss::fix {
@@ -37,9 +38,8 @@ size_t count_faults(const Span& statement) {
   for (const source::Call& call : source::calls_in(statement)) {
     std::vector<std::string_view> keywords;
     for (const source::Operand& operand : call.operands) {
-      const bool is_misplaced = operand.keyword.empty()
-                                    ? !keywords.empty() && operand.stars == 0
-                                    : std::ranges::count(keywords, operand.keyword) > 0;
+      const bool is_misplaced = operand.keyword.empty() ? !keywords.empty() && operand.stars == 0
+                                                        : has_item(keywords, operand.keyword);
       faults += !operand.value || is_misplaced ? 1 : 0;
       if (!operand.keyword.empty()) keywords.push_back(operand.keyword);
     }

@@ -1,6 +1,7 @@
 #include "fix/write/line_breaks.hpp"
 
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "source/expression.hpp"
@@ -42,13 +43,13 @@ std::optional<std::string> indent_for(const Span& token) {
   return indent + std::string(column_of(file, first.offset()) - indent.size(), ' ');
 }
 
-/// Of the breaks after which the rest fits, or else of all: the one in the fewest brackets, at a
-/// comma if it can be, and the last of those.
+/// The best break is in the fewest brackets, is between operands, and lets the rest fit, in that
+/// order. Of equals, it is the last.
 std::optional<TextEdit> break_line(const File& file, size_t line, size_t trailer, size_t limit) {
   const Span tokens = file.tokens_on(line);
   const size_t width = file.line(line).size() + trailer;
   std::optional<TextEdit> best;
-  std::pair<bool, size_t> best_cost;
+  std::tuple<size_t, bool, bool> best_cost;
   for (size_t i = 1; i < tokens.size(); ++i) {
     const Span token = tokens.from(i).upto(1);
     const size_t end = tokens.upto(i).end_offset();
@@ -56,8 +57,8 @@ std::optional<TextEdit> break_line(const File& file, size_t line, size_t trailer
     const std::optional<std::string> indent = indent_for(token);
     const size_t column = column_of(file, token.offset());
     if (!indent || indent->size() >= column) continue;
-    const std::pair cost(indent->size() + width - column > limit,
-                         2 * depth_of(token) + (starts_a_branch(token) ? 1 : 0));
+    const std::tuple cost(depth_of(token), starts_a_branch(token),
+                          indent->size() + width - column > limit);
     if (best && cost > best_cost) continue;
     best = {end, token.offset() - end, *indent};
     best_cost = cost;

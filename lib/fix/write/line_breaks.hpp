@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "assertions/spelling.hpp"
 #include "fix/write/layout.hpp"
+#include "support/text_edit.hpp"
 
 /// Breaks the long lines of one statement, and leaves its other lines as they are.
 namespace nearmiss::fix {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "assertions/spelling.hpp"
 #include "source/span.hpp"
+#include "support/text_edit.hpp"
 
 /// Edits of a list in brackets that keep its layout.
 namespace nearmiss::fix {

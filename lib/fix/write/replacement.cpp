@@ -8,7 +8,7 @@
 #include "fix/choose/condition.hpp"
 #include "fix/choose/small_values.hpp"
 #include "fix/write/figures.hpp"
-#include "fix/write/imports.hpp"
+#include "fix/write/local_names.hpp"
 #include "fix/write/operands.hpp"
 #include "support/brackets.hpp"
 #include "support/lists.hpp"
@@ -92,7 +92,7 @@ OrDeclined<SourceChange> replacing_call(Project& project, const Rewrite& rewrite
 
   SourceChange change{.place = call.brackets, .edits = std::move(*named)};
   std::string name(call.callee.text());
-  if (std::ranges::count(to.calls, call.name.text()) == 0) {
+  if (!has_item(to.calls, call.name.text())) {
     OrDeclined<std::string> other =
         callable_name(project, to, successor_of(call.name.text(), to), call.name, call);
     if (!other) return other.error();

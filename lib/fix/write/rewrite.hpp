@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "assertions/spelling.hpp"
 #include "source/file.hpp"
+#include "support/text_edit.hpp"
 
 namespace nearmiss::fix {
 

@@ -7,7 +7,7 @@
 #include "fix/choose/condition.hpp"
 #include "fix/choose/small_values.hpp"
 #include "fix/write/figures.hpp"
-#include "fix/write/imports.hpp"
+#include "fix/write/local_names.hpp"
 #include "fix/write/operands.hpp"
 #include "fix/write/replacement.hpp"
 

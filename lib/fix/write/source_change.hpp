@@ -5,6 +5,7 @@
 
 #include "assertions/spelling.hpp"
 #include "fix/choose/branches.hpp"
+#include "support/text_edit.hpp"
 
 /// How the source changes at one step, once it is decided that it should.
 namespace nearmiss::fix {

@@ -5,6 +5,7 @@
 #include "change/file_kinds.hpp"
 #include "facts/baseline.hpp"
 #include "pipeline/edits/command_run.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss {
 namespace {
@@ -80,8 +81,7 @@ class Investigator {
   void measure(const NamedState& state, const std::function<bool(const SoughtTest&)>& is_wanted) {
     std::vector<bool> wanted;
     std::ranges::transform(all_, std::back_inserter(wanted), is_wanted);
-    if (std::ranges::count(wanted, true) > 0)
-      runs_.measure(state, settings_, wanted, tools_.subject.base);
+    if (has_item(wanted, true)) runs_.measure(state, settings_, wanted, tools_.subject.base);
   }
 
   void compare_with_the_base() {

@@ -8,6 +8,7 @@
 #include "facts/baseline.hpp"
 #include "facts/machine.hpp"
 #include "facts/platform.hpp"
+#include "support/lists.hpp"
 
 namespace nearmiss {
 namespace {
@@ -82,9 +83,9 @@ class JobMatcher {
   /// A filter on the changed paths skips a job, or the steps in it.
   bool has_skipped_its_tests(const github::Job& job) const {
     if (job.is_skipped()) return true;
-    const bool is_read = std::ranges::count(jobs_, job.id, &github::Job::id) == 0;
+    const bool is_read = !has_item(jobs_, job.id, &github::Job::id);
     return job.conclusion == "success" && is_read && read_.errors.empty() &&
-           std::ranges::count(read_.runs, empty_run_for(job).job, &Run::job) == 0;
+           !has_item(read_.runs, empty_run_for(job).job, &Run::job);
   }
 
   /// Leaves the runs whose job was skipped to an earlier run, so that no other job stands in.

@@ -16,8 +16,7 @@ std::string with_whole_figures(std::string_view escaped) {
   return kFigure.replace_all(escaped, R"(<span class="n">\0</span>)");
 }
 
-}  // namespace
-
+/// The same with tabs and carriage returns kept, for text that must be copied as it is.
 std::string verbatim(std::string_view untrusted) {
   std::string escaped;
   escaped.reserve(untrusted.size());
@@ -31,6 +30,8 @@ std::string verbatim(std::string_view untrusted) {
   }
   return escaped;
 }
+
+}  // namespace
 
 std::string text(std::string_view untrusted) {
   return verbatim(printable(untrusted));

@@ -11,9 +11,6 @@ namespace nearmiss::html {
 
 /// For an element or a quoted attribute. It is made printable first.
 std::string text(std::string_view untrusted);
-/// The same with tabs and carriage returns kept, for text that must be copied as it is.
-std::string verbatim(std::string_view untrusted);
-
 std::string code(std::string_view untrusted);
 /// One of the report's sentences, with what is between backticks as code.
 std::string sentence(std::string_view words);
