@@ -37,10 +37,10 @@ sources = {
   ],
   'fix': [
     'choose/branches', 'choose/chooser', 'choose/condition', 'choose/edit_records',
-    'choose/other_uses', 'choose/siblings', 'choose/small_values', 'choose/use', 'declined', 'edit',
-    'find/cases', 'find/check_names', 'find/knobs', 'find/logged_case', 'find/logged_values',
-    'find/members', 'find/selector', 'find/site', 'find/source_tolerance', 'find/test_body',
-    'find/trace', 'find/traced_request', 'messages', 'planner', 'rerun/awaited',
+    'choose/other_uses', 'choose/set_apart', 'choose/siblings', 'choose/small_values', 'choose/use',
+    'declined', 'edit', 'find/cases', 'find/check_names', 'find/knobs', 'find/logged_case',
+    'find/logged_values', 'find/members', 'find/selector', 'find/site', 'find/source_tolerance',
+    'find/test_body', 'find/trace', 'find/traced_request', 'messages', 'planner', 'rerun/awaited',
     'rerun/before_edits', 'rerun/breakage', 'rerun/first_verdicts', 'rerun/history', 'write/diff',
     'write/figures', 'write/formatter', 'write/imports', 'write/layout', 'write/line_breaks',
     'write/line_limit', 'write/local_names', 'write/manifest', 'write/merge', 'write/operands',
@@ -81,8 +81,9 @@ sources = {
   'secrets': ['forms', 'masker', 'names'],
   'source': [
     'checkout', 'comparisons', 'conditions', 'expression', 'file', 'fixtures', 'names', 'outline',
-    'outline_braces', 'outline_python', 'picks', 'python_imports', 'repository_path', 'row_finder',
-    'rows', 'span', 'tokens', 'tolerance_names', 'trail', 'type_names', 'uses', 'values',
+    'outline_braces', 'outline_python', 'picks', 'python_imports', 'records', 'repository_path',
+    'row_finder', 'rows', 'span', 'tokens', 'tolerance_names', 'trail', 'type_names', 'uses',
+    'values',
   ],
   'summary': [
     'causes', 'clusters', 'counts', 'culprits', 'findings', 'gaps', 'matrix', 'patterns',

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "source/records.hpp"
 #include "source/tracer.hpp"
 #include "source/type_names.hpp"
 
@@ -10,31 +11,6 @@ namespace {
 
 bool is_literal_key(const Span& key) {
   return as_string(key) || is_all_digits(key.text());
-}
-
-/// The fields of a dataclass, a named tuple or a plain struct, in the order in which it takes them.
-/// Empty if a base or a constructor may give them another.
-std::vector<std::string_view> fields_of(const Scope& type) {
-  const Span& body = type.body;
-  const auto is_plain = [](const Span& base) { return last_name(base).text() == "NamedTuple"; };
-  if (!std::ranges::all_of(type.bases, is_plain) ||
-      body.mentions({"__init__", "ClassVar", "static", type.name.text()}))
-    return {};
-  std::vector<std::string_view> fields;
-  if (body.language() == Language::python) {
-    for (const Span& name : body.trees()) {
-      if (statement_of(name).begin == name.begin && name.next().text() == ":" &&
-          scope_of(name).owner() == &type)
-        fields.push_back(name.text());
-    }
-    return fields;
-  }
-  for (const Span& member : body.split({";", ","})) {
-    const Span name = member.upto(member.find({"=", "{"})).last_tree();
-    if (!name.is(TokenKind::name)) return {};
-    fields.push_back(name.text());
-  }
-  return fields;
 }
 
 }  // namespace
@@ -146,7 +122,7 @@ bool Tracer::take_pick(const Walk& holding, const Span& value) {
   return pick.kind != Pick::Kind::index && take_from_joined(holding, value);
 }
 
-/// Where neither the record nor its type names a field, any may be the one; the log's figure tells.
+/// In a bare row of values whose fields are unknown, any may be the one; the log's figure tells.
 bool Tracer::take_field(const Walk& walk, const Span& record, std::string_view name) {
   const Span list = record.last_tree();
   const bool is_made_here =
@@ -155,17 +131,18 @@ bool Tracer::take_field(const Walk& walk, const Span& record, std::string_view n
                                                  is_upper(list.previous()[0].front()) &&
                                                  !record.mentions({"GetParam"}))));
   if (!is_made_here) return false;
-  const Scope* type =
-      defined_by(names_.resolve(record.upto(record.size() - list.size())), ScopeKind::type);
-  const std::vector<std::string_view> fields =
-      type == nullptr ? std::vector<std::string_view>{} : fields_of(*type);
+  const Span type = record.upto(record.size() - list.size());
+  const std::optional<Fields> known = type ? fields_of(names_, type) : Fields{};
+  if (!known) return false;
+  const Fields& fields = *known;
   const auto own = static_cast<size_t>(std::ranges::find(fields, name) - fields.begin());
+  const bool may_be_any = list.is_group("{") || !type;
   const std::vector<Span> cells = list.inside().split({","});
   for (size_t i = 0; i < cells.size(); ++i) {
     const size_t sign = cells[i].upto(3).find({"=", ":"});
-    const bool may_be =
-        sign == kNotFound ? own == fields.size() || i == own : cells[i][sign - 1] == name;
-    if (may_be) visit(walk, cells[i].from(sign + 1));
+    const bool is_in_its_place = own < fields.size() ? i == own : may_be_any;
+    if (sign == kNotFound ? is_in_its_place : cells[i][sign - 1] == name)
+      visit(walk, cells[i].from(sign + 1));
   }
   // It is left to its default, which other rows may share.
   if (own < fields.size() && own >= cells.size() && !list.inside().mentions({name}))

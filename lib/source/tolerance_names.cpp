@@ -9,8 +9,8 @@ namespace nearmiss::source {
 
 bool sounds_like_a_tolerance(std::string_view name) {
   static const Pattern kWord(
-      R"(^(?:[afgrx]?|abs|rel|mach|max)(?:tol|tolerance|eps|epsilon|ulp|thresh|threshold|prec|precision))"
-      R"(s?\d*$)");
+      R"(^(?:[a-z]tol|(?:abs|rel|mach|max)?(?:tol|tolerance|eps|epsilon|ulp|thresh|threshold|prec|)"
+      R"(precision))s?\d*$)");
   return std::ranges::any_of(words_of(name),
                              [](const std::string& word) { return kWord.occurs_in(word); });
 }

@@ -31,6 +31,10 @@ std::vector<Span> NameResolver::member_uses(const Binding& binding, const Scope&
           scope_of(mention).owner() == &type && !is_keyword_of_a_call(mention);
       if (is_qualified(mention) || is_bare_in_class) found.push_back(mention);
     }
+    for (const Span& getter : relative->body.file->outline.mentions("getattr", relative->body)) {
+      const std::vector<Span> operands = getter.next().inside().split({","});
+      if (operands.size() > 1 && as_string(operands[1]) == name) found.push_back(getter);
+    }
   }
   for (const Span& owner :
        type.body.file->outline.mentions(type.name.text(), type.body.file->all())) {

@@ -361,8 +361,7 @@ def test_burn_tests_are_found_by_name_and_edited_per_dtype(nearmiss, says):
     added, said = added_lines(nearmiss, ".", nearmiss.root / "testdata/written/burn.log")
     assert added == [
         "output.into_data().assert_approx_eq::<FT>(",
-        "&expected, Tolerance::default().set_single_precision_relative(5e-5)",
-        ");",
+        "&expected, Tolerance::default().set_single_precision_relative(5e-5));",
         ASSERT.format("strict()") + ASSERT.format(half.replace("1e-3", "2e-3")),
     ]
     assert says(said)

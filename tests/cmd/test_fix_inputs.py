@@ -4,7 +4,8 @@ import pytest
 from test_fix_guards import CPP_HEAD, PYTEST, fixed, run
 from test_fix_scope import write
 
-HEAD = """from dataclasses import dataclass
+HEAD = """from collections import namedtuple
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -18,6 +19,10 @@ def solve(x, tol=0):
 
 
 linear_solve = shortest_path = checkpointed = approx_inverse = near_pd = t_test = solve
+
+
+def check_settings(x, limit):
+    return solve(x, limit)
 
 
 class Solver:
@@ -47,6 +52,10 @@ def turns_green_and_keeps(nearmiss, source, kept):
         "options = dict(tol=tol)\n    got = solve(x, **options)",
         "inner = tol / 10\n    got = solve(x, inner)",
         "got = x[x > tol] * (1 + 1e-15)",
+        "got = solve(x)\n    got[got < tol] = 0",
+        "got = solve(x)\n    while got[0] < tol:\n        got *= 2",
+        "got = solve(x)\n    x = x + tol / 100",
+        "got = solve(x)\n    check_settings(x, tol)",
     ],
 )
 def test_an_argument_that_is_computed_with_is_scaled_in_the_assertion(nearmiss, steps):
@@ -100,6 +109,83 @@ def test_a_rows_input_is_not_taken_for_the_tolerance_that_it_leaves_out(nearmiss
     assert turns_green_and_keeps(nearmiss, source, "[Case(1e-16), Case(0.5, 1e-9)]")
 
 
+@pytest.mark.parametrize(
+    ("record", "row"),
+    [
+        ("Case = namedtuple('Case', 'x tol', defaults=[1e-16])", "Case(1e-16)"),
+        (
+            "class Case:\n    def __init__(self, x, tol=1e-16):\n"
+            "        self.x = x\n        self.tol = tol",
+            "Case(1e-16)",
+        ),
+        (
+            "@dataclass\nclass Base:\n    x: float\n"
+            "@dataclass\nclass Case(Base):\n    tol: float = 1e-16",
+            "Case(1e-16)",
+        ),
+        (
+            "class Case:\n    def __init__(self, tol):\n"
+            "        self.tol = tol\n        self.x = solve(1, tol)",
+            "Case(tol=1e-16)",
+        ),
+    ],
+)
+def test_an_argument_that_may_be_a_constructors_input_is_left_alone(nearmiss, record, row):
+    source = (
+        f"{record}\n@pytest.mark.parametrize('case', [{row}])\n"
+        "def test_a(case):\n    assert_allclose(solve(X), X, rtol=case.tol)\n"
+    )
+    assert turns_green_and_keeps(nearmiss, source, f"[{row}]")
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        "Case = namedtuple('Case', ['x', 'tol'])",
+        "class Case:\n    def __init__(self, x, tol):\n        self.x = x\n        self.tol = tol",
+    ],
+)
+def test_a_plain_records_field_is_edited_in_its_row(nearmiss, record):
+    source = (
+        f"{record}\n@pytest.mark.parametrize('case', [Case(2e-16, 2e-16)])\n"
+        "def test_a(case):\n    assert_allclose(solve(X), X, rtol=case.tol)\n"
+    )
+    assert turns_green_and_keeps(nearmiss, source, "[Case(2e-16, 2e-15)]")
+
+
+def test_a_row_that_a_fixture_computes_with_is_left_alone(nearmiss):
+    source = (
+        "@pytest.fixture\ndef got(tol):\n    return solve(X, tol)\n"
+        "@pytest.mark.parametrize('tol', [2e-16])\n"
+        "def test_a(got, tol):\n    assert_allclose(got, X, rtol=tol)\n"
+    )
+    assert turns_green_and_keeps(nearmiss, source, "[2e-16]")
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "assert_allclose(np.expm1(2e-16), tol)",
+        "assert np.expm1(tol) * 2 < 1e-15",
+        "__import__('unittest').TestCase().assertGreater(1e-15, tol)",
+    ],
+)
+def test_a_variable_that_a_later_check_compares_is_left_alone(nearmiss, later):
+    source = (
+        f"def test_a():\n    tol = 2e-16\n    assert_allclose(solve(X), X, rtol=tol)\n    {later}\n"
+    )
+    assert turns_green_and_keeps(nearmiss, source, "tol = 2e-16")
+
+
+def test_an_attribute_that_another_test_reads_by_its_name_is_left_alone(nearmiss):
+    source = (
+        "class TestA:\n    rtol = 2e-16\n"
+        "    def test_a(self):\n        assert_allclose(solve(X), X, rtol=self.rtol)\n"
+        "    def test_b(self):\n        assert_allclose(X, X, rtol=getattr(self, 'rtol', 0))\n"
+    )
+    assert turns_green_and_keeps(nearmiss, source, "rtol = 2e-16")
+
+
 def test_the_same_holds_for_members_and_rows_in_cpp(nearmiss):
     path = write(
         nearmiss,
@@ -109,6 +195,13 @@ def test_the_same_holds_for_members_and_rows_in_cpp(nearmiss):
         "void Check(double x, double tol) {\n  Options options;\n  options.tol = tol;\n"
         "  EXPECT_NEAR(Solve(options, x), x, tol);\n}\n"
         "TEST(A, Member) { Check(1.2345678912, 2e-15); }\n"
+        "void Braced(double x, double limit) {\n  Options options{limit};\n"
+        "  EXPECT_NEAR(Solve(options, x), x, limit);\n}\n"
+        "TEST(A, Braces) { Braced(1.2345678912, 3e-15); }\n"
+        "class Q : public testing::TestWithParam<double> {};\n"
+        "TEST_P(Q, Setting) {\n  const double got = Solve({GetParam()}, 1.25);\n"
+        "  EXPECT_NEAR(got, 1.25, GetParam());\n}\n"
+        "INSTANTIATE_TEST_SUITE_P(All, Q, testing::Values(4e-15));\n"
         "struct Case { double x, want; double tol = 1e-15; };\n"
         "class P : public testing::TestWithParam<Case> {};\n"
         "TEST_P(P, Row) { EXPECT_NEAR(Off(1 + GetParam().x), GetParam().want, GetParam().tol); }\n"
@@ -119,3 +212,5 @@ def test_the_same_holds_for_members_and_rows_in_cpp(nearmiss):
     assert "* tol);" in path.read_text()
     assert "Check(1.2345678912, 2e-15)" in path.read_text()
     assert "Case{1e-15, 1.0}" in path.read_text()
+    assert "Braced(1.2345678912, 3e-15)" in path.read_text() and "* limit);" in path.read_text()
+    assert "Values(4e-15)" in path.read_text() and "* GetParam());" in path.read_text()

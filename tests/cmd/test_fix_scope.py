@@ -85,7 +85,7 @@ def test_an_exact_comparison_stays_exact_for_other_jobs(nearmiss):
         nearmiss, "test_a.py", "import os\n\n\ndef test_a():\n    assert 0.1 + 0.2 == 0.3\n"
     )
     fixed(nearmiss, PYTEST, "--when", "'NEW' in os.environ")
-    assert "rel=5e-16 if 'NEW' in os.environ else 0, abs=0" in path.read_text()
+    assert "rel=5e-16 if 'NEW' in os.environ else 0, abs=0" in " ".join(path.read_text().split())
     assert run(nearmiss.folder, PYTEST, NEW="1").returncode == 0
     assert run(nearmiss.folder, PYTEST).returncode == 1
 

@@ -64,7 +64,7 @@ TEST(Wrapping, AnAssignedChoiceGetsBracketsToBeBrokenIn) {
   const Span statement = source::statement_of((*file)->all().upto(1));
   const TextEdit choice = replacing(statement.from(2), "1e-2 if is_half(a, b) else 1e-5");
   EXPECT_EQ(edited_statement(statement, {choice}, 30),
-            "tol = (1e-2 if is_half(a, b)\n       else 1e-5)");
+            "tol = (\n    1e-2 if is_half(a, b)\n    else 1e-5)");
 }
 
 TEST(Wrapping, ALineThatWasTooLongAlreadyStaysOne) {

@@ -1,106 +1,17 @@
 #include "fix/choose/branches.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/format.h>
 
 #include "fix/choose/condition.hpp"
+#include "fix/choose/set_apart.hpp"
 #include "support/lists.hpp"
-#include "verdict/limits.hpp"
 
 namespace nearmiss::fix {
 namespace {
 
-using source::ScopeKind;
 using source::Variant;
-
-double epsilon_of(const TracedRequest& traced) {
-  return epsilon(traced.measured().precision.dtype);
-}
-
-bool is_in(ScopeKind kind, const Span& span) {
-  const Scope* scope = span ? &source::scope_of(span) : nullptr;
-  while (scope != nullptr && scope != scope->owner() && scope->kind != kind) scope = scope->parent;
-  return scope != nullptr && scope->kind == kind;
-}
-
-/// Whether a condition or a lookup sets cases apart, for the purpose at hand.
-using Counts = bool (*)(const Span& condition_or_lookup);
-
-/// Whether the scope, or one around it in its function, is a branch of an `if` that counts.
-bool is_in_a_branch(const Scope* scope, Counts counts) {
-  for (; scope != nullptr && scope != scope->owner(); scope = scope->parent) {
-    for (const Scope* branch = scope->kind == ScopeKind::branch ? scope : nullptr;
-         branch != nullptr; branch = branch->alternative) {
-      if (counts(branch->condition)) return true;
-    }
-  }
-  return false;
-}
-
-/// `LIMITS["solve"]`.
-bool is_a_lookup_by_text(const Span& value) {
-  const Span key = value.last_tree();
-  return key.is_group("[") && source::as_string(key.inside()) &&
-         source::is_path(value.upto(value.size() - key.size()));
-}
-
-/// Whether a row, or a branch or lookup that counts, stands between the assertion and the step.
-bool is_set_apart(const EditCandidate& candidate, Counts counts) {
-  const source::Trail& trail = candidate.traced->way.trail;
-  bool is_one_entry_for_all = false;
-  for (const source::Step& step : std::span(trail.steps).first(candidate.index + 1)) {
-    if (step.binding != nullptr && step.binding->scope->kind == ScopeKind::branch &&
-        is_in_a_branch(step.binding->scope, counts))
-      return true;
-    if (&step == &candidate.step()) break;
-    const Span& value = step.value;
-    if (const auto choice = source::as_conditional(value)) {
-      if (counts(choice->condition)) return true;
-    } else if (source::as_table(value)) {
-      if (!is_one_entry_for_all) return true;
-    } else if (value.is_group("[") || value.is_group("(") || source::as_sequence(value)) {
-      return true;
-    } else if (is_a_lookup_by_text(value)) {
-      is_one_entry_for_all = !counts(value);
-    }
-  }
-  const Span& statement = candidate.traced->site.in_test;
-  return statement && is_in_a_branch(&source::scope_of(statement), counts);
-}
-
-bool is_about_a_type(const Span& code) {
-  return asks_for_a_type(code.text()) || asks_for_a_type(source::local_value_of(code).text());
-}
-
-/// Whether the case's error is that of a coarser type than its selector has, so that another
-/// parameter is the one that decides.
-bool has_the_wrong_selector(const EditCandidate& candidate) {
-  const TracedRequest& traced = *candidate.traced;
-  const std::optional<Dtype> selected = from_name<Dtype>(traced.variant.element_type);
-  return traced.cases().selector.has_a_rival && traced.is_a_large_step() &&
-         epsilon(selected.value_or(Dtype::f64)) < epsilon_of(traced);
-}
-
-/// Whether cases of another dtype may use this tolerance, with no variable to branch on.
-bool may_serve_other_types(const EditCandidate& candidate) {
-  const TracedRequest& traced = *candidate.traced;
-  const Cases& cases = traced.cases();
-  if (takes_a_table(*traced.from) || is_set_apart(candidate, is_about_a_type)) return false;
-  if (!cases.selector.name.empty())
-    return has_the_wrong_selector(candidate) && may_have_passing_cases(cases, *traced.request);
-  const bool is_python = traced.test().name.language() == Language::python;
-  // A tolerance that rounding in this type misses by so much was written for a finer one.
-  const double over = traced.measured().over.value_or(0);
-  const bool is_for_finer = is_python && epsilon_of(traced) > epsilon(Dtype::f64) &&
-                            std::isfinite(over) && over > kFarOver;
-  const bool has_own_class =
-      cases.variants.size() > 1 && traced.request->test.id.parameters.empty();
-  return (cases.selector.may_hide_types || is_for_finer) &&
-         ((is_python && is_in(ScopeKind::loop, traced.site.in_test)) ||
-          (!has_own_class && may_have_passing_cases(cases, *traced.request)));
-}
 
 /// Candidates share a value unless a selector parts their types, or one would get far more than it
 /// needs because another is of a coarser type.
@@ -123,7 +34,7 @@ std::vector<EditCandidates> grouped(const EditCandidates& candidates) {
     const std::string& type = traced.variant.element_type;
     const double step = has_selector && !type.empty()
                             ? epsilon(from_name<Dtype>(type).value_or(Dtype::f64))
-                            : epsilon_of(traced);
+                            : traced.epsilon();
     groups[{has_selector || !are_alike ? -step : 0, has_selector ? type : ""}].push_back(candidate);
   }
   std::vector<EditCandidates> all;
@@ -216,10 +127,6 @@ std::set<Variant> variants_of(const EditCandidates& candidates) {
 
 }  // namespace
 
-bool is_for_some_cases(const EditCandidate& candidate) {
-  return is_set_apart(candidate, [](const Span&) { return true; });
-}
-
 std::set<Variant> CaseSplitter::unasking_variants_of(const EditCandidates& candidates) {
   std::map<std::pair<Span, Span>, EditCandidates> by_site;
   for (const EditCandidate& candidate : candidates)
@@ -273,7 +180,7 @@ OrDeclined<std::vector<Branch>> CaseSplitter::branches_for(const EditCandidates&
   if (first.method == EditKind::replacement) {
     const auto has_passing_cases = [](const EditCandidate& candidate) {
       return may_have_passing_cases(candidate.traced->cases(), *candidate.traced->request) &&
-             !is_in(ScopeKind::branch, candidate.traced->site.in_test);
+             !is_in_a_branch(candidate.traced->site.in_test);
     };
     if (!unasking.empty() || (!is_told_apart && std::ranges::any_of(candidates, has_passing_cases)))
       return Declined{DeclineReason::exact_cases};

@@ -17,9 +17,6 @@ struct Branch {
   EditCandidates siblings;    ///< Of the test's other assertions, which get the same figure.
 };
 
-/// Whether the author's own branch, row or entry stands between the assertion and the step.
-bool is_for_some_cases(const EditCandidate& candidate);
-
 /// Keeps an edit from the cases of a test that did not ask for it: other dtypes, other classes.
 class CaseSplitter {
  public:

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fix/choose/condition.hpp"
+#include "fix/choose/set_apart.hpp"
 #include "fix/choose/siblings.hpp"
 #include "fix/choose/small_values.hpp"
 #include "numeric/dtype_names.hpp"

@@ -73,11 +73,11 @@ bool asks_for_a_type(std::string_view condition) {
       R"(\w*(?:tf32|matmul_precision|_supported|_available)\w*|\bfloat\(|)"
       R"(\b(?:dtype|finfo)\((?:np|numpy|torch|jnp)\.\w+\))");
   const std::vector<std::string> words = words_of(kAboutTheMachine.replace_all(condition, " "));
-  const auto names_a_dtype = [](const std::string& word) {
-    return word == "single" || dtype_named(word);
-  };
+  // `is_single`, but not `single_output`.
+  static const Pattern kSingle(R"((?:\b|_)single\b|Single\b)");
+  const auto names_a_dtype = [](const std::string& word) { return dtype_named(word).has_value(); };
   const auto is_said = [&](std::string_view phrase) { return has_phrase(words, phrase); };
-  return std::ranges::any_of(words, names_a_dtype) ||
+  return std::ranges::any_of(words, names_a_dtype) || kSingle.occurs_in(condition) ||
          std::ranges::any_of(Literals{"dtype", "d type", "type param", "test type", "data type",
                                       "element type", "real type", "scalar type", "value type",
                                       "precision", "autocast", "enable x64", "x64 enabled"},

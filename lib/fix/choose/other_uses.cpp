@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "fix/choose/use.hpp"
 #include "source/fixtures.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 using source::Binding;
 using source::ScopeKind;
+using Parts = std::set<std::string_view>;
+using NameInFile = std::pair<const source::File*, std::string_view>;
 
 /// What a use takes out of a record or a row: `.tol`, `[1]`. Empty if it may take any part.
 std::string_view part_taken_by(const Span& use) {
@@ -22,6 +25,17 @@ std::string_view part_taken_by(const Span& use) {
   const bool is_literal =
       next.inside().is(source::TokenKind::number) || next.inside().is(source::TokenKind::string);
   return next.is_group("[") && is_literal ? next.text() : "";
+}
+
+/// The same for `GetParam().tol` and `std::get<1>(GetParam())`.
+std::string_view part_of_gtest_parameter(const Span& name) {
+  const std::optional<Call> outer = source::call_with(name.group());
+  return outer && outer->name.text() == "get" ? outer->name.next().text()
+                                              : part_taken_by(name.next());
+}
+
+bool is_another_part(std::string_view part, const Parts& edited) {
+  return !part.empty() && !edited.empty() && !edited.contains("") && !edited.contains(part);
 }
 
 bool runs_as_it_is(const Span& use, const Scope& test) {
@@ -57,11 +71,11 @@ class OtherUsesFinder {
           uses_.may_have_unseen_uses ||
           (is_shared && (has_a_twin || source::NameResolver::is_exported(*binding)));
       for (const Span& use : project_.names.uses(*binding)) {
-        if (!asking_.contains(use) && !takes_another_part(use, *binding))
+        if (!asking_.contains(use) && !is_another_part(part_taken_by(use), parts_[binding]))
           classify_use(use, *binding, is_shared);
       }
     }
-    add_other_tests_of_fixtures();
+    add_users_of_gtest_rows();
     sort_and_drop_repeats(uses_.in_same_helper);
     sort_and_drop_repeats(uses_.others);
     sort_and_drop_repeats(uses_.later);
@@ -75,8 +89,8 @@ class OtherUsesFinder {
     const source::LevelPtr& level = candidate.step().level;
     for (size_t i = 0; i <= candidate.index; ++i) {
       const source::Step& step = traced.way.trail.steps[i];
-      if (i < candidate.index && !traced.test().bases.empty() && step.value.mentions({"GetParam"}))
-        fixtures_.emplace(traced.test().name.file, traced.test().bases.back().text());
+      if (i < candidate.index && !traced.test().bases.empty())
+        add_gtest_parameter(traced, step.value);
       if (step.binding == nullptr) continue;
       parts_[step.binding].insert(part_taken_by(step.use));
       // What a helper does with an argument concerns only the call that gives it.
@@ -86,8 +100,10 @@ class OtherUsesFinder {
       if (step.fixture != nullptr) add_users_of(*step.fixture);
       bindings_[step.binding] |= step.level == level && !is_argument;
       if (is_argument) arguments_.emplace(step.binding, step.use);
-      if (step.binding->how == source::BindingKind::parameter && !is_argument)
+      if (step.binding->how == source::BindingKind::parameter && !is_argument) {
         add_other_methods(traced.test(), step.binding->name.text());
+        add_fixtures_that_take(traced.test(), step.binding->name.text());
+      }
     }
     // These are kept out by a branch on the helper's own parameter.
     if (traced.cases().selector.scope.holds(candidate.step().value))
@@ -140,22 +156,49 @@ class OtherUsesFinder {
     }
   }
 
-  /// An instantiation's rows go to every `TEST_P` of its fixture.
-  void add_other_tests_of_fixtures() {
-    for (const auto& [file, fixture] : fixtures_) {
-      for (const Span& mention : file->outline.mentions(fixture, file->all())) {
-        const Span body = mention.group().next().inside();
-        const Scope* test = source::scope_of(body).owner();
-        if (test->is_marked_as_test && test->head.holds(mention) && !tests_.contains(test))
-          uses_.others.push_back(body.tree(0));
+  /// pytest gives a test's rows to its fixtures too.
+  void add_fixtures_that_take(const Scope& test, std::string_view name) {
+    if (!source::column_of(test, name) || !searched_columns_.emplace(test.name.file, name).second)
+      return;
+    std::vector<const source::File*> files =
+        project_.names.files_above(*test.name.file, "conftest.py");
+    files.push_back(test.name.file);
+    for (const source::File* file : files) {
+      for (const Scope& function : file->outline.scopes()) {
+        for (const Binding& parameter : file->outline.parameters(&function)) {
+          if (parameter.name.text() == name && source::is_fixture(function))
+            bindings_[&parameter] = true;
+        }
       }
     }
   }
 
-  bool takes_another_part(const Span& use, const Binding& binding) {
-    const std::set<std::string_view>& edited = parts_[&binding];
-    const std::string_view part = part_taken_by(use);
-    return !part.empty() && !edited.empty() && !edited.contains("") && !edited.contains(part);
+  void add_gtest_parameter(const TracedRequest& traced, const Span& value) {
+    for (const Span& call : value.file->outline.mentions("GetParam", value)) {
+      gtest_fixtures_[{traced.test().name.file, traced.test().bases.back().text()}].insert(
+          part_of_gtest_parameter(call));
+      asking_.insert(call);
+    }
+  }
+
+  /// An instantiation's rows go to its fixture, and to every `TEST_P` of that.
+  void add_users_of_gtest_rows() {
+    for (const auto& [fixture, parts] : gtest_fixtures_) {
+      const auto& [file, name] = fixture;
+      for (const Scope& scope : file->outline.scopes()) {
+        if (!scope.head.mentions({name})) continue;
+        if (scope.is_marked_as_test && !tests_.contains(&scope)) {
+          uses_.others.push_back(scope.body.tree(0));
+          continue;
+        }
+        for (const Span& call : file->outline.mentions("GetParam", scope.body)) {
+          if (asking_.contains(call) || is_another_part(part_of_gtest_parameter(call), parts))
+            continue;
+          uses_.computes = uses_.computes || use_of(project_, call) == Use::computation;
+          uses_.others.push_back(call);
+        }
+      }
+    }
   }
 
   void classify_use(const Span& use, const Binding& binding, bool is_shared) {
@@ -163,7 +206,7 @@ class OtherUsesFinder {
     if (binding.defined != nullptr && is_test(*binding.defined) &&
         (runs_as_it_is(use, *binding.defined) || is_of_an_instance(use, *binding.defined)))
       return;
-    const Use kind = binding.defined != nullptr ? Use::tolerance : use_of(use);
+    const Use kind = binding.defined != nullptr ? Use::tolerance : use_of(project_, use);
     const Scope* function = source::scope_of(use).nearest(ScopeKind::function);
     // A table may also say which types to run.
     if (kind != Use::tolerance && lists_cases(use, binding)) return;
@@ -208,10 +251,11 @@ class OtherUsesFinder {
   bool has_later_;
   std::set<const Scope*> tests_;
   std::set<const Scope*> searched_;
-  std::set<std::pair<const source::File*, std::string_view>> fixtures_;
+  std::set<NameInFile> searched_columns_;
+  std::map<NameInFile, Parts> gtest_fixtures_;
   std::map<const Binding*, Span> arguments_;  ///< Helpers' parameters, each with its failing use.
   std::set<Span> asking_;
-  std::map<const Binding*, std::set<std::string_view>> parts_;
+  std::map<const Binding*, Parts> parts_;
   std::map<const Binding*, bool> bindings_;  ///< Whether the edit reaches all their uses.
   std::map<const Scope*, Span> failing_;
   OtherUses uses_;

@@ -4,6 +4,7 @@
 
 #include "fix/find/check_names.hpp"
 #include "source/expression.hpp"
+#include "support/words.hpp"
 
 namespace nearmiss::fix {
 namespace {
@@ -22,9 +23,42 @@ bool is_a_check(const Call& call, const Span& statement) {
   return sounds_like_a_comparison(name) || (stands_alone && sounds_like_a_check(name));
 }
 
-bool is_a_compared_value(const Span& mention, const Call& call) {
-  return sounds_like_a_comparison(call.name.text()) && call.operands.size() > 1 &&
-         call.operands.front().keyword.empty() && call.operands.front().whole.holds(mention);
+/// How many of a check's first operands are the values that it compares.
+size_t compared_operands(const Call& call) {
+  const std::string_view name = call.name.text();
+  if (has_word(name, {"less", "lt", "le"})) return 1;
+  if (!sounds_like_a_comparison(name) || call.operands.size() < 2) return 0;
+  // These have the other value outside their brackets: `approx(b, tol)`, `a.assert_close(b, tol)`.
+  const bool is_a_matcher = has_word(name, {"approx", "within", "near"}) &&
+                            !has_word(name, {"assert", "expect", "check"});
+  const bool is_a_method =
+      call.name.language() != Language::python && call.name.previous().text() == ".";
+  return is_a_matcher || is_a_method ? 1 : 2;
+}
+
+/// Whether a check takes the value for something else than a tolerance or a message.
+bool is_an_input_of(const Call& check, const Span& mention) {
+  for (size_t i = 0; i < compared_operands(check); ++i) {
+    const source::Operand* value = check.by_position(i);
+    if (value != nullptr && value->whole.holds(mention)) return true;
+  }
+  // A gradient check's `eps` is its step.
+  const source::Operand* step = check.by_keyword("eps");
+  return step != nullptr && step->value.holds(mention) && contains(check.name.text(), "grad");
+}
+
+/// Whether it stands on the small side of a plain `error < limit`.
+bool is_in_the_error(const Span& mention, const Span& condition) {
+  const std::optional<source::Binary> comparison =
+      source::as_comparison(condition.upto(condition.find({","})));
+  return comparison && comparison->sign[0].starts_with('<') && comparison->left.holds(mention);
+}
+
+/// `Solver solver{tol}`, `Solver { tol }`.
+bool builds_an_object(const Span& group) {
+  const Span type = group.previous().is_group("<") ? group.previous().previous() : group.previous();
+  return group.language() != Language::python && group.is_group("{") &&
+         type.is(source::TokenKind::name) && !is_one_of(type.text(), {"else", "return"});
 }
 
 /// `solver.run(…)`.
@@ -34,51 +68,98 @@ bool calls_a_method(const Span& mention) {
          !is_incidental(name.text()) && !sounds_like_a_check(name.text());
 }
 
-Use use_within(const Span& mention, int steps_left);
-
-/// Whether the statement keeps the value in an object, or in a variable that is computed with.
-bool is_kept_to_compute(const Span& mention, const Span& statement, int steps_left) {
-  const Scope* function = source::scope_of(mention).nearest(source::ScopeKind::function);
-  const size_t sign = statement.find({"=", "+=", "-=", "*=", "/="});
-  if (function == nullptr || sign == kNotFound || !statement.from(sign).holds(mention))
-    return false;
-  Span target = statement.upto(sign).last_tree();
-  if (target.is_group("[")) target = target.previous();
-  if (steps_left == 0 || is_one_of(target.previous().text(), {".", "->"})) return true;
-  const Span rest = function->body.from(statement.end - function->body.begin);
-  const std::vector<Span> later = mention.file->outline.mentions(target.text(), rest);
-  const auto computes = [&](const Span& use) {
-    return calls_a_method(use) || use_within(use, steps_left - 1) == Use::computation;
-  };
-  // What is not followed to its end counts as computing, which is the safe side.
-  constexpr size_t kMostFollowed = 30;
-  return later.size() > kMostFollowed || std::ranges::any_of(later, computes);
+/// Loosening one of these makes it stricter.
+bool is_a_lower_limit(const Span& statement) {
+  return statement.mentions({"not", "raises", ">", ">="}) ||
+         contains_any(statement.text(),
+                      {"_ne!", "FALSE", "False(", "Not", "(!", "_GT", "_GE", "Greater"});
 }
 
-Use use_within(const Span& mention, int steps_left) {
-  const Span statement = source::statement_of(mention);
-  bool is_checked = false;
-  for (Span group = mention.group(); group && statement.holds(group); group = group.group()) {
-    const std::optional<Call> call = source::call_with(group);
-    if (!call || is_incidental(call->name.text())) continue;
-    if (!is_a_check(*call, statement) || (!is_checked && is_a_compared_value(mention, *call)))
-      return Use::computation;
-    is_checked = true;
+/// Follows a value through variables and into helpers, for a few steps.
+class UseFinder {
+ public:
+  explicit UseFinder(Project& project) : project_(project) {}
+
+  Use use_of(const Span& mention, int depth) {
+    const Span statement = source::statement_of(mention);
+    bool is_checked = false;
+    for (Span group = mention.group(); group && statement.holds(group); group = group.group()) {
+      if (builds_an_object(group)) return Use::computation;
+      const std::optional<Call> call = source::call_with(group);
+      if (!call || is_incidental(call->name.text())) continue;
+      if (!is_a_check(*call, statement) || (!is_checked && computes_with(*call, mention, depth)))
+        return Use::computation;
+      is_checked = true;
+    }
+    if (!is_checked && statement[0] != "assert")
+      return is_computed_with(mention, statement, depth) ? Use::computation : Use::other;
+    if (!is_checked && is_measured(mention, statement.from(1), depth)) return Use::computation;
+    return is_a_lower_limit(statement) ? Use::other : Use::tolerance;
   }
-  if (!is_checked && statement[0] != "assert")
-    return is_kept_to_compute(mention, statement, steps_left) ? Use::computation : Use::other;
-  // Loosening one of these makes it stricter.
-  const bool is_negative =
-      statement.mentions({"not", "raises", ">", ">="}) ||
-      contains_any(statement.text(), {"_ne!", "FALSE", "False(", "Not", "(!", "_GT", "_GE"});
-  return is_negative ? Use::other : Use::tolerance;
-}
+
+ private:
+  // What is not followed to its end counts as computing, which is the safe side.
+  static constexpr int kMostSteps = 3;
+  static constexpr size_t kMostFollowed = 30;
+
+  /// `assert tol < 1` only holds the tolerance itself to a limit.
+  static bool is_measured(const Span& mention, const Span& condition, int depth) {
+    const bool is_bare = condition.begin == mention.begin && mention.next()[0].starts_with('<');
+    return is_in_the_error(mention, condition) && (depth > 0 || !is_bare);
+  }
+
+  bool any_computes(const std::vector<Span>& uses, int depth) {
+    return uses.size() > kMostFollowed || std::ranges::any_of(uses, [&](const Span& use) {
+             return calls_a_method(use) || use_of(use, depth + 1) == Use::computation;
+           });
+  }
+
+  bool computes_with(const Call& check, const Span& mention, int depth) {
+    if (is_an_input_of(check, mention) || is_measured(mention, check.brackets.inside(), depth))
+      return true;
+    const source::Binding* parameter = depth < kMostSteps ? parameter_for(check, mention) : nullptr;
+    return parameter != nullptr && any_computes(project_.names.uses(*parameter), depth);
+  }
+
+  /// Of a helper in the checkout; null for any other.
+  const source::Binding* parameter_for(const Call& call, const Span& mention) {
+    const Scope* helper =
+        defined_by(project_.names.resolve(call.callee), source::ScopeKind::function);
+    if (helper == nullptr) return nullptr;
+    const auto parameters = helper->name.file->outline.parameters(helper);
+    const size_t implicit = !parameters.empty() && parameters[0].name.text() == "self" ? 1 : 0;
+    for (const source::Binding& parameter : parameters) {
+      const source::Operand* given = call.by_keyword(parameter.name.text());
+      if (given == nullptr && !parameter.places.empty())
+        given = call.by_position(parameter.places.front() - implicit);
+      if (given != nullptr && given->value.holds(mention)) return &parameter;
+    }
+    return nullptr;
+  }
+
+  /// Whether a statement that is no check loops or indexes by the value, or keeps it in an object
+  /// or in a variable that is computed with.
+  bool is_computed_with(const Span& mention, const Span& statement, int depth) {
+    const Scope* function = source::scope_of(mention).nearest(source::ScopeKind::function);
+    if (function == nullptr) return false;
+    if (statement[0] == "while") return true;
+    const size_t sign = statement.find({"=", "+=", "-=", "*=", "/="});
+    if (sign == kNotFound) return false;
+    Span target = statement.upto(sign).last_tree();
+    if (!statement.from(sign).holds(mention)) return target.is_group("[") && target.holds(mention);
+    if (target.is_group("[")) target = target.previous();
+    if (depth >= kMostSteps || is_one_of(target.previous().text(), {".", "->"})) return true;
+    const Span rest = function->body.from(statement.end - function->body.begin);
+    return any_computes(mention.file->outline.mentions(target.text(), rest), depth);
+  }
+
+  Project& project_;
+};
 
 }  // namespace
 
-Use use_of(const Span& mention) {
-  constexpr int kMostSteps = 2;
-  return use_within(mention, kMostSteps);
+Use use_of(Project& project, const Span& mention) {
+  return UseFinder(project).use_of(mention, 0);
 }
 
 }  // namespace nearmiss::fix

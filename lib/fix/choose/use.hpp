@@ -12,7 +12,8 @@ enum class Use : uint8_t {
   other,
 };
 
-/// What the code does with a value at one place where its name stands.
-Use use_of(const Span& mention);
+/// What the code does with a value at one place where its name stands. A check that the checkout
+/// defines is followed; any other is known by its name.
+Use use_of(Project& project, const Span& mention);
 
 }  // namespace nearmiss::fix

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "fix/find/logged_case.hpp"
+#include "source/fixtures.hpp"
+#include "source/rows.hpp"
 #include "source/type_names.hpp"
 
 namespace nearmiss::fix {
@@ -46,6 +48,29 @@ std::vector<const Scope*> running_classes(Project& project, const Sites& sites) 
   return classes;
 }
 
+/// Adds the lists that give a test or a fixture its parameters.
+void add_lists(Project& project, const Sites& sites, const Scope& user,
+               std::set<const Scope*>& seen, std::set<Span>& lists) {
+  if (!seen.insert(&user).second) return;
+  if (const Span params = source::params_of(user)) lists.insert(params);
+  for (const source::Binding& parameter : user.name.file->outline.parameters(&user)) {
+    const std::string_view name = parameter.name.text();
+    if (const std::optional<source::Column> column = source::column_of(*sites.test, name)) {
+      lists.insert(column->rows);
+    } else if (const Scope* fixture = fixture_for(project.names, user, name, sites.type_of_self)) {
+      add_lists(project, sites, *fixture, seen, lists);
+    }
+  }
+}
+
+size_t count_lists(Project& project, const Sites& sites) {
+  std::set<const Scope*> seen;
+  std::set<Span> lists;
+  if (sites.test->name.language() == Language::python)
+    add_lists(project, sites, *sites.test, seen, lists);
+  return lists.size();
+}
+
 bool has_parameters(const Scope& test, const TestCase& logged) {
   if (!logged.id.parameters.empty() || !logged.parameters.empty()) return true;
   if (test.name.language() == Language::python)
@@ -72,6 +97,7 @@ Cases cases_of(Project& project, const Sites& sites, const Site& site, const Edi
     for (const std::string& type : types)
       cases.variants.push_back({type_of_self, has_own_type ? type_of_class(*type_of_self) : type});
   }
+  cases.lists = count_lists(project, sites);
   const bool is_generic = sites.test->name.language() == Language::rust && selector.may_hide_types;
   cases.has_several = classes.size() > 1 || is_generic || has_parameters(*sites.test, request.test);
   return cases;

@@ -10,7 +10,8 @@ namespace nearmiss::fix {
 struct Cases {
   Selector selector;
   std::vector<source::Variant> variants;  ///< All of them. An empty type is any other.
-  bool has_several = false;               ///< By parameters or classes, whatever their types.
+  size_t lists = 0;          ///< Of `parametrize` and of fixtures, whose rows pytest combines.
+  bool has_several = false;  ///< By parameters or classes, whatever their types.
 };
 
 Cases cases_of(Project& project, const Sites& sites, const Site& site, const EditRequest& request);

@@ -65,6 +65,7 @@ struct TracedRequest {
   const Comparison& comparison() const { return *request->seen.comparison; }
   const Measurement& measured() const { return request->seen.measured; }
   const std::optional<Dtype>& dtype() const { return request->seen.dtype; }
+  double epsilon() const { return nearmiss::epsilon(measured().precision.dtype); }
   const Cases& cases() const { return assertion->cases; }
   const Scope& test() const { return *assertion->sites.test; }
 };

@@ -39,10 +39,13 @@ bool stands_alone(const Span& value) {
 
 std::string joined_branches(const std::vector<Branch>& branches,
                             const std::vector<std::string>& values, const source::Step& step) {
-  if (branches.size() == 1) return values.front();
+  // Needs that differ can round to one figure.
+  size_t last = values.size() - 1;
+  while (last > 0 && values[last - 1] == values.back()) --last;
+  if (last == 0) return values.back();
   const Language language = step.value.language();
   std::string text = values.back();
-  for (size_t i = branches.size() - 1; i-- > 0;)
+  for (size_t i = last; i-- > 0;)
     text = conditional(branches[i].condition, values[i], text, language);
   // A macro would take the comma of `is_same<T, float>` for its own.
   const bool is_bare = !step.omitted.empty() || stands_alone(step.value);
