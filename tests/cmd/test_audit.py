@@ -60,6 +60,11 @@ def test_each_test_has_the_finding_that_its_name_says(nearmiss, sums):
     assert sums.read_text() == SOURCE
 
 
+def test_a_saved_record_gives_the_expected_text(nearmiss):
+    shutil.copytree(ROOT / "testdata/audit", nearmiss.folder, dirs_exist_ok=True)
+    hold_to(ROOT / "testdata/audit/text.expected", nearmiss("audit", "record.json").stdout)
+
+
 def test_the_tightened_suite_stays_green_and_catches_a_bug_that_it_missed(nearmiss, sums):
     missed = {
         "test_loose_literal",
