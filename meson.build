@@ -45,7 +45,9 @@ if compiler.get_id() == 'gcc'
   add_project_arguments('--param=ggc-min-heapsize=700000', language: 'cpp')
 endif
 
+# For code whose speed matters less. -Og compiles faster than -O0, as it leaves less to assemble.
 quick_to_compile = get_option('optimization') == '2' ? ['optimization=1'] : []
+quickest_to_compile = get_option('optimization') == '2' ? ['optimization=g'] : []
 
 portable = get_option('portable')
 if portable

@@ -182,12 +182,12 @@ groups = {
     'units': [['evidence'], ['facts', 'numeric'], ['verdict', 'advice', 'summary'], ['report']],
   },
   'once': {
-    'units': [
-      ['fix', 'source'],
-      ['pipeline', 'audit', 'record'],
-      ['explain', 'change', 'config', 'github'],
-    ],
+    'units': [['fix', 'source'], ['pipeline', 'audit', 'record']],
     'options': quick_to_compile,
+  },
+  'mostly-waiting': {
+    'units': [['explain', 'change', 'config', 'github']],
+    'options': quickest_to_compile,
   },
 }
 
