@@ -66,7 +66,17 @@ MaybeTrue kind_holds(const Span& condition, const Variant& variant) {
   return std::nullopt;
 }
 
+/// `dtype.kind == "f"`, `dtype.kind in "fc"`. Here `f` is any real float, and not float32.
+MaybeTrue kind_code_holds(const Binary& comparison, const Variant& variant) {
+  const std::optional<Dtype> dtype = from_name<Dtype>(variant.element_type);
+  if (!dtype || !contains_any(comparison.right.text(), {"'", "\""})) return std::nullopt;
+  const bool is_listed = contains(comparison.right.text(), real_part(*dtype) == *dtype ? "f" : "c");
+  return is_listed != comparison.sign.mentions({"!=", "not"});
+}
+
 MaybeTrue comparison_holds(const Binary& comparison, const Variant& variant) {
+  if (squeezed(comparison.left.text()).ends_with("dtype.kind"))
+    return kind_code_holds(comparison, variant);
   if (as_number(comparison.right)) return size_holds(comparison, variant);
   if (contains_any(comparison.sign.text(), {"<", ">"})) return std::nullopt;
   const bool is_reversed = !type_named(comparison.left).empty();

@@ -86,7 +86,7 @@ bool Tracer::visit_lookup(Walk& walk, const Span& value) {
   if (!table) return false;
   if (const Span argument = argument_of_the_case(walk.trail.level, key)) {
     key = argument;
-    pick.is_by_case = walk.trail.is_keyed_by_case = true;
+    pick.is_by_case = walk.trail.differs_by_case = true;
   }
   if (const auto index = parse_count(key.text())) {
     pick.kind = Pick::Kind::index;
@@ -116,6 +116,9 @@ bool Tracer::take_pick(const Walk& holding, const Span& value) {
                               ? names_.row_finder(*pick.column, value, is_whole_list(holding))
                               : nullptr;
   if (const auto elements = rows != nullptr ? rows->rows_for(*case_.logged) : as_sequence(value)) {
+    const bool has_other_rows =
+        pick.kind <= Pick::Kind::row && value.last_tree().inside().find({","}) != kNotFound;
+    walk.trail.differs_by_case = walk.trail.differs_by_case || has_other_rows;
     take_element(walk, *elements, pick);
     return true;
   }
@@ -132,7 +135,7 @@ bool Tracer::take_field(const Walk& walk, const Span& record, std::string_view n
                                                  !record.mentions({"GetParam"}))));
   if (!is_made_here) return false;
   const Span type = record.upto(record.size() - list.size());
-  const std::optional<Fields> known = type ? fields_of(names_, type) : Fields{};
+  const std::optional<Fields> known = type ? fields_of(names_, type, name) : Fields{};
   if (!known) return false;
   const Fields& fields = *known;
   const auto own = static_cast<size_t>(std::ranges::find(fields, name) - fields.begin());

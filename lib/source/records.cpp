@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "support/lists.hpp"
+
 namespace nearmiss::source {
 namespace {
 
@@ -18,31 +22,31 @@ Fields fields_listed_in(const Call& call) {
   return fields;
 }
 
-/// The parameters of an `__init__` in which each statement is like `self.tol = tol`.
-std::optional<Fields> fields_kept_by(const Scope& constructor) {
-  const Outline& outline = constructor.name.file->outline;
-  Fields fields;
-  for (const Binding& parameter : outline.parameters(&constructor)) {
-    const std::string_view name = parameter.name.text();
-    if (name == "self") continue;
-    for (const Span& use : outline.mentions(name, constructor.body)) {
-      const Span statement = statement_of(use);
-      if (statement.size() != 5 || statement[0] != "self" || statement[2] != name)
-        return std::nullopt;
-    }
-    fields.push_back(name);
-  }
-  return fields;
+/// Whether its methods do nothing with the name but `self.tol = tol`.
+bool only_keeps(const Scope& type, std::string_view name) {
+  return std::ranges::all_of(
+      type.body.file->outline.mentions(name, type.body), [&](const Span& use) {
+        const Span statement = statement_of(use);
+        return scope_of(use).owner() == &type || statement[0] == "def" ||
+               squeezed(statement.text()) == fmt::format("self.{0}={0}", name);
+      });
 }
 
-std::optional<Fields> fields_of_a_class(NameResolver& names, const Scope& type) {
-  if (const Scope* constructor = defined_by(names.member(type, "__init__"), ScopeKind::function))
-    return fields_kept_by(*constructor);
-  if (!names.member(type, "__post_init__").empty()) return std::nullopt;
+std::optional<Fields> fields_of_a_class(NameResolver& names, const Scope& type,
+                                        std::string_view wanted) {
+  for (const Scope* relative : names.lineage(type)) {
+    if (!only_keeps(*relative, wanted)) return std::nullopt;
+  }
+  Fields fields;
+  if (const Scope* constructor = defined_by(names.member(type, "__init__"), ScopeKind::function)) {
+    for (const Binding& parameter : constructor->name.file->outline.parameters(constructor)) {
+      if (parameter.name.text() != "self") fields.push_back(parameter.name.text());
+    }
+    return has_item(fields, wanted) ? std::optional(fields) : std::nullopt;
+  }
   const auto is_plain = [](const Span& base) { return last_name(base).text() == "NamedTuple"; };
   if (!std::ranges::all_of(type.bases, is_plain))
-    return type.decorators.empty() ? std::nullopt : std::optional(Fields{});
-  Fields fields;
+    return type.decorators.empty() ? std::nullopt : std::optional(fields);
   for (const Span& name :
        type.body.mentions({"ClassVar"}) ? std::vector<Span>{} : type.body.trees()) {
     if (statement_of(name).begin == name.begin && name.next().text() == ":" &&
@@ -69,12 +73,12 @@ std::optional<Fields> fields_of_a_struct(const Scope& type) {
 
 }  // namespace
 
-std::optional<Fields> fields_of(NameResolver& names, const Span& type) {
+std::optional<Fields> fields_of(NameResolver& names, const Span& type, std::string_view wanted) {
   const Bindings bindings = names.resolve(type);
   const Scope* defined = defined_by(bindings, ScopeKind::type);
   if (type.language() != Language::python)
     return defined == nullptr ? Fields{} : fields_of_a_struct(*defined);
-  if (defined != nullptr) return fields_of_a_class(names, *defined);
+  if (defined != nullptr) return fields_of_a_class(names, *defined, wanted);
   if (last_name(type).text() == "SimpleNamespace") return Fields{};
   const std::optional<Call> call =
       bindings.empty() ? std::nullopt : as_call(bindings.front()->value);

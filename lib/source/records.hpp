@@ -11,8 +11,8 @@ namespace nearmiss::source {
 /// In the order in which a record takes them; empty if that is unknown.
 using Fields = std::vector<std::string_view>;
 
-/// For a type that only keeps what it is given: a dataclass, a named tuple or a plain struct.
-/// Nothing if making one may compute with its arguments.
-std::optional<Fields> fields_of(NameResolver& names, const Span& type);
+/// For a type that only keeps the field which is `wanted`, as a dataclass, a named tuple and a
+/// plain struct do. Nothing if it may compute with that.
+std::optional<Fields> fields_of(NameResolver& names, const Span& type, std::string_view wanted);
 
 }  // namespace nearmiss::source

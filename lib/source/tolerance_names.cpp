@@ -9,8 +9,7 @@ namespace nearmiss::source {
 
 bool sounds_like_a_tolerance(std::string_view name) {
   static const Pattern kWord(
-      R"(^(?:[a-z]tol|(?:abs|rel|mach|max)?(?:tol|tolerance|eps|epsilon|ulp|thresh|threshold|prec|)"
-      R"(precision))s?\d*$)");
+      R"(^(?:tol|ulp|thresh|(?:abs|rel|mach)?eps)|(?:tol|tolerance|ulp|^prec|^precision)s?\d*$)");
   return std::ranges::any_of(words_of(name),
                              [](const std::string& word) { return kWord.occurs_in(word); });
 }

@@ -56,7 +56,7 @@ struct Trail {
   bool has_joint_default = false;
   /// The omitted entry of a table by element type.
   bool lacks_entry = false;
-  bool is_keyed_by_case = false;  ///< Other cases look up other entries on the way.
+  bool differs_by_case = false;  ///< Other cases take other rows or entries on the way.
 
   bool is_left_out() const;
   /// The framework's default holds.

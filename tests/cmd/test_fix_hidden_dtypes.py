@@ -35,6 +35,10 @@ SHARED = {
     "else": f"def test_a(x):\n    tol = 0.1 if x.dtype == np.float16 else 1e-12\n    {CHECK}",
     "if of no type": "def test_a(x, single_row=True):\n    if single_row:\n"
     f"        tol = 1e-12\n        {CHECK}",
+    "kind": f"def test_a(x):\n    tol = 1e-12 if x.dtype.kind == 'f' else 0\n    {CHECK}",
+    "default of get": "def test_a(x):\n    limits = {np.float16: 0.1}\n"
+    f"    tol = limits.get(x.dtype.type, 1e-12)\n    {CHECK}",
+    "constant key": f"def test_a(x):\n    op = 'sum'\n    tol = LIMITS[op]\n    {CHECK}",
     "helper's loop": f"def check(tol):\n    {BOTH}\n        {CHECK}\n"
     "def test_a():\n    check(1e-12)",
     "outer helper's loop": f"def check(x, tol):\n    {CHECK}\n"
@@ -45,6 +49,9 @@ ITS_OWN = {
     "branch": f"def test_a(x):\n    tol = 1e-9 if x.dtype == np.float32 else 1e-12\n    {CHECK}",
     "else": f"def test_a(x):\n    tol = 1e-12 if x.dtype == np.float64 else 1e-9\n    {CHECK}",
     "entry": f"def test_a(x):\n    tol = {{'f': 1e-9, 'd': 1e-12}}[x.dtype.char]\n    {CHECK}",
+    "size": f"def test_a(x):\n    tol = {{4: 1e-9, 8: 1e-12}}[x.itemsize]\n    {CHECK}",
+    "default": "def test_a(x):\n    limits = {np.float64: 1e-12}\n"
+    f"    tol = limits.get(x.dtype.type, 1e-9)\n    {CHECK}",
     "row": "A, B = np.ones(4, 'f'), np.ones(4)\n"
     "@pytest.mark.parametrize('x, tol', [(A, 1e-9), (B, 1e-12)])\n"
     f"def test_a(x, tol):\n    {CHECK}",
@@ -65,6 +72,14 @@ def test_one_that_the_source_sets_apart_is_edited(nearmiss, form):
     path = write(nearmiss, "test_a.py", source)
     fixed(nearmiss, PYTEST)
     assert path.read_text() == source.replace("1e-9", "2e-6")
+
+
+def test_a_name_that_the_rows_of_two_dtypes_share_keeps_its_value(nearmiss):
+    rows = "[(np.ones(4, 'f'), TOL), (np.ones(4), TOL)]"
+    test = f"@pytest.mark.parametrize('x, tol', {rows})\ndef test_a(x, tol):\n    {CHECK}\n"
+    path = write(nearmiss, "test_a.py", f"{HEAD}TOL = 1e-12\n{test}")
+    fixed(nearmiss, PYTEST)
+    assert "TOL = 1e-12" in path.read_text() and path.read_text().count("2e-6") == 1
 
 
 def test_dtypes_that_need_the_same_multiple_get_no_condition(nearmiss):

@@ -25,6 +25,14 @@ def check_settings(x, limit):
     return solve(x, limit)
 
 
+def check_options(x, **options):
+    return solve(x, **options)
+
+
+def assert_close_to_x(got, limit):
+    assert_allclose(got, X, rtol=limit)
+
+
 class Solver:
     run = staticmethod(solve)
 
@@ -54,6 +62,8 @@ def turns_green_and_keeps(nearmiss, source, kept):
         "got = x[x > tol] * (1 + 1e-15)",
         "got = solve(x)\n    got[got < tol] = 0",
         "got = solve(x)\n    while got[0] < tol:\n        got *= 2",
+        "got = solve(x)\n    for one in x:\n        if one < tol:\n            break",
+        "got = solve(x)\n    check_options(x, tol=tol)",
         "got = solve(x)\n    x = x + tol / 100",
         "got = solve(x)\n    check_settings(x, tol)",
     ],
@@ -66,13 +76,31 @@ def test_an_argument_that_is_computed_with_is_scaled_in_the_assertion(nearmiss, 
     assert turns_green_and_keeps(nearmiss, source, "check(X, tol=2e-16)")
 
 
-def test_an_argument_that_is_only_shown_is_edited_where_it_is_given(nearmiss):
+@pytest.mark.parametrize(
+    "other_use",
+    [
+        "text = 'within %g' % tol\n    assert_allclose(x, x, err_msg=text)",
+        "__import__('logging').debug('within %g', tol)",
+        "assert_close_to_x(x, tol)",
+        "assert x[0] - tol <= x[0] <= x[0] + tol",
+        "if abs(x[0] - x[0]) > tol:\n        raise AssertionError",
+    ],
+)
+def test_an_argument_that_is_only_shown_or_checked_by_is_edited_at_the_call(nearmiss, other_use):
     source = (
-        "def check(x, tol):\n    text = 'within %g' % tol\n"
-        "    assert_allclose(solve(x), x, rtol=tol, err_msg=text)\n"
+        f"def check(x, tol):\n    assert_allclose(solve(x), x, rtol=tol)\n    {other_use}\n"
         "def test_a():\n    check(X, tol=2e-16)\n"
     )
     assert turns_green_and_keeps(nearmiss, source, "check(X, tol=2e-15)")
+
+
+@pytest.mark.parametrize("name", ["nulp", "errtol", "tolfac", "eps_factor"])
+def test_a_multiple_that_is_named_like_a_tolerance_is_edited_at_the_call(nearmiss, name):
+    source = (
+        f"def check(x, {name}):\n    assert_allclose(solve(x), x, rtol={name} * 1e-16)\n"
+        f"def test_a():\n    check(X, {name}=2)\n"
+    )
+    assert turns_green_and_keeps(nearmiss, source, f"{name}=20)")
 
 
 @pytest.mark.parametrize("count", ["n_steps", "reps"])
@@ -128,6 +156,11 @@ def test_a_rows_input_is_not_taken_for_the_tolerance_that_it_leaves_out(nearmiss
             "        self.tol = tol\n        self.x = solve(1, tol)",
             "Case(tol=1e-16)",
         ),
+        (
+            "@dataclass\nclass Case:\n    tol: float\n"
+            "    @property\n    def x(self):\n        return solve(1, self.tol)",
+            "Case(1e-16)",
+        ),
     ],
 )
 def test_an_argument_that_may_be_a_constructors_input_is_left_alone(nearmiss, record, row):
@@ -153,9 +186,12 @@ def test_a_plain_records_field_is_edited_in_its_row(nearmiss, record):
     assert turns_green_and_keeps(nearmiss, source, "[Case(2e-16, 2e-15)]")
 
 
-def test_a_row_that_a_fixture_computes_with_is_left_alone(nearmiss):
+@pytest.mark.parametrize(
+    ("parameter", "value"), [("tol", "tol"), ("request", "request.getfixturevalue('tol')")]
+)
+def test_a_row_that_a_fixture_computes_with_is_left_alone(nearmiss, parameter, value):
     source = (
-        "@pytest.fixture\ndef got(tol):\n    return solve(X, tol)\n"
+        f"@pytest.fixture\ndef got({parameter}):\n    return solve(X, {value})\n"
         "@pytest.mark.parametrize('tol', [2e-16])\n"
         "def test_a(got, tol):\n    assert_allclose(got, X, rtol=tol)\n"
     )
@@ -175,6 +211,14 @@ def test_a_variable_that_a_later_check_compares_is_left_alone(nearmiss, later):
         f"def test_a():\n    tol = 2e-16\n    assert_allclose(solve(X), X, rtol=tol)\n    {later}\n"
     )
     assert turns_green_and_keeps(nearmiss, source, "tol = 2e-16")
+
+
+def test_a_row_that_is_computed_with_does_not_loosen_the_others(nearmiss):
+    source = (
+        "@pytest.mark.parametrize('name, tol', [('a', 2e-16), ('b', 1e-2)])\n"
+        "def test_a(name, tol):\n    assert_allclose(solve(X, tol), X, rtol=tol)\n"
+    )
+    assert turns_green_and_keeps(nearmiss, source, "rtol=max(tol, 2e-15)")
 
 
 def test_an_attribute_that_another_test_reads_by_its_name_is_left_alone(nearmiss):
@@ -198,9 +242,10 @@ def test_the_same_holds_for_members_and_rows_in_cpp(nearmiss):
         "void Braced(double x, double limit) {\n  Options options{limit};\n"
         "  EXPECT_NEAR(Solve(options, x), x, limit);\n}\n"
         "TEST(A, Braces) { Braced(1.2345678912, 3e-15); }\n"
-        "class Q : public testing::TestWithParam<double> {};\n"
-        "TEST_P(Q, Setting) {\n  const double got = Solve({GetParam()}, 1.25);\n"
-        "  EXPECT_NEAR(got, 1.25, GetParam());\n}\n"
+        "struct Base : testing::TestWithParam<double> {\n"
+        "  void SetUp() override { got = Solve({GetParam()}, 1.25); }\n  double got;\n};\n"
+        "class Q : public Base {};\n"
+        "TEST_P(Q, Setting) { EXPECT_NEAR(got, 1.25, GetParam()); }\n"
         "INSTANTIATE_TEST_SUITE_P(All, Q, testing::Values(4e-15));\n"
         "struct Case { double x, want; double tol = 1e-15; };\n"
         "class P : public testing::TestWithParam<Case> {};\n"

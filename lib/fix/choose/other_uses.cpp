@@ -56,7 +56,7 @@ bool is_of_an_instance(const Span& use, const Scope& test) {
 class OtherUsesFinder {
  public:
   OtherUsesFinder(Project& project, const EditCandidates& candidates, bool trusts_later)
-      : project_(project), has_later_(trusts_later) {
+      : project_(project), trusts_later_(trusts_later) {
     for (const EditCandidate& candidate : candidates) add(candidate);
   }
 
@@ -117,8 +117,8 @@ class OtherUsesFinder {
     const bool stops =
         traced.test().name.language() != Language::cpp ||
         contains_any(source::statement_of(traced.site.anchor()).text(), {"ASSERT", "REQUIRE"});
-    has_later_ = has_later_ && stops && !traced.tightens() &&
-                 traced.target <= kLargestTrustedFactor * traced.current;
+    trusts_later_ = trusts_later_ && stops && !traced.tightens() &&
+                    traced.target <= kLargestTrustedFactor * traced.current;
     if (traced.is_a_large_step()) uses_.is_a_large_step = true;
     tests_.insert(&traced.test());
     if (traced.site.in_test) failing_.emplace(&traced.test(), traced.site.in_test);
@@ -164,6 +164,9 @@ class OtherUsesFinder {
         project_.names.files_above(*test.name.file, "conftest.py");
     files.push_back(test.name.file);
     for (const source::File* file : files) {
+      for (const Span& getter : file->outline.mentions("getfixturevalue", file->all())) {
+        if (source::as_string(getter.next().inside()) == name) uses_.computes = true;
+      }
       for (const Scope& function : file->outline.scopes()) {
         for (const Binding& parameter : file->outline.parameters(&function)) {
           if (parameter.name.text() == name && source::is_fixture(function))
@@ -181,23 +184,29 @@ class OtherUsesFinder {
     }
   }
 
-  /// An instantiation's rows go to its fixture, and to every `TEST_P` of that.
+  /// An instantiation's rows go to every `TEST_P` of its fixture, and to the fixture and its bases.
   void add_users_of_gtest_rows() {
     for (const auto& [fixture, parts] : gtest_fixtures_) {
       const auto& [file, name] = fixture;
       for (const Scope& scope : file->outline.scopes()) {
-        if (!scope.head.mentions({name})) continue;
-        if (scope.is_marked_as_test && !tests_.contains(&scope)) {
+        if (scope.kind == ScopeKind::type && scope.name.text() == name) {
+          for (const Scope* type : project_.names.lineage(scope)) add_reads_of_rows(*type, parts);
+        } else if (tests_.contains(&scope)) {
+          add_reads_of_rows(scope, parts);
+        } else if (scope.is_marked_as_test && scope.head.mentions({name})) {
           uses_.others.push_back(scope.body.tree(0));
-          continue;
-        }
-        for (const Span& call : file->outline.mentions("GetParam", scope.body)) {
-          if (asking_.contains(call) || is_another_part(part_of_gtest_parameter(call), parts))
-            continue;
-          uses_.computes = uses_.computes || use_of(project_, call) == Use::computation;
-          uses_.others.push_back(call);
         }
       }
+    }
+  }
+
+  void add_reads_of_rows(const Scope& scope, const Parts& edited) {
+    for (const Span& call : scope.body.file->outline.mentions("GetParam", scope.body)) {
+      if (asking_.contains(call) || is_another_part(part_of_gtest_parameter(call), edited))
+        continue;
+      const Use kind = use_of(project_, call);
+      if (kind == Use::computation) uses_.computes = true;
+      if (kind != Use::other) add_sharer(call, kind);
     }
   }
 
@@ -207,7 +216,6 @@ class OtherUsesFinder {
         (runs_as_it_is(use, *binding.defined) || is_of_an_instance(use, *binding.defined)))
       return;
     const Use kind = binding.defined != nullptr ? Use::tolerance : use_of(project_, use);
-    const Scope* function = source::scope_of(use).nearest(ScopeKind::function);
     // A table may also say which types to run.
     if (kind != Use::tolerance && lists_cases(use, binding)) return;
     if (kind == Use::computation) uses_.computes = true;
@@ -215,9 +223,12 @@ class OtherUsesFinder {
     if (!is_shared && kind == Use::tolerance && argument != arguments_.end() &&
         is_on_the_path_of(use, argument->second))
       uses_.in_same_helper.push_back(use);
-    if (!is_shared) return;
-    const auto failing = failing_.find(function);
-    const bool is_later = has_later_ && kind == Use::tolerance && failing != failing_.end() &&
+    if (is_shared) add_sharer(use, kind);
+  }
+
+  void add_sharer(const Span& use, Use kind) {
+    const auto failing = failing_.find(source::scope_of(use).nearest(ScopeKind::function));
+    const bool is_later = trusts_later_ && kind == Use::tolerance && failing != failing_.end() &&
                           follows(use, failing->second);
     (is_later ? uses_.later : uses_.others).push_back(use);
   }
@@ -248,13 +259,14 @@ class OtherUsesFinder {
   }
 
   Project& project_;
-  bool has_later_;
+  bool trusts_later_;  ///< As in `other_uses_of`, while the edit is small and the test stops at a
+                       ///< miss.
   std::set<const Scope*> tests_;
   std::set<const Scope*> searched_;
   std::set<NameInFile> searched_columns_;
   std::map<NameInFile, Parts> gtest_fixtures_;
   std::map<const Binding*, Span> arguments_;  ///< Helpers' parameters, each with its failing use.
-  std::set<Span> asking_;
+  std::set<Span> asking_;                     ///< The uses that are on a trail of the candidates.
   std::map<const Binding*, Parts> parts_;
   std::map<const Binding*, bool> bindings_;  ///< Whether the edit reaches all their uses.
   std::map<const Scope*, Span> failing_;

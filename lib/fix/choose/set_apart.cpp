@@ -91,28 +91,39 @@ size_t loops_around(const Site& site) {
 
 /// Whether the cases come from one list, so that no two of them share a row of it.
 bool has_one_list_of_cases(const TracedRequest& traced) {
-  const Scope& test = traced.test();
-  // A template or a macro makes cases too.
-  const bool is_python = test.name.language() == Language::python;
+  // In C++ and Rust, a template or a macro has made the cases, and counts as a list.
+  const bool is_python = traced.test().name.language() == Language::python;
   return traced.cases().lists + loops_around(traced.site) + (is_python ? 0 : 1) <= 1;
 }
 
-/// Whether a row or an entry on the way is for one dtype, or for one case alone.
+/// `LIMITS[x.dtype]`, `LIMITS.get(dtype)`.
+bool is_a_lookup_by_type(const Span& value) {
+  const Span key = value.last_tree();
+  return (key.is_group("[") || key.is_group("(")) &&
+         (is_about_a_type(key.inside()) || key.mentions({"itemsize"}));
+}
+
+/// Whether the place is in a row or an entry that is for one dtype, or for one case alone.
 bool is_set_apart_by_a_row(const EditCandidate& candidate) {
   bool is_by_type = false;
-  // Else it is only a tuple or a table of options, which all cases take apart alike.
+  // Rows come through a test's parameter or its loop. A tuple that is assigned is none.
   bool is_by_case = false;
   for (const Step& step : steps_before(candidate)) {
     const source::Binding* name = step.binding;
     is_by_case = is_by_case || (name != nullptr && name->how != source::BindingKind::value &&
                                 name->scope->owner() == &candidate.traced->test());
-    if (holds_several(step.value)) {
-      if (is_by_type || !source::types_in(step.value).empty() ||
-          (is_by_case && has_one_list_of_cases(*candidate.traced)))
-        return true;
-    } else if (const Span key = step.value.last_tree(); key.size() > 2) {
-      is_by_type = is_by_type || is_about_a_type(key.inside());
-      is_by_case = is_by_case || key.has(1, source::TokenKind::name);
+    if (!holds_several(step.value)) {
+      is_by_type = is_by_type || is_a_lookup_by_type(step.value);
+      continue;
+    }
+    const std::set<std::string> types = source::types_in(step.value);
+    const bool is_a_table = source::as_table(step.value).has_value();
+    // Outside it are a name that other rows may use, and the default of `get`.
+    if (!step.value.holds(candidate.step().value)) {
+      if (is_a_table && types.contains("f64")) return true;
+    } else if (is_by_type || !types.empty() ||
+               (is_by_case && !is_a_table && has_one_list_of_cases(*candidate.traced))) {
+      return true;
     }
   }
   return false;

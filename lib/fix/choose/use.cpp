@@ -12,7 +12,8 @@ namespace {
 /// Calls that only reshape or show a figure.
 bool is_incidental(std::string_view name) {
   return is_one_of(name, {"max", "min", "abs", "float", "dict", "print", "println", "format", "str",
-                          "repr", "isinstance", "sqrt", "get", "all", "keys", "items", "len"});
+                          "repr", "isinstance", "sqrt", "get", "all", "keys", "items", "len"}) ||
+         is_one_of(name, {"debug", "info", "warning", "printf", "SCOPED_TRACE", "INFO", "CAPTURE"});
 }
 
 /// A call whose result is used may be the code under test, so its name must say more.
@@ -37,7 +38,7 @@ size_t compared_operands(const Call& call) {
 }
 
 /// Whether a check takes the value for something else than a tolerance or a message.
-bool is_an_input_of(const Call& check, const Span& mention) {
+bool is_an_input_by_name(const Call& check, const Span& mention) {
   for (size_t i = 0; i < compared_operands(check); ++i) {
     const source::Operand* value = check.by_position(i);
     if (value != nullptr && value->whole.holds(mention)) return true;
@@ -47,11 +48,27 @@ bool is_an_input_of(const Call& check, const Span& mention) {
   return step != nullptr && step->value.holds(mention) && contains(check.name.text(), "grad");
 }
 
-/// Whether it stands on the small side of a plain `error < limit`.
+/// Whether it is part of the error in a plain `error < limit`. In `b - tol <= a` it is not.
 bool is_in_the_error(const Span& mention, const Span& condition) {
   const std::optional<source::Binary> comparison =
       source::as_comparison(condition.upto(condition.find({","})));
-  return comparison && comparison->sign[0].starts_with('<') && comparison->left.holds(mention);
+  const bool is_taken_off = mention.previous().text() == "-" && mention.next()[0].starts_with('<');
+  return comparison && comparison->sign[0].starts_with('<') && comparison->left.holds(mention) &&
+         !is_taken_off;
+}
+
+/// `while step > tol`, `if error < tol: break`. An `if` that only fails is a check, and
+/// `if tol > 0` asks about the tolerance alone.
+bool steers(const Span& mention, const Span& statement) {
+  if (statement[0] == "while") return true;
+  if (!is_one_of(statement[0], {"for", "if", "elif"}) ||
+      !statement.mentions({"<", "<=", ">", ">="}) || source::as_number(mention.next().next()))
+    return false;
+  const Span with_its_body = statement.through(
+      mention.file->outline.statement(mention.file->outline.number_of(statement) + 1));
+  return statement[0] == "for" ||
+         !with_its_body.mentions({"raise", "throw", "assert", "fail", "panic", "FAIL",
+                                  "ADD_FAILURE", "False", "false"});
 }
 
 /// `Solver solver{tol}`, `Solver { tol }`.
@@ -87,13 +104,15 @@ class UseFinder {
       if (builds_an_object(group)) return Use::computation;
       const std::optional<Call> call = source::call_with(group);
       if (!call || is_incidental(call->name.text())) continue;
-      if (!is_a_check(*call, statement) || (!is_checked && computes_with(*call, mention, depth)))
+      if (!is_a_check(*call, statement) ||
+          (!is_checked && check_takes_as_input(*call, mention, depth)))
         return Use::computation;
       is_checked = true;
     }
     if (!is_checked && statement[0] != "assert")
-      return is_computed_with(mention, statement, depth) ? Use::computation : Use::other;
-    if (!is_checked && is_measured(mention, statement.from(1), depth)) return Use::computation;
+      return statement_takes_as_input(mention, statement, depth) ? Use::computation : Use::other;
+    if (!is_checked && is_checked_as_an_error(mention, statement.from(1), depth))
+      return Use::computation;
     return is_a_lower_limit(statement) ? Use::other : Use::tolerance;
   }
 
@@ -102,8 +121,8 @@ class UseFinder {
   static constexpr int kMostSteps = 3;
   static constexpr size_t kMostFollowed = 30;
 
-  /// `assert tol < 1` only holds the tolerance itself to a limit.
-  static bool is_measured(const Span& mention, const Span& condition, int depth) {
+  /// The tolerance itself is no error, as in `assert tol < 1`. A variable made from it may be one.
+  static bool is_checked_as_an_error(const Span& mention, const Span& condition, int depth) {
     const bool is_bare = condition.begin == mention.begin && mention.next()[0].starts_with('<');
     return is_in_the_error(mention, condition) && (depth > 0 || !is_bare);
   }
@@ -114,11 +133,13 @@ class UseFinder {
            });
   }
 
-  bool computes_with(const Call& check, const Span& mention, int depth) {
-    if (is_an_input_of(check, mention) || is_measured(mention, check.brackets.inside(), depth))
-      return true;
-    const source::Binding* parameter = depth < kMostSteps ? parameter_for(check, mention) : nullptr;
-    return parameter != nullptr && any_computes(project_.names.uses(*parameter), depth);
+  /// The body of a check in the checkout tells. Of any other, there is only the name.
+  bool check_takes_as_input(const Call& check, const Span& mention, int depth) {
+    if (const source::Binding* parameter =
+            depth < kMostSteps ? parameter_for(check, mention) : nullptr)
+      return any_computes(project_.names.uses(*parameter), depth);
+    return is_an_input_by_name(check, mention) ||
+           is_checked_as_an_error(mention, check.brackets.inside(), depth);
   }
 
   /// Of a helper in the checkout; null for any other.
@@ -132,17 +153,19 @@ class UseFinder {
       const source::Operand* given = call.by_keyword(parameter.name.text());
       if (given == nullptr && !parameter.places.empty())
         given = call.by_position(parameter.places.front() - implicit);
-      if (given != nullptr && given->value.holds(mention)) return &parameter;
+      // `**kwargs` comes last, and takes what no other has.
+      if (parameter.stars == 2 || (given != nullptr && given->value.holds(mention)))
+        return &parameter;
     }
     return nullptr;
   }
 
-  /// Whether a statement that is no check loops or indexes by the value, or keeps it in an object
+  /// Whether a statement that is no check steers or indexes by the value, or keeps it in an object
   /// or in a variable that is computed with.
-  bool is_computed_with(const Span& mention, const Span& statement, int depth) {
+  bool statement_takes_as_input(const Span& mention, const Span& statement, int depth) {
     const Scope* function = source::scope_of(mention).nearest(source::ScopeKind::function);
     if (function == nullptr) return false;
-    if (statement[0] == "while") return true;
+    if (steers(mention, statement)) return true;
     const size_t sign = statement.find({"=", "+=", "-=", "*=", "/="});
     if (sign == kNotFound) return false;
     Span target = statement.upto(sign).last_tree();

@@ -14,7 +14,8 @@ using source::File;
 using source::Span;
 
 size_t column_of(const File& file, size_t offset) {
-  return offset - file.start_of_line(offset);
+  const size_t start = file.start_of_line(offset);
+  return display_width(printable(std::string_view(file.text).substr(start, offset - start)));
 }
 
 size_t depth_of(const Span& token) {
@@ -40,14 +41,15 @@ std::optional<std::string> indent_for(const Span& token) {
     return indent + (indent.starts_with('\t') ? "\t" : "    ");
   }
   if (token.previous().text() != "," && !starts_a_branch(token)) return std::nullopt;
-  return indent + std::string(column_of(file, first.offset()) - indent.size(), ' ');
+  return indent +
+         std::string(column_of(file, first.offset()) - display_width(printable(indent)), ' ');
 }
 
 /// The best break is in the fewest brackets, is between operands, and lets the rest fit, in that
 /// order. Of equals, it is the last.
 std::optional<TextEdit> break_line(const File& file, size_t line, size_t trailer, size_t limit) {
   const Span tokens = file.tokens_on(line);
-  const size_t width = file.line(line).size() + trailer;
+  const size_t width = display_width(printable(file.line(line))) + trailer;
   std::optional<TextEdit> best;
   std::tuple<size_t, bool, bool> best_cost;
   for (size_t i = 1; i < tokens.size(); ++i) {
