@@ -48,6 +48,11 @@ DeclineWords words_for(DeclineReason reason) {
     case DeclineReason::several_types:
       return {"the assertion serves several dtypes or classes, and nothing there tells them apart",
               "Say how with --when, as in --when 'DTYPE == torch.float32', or branch by hand."};
+    case DeclineReason::other_rows:
+      return {
+          "the case's own figure has other uses, and an edit of the assertion would move its other "
+          "cases too far",
+          "Give this assertion a column of its own."};
     case DeclineReason::exact_cases:
       return {"other cases pass this exact comparison, and may hold integers or other magnitudes",
               "Give the failing case a comparison of its own."};

@@ -29,6 +29,7 @@ enum class DeclineReason : uint8_t {
   shared_in_helper,
   used_by_tested_code,
   several_types,
+  other_rows,
   exact_cases,
   small_values,
   other_jobs,

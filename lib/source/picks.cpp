@@ -86,7 +86,8 @@ bool Tracer::visit_lookup(Walk& walk, const Span& value) {
   if (!table) return false;
   if (const Span argument = argument_of_the_case(walk.trail.level, key)) {
     key = argument;
-    pick.is_by_case = walk.trail.differs_by_case = true;
+    pick.is_by_case = true;
+    walk.trail.key_of_the_case = argument;
   }
   if (const auto index = parse_count(key.text())) {
     pick.kind = Pick::Kind::index;
@@ -116,9 +117,8 @@ bool Tracer::take_pick(const Walk& holding, const Span& value) {
                               ? names_.row_finder(*pick.column, value, is_whole_list(holding))
                               : nullptr;
   if (const auto elements = rows != nullptr ? rows->rows_for(*case_.logged) : as_sequence(value)) {
-    const bool has_other_rows =
-        pick.kind <= Pick::Kind::row && value.last_tree().inside().find({","}) != kNotFound;
-    walk.trail.differs_by_case = walk.trail.differs_by_case || has_other_rows;
+    if (pick.kind <= Pick::Kind::row && value.last_tree().inside().find({","}) != kNotFound)
+      walk.trail.has_other_rows = true;
     take_element(walk, *elements, pick);
     return true;
   }
@@ -126,7 +126,7 @@ bool Tracer::take_pick(const Walk& holding, const Span& value) {
 }
 
 /// In a bare row of values whose fields are unknown, any may be the one; the log's figure tells.
-bool Tracer::take_field(const Walk& walk, const Span& record, std::string_view name) {
+bool Tracer::take_field(Walk walk, const Span& record, std::string_view name) {
   const Span list = record.last_tree();
   const bool is_made_here =
       list.is_group("{") ||
@@ -136,20 +136,22 @@ bool Tracer::take_field(const Walk& walk, const Span& record, std::string_view n
   if (!is_made_here) return false;
   const Span type = record.upto(record.size() - list.size());
   const std::optional<Fields> known = type ? fields_of(names_, type, name) : Fields{};
-  if (!known) return false;
-  const Fields& fields = *known;
+  const Fields fields = known.value_or(Fields{});
   const auto own = static_cast<size_t>(std::ranges::find(fields, name) - fields.begin());
   const bool may_be_any = list.is_group("{") || !type;
+  // The figures of the other rows still tell how far an override may go.
+  if (!known || (own == fields.size() && !may_be_any && !list.inside().mentions({name})))
+    walk.is_read_only = true;
   const std::vector<Span> cells = list.inside().split({","});
   for (size_t i = 0; i < cells.size(); ++i) {
     const size_t sign = cells[i].upto(3).find({"=", ":"});
-    const bool is_in_its_place = own < fields.size() ? i == own : may_be_any;
+    const bool is_in_its_place = own < fields.size() ? i == own : may_be_any || walk.is_read_only;
     if (sign == kNotFound ? is_in_its_place : cells[i][sign - 1] == name)
       visit(walk, cells[i].from(sign + 1));
   }
   // It is left to its default, which other rows may share.
-  if (own < fields.size() && own >= cells.size() && !list.inside().mentions({name}))
-    visit(walk, Span{});
+  const bool may_be_left_out = own < fields.size() ? own >= cells.size() : walk.is_read_only;
+  if (may_be_left_out && !list.inside().mentions({name})) visit(walk, Span{});
   return true;
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "support/lists.hpp"
 
 namespace nearmiss::source {
@@ -24,12 +22,13 @@ Fields fields_listed_in(const Call& call) {
 
 /// Whether its methods do nothing with the name but `self.tol = tol`.
 bool only_keeps(const Scope& type, std::string_view name) {
-  return std::ranges::all_of(
-      type.body.file->outline.mentions(name, type.body), [&](const Span& use) {
-        const Span statement = statement_of(use);
-        return scope_of(use).owner() == &type || statement[0] == "def" ||
-               squeezed(statement.text()) == fmt::format("self.{0}={0}", name);
-      });
+  return std::ranges::all_of(type.body.file->outline.mentions(name, type.body),
+                             [&](const Span& use) {
+                               const Span statement = statement_of(use);
+                               return scope_of(use).owner() == &type || statement[0] == "def" ||
+                                      (statement[0] == "self" && statement[2] == name &&
+                                       statement.from(statement.find({"="}) + 1).text() == name);
+                             });
 }
 
 std::optional<Fields> fields_of_a_class(NameResolver& names, const Scope& type,

@@ -28,8 +28,8 @@ struct Pick {
 struct Walk {
   Trail trail;
   std::vector<Pick> picks;
-  Step next;  ///< What is known of the next step before its expression is.
-  bool is_in_default = false;
+  Step next;                  ///< What is known of the next step before its expression is.
+  bool is_read_only = false;  ///< It is in a default, or in an argument that is computed with.
 };
 
 class Tracer {
@@ -58,7 +58,7 @@ class Tracer {
   Span argument_of_the_case(const LevelPtr& level, const Span& key);
   bool visit_lookup(Walk& walk, const Span& value);
   bool take_pick(const Walk& holding, const Span& value);
-  bool take_field(const Walk& walk, const Span& record, std::string_view name);
+  bool take_field(Walk walk, const Span& record, std::string_view name);
   static bool is_whole_list(const Walk& walk);
   Pick pick_in_zip(const Call& zip) const;
   bool take_from_joined(Walk walk, const Span& value);

@@ -68,7 +68,7 @@ const Operand* forwarded_to(const Call& inner, size_t position, const Level& lev
 }
 
 Walk walk_from(Trail trail, Shape shape) {
-  Walk walk{.is_in_default = trail.is_left_out()};
+  Walk walk{.is_read_only = trail.is_left_out()};
   walk.trail = std::move(trail);
   if (shape == Shape::by_type) walk.picks.push_back({Pick::Kind::type_if_table});
   return walk;
@@ -136,7 +136,7 @@ void Tracer::record(Walk& walk, const Span& value) {
   Step step = std::exchange(walk.next, {});
   step.value = value;
   step.level = walk.trail.level;
-  step.is_editable = (is_whole(walk) || !step.unpacked_key.empty()) && !walk.is_in_default;
+  step.is_editable = (is_whole(walk) || !step.unpacked_key.empty()) && !walk.is_read_only;
   step.is_in_digits = walk.trail.is_in_digits;
   walk.trail.steps.push_back(std::move(step));
 }
@@ -245,10 +245,10 @@ void Tracer::visit_missing(Walk walk, const Pick& pick) {
   if (pick.omitted) {
     for (Step& step : walk.trail.steps) step.is_editable = false;
     walk.trail.steps.push_back(*pick.omitted);
-    walk.trail.steps.back().is_editable &= is_whole(walk) && !walk.is_in_default;
+    walk.trail.steps.back().is_editable &= is_whole(walk) && !walk.is_read_only;
     walk.trail.steps.back().is_in_digits = walk.trail.is_in_digits;
     walk.next = {};
-    walk.is_in_default = true;
+    walk.is_read_only = true;
   }
   visit(std::move(walk), pick.fallback);
 }

@@ -56,7 +56,8 @@ struct Trail {
   bool has_joint_default = false;
   /// The omitted entry of a table by element type.
   bool lacks_entry = false;
-  bool differs_by_case = false;  ///< Other cases take other rows or entries on the way.
+  bool has_other_rows = false;  ///< It passes through one row of several.
+  Span key_of_the_case;  ///< The case's own argument, if a table on the way is looked up by that.
 
   bool is_left_out() const;
   /// The framework's default holds.

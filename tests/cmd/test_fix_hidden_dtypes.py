@@ -39,6 +39,9 @@ SHARED = {
     "default of get": "def test_a(x):\n    limits = {np.float16: 0.1}\n"
     f"    tol = limits.get(x.dtype.type, 1e-12)\n    {CHECK}",
     "constant key": f"def test_a(x):\n    op = 'sum'\n    tol = LIMITS[op]\n    {CHECK}",
+    "key of two cases": "ROWS = [(np.ones(4, 'f'), 'sum'), (np.ones(4), 'sum')]\n"
+    "@pytest.mark.parametrize('x, op', ROWS)\n"
+    f"def test_a(x, op):\n    tol = LIMITS[op]\n    {CHECK}",
     "helper's loop": f"def check(tol):\n    {BOTH}\n        {CHECK}\n"
     "def test_a():\n    check(1e-12)",
     "outer helper's loop": f"def check(x, tol):\n    {CHECK}\n"
@@ -52,6 +55,9 @@ ITS_OWN = {
     "size": f"def test_a(x):\n    tol = {{4: 1e-9, 8: 1e-12}}[x.itemsize]\n    {CHECK}",
     "default": "def test_a(x):\n    limits = {np.float64: 1e-12}\n"
     f"    tol = limits.get(x.dtype.type, 1e-9)\n    {CHECK}",
+    "key of one case": "DATA = {'one': np.ones(4, 'f'), 'two': np.ones(4)}\n"
+    "BY_NAME = {'one': 1e-9, 'two': 1e-12}\n@pytest.mark.parametrize('name', ['one', 'two'])\n"
+    f"def test_a(name):\n    x, tol = DATA[name], BY_NAME[name]\n    {CHECK}",
     "row": "A, B = np.ones(4, 'f'), np.ones(4)\n"
     "@pytest.mark.parametrize('x, tol', [(A, 1e-9), (B, 1e-12)])\n"
     f"def test_a(x, tol):\n    {CHECK}",

@@ -33,6 +33,11 @@ def assert_close_to_x(got, limit):
     assert_allclose(got, X, rtol=limit)
 
 
+def check_again(limit, times):
+    if times:
+        check_again(limit, times - 1)
+
+
 class Solver:
     run = staticmethod(solve)
 
@@ -82,6 +87,9 @@ def test_an_argument_that_is_computed_with_is_scaled_in_the_assertion(nearmiss, 
         "text = 'within %g' % tol\n    assert_allclose(x, x, err_msg=text)",
         "__import__('logging').debug('within %g', tol)",
         "assert_close_to_x(x, tol)",
+        "bad = abs(x - x) > tol\n    assert not bad.any()",
+        "if abs(x[0] - x[0]) > tol:\n        print(x)",
+        "check_again(tol, 3)",
         "assert x[0] - tol <= x[0] <= x[0] + tol",
         "if abs(x[0] - x[0]) > tol:\n        raise AssertionError",
     ],
@@ -203,6 +211,7 @@ def test_a_row_that_a_fixture_computes_with_is_left_alone(nearmiss, parameter, v
     [
         "assert_allclose(np.expm1(2e-16), tol)",
         "assert np.expm1(tol) * 2 < 1e-15",
+        "assert 2 * tol == 4e-16",
         "__import__('unittest').TestCase().assertGreater(1e-15, tol)",
     ],
 )
@@ -213,12 +222,36 @@ def test_a_variable_that_a_later_check_compares_is_left_alone(nearmiss, later):
     assert turns_green_and_keeps(nearmiss, source, "tol = 2e-16")
 
 
-def test_a_row_that_is_computed_with_does_not_loosen_the_others(nearmiss):
+@pytest.mark.parametrize(
+    ("other", "override"), [("1e-2", "max(tol, 2e-15)"), ("1e-30", "10 * tol"), ("0", "10 * tol")]
+)
+def test_an_override_for_one_row_moves_the_others_least(nearmiss, other, override):
     source = (
-        "@pytest.mark.parametrize('name, tol', [('a', 2e-16), ('b', 1e-2)])\n"
-        "def test_a(name, tol):\n    assert_allclose(solve(X, tol), X, rtol=tol)\n"
+        f"@pytest.mark.parametrize('name, tol', [('off', 2e-16), ('exact', {other})])\n"
+        "def test_a(name, tol):\n    got = solve(X, tol) if name == 'off' else X\n"
+        "    assert_allclose(got, X, rtol=tol)\n"
     )
-    assert turns_green_and_keeps(nearmiss, source, "rtol=max(tol, 2e-15)")
+    assert turns_green_and_keeps(nearmiss, source, f"rtol={override})")
+
+
+def test_an_override_for_one_solver_does_not_raise_a_tighter_ones_figure_to_it(nearmiss):
+    source = (
+        "class Fit:\n    def __init__(self, tol):\n        self.tol = tol\n"
+        "    def run(self):\n        return solve(X) if self.tol > 1e-20 else X\n"
+        "@pytest.mark.parametrize('fit', [Fit(2e-16), Fit(1e-30)])\n"
+        "def test_a(fit):\n    assert_allclose(fit.run(), X, rtol=fit.tol)\n"
+    )
+    assert turns_green_and_keeps(nearmiss, source, "rtol=10 * fit.tol)")
+
+
+def test_a_large_step_for_one_row_is_declined_beside_a_tighter_one(nearmiss):
+    source = HEAD + (
+        "@pytest.mark.parametrize('name, tol', [('off', 1e-18), ('exact', 1e-30)])\n"
+        "def test_a(name, tol):\n    got = solve(X, tol) if name == 'off' else X\n"
+        "    assert_allclose(got, X, rtol=tol)\n"
+    )
+    path = write(nearmiss, "test_a.py", source)
+    assert "1 declined" in fixed(nearmiss, PYTEST) and path.read_text() == source
 
 
 def test_an_attribute_that_another_test_reads_by_its_name_is_left_alone(nearmiss):

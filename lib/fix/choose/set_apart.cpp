@@ -103,6 +103,15 @@ bool is_a_lookup_by_type(const Span& value) {
          (is_about_a_type(key.inside()) || key.mentions({"itemsize"}));
 }
 
+/// Whether the case looks a table up by an argument that no other row of its list has.
+bool has_a_key_of_its_own(const TracedRequest& traced) {
+  const Span& key = traced.way.trail.key_of_the_case;
+  const Span list = key ? source::statement_of(key) : Span{};
+  size_t count = 0;
+  for (size_t i = 0; i < list.size(); ++i) count += list[i] == key.text() ? 1 : 0;
+  return count == 1;
+}
+
 /// Whether the place is in a row or an entry that is for one dtype, or for one case alone.
 bool is_set_apart_by_a_row(const EditCandidate& candidate) {
   bool is_by_type = false;
@@ -122,7 +131,8 @@ bool is_set_apart_by_a_row(const EditCandidate& candidate) {
     if (!step.value.holds(candidate.step().value)) {
       if (is_a_table && types.contains("f64")) return true;
     } else if (is_by_type || !types.empty() ||
-               (is_by_case && !is_a_table && has_one_list_of_cases(*candidate.traced))) {
+               ((is_a_table ? has_a_key_of_its_own(*candidate.traced) : is_by_case) &&
+                has_one_list_of_cases(*candidate.traced))) {
       return true;
     }
   }

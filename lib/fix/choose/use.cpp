@@ -1,6 +1,7 @@
 #include "fix/choose/use.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "fix/find/check_names.hpp"
 #include "source/expression.hpp"
@@ -11,9 +12,11 @@ namespace {
 
 /// Calls that only reshape or show a figure.
 bool is_incidental(std::string_view name) {
-  return is_one_of(name, {"max", "min", "abs", "float", "dict", "print", "println", "format", "str",
-                          "repr", "isinstance", "sqrt", "get", "all", "keys", "items", "len"}) ||
-         is_one_of(name, {"debug", "info", "warning", "printf", "SCOPED_TRACE", "INFO", "CAPTURE"});
+  return is_one_of(name, {"max", "min", "abs", "float", "dict", "isinstance", "sqrt", "all", "any",
+                          "len"}) ||
+         is_one_of(name, {"get", "pop", "setdefault", "keys", "items"}) ||
+         is_one_of(name, {"print", "println", "printf", "format", "str", "repr", "debug", "info",
+                          "warning", "SCOPED_TRACE", "INFO", "CAPTURE"});
 }
 
 /// A call whose result is used may be the code under test, so its name must say more.
@@ -48,27 +51,38 @@ bool is_an_input_by_name(const Call& check, const Span& mention) {
   return step != nullptr && step->value.holds(mention) && contains(check.name.text(), "grad");
 }
 
-/// Whether it is part of the error in a plain `error < limit`. In `b - tol <= a` it is not.
+/// Whether it is part of what a plain `error < limit` or `a == b` holds to account. It is not in
+/// `b - tol <= a`, nor in `error / tol < 1`.
 bool is_in_the_error(const Span& mention, const Span& condition) {
-  const std::optional<source::Binary> comparison =
-      source::as_comparison(condition.upto(condition.find({","})));
-  const bool is_taken_off = mention.previous().text() == "-" && mention.next()[0].starts_with('<');
-  return comparison && comparison->sign[0].starts_with('<') && comparison->left.holds(mention) &&
-         !is_taken_off;
+  const Span test = condition.upto(condition.find({","}));
+  const std::optional<source::Binary> comparison = source::as_comparison(test);
+  if (!comparison) return false;
+  if (comparison->sign.text() == "==") return test.holds(mention);
+  const bool is_a_limit =
+      is_one_of(mention.previous().text(), {"-", "/"}) && mention.next()[0].starts_with('<');
+  return comparison->sign[0].starts_with('<') && comparison->left.holds(mention) && !is_a_limit;
 }
 
-/// `while step > tol`, `if error < tol: break`. An `if` that only fails is a check, and
-/// `if tol > 0` asks about the tolerance alone.
+/// What an `if` does, in a block or in its own statement.
+Span body_of(const Span& head) {
+  const source::Outline& outline = head.file->outline;
+  const Scope& below = source::scope_of(outline.statement(outline.number_of(head) + 1));
+  return head.holds(below.condition) ? below.body : head.from(1 + head.tree(1).size());
+}
+
+/// `while step > tol`, `if error < tol: break`. An `if` that only prints or checks does not steer,
+/// and `if tol > 0` asks about the tolerance alone.
 bool steers(const Span& mention, const Span& statement) {
   if (statement[0] == "while") return true;
   if (!is_one_of(statement[0], {"for", "if", "elif"}) ||
       !statement.mentions({"<", "<=", ">", ">="}) || source::as_number(mention.next().next()))
     return false;
-  const Span with_its_body = statement.through(
-      mention.file->outline.statement(mention.file->outline.number_of(statement) + 1));
-  return statement[0] == "for" ||
-         !with_its_body.mentions({"raise", "throw", "assert", "fail", "panic", "FAIL",
-                                  "ADD_FAILURE", "False", "false"});
+  if (statement[0] == "for") return true;
+  const Span body = body_of(statement);
+  const bool acts = body.mentions({"break", "continue", "return"}) ||
+                    body.find({"=", "+=", "-=", "*=", "/="}) != kNotFound;
+  return acts &&
+         !contains_any(lower(body.text()), {"raise", "throw", "assert", "fail", "panic", "false"});
 }
 
 /// `Solver solver{tol}`, `Solver { tol }`.
@@ -113,7 +127,7 @@ class UseFinder {
       return statement_takes_as_input(mention, statement, depth) ? Use::computation : Use::other;
     if (!is_checked && is_checked_as_an_error(mention, statement.from(1), depth))
       return Use::computation;
-    return is_a_lower_limit(statement) ? Use::other : Use::tolerance;
+    return is_a_lower_limit(statement) ? Use::lower_limit : Use::tolerance;
   }
 
  private:
@@ -123,13 +137,15 @@ class UseFinder {
 
   /// The tolerance itself is no error, as in `assert tol < 1`. A variable made from it may be one.
   static bool is_checked_as_an_error(const Span& mention, const Span& condition, int depth) {
-    const bool is_bare = condition.begin == mention.begin && mention.next()[0].starts_with('<');
+    const bool is_bare =
+        condition.begin == mention.begin && is_one_of(mention.next().text(), {"<", "<=", "=="});
     return is_in_the_error(mention, condition) && (depth > 0 || !is_bare);
   }
 
   bool any_computes(const std::vector<Span>& uses, int depth) {
     return uses.size() > kMostFollowed || std::ranges::any_of(uses, [&](const Span& use) {
-             return calls_a_method(use) || use_of(use, depth + 1) == Use::computation;
+             return seen_.insert(use).second &&
+                    (calls_a_method(use) || use_of(use, depth + 1) == Use::computation);
            });
   }
 
@@ -148,16 +164,20 @@ class UseFinder {
         defined_by(project_.names.resolve(call.callee), source::ScopeKind::function);
     if (helper == nullptr) return nullptr;
     const auto parameters = helper->name.file->outline.parameters(helper);
-    const size_t implicit = !parameters.empty() && parameters[0].name.text() == "self" ? 1 : 0;
+    const size_t implicit =
+        !parameters.empty() && is_one_of(parameters[0].name.text(), {"self", "cls"}) ? 1 : 0;
     for (const source::Binding& parameter : parameters) {
       const source::Operand* given = call.by_keyword(parameter.name.text());
       if (given == nullptr && !parameter.places.empty())
         given = call.by_position(parameter.places.front() - implicit);
-      // `**kwargs` comes last, and takes what no other has.
-      if (parameter.stars == 2 || (given != nullptr && given->value.holds(mention)))
-        return &parameter;
+      if (given != nullptr && given->value.holds(mention)) return &parameter;
     }
-    return nullptr;
+    const auto is_its_keyword = [&](const source::Operand& it) {
+      return it.value.holds(mention) && (!it.keyword.empty() || it.stars == 2);
+    };
+    const bool goes_to_kwargs = !parameters.empty() && parameters.back().stars == 2 &&
+                                std::ranges::any_of(call.operands, is_its_keyword);
+    return goes_to_kwargs ? &parameters.back() : nullptr;
   }
 
   /// Whether a statement that is no check steers or indexes by the value, or keeps it in an object
@@ -177,6 +197,7 @@ class UseFinder {
   }
 
   Project& project_;
+  std::set<Span> seen_;  ///< Helpers can call each other in a circle.
 };
 
 }  // namespace

@@ -9,6 +9,7 @@ namespace nearmiss::fix {
 enum class Use : uint8_t {
   tolerance,
   computation,  ///< It may reach the code under test, or the values that are compared.
+  lower_limit,  ///< A check grows stricter as it grows.
   other,
 };
 

@@ -244,7 +244,8 @@ class RequestTracer {
     const Span& end = first.way.trail.end;
     const bool is_looked_up =
         first.fit != Fit::yes && !source::as_arithmetic(end) && !source::as_call(end);
-    traced.differs_by_case = has_other_figures_ || is_looked_up || first.way.trail.differs_by_case;
+    traced.differs_by_case = has_other_figures_ || is_looked_up ||
+                             first.way.trail.key_of_the_case || first.way.trail.has_other_rows;
     for (const WeighedWay& weighed : ways) {
       const std::vector<Step>& steps = weighed.way.trail.steps;
       for (Step& own : traced.way.trail.steps) {

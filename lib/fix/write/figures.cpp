@@ -165,6 +165,35 @@ NewFigure overriding_entry(const source::Step& step, double target, double facto
                    factor};
 }
 
+/// Whether a case that asks for nothing has a smaller figure than all that do, as far as the source
+/// shows. A bound would raise that by any amount.
+bool has_a_tighter_case(Project& project, const EditCandidates& candidates) {
+  const TracedRequest& first = *candidates.front().traced;
+  // Logs print tolerances with as few as two digits.
+  double least = HUGE_VAL;
+  for (const EditCandidate& it : candidates) least = std::min(least, 0.95 * it.traced->current);
+  return std::ranges::any_of(
+      ways_for(project, first, first.variant), [&](const source::EvaluatedTrail& way) {
+        return has_item(way.trail.steps, candidates.front().step().value, &source::Step::value) &&
+               !way.figures.empty() &&
+               std::ranges::all_of(way.figures, [&](double figure) { return figure < least; });
+      });
+}
+
+/// For an expression that comes to other figures in other cases.
+OrDeclined<NewFigure> for_differing_cases(Project& project, const EditCandidates& candidates,
+                                          const Span& old, const Growth& growth) {
+  const TracedRequest& traced = *candidates.front().traced;
+  // Rust calls no method on a variable whose type is still to be inferred.
+  const bool takes_a_bound = old.language() != Language::rust || old.size() > 1;
+  // A factor also moves the cases that have gone far enough already.
+  if (takes_a_bound && (traced.tightens() || !has_a_tighter_case(project, candidates)))
+    return bounded(old, growth.target, growth.most);
+  if (traced.tightens() || growth.most > kLargestTrustedFactor)
+    return Declined{DeclineReason::other_rows};
+  return scaled(old, growth.least, growth.most, traced);
+}
+
 }  // namespace
 
 double simplest_between(double least, double most) {
@@ -178,14 +207,15 @@ double simplest_between(double least, double most) {
   return figure;
 }
 
-OrDeclined<NewFigure> figure_for(const Branch& branch) {
+OrDeclined<NewFigure> figure_for(Project& project, const Branch& branch) {
   EditCandidates candidates = branch.candidates;
   candidates.insert(candidates.end(), branch.siblings.begin(), branch.siblings.end());
   const EditCandidate& first = candidates.front();
   const TracedRequest& traced = *first.traced;
   const Span old = expression_in_force(first);
   const Language language = first.step().value.language();
-  const auto [least, most, target, addend] = growth_for(candidates);
+  const Growth growth = growth_for(candidates);
+  const auto [least, most, target, addend] = growth;
   if (!first.step().unpacked_key.empty()) return overriding_entry(first.step(), target, most);
   if (old && takes_a_relative_bound(branch.candidates))
     return NewFigure{
@@ -207,8 +237,7 @@ OrDeclined<NewFigure> figure_for(const Branch& branch) {
   if (!is_given_anew && (literal_factor(old) || !traced.way.is_direct))
     return scaled(old, least, most, traced);
   if (!is_given_anew) {
-    // A factor would also move the cases that have gone far enough already.
-    if (traced.differs_by_case) return bounded(old, target, most);
+    if (traced.differs_by_case) return for_differing_cases(project, candidates, old, growth);
     // Past this factor, a literal reads better than `5000 * TOL`.
     constexpr double kLargestFactor = 1000;
     if (std::max(most, 1 / most) <= kLargestFactor || !traced.is_verified)

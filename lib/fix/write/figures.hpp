@@ -15,7 +15,7 @@ struct NewFigure {
 };
 
 /// What to write at the step so that the branch's candidates pass, in the manner of what is there.
-OrDeclined<NewFigure> figure_for(const Branch& branch);
+OrDeclined<NewFigure> figure_for(Project& project, const Branch& branch);
 
 /// What keeps a case as it is at that step; empty if that cannot be written.
 std::string unchanged_figure(const EditCandidate& candidate);

@@ -99,7 +99,7 @@ OrDeclined<SourceChange> with_figures(Project& project, std::vector<Branch> bran
   std::vector<std::string> values;
   for (const Branch& branch : branches) {
     const OrDeclined<NewFigure> figure =
-        stays(branch) ? NewFigure{unchanged_figure(first)} : figure_for(branch);
+        stays(branch) ? NewFigure{unchanged_figure(first)} : figure_for(project, branch);
     if (!figure) return figure.error();
     if (figure->text.empty()) return Declined{DeclineReason::several_types};
     values.push_back(figure->text);
