@@ -51,8 +51,8 @@ bool is_an_input_by_name(const Call& check, const Span& mention) {
   return step != nullptr && step->value.holds(mention) && contains(check.name.text(), "grad");
 }
 
-/// Whether it is part of what a plain `error < limit` or `a == b` holds to account. It is not in
-/// `b - tol <= a`, nor in `error / tol < 1`.
+/// Whether it is part of the error in a plain `error < limit`, or of either side of `==`. It is not
+/// in `b - tol <= a`, nor in `error / tol < 1`.
 bool is_in_the_error(const Span& mention, const Span& condition) {
   const Span test = condition.upto(condition.find({","}));
   const std::optional<source::Binary> comparison = source::as_comparison(test);
