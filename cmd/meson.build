@@ -24,7 +24,7 @@ nearmiss = executable(
     dependency('CLI11', version: '>= 2.1', include_type: 'system'),
     portable ? [] : dependency('spdlog', version: '>= 1.10', include_type: 'system'),
   ],
-  override_options: quickest_to_compile,
+  override_options: quick_to_compile,
   install: true,
 )
 

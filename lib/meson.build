@@ -167,8 +167,14 @@ endif
 
 # In a file as large as a folder, GCC stops inlining even `starts_with`, and reading takes twice as long.
 keep_inlining = []
+# These passes take an eighth of the compiler's time, and gain nothing on text and small records.
+fewer_passes = []
 if compiler.get_id() == 'gcc'
   keep_inlining = ['--param=inline-unit-growth=1000', '--param=large-unit-insns=1000000']
+  fewer_passes = [
+    '-fno-gcse', '-fno-ipa-icf', '-fno-ipa-modref', '-fno-partial-inlining', '-fno-schedule-insns2',
+    '-fno-tree-vectorize',
+  ]
 endif
 
 # The folders, by how much their speed matters. A unit is compiled as one file, and small folders share
@@ -180,6 +186,7 @@ groups = {
   },
   'each-failure': {
     'units': [['evidence'], ['facts', 'numeric'], ['verdict', 'advice', 'summary'], ['report']],
+    'arguments': fewer_passes,
   },
   'once': {
     'units': [['fix', 'source'], ['pipeline', 'audit', 'record']],
