@@ -174,7 +174,7 @@ void fold_duplicate_runs(std::vector<Run>& runs, const Policy& policy) {
   runs = std::move(kept);
 }
 
-/// Jobs that the user gives different dtypes are no repeats of each other.
+/// Jobs that the user gives different dtypes, and no labels, are shown as different platforms.
 void label_by_dtype(std::vector<Run>& runs, const Policy& policy) {
   const auto differs = [&](const Run& run) { return run.dtype != runs.front().dtype; };
   if (std::ranges::none_of(runs, differs)) return;

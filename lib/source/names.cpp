@@ -44,6 +44,11 @@ Bindings reaching(std::span<const Binding> all, const Span& use, bool runs_at_on
 
 }  // namespace
 
+const Operand* operand_for(const Binding& parameter, const Call& call, size_t implicit) {
+  if (const Operand* named = call.by_keyword(parameter.name.text())) return named;
+  return parameter.places.empty() ? nullptr : call.by_position(parameter.places.front() - implicit);
+}
+
 const Binding* binding_of(const Scope& function) {
   const auto all =
       function.name.file->outline.bindings(function.parent->owner(), function.name.text());

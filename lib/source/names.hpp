@@ -62,6 +62,10 @@ class NameResolver {
 /// The function or class that the first of the bindings defines; null if it is something else.
 const Scope* defined_by(const Bindings& bindings, ScopeKind kind);
 
+/// What a call gives a parameter; null if nothing. `implicit` is 1 where `self` is not among its
+/// operands.
+const Operand* operand_for(const Binding& parameter, const Call& call, size_t implicit);
+
 /// What binds a function's name; null if nothing does.
 const Binding* binding_of(const Scope& function);
 

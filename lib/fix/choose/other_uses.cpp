@@ -38,6 +38,17 @@ bool is_another_part(std::string_view part, const Parts& edited) {
   return !part.empty() && !edited.empty() && !edited.contains("") && !edited.contains(part);
 }
 
+/// Of all the file's functions.
+source::Bindings parameters_named(std::string_view name, const source::File& file) {
+  source::Bindings found;
+  for (const Scope& function : file.outline.scopes()) {
+    for (const Binding& parameter : file.outline.parameters(&function)) {
+      if (parameter.name.text() == name) found.push_back(&parameter);
+    }
+  }
+  return found;
+}
+
 bool runs_as_it_is(const Span& use, const Scope& test) {
   const auto is_self = [](const Binding& parameter) { return parameter.name.text() == "self"; };
   return use.next().text() == "()" ||
@@ -131,13 +142,11 @@ class OtherUsesFinder {
     uses_.may_have_unseen_uses =
         uses_.may_have_unseen_uses || file_name(file.path) == "conftest.py" ||
         contains(file.text, "getfixturevalue") || !project_.names.importers(file).empty();
-    for (const Scope& function : file.outline.scopes()) {
-      for (const Binding& parameter : file.outline.parameters(&function)) {
-        const bool is_given = parameter.name.text() == fixture.name.text() &&
-                              (is_test(function) || source::is_fixture(function)) &&
-                              !source::column_of(function, parameter.name.text());
-        if (is_given) bindings_[&parameter] = true;
-      }
+    for (const Binding* parameter : parameters_named(fixture.name.text(), file)) {
+      const Scope& function = *parameter->scope;
+      if ((is_test(function) || source::is_fixture(function)) &&
+          !source::column_of(function, fixture.name.text()))
+        bindings_[parameter] = true;
     }
   }
 
@@ -167,11 +176,8 @@ class OtherUsesFinder {
       for (const Span& getter : file->outline.mentions("getfixturevalue", file->all())) {
         if (source::as_string(getter.next().inside()) == name) uses_.computes = true;
       }
-      for (const Scope& function : file->outline.scopes()) {
-        for (const Binding& parameter : file->outline.parameters(&function)) {
-          if (parameter.name.text() == name && source::is_fixture(function))
-            bindings_[&parameter] = true;
-        }
+      for (const Binding* parameter : parameters_named(name, *file)) {
+        if (source::is_fixture(*parameter->scope)) bindings_[parameter] = true;
       }
     }
   }

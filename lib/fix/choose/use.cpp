@@ -167,9 +167,7 @@ class UseFinder {
     const size_t implicit =
         !parameters.empty() && is_one_of(parameters[0].name.text(), {"self", "cls"}) ? 1 : 0;
     for (const source::Binding& parameter : parameters) {
-      const source::Operand* given = call.by_keyword(parameter.name.text());
-      if (given == nullptr && !parameter.places.empty())
-        given = call.by_position(parameter.places.front() - implicit);
+      const source::Operand* given = operand_for(parameter, call, implicit);
       if (given != nullptr && given->value.holds(mention)) return &parameter;
     }
     const auto is_its_keyword = [&](const source::Operand& it) {

@@ -31,9 +31,7 @@ TypedArgument typed_argument(const Call& call, const Scope& helper, size_t impli
   }
   const source::Outline& outline = helper.name.file->outline;
   for (const Binding& parameter : outline.parameters(&helper)) {
-    const source::Operand* operand = call.by_keyword(parameter.name.text());
-    if (operand == nullptr && !parameter.places.empty())
-      operand = call.by_position(parameter.places.front() - implicit);
+    const source::Operand* operand = operand_for(parameter, call, implicit);
     if (operand != nullptr && !type_named(operand->value).empty() &&
         outline.bindings(&helper, parameter.name.text()).size() == 1)
       return {parameter.name.text(), operand->value};

@@ -17,9 +17,8 @@ using source::Step;
 
 enum class Fit : uint8_t { no, unknown, yes };
 
-/// Logs print tolerances with as few as two digits.
 bool is_about(double logged, double written) {
-  return std::abs(logged - written) <= 0.05 * std::abs(written);
+  return std::abs(logged - written) <= kLoggedSlack * std::abs(written);
 }
 
 bool reaches_the_test(const TracedRequest& traced) {

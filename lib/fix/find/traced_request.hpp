@@ -13,6 +13,9 @@ namespace nearmiss::fix {
 /// An assertion that did not ask for an edit may be loosened along with it by at most this factor.
 inline constexpr double kLargestTrustedFactor = 50;
 
+/// Logs print tolerances with as few as two digits, and so can be off by this share.
+inline constexpr double kLoggedSlack = 0.05;
+
 /// An assertion as all its cases share it.
 struct Assertion {
   Sites sites;

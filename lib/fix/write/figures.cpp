@@ -169,9 +169,9 @@ NewFigure overriding_entry(const source::Step& step, double target, double facto
 /// shows. A bound would raise that by any amount.
 bool has_a_tighter_case(Project& project, const EditCandidates& candidates) {
   const TracedRequest& first = *candidates.front().traced;
-  // Logs print tolerances with as few as two digits.
   double least = HUGE_VAL;
-  for (const EditCandidate& it : candidates) least = std::min(least, 0.95 * it.traced->current);
+  for (const EditCandidate& it : candidates)
+    least = std::min(least, (1 - kLoggedSlack) * it.traced->current);
   return std::ranges::any_of(
       ways_for(project, first, first.variant), [&](const source::EvaluatedTrail& way) {
         return has_item(way.trail.steps, candidates.front().step().value, &source::Step::value) &&
